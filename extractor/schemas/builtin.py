@@ -1,0 +1,70 @@
+"""Product, Article and JobPosting."""
+
+from __future__ import annotations
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+
+
+def json_number(value: Decimal) -> int | float:
+    """A Decimal as JSON writes a number. Exact up to 15 digits."""
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
+Money = Annotated[Decimal, Field(ge=0), PlainSerializer(json_number, return_type=int | float, when_used="json")]
+Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
+Availability = Literal["InStock", "OutOfStock", "PreOrder"]
+
+
+class _Item(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Product(_Item):
+    """Something for sale."""
+
+    name: str = Field(min_length=1, description="Name of the product")
+    price: Money | None = Field(None, description="Price to pay now")
+    regular_price: Money | None = Field(None, description="Price before the reduction, only when the item is reduced")
+    currency: Currency | None = Field(None, description="Currency of the price")
+    availability: Availability | None = Field(None, description="Stock status")
+    rating: float | None = Field(None, ge=0, le=5, description="Average rating, out of 5")
+    review_count: int | None = Field(None, ge=0, description="Number of reviews")
+    url: str | None = Field(None, description="Address of the product's own page")
+    sku: str | None = Field(None, description="The shop's article number")
+    gtin: str | None = Field(None, description="Barcode number (EAN, UPC, ISBN)")
+    brand: str | None = Field(None, description="Brand or maker")
+    image: str | None = Field(None, description="Address of the main image")
+    description: str | None = Field(None, description="Description of the product")
+
+
+class Article(_Item):
+    """A news story or a blog post."""
+
+    headline: str = Field(min_length=1, description="Title of the article")
+    authors: list[str] | None = Field(None, description="Names of the authors")
+    date_published: datetime | date | None = Field(None, description="When it was first published")
+    body: str | None = Field(None, description="Full text of the article")
+    language: str | None = Field(None, description="Language code")
+    url: str | None = Field(None, description="Address of the article")
+
+
+class JobPosting(_Item):
+    """An open position."""
+
+    title: str = Field(min_length=1, description="Job title")
+    company: str | None = Field(None, description="Name of the employer")
+    location: str | None = Field(None, description="Where the work is done")
+    date_posted: date | None = Field(None, description="Day the job was posted")
+    employment_type: str | None = Field(None, description="Full time, part time, contract and so on")
+    salary_min: Money | None = Field(None, description="Lowest salary named")
+    salary_max: Money | None = Field(None, description="Highest salary named")
+    salary_currency: Currency | None = Field(None, description="Currency of the salary")
+    salary_period: Literal["hour", "day", "week", "month", "year"] | None = Field(
+        None, description="The time that the salary pays for"
+    )
+    description: str | None = Field(None, description="Full text of the posting")
+    url: str | None = Field(None, description="Address of the posting")

@@ -1,0 +1,88 @@
+"""A pydantic class as a plain list of fields, for the readers, the rules, the prompts and the exports."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import AnyUrl, BaseModel
+
+from extractor.errors import InputError
+
+Kind = Literal["text", "integer", "number", "money", "currency", "boolean", "date", "datetime", "url", "enum", "object"]
+
+MAX_NESTING = 8
+
+_KINDS: tuple[tuple[type, Kind], ...] = (
+    (bool, "boolean"),
+    (int, "integer"),
+    (float, "number"),
+    (Decimal, "money"),
+    (datetime, "datetime"),
+    (date, "date"),
+    (AnyUrl, "url"),
+)
+_URL_NAME = re.compile(r"(^|_)(url|link|href|image|photo|thumbnail)s?$")
+_MONEY_NAME = re.compile(r"(^|_)(price|cost|fee|salary|rent)(_|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class FieldSpec:
+    """One field. `many` is a list of its kind; `choices` belongs to an enum and `fields` to an object."""
+
+    name: str
+    kind: Kind
+    many: bool = False
+    required: bool = False
+    description: str = ""
+    choices: tuple[Any, ...] = ()
+    fields: tuple[FieldSpec, ...] = ()
+
+
+@cache
+def describe(schema: type[BaseModel]) -> tuple[FieldSpec, ...]:
+    """The fields of `schema`, in its order."""
+    return _describe(schema, 1)
+
+
+def _describe(schema: type[BaseModel], depth: int) -> tuple[FieldSpec, ...]:
+    if depth > MAX_NESTING:
+        raise InputError(f"the schema nests {schema.__name__} more than {MAX_NESTING} levels deep, or in itself")
+    specs = []
+    for name, info in schema.model_fields.items():
+        inner, many = _unwrap(info.annotation)
+        kind = _kind(name, inner)
+        choices = () if kind != "enum" else get_args(inner) or tuple(member.value for member in inner)
+        fields = _describe(inner, depth + 1) if kind == "object" else ()
+        specs.append(FieldSpec(name, kind, many, info.is_required(), info.description or "", choices, fields))
+    return tuple(specs)
+
+
+def _unwrap(annotation: Any) -> tuple[Any, bool]:
+    """The type inside Optional, Annotated and list, and whether there was a list."""
+    origin = get_origin(annotation)
+    if origin in (Union, UnionType, Annotated):
+        return _unwrap(next(arg for arg in get_args(annotation) if arg is not NoneType))
+    if (origin or annotation) in (list, set, frozenset, tuple):
+        return _unwrap(next(iter(get_args(annotation)), str))[0], True
+    return annotation, False
+
+
+def _kind(name: str, inner: Any) -> Kind:
+    is_class = isinstance(inner, type)
+    if get_origin(inner) is Literal or (is_class and issubclass(inner, Enum)):
+        return "enum"
+    if is_class and issubclass(inner, BaseModel):
+        return "object"
+    kind: Kind = next((kind for base, kind in _KINDS if is_class and issubclass(inner, base)), "text")
+    if kind == "text" and _URL_NAME.search(name):
+        return "url"
+    if kind == "text" and name.endswith("currency"):
+        return "currency"
+    return "money" if kind == "number" and _MONEY_NAME.search(name) else kind
