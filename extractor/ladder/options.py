@@ -1,0 +1,157 @@
+"""The ladder's settings: their defaults, and their values checked."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from extractor.errors import InputError
+from extractor.llm.config import MODES, ModelConfig
+
+DEFAULTS: dict[str, Any] = {
+    "EXTRACTOR_STRATEGY": "auto",
+    "EXTRACTOR_FIELD_SOURCES": False,
+    "EXTRACTOR_MAX_TEMPLATES": 12,
+    "EXTRACTOR_CHECK_EVERY": 50,
+    "EXTRACTOR_LLM_MODEL": "",
+    "EXTRACTOR_LLM_MODE": "schema",
+    "EXTRACTOR_LLM_TEMPERATURE": 0.0,
+    "EXTRACTOR_LLM_EXTRA_BODY": {},
+    "EXTRACTOR_LLM_CONCURRENCY": 4,
+    "EXTRACTOR_LLM_TIMEOUT": 300.0,
+    "EXTRACTOR_LLM_RETRIES": 2,
+    "EXTRACTOR_LLM_CONTEXT": 4096,
+    "EXTRACTOR_LLM_REPLY_TOKENS": 1024,
+    "EXTRACTOR_LLM_RECORDS_PER_CALL": 10,
+    "EXTRACTOR_LLM_PRICE_IN": 0.0,
+    "EXTRACTOR_LLM_PRICE_OUT": 0.0,
+    "EXTRACTOR_LLM_MAX_DOLLARS": 0.0,
+    "EXTRACTOR_LLM_MAX_TOKENS": 0,
+    "EXTRACTOR_LLM_CACHE": True,
+}
+_OPENAI_URL = "https://api.openai.com/v1"
+_FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off", ""), False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """`model` is None when no model is named."""
+
+    model_only: bool
+    field_sources: bool
+    max_templates: int
+    check_every: int
+    model: ModelConfig | None
+
+
+def read_options(settings: Mapping[str, Any]) -> Options:
+    """Values may be strings, as the command line and the environment give them. Raises InputError."""
+    given = _Settings(settings)
+    options = Options(
+        model_only=given.choice("EXTRACTOR_STRATEGY", ("auto", "llm")) == "llm",
+        field_sources=given.flag("EXTRACTOR_FIELD_SOURCES"),
+        max_templates=given.whole("EXTRACTOR_MAX_TEMPLATES", 1),
+        check_every=given.whole("EXTRACTOR_CHECK_EVERY"),
+        model=_model(given),
+    )
+    if options.model_only and options.model is None:
+        raise InputError("EXTRACTOR_STRATEGY=llm needs a model: set EXTRACTOR_LLM_MODEL")
+    return options
+
+
+def _model(given: _Settings) -> ModelConfig | None:
+    if not (name := given.text("EXTRACTOR_LLM_MODEL")):
+        return None
+    base_url, api_key = _endpoint(given)
+    state = given.text("EXTRACTOR_STATE_DIR")
+    no_temperature = given.text("EXTRACTOR_LLM_TEMPERATURE").lower() in ("", "none")
+    config = ModelConfig(
+        model=name,
+        base_url=base_url,
+        api_key=api_key,
+        mode=given.choice("EXTRACTOR_LLM_MODE", MODES),
+        temperature=None if no_temperature else given.number("EXTRACTOR_LLM_TEMPERATURE"),
+        extra_body=given.table("EXTRACTOR_LLM_EXTRA_BODY"),
+        concurrency=given.whole("EXTRACTOR_LLM_CONCURRENCY", 1),
+        timeout=given.number("EXTRACTOR_LLM_TIMEOUT", 0.1),
+        retries=given.whole("EXTRACTOR_LLM_RETRIES"),
+        context=given.whole("EXTRACTOR_LLM_CONTEXT", 2048),
+        reply_tokens=given.whole("EXTRACTOR_LLM_REPLY_TOKENS", 64),
+        records_per_call=given.whole("EXTRACTOR_LLM_RECORDS_PER_CALL", 1),
+        price_in=given.number("EXTRACTOR_LLM_PRICE_IN"),
+        price_out=given.number("EXTRACTOR_LLM_PRICE_OUT"),
+        max_dollars=given.number("EXTRACTOR_LLM_MAX_DOLLARS"),
+        max_tokens=given.whole("EXTRACTOR_LLM_MAX_TOKENS"),
+        cache_dir=Path(state).expanduser() / "replies" if given.flag("EXTRACTOR_LLM_CACHE") and state else None,
+    )
+    if config.max_dollars and not (config.price_in or config.price_out):
+        raise InputError("EXTRACTOR_LLM_MAX_DOLLARS needs prices: set EXTRACTOR_LLM_PRICE_IN and _PRICE_OUT")
+    if config.reply_tokens * 2 > config.context:
+        raise InputError("EXTRACTOR_LLM_REPLY_TOKENS may be half of EXTRACTOR_LLM_CONTEXT at most")
+    return config
+
+
+def _endpoint(given: _Settings) -> tuple[str, str]:
+    base_url, api_key = (
+        given.text(name) or os.environ.get(name, "").strip() for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY")
+    )
+    if not base_url and not api_key:
+        raise InputError("EXTRACTOR_LLM_MODEL needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own")
+    if base_url and not base_url.lower().startswith(("http://", "https://")):
+        raise InputError("OPENAI_BASE_URL must start with http:// or https://, such as http://127.0.0.1:11434/v1")
+    if not (api_key.isascii() and api_key.isprintable()):
+        raise InputError("OPENAI_API_KEY holds characters that no key has; copy it again")
+    return base_url or _OPENAI_URL, api_key
+
+
+class _Settings:
+    """Typed access, with errors that name the setting."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._settings = settings
+
+    def _get(self, name: str) -> Any:
+        value = self._settings.get(name)
+        return DEFAULTS.get(name, "") if value is None else value
+
+    def text(self, name: str) -> str:
+        return str(self._get(name)).strip()
+
+    def choice(self, name: str, choices: tuple[str, ...]) -> str:
+        if (value := self.text(name).lower()) not in choices:
+            raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+        return value
+
+    def flag(self, name: str) -> bool:
+        if (value := self.text(name).lower()) not in _FLAGS:
+            raise InputError(f"{name} must be true or false, not {value!r}")
+        return _FLAGS[value]
+
+    def number(self, name: str, least: float = 0) -> float:
+        try:
+            value = float(self.text(name))
+        except ValueError:
+            value = math.nan
+        if not least <= value < math.inf:
+            raise InputError(f"{name} must be a number of {least:g} or more, not {self.text(name)!r}")
+        return value
+
+    def whole(self, name: str, least: int = 0) -> int:
+        if not (value := self.number(name, least)).is_integer():
+            raise InputError(f"{name} must be a whole number, not {self.text(name)!r}")
+        return int(value)
+
+    def table(self, name: str) -> dict[str, Any]:
+        value = self._get(name)
+        try:
+            value = json.loads(value or "{}") if isinstance(value, str) else value
+        except ValueError as error:
+            raise InputError(f"{name} is not valid JSON: {error}") from error
+        if not isinstance(value, Mapping):
+            raise InputError(f"{name} must be a JSON object")
+        return dict(value)

@@ -1,0 +1,1 @@
+"""What a crawl keeps between pages and between runs."""
