@@ -1,0 +1,53 @@
+"""Text to a tree, within the limits, and with the content where a browser would put it."""
+
+from __future__ import annotations
+
+from lxml import etree
+
+from extractor.errors import PageRefused
+from extractor.reading.limits import MAX_DEPTH, MAX_ELEMENTS
+
+Node = etree._Element
+
+_HEAD_TAGS = frozenset({"title", "meta", "link", "base", "script", "style", "noscript", "template", "noframes"})
+_TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
+_DEPTH_REASON = f"the page nests elements more than {MAX_DEPTH} deep"
+
+
+def parse(html: str) -> Node:
+    """The <html> element, without comments. Raises PageRefused rather than give a tree that was cut short."""
+    data = html.encode("utf-8", "replace")
+    tags = data.count(b"<")
+    if tags > MAX_ELEMENTS and tags - data.count(b"</") > MAX_ELEMENTS:
+        raise PageRefused(f"the page has more than {MAX_ELEMENTS:,} elements")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root: Node | None = etree.fromstring(data, parser) if data else None
+    for error in parser.error_log.filter_from_fatals():
+        if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NO_MEMORY"):
+            raise PageRefused(_DEPTH_REASON if "depth" in error.message else "the page is too large to parse")
+    if root is None:
+        return etree.Element("html")
+    _gather_into_body(root)
+    if tags > MAX_DEPTH and _TOO_DEEP(root):
+        raise PageRefused(_DEPTH_REASON)
+    return root
+
+
+def _gather_into_body(root: Node) -> None:
+    """libxml2 leaves content after </body> or </html> outside the body, and HTML5 elements in an unclosed <head>."""
+    head, body = root.find("head"), root.find("body")
+    early = [] if head is None else [node for node in head if node.tag not in _HEAD_TAGS]
+    late = [] if body is None else list(body.itersiblings())
+    late += root.itersiblings()
+    if not early and not late and (body is None or not (body.tail or "").strip()):
+        return
+    if body is None:
+        body = etree.SubElement(root, "body")
+    body[:0] = early
+    if body.tail and body.tail.strip():
+        etree.SubElement(body, "span").text, body.tail = body.tail, None
+    body.extend(late)
+    for node in late:
+        if node.tag in ("html", "body"):
+            for wrapper in list(node.iter("html", "head", "body")):
+                wrapper.tag = "div"
