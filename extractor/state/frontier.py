@@ -1,0 +1,122 @@
+"""The frontier: the pages still to visit, and all else that a job must remember. Its rules are here.
+
+A task is leased, not removed, when it is handed out, and finished only when its items are safe. Each site has a queue
+of its own, ordered by rank, highest first. A rank of TIMED or more is the time from which a waiting task is due;
+pages found on the way rank between 0 and 1 and seeds below 0, so that started seeds are finished first.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, ClassVar, Literal
+
+from extractor.errors import ExtractorError
+from extractor.state.tallies import Ending, Tally
+from extractor.state.tasks import Task
+
+TIMED = 2.0
+# A page that was in flight when this many workers died is visited alone, so that no other is blamed with it.
+SUSPECT_DEATHS = 2
+MAX_DEATHS = 4
+
+Admission = Literal["queued", "seen", "over"]
+
+
+class StorageError(ExtractorError):
+    """The job's state cannot be read or written. What was stored before is whole."""
+
+
+def rank(task: Task, sequence: int) -> float:
+    """The rank of the `sequence`th task of a job, counted from 1."""
+    return -float(sequence) if task.role == "seed" else 1 / sequence
+
+
+def is_suspect(task: Task) -> bool:
+    return task.deaths >= SUSPECT_DEATHS
+
+
+def is_deadly(task: Task) -> bool:
+    return task.deaths >= MAX_DEATHS
+
+
+class Frontier(ABC):
+    """Every method is atomic, and raises StorageError when the store is out of reach or full."""
+
+    shared: ClassVar[bool] = False
+    """Other workers use it too."""
+
+    @abstractmethod
+    def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:
+        """Queue the tasks whose id is new, as far as `max_pages` allows, and keep their seeds' tallies.
+
+        A new task of role "seed" opens a tally. One past the limit makes its seed partial. A "next" page that
+        another seed has seen marks its own seed as joined.
+        """
+
+    @abstractmethod
+    def spend_page(self, max_pages: int) -> bool:
+        """Count one more batch of a list against `max_pages`, if there is room."""
+
+    @abstractmethod
+    def lease(self, busy: Collection[str]) -> Task | None:
+        """The best due task of the site that has waited longest, among those that are neither busy nor paused."""
+
+    @abstractmethod
+    def renew(self, tasks: Collection[Task]) -> None:
+        """Say that this worker is alive and still holds these. Called several times within a lease."""
+
+    @abstractmethod
+    def release(self, task: Task, due: float) -> None:
+        """Give a leased task back, as it now is, to be leased again from the time `due`."""
+
+    @abstractmethod
+    def finish(self, task: Task, ending: Ending, line: bytes) -> None:
+        """End a leased task. `line` is its line of the page log."""
+
+    @abstractmethod
+    def pending(self) -> int:
+        """Tasks that are waiting or leased."""
+
+    @abstractmethod
+    def unfinished(self) -> Iterator[Task]:
+        """The tasks that `pending` counts."""
+
+    @abstractmethod
+    def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
+        """Note records as shown by the seed's list. Gives how many are new, or were first noted for this `batch`."""
+
+    @abstractmethod
+    def claim(self, task: Task, key: int) -> bool:
+        """Whether the item with this key should be emitted: no other page has emitted it, or is about to."""
+
+    @abstractmethod
+    def keep(self, keys: Collection[int]) -> None:
+        """These items have gone to the feeds."""
+
+    @abstractmethod
+    def take_turn(self, site: str, interval: float, burst: int) -> float:
+        """Take a token from the site's bucket and give 0, or give the seconds to wait before asking again."""
+
+    @abstractmethod
+    def pause(self, site: str, seconds: float) -> None:
+        """Give no turn and no lease for this site for so long."""
+
+    @abstractmethod
+    def tallies(self) -> Iterator[Tally]:
+        """One for each seed."""
+
+    @abstractmethod
+    def get(self, name: str) -> Any:
+        """A JSON value that was `put`, or None."""
+
+    @abstractmethod
+    def put(self, name: str, value: Any) -> None:
+        """Remember a fact about the whole job."""
+
+    def page_lines(self) -> Iterator[bytes]:
+        """The page log of all workers, where the frontier is shared."""
+        return iter(())
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of the store."""

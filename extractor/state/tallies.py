@@ -1,0 +1,47 @@
+"""What is counted for each seed, and the verdict that follows from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["complete", "partial", "blocked", "gone", "failed"]
+
+OVER_LIMIT = "max_pages was reached"
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """What a finished page adds to its seed's tally. The first trouble and the first total are kept."""
+
+    items: int = 0
+    total: int | None = None
+    trouble: Verdict | None = None
+    reason: str = ""
+
+
+@dataclass(slots=True)
+class Tally:
+    url: str
+    pages: int = 0
+    items: int = 0
+    listed: int = 0
+    """Different records that its lists showed, whether or not another seed had them first."""
+    total: int | None = None
+    joined: bool = False
+    """Its list runs on in pages that another seed reached first."""
+    open: int = 0
+    trouble: Verdict | None = None
+    reason: str = ""
+
+    def verdict(self) -> tuple[Verdict, str]:
+        """The verdict, and why the seed stopped."""
+        if self.trouble:
+            return self.trouble, self.reason
+        if self.open:
+            return "partial", f"the crawl stopped with {self.open} of its pages still to do"
+        if self.total and self.listed < self.total and not self.joined:
+            return "partial", f"the page states {self.total} results, but {self.listed} were found"
+        if self.joined:
+            return "complete", "its list goes on in another seed's pages"
+        return "complete", "every page was read" if self.listed or self.items else "no items were found"

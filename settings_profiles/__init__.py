@@ -1,0 +1,1 @@
+"""Small sets of settings over the defaults."""
