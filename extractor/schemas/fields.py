@@ -28,13 +28,22 @@ _KINDS: tuple[tuple[type, Kind], ...] = (
     (date, "date"),
     (AnyUrl, "url"),
 )
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _URL_NAME = re.compile(r"(^|_)(url|link|href|image|photo|thumbnail)s?$")
 _MONEY_NAME = re.compile(r"(^|_)(price|cost|fee|salary|rent)(_|$)")
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """Marks a string as an address, in `Annotated[str, Link()]`. Unlike pydantic's URL types it rewrites nothing."""
+
+
+@dataclass(frozen=True, slots=True)
 class FieldSpec:
-    """One field. `many` is a list of its kind; `choices` belongs to an enum and `fields` to an object."""
+    """One field. `many` is a list of its kind; `choices` belongs to an enum and `fields` to an object.
+
+    `name` is the Python name, by which records are validated; `key` is what the field is called in an item.
+    """
 
     name: str
     kind: Kind
@@ -43,6 +52,11 @@ class FieldSpec:
     description: str = ""
     choices: tuple[Any, ...] = ()
     fields: tuple[FieldSpec, ...] = ()
+    alias: str | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name if self.alias is None else self.alias
 
 
 @cache
@@ -56,17 +70,20 @@ def _describe(schema: type[BaseModel], depth: int) -> tuple[FieldSpec, ...]:
         raise InputError(f"the schema nests {schema.__name__} more than {MAX_NESTING} levels deep, or in itself")
     specs = []
     for name, info in schema.model_fields.items():
-        inner, many = _unwrap(info.annotation)
+        inner, many = _unwrap(info.rebuild_annotation())
         kind = _kind(name, inner)
         choices = () if kind != "enum" else get_args(inner) or tuple(member.value for member in inner)
         fields = _describe(inner, depth + 1) if kind == "object" else ()
-        specs.append(FieldSpec(name, kind, many, info.is_required(), info.description or "", choices, fields))
+        required, description = info.is_required(), info.description or ""
+        specs.append(FieldSpec(name, kind, many, required, description, choices, fields, info.serialization_alias))
     return tuple(specs)
 
 
 def _unwrap(annotation: Any) -> tuple[Any, bool]:
     """The type inside Optional, Annotated and list, and whether there was a list."""
     origin = get_origin(annotation)
+    if origin is Annotated and Link() in annotation.__metadata__:
+        return AnyUrl, False
     if origin in (Union, UnionType, Annotated):
         return _unwrap(next(arg for arg in get_args(annotation) if arg is not NoneType))
     if (origin or annotation) in (list, set, frozenset, tuple):
@@ -75,7 +92,8 @@ def _unwrap(annotation: Any) -> tuple[Any, bool]:
 
 
 def _kind(name: str, inner: Any) -> Kind:
-    is_class = isinstance(inner, type)
+    name = _CAMEL_HUMP.sub("_", name).lower()
+    is_class = isinstance(inner, type) and get_origin(inner) is None
     if get_origin(inner) is Literal or (is_class and issubclass(inner, Enum)):
         return "enum"
     if is_class and issubclass(inner, BaseModel):
