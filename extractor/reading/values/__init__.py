@@ -1,0 +1,1 @@
+"""Prices, stock, ratings, images, dates and numbers as pages write them."""

@@ -1,0 +1,206 @@
+"""The prices in a part of a page, what each one is, and which one the customer pays."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from typing import Literal
+
+from extractor.reading.document import Document, Node
+from extractor.reading.text import Piece, marks_of, pieces_of
+from extractor.reading.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
+from extractor.reading.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
+from extractor.reading.values.price_text import PriceText
+from extractor.reading.words.values import NEW_PRICE_WORDS, RANGE_WORDS
+
+__all__ = ["Price", "choose_prices", "find_prices", "machine_amount", "parse_amount", "prices_in"]
+
+Role = Literal["current", "regular", "unit", "instalment", "shipping", "saving", "other"]
+
+LABEL_REACH = 70
+MARK_LEVELS = 3
+PROSE_LETTERS = 14
+
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("", "sale", "gross", "each"), "current"),
+    **dict.fromkeys(("struck", "was", "list", "higher"), "regular"),
+    **dict.fromkeys(("unit", "measure"), "unit"),
+    "instalment": "instalment",
+    "shipping": "shipping",
+    "saving": "saving",
+}
+# What counts as the price when no amount is plainly it, best first.
+_STAND_INS = ("list", "net", "measure", "member")
+_PREFERENCE = {"gross": 0, "sale": 1, "": 2, "each": 3}
+_ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(slots=True)
+class Price:
+    """An amount on the page. `node` is the smallest element that holds all of it."""
+
+    amount: Decimal
+    symbol: str | None
+    node: Node
+    raw: str
+    role: Role = "current"
+    label: str = ""
+    """The reason for the role, such as "struck", "net", "member" or "range"."""
+    in_prose: bool = False
+    """Part of a sentence or a name, as in "Gift card worth $50"."""
+
+
+def find_prices(nodes: Sequence[Node], document: Document, *, bare: bool = False) -> list[Price]:
+    """The visible amounts in `nodes`, in order, without placeholders of zero.
+
+    A number with no currency sign counts where its markup calls it a price, and anywhere if `bare`.
+    """
+    return prices_in(pieces_of(nodes, document), document, bare=bare)
+
+
+def prices_in(pieces: Sequence[Piece], document: Document, *, bare: bool = False) -> list[Price]:
+    """`find_prices` for text that has been gathered already."""
+    if not any(_DIGIT.search(piece.text) for piece in pieces):
+        return []
+    line = PriceText(pieces)
+    numbers = scan(line.text, document.language)
+    any_signed = any(number.sign for number in numbers)
+    amounts = [n for n in numbers if n.sign or (bare and not any_signed) or _is_bare_price(n, line, any_signed)]
+    prices = _labelled(amounts, line)
+    _label_by_marks(prices)
+    _label_neighbours(prices, amounts, line.text)
+    for price in prices:
+        price.role = _ROLES.get(price.label, "other")
+    return [price for price in prices if price.amount]
+
+
+def choose_prices(prices: Sequence[Price]) -> tuple[Price | None, Price | None]:
+    """The price to pay, and the regular price if that is higher."""
+    current = [price for price in prices if price.role == "current"]
+    chosen = min(current, key=lambda p: (p.in_prose, _PREFERENCE.get(p.label, 2)), default=None)
+    if chosen is None or chosen.in_prose:
+        stand_ins = (p for label in _STAND_INS for p in prices if p.label == label and not p.in_prose)
+        chosen = next(stand_ins, chosen)
+    if chosen is None:
+        return None, None
+    higher = [p for p in prices if p.role == "regular" and p.amount > chosen.amount and _same_money(p, chosen)]
+    return chosen, min(higher, key=lambda price: price.label != "struck", default=None)
+
+
+def _same_money(one: Price, other: Price) -> bool:
+    signs = {one.symbol, other.symbol} - {None}
+    return len(signs) < 2 or any(sign and sign.isalpha() for sign in signs)
+
+
+def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
+    """Whether a number with no sign fills an element that is struck through or called a price."""
+    text = line.text
+    if text[number.start - 1 : number.start] not in ("", SOFT, HARD):
+        return False
+    if text[number.end : number.end + 1] not in ("", SOFT, HARD) or "%" in text[number.end : number.end + 2]:
+        return False
+    piece = line.pieces[line.index_at(number.start)]
+    if piece.struck:
+        return True
+    if piece.node.tag == "sup" or (any_signed and number.value == number.value.to_integral_value()):
+        return False
+    marks, parent = marks_of(piece.node), piece.node.getparent()
+    if parent is not None and (marks.isspace() or "." in str(number.value)):
+        marks += marks_of(parent)
+    return bool(PRICE_MARK.search(marks)) and not re.search("percent|count |qty|quantity|rating|filter|range", marks)
+
+
+def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
+    """Each amount as a price, labelled by the words around it."""
+    text, prices = line.text, []
+    used_after = False
+    for index, amount in enumerate(amounts):
+        floor = amounts[index - 1].end if index else 0
+        ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(text)
+        before = text[max(floor, amount.start - LABEL_REACH) : amount.start]
+        after, line_ends, _ = text[amount.end : min(ceiling, amount.end + LABEL_REACH)].partition(HARD)
+        leading = label_before(before) if before else None
+        if index and before.strip(" " + SOFT) == "-" and (" " in before or before in ("-", f"{SOFT}-{SOFT}")):
+            leading = None
+        if used_after and leading in ("net", "gross", "shipping", "saving", "member", "unit", "instalment", "was"):
+            leading = leading if HARD in before or before.count(SOFT) > 1 or ":" in before else None
+        trailing = None
+        if after and leading not in ("net", "gross"):
+            trailing = label_after(after, not line_ends and index + 1 < len(amounts))
+        used_after = trailing is not None
+        if trailing == "unit" and leading != "unit" and "(" not in before[-3:]:
+            trailing = "measure"
+        first, last = line.index_at(amount.start), line.index_at(amount.end - 1)
+        struck = any(piece.struck for piece in line.pieces[first : last + 1])
+        around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + after.partition(SOFT)[0]
+        label = _weigh(leading, trailing, struck)
+        prices.append(
+            Price(
+                amount.value,
+                None if amount.sign == ",-" else amount.sign,
+                _holder(line.pieces[first].node, line.pieces[last].node),
+                text[amount.start : amount.end].replace(SOFT, ""),
+                label=label,
+                in_prose=sum(map(str.isalpha, around)) > PROSE_LETTERS * (3 if label else 1),
+            )
+        )
+    return prices
+
+
+def _weigh(leading: str | None, trailing: str | None, struck: bool) -> str:
+    labels = [label for label in (leading, trailing) if label and label != "none"]
+    for label in labels:
+        if label not in ("sale", "gross", "each", "list", "was"):
+            return "other" if struck and label in _STAND_INS else label
+    return "struck" if struck else next(iter(labels), "")
+
+
+def _holder(first: Node, last: Node) -> Node:
+    if first is last:
+        return first
+    above = {first, *first.iterancestors()}
+    return last if last in above else next((node for node in last.iterancestors() if node in above), first)
+
+
+def _label_by_marks(prices: list[Price]) -> None:
+    """Label by class names, on the elements around a price that hold no other amount."""
+    paths: list[list[Node]] = []
+    held: dict[Node, set[Decimal]] = {}
+    for price in prices:
+        paths.append([price.node])
+        for _, ancestor in zip(range(MARK_LEVELS + 3), price.node.iterancestors(), strict=False):
+            paths[-1].append(ancestor)
+        for node in paths[-1]:
+            held.setdefault(node, set()).add(price.amount)
+    for price, path in zip(prices, paths, strict=True):
+        if price.label not in ("", "gross", "each"):
+            continue
+        for level, node in enumerate(path[:MARK_LEVELS]):
+            if len(held[node]) > 1 or len(node) > 4:
+                break
+            marks = marks_of(node)
+            label = "sale" if node.tag == "ins" else label_of_marks(marks)
+            # With one amount in sight we cannot tell its own wrapper from the card or the page around it.
+            if label and (not level or len(prices) > 1 or PRICE_MARK.search(marks)):
+                price.label = price.label or label if label == "sale" else label
+                break
+
+
+def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> None:
+    """Label by the next amount: the top of a range, or the higher of two prices that stand side by side."""
+    for (left, first), (right, second) in pairwise(zip(prices, amounts, strict=True)):
+        between = text[first.end : second.start]
+        if len(between) > 20 or not left.amount or not right.amount:
+            continue
+        word = between.strip(f" {SOFT}{HARD}:").lower()
+        if word in RANGE_WORDS and right.amount > left.amount and (right.label != "struck" or left.label == "struck"):
+            right.label = "range"
+        elif left.amount != right.amount and left.symbol == right.symbol and {left.label, right.label} <= {"", "sale"}:
+            low, high = sorted((left, right), key=lambda price: price.amount)
+            side_by_side = _ONLY_PUNCTUATION.fullmatch(between) and low.amount * 5 > high.amount
+            if not high.label and (side_by_side or (low is right and (word in NEW_PRICE_WORDS or low.label))):
+                high.label = "higher"

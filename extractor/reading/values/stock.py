@@ -1,0 +1,102 @@
+"""Whether an item can be bought, from the page's words and markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Evidence
+from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, join, lines_of, marks_of, pieces_of
+from extractor.reading.values.phrases import Phrases, tokens_of
+from extractor.reading.words.values import STOCK
+from extractor.schemas.builtin import Availability
+
+MAX_OTHER_WORDS = 9
+
+_PHRASES = Phrases(STOCK)
+# The first one said wins: "sold out" beside a leftover "in stock" is sold out.
+_STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
+_NONE_LEFT = re.compile(r"(?<![\d.,])0 (?:in stock|left|available|auf lager|en stock)|in stock: ?(?:0|no)\b", re.I)
+_SCHEMA_TERMS: dict[str, Availability] = {"backorder": "PreOrder", "madetoorder": "InStock", "reserved": "OutOfStock"}
+_MARKS: tuple[tuple[re.Pattern[str], Availability], ...] = (
+    (re.compile(r" (?:outofstock|out of stock|sold ?out) "), "OutOfStock"),
+    (re.compile(r" (?:instock|in stock) "), "InStock"),
+)
+_CHOICE_MARK = re.compile(r"swatch|variant|option| sizes? ")
+
+
+@lru_cache(maxsize=4096)
+def availability_of(text: str) -> Availability | None:
+    """What a short phrase or a schema.org term says."""
+    if "schema.org/" in text:
+        text = text.rstrip("/ ").rpartition("/")[2]
+        if text.lower() in _SCHEMA_TERMS:
+            return _SCHEMA_TERMS[text.lower()]
+    return _said(text)[0]
+
+
+def find_availability(nodes: Sequence[Node], document: Document) -> tuple[Availability, Evidence] | None:
+    """What `nodes` show about stock, or else what their markup says. A buy button alone says nothing."""
+    return availability_in(pieces_of(nodes, document)) or marked_availability(nodes, document)
+
+
+def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | None:
+    """What the text says, apart from sentences and the choices of size or colour."""
+    found: dict[Availability, Evidence] = {}
+    for line in lines_of(pieces):
+        said = [(piece.text, piece) for piece in line if _said(piece.text)[0]]
+        if len(line) > 1 and len(line) < 5:
+            # The whole line decides where markup splits a phrase: "<b>Not</b> in stock".
+            whole = join(line)
+            if _said(whole)[0] or (said and _PHRASES.within(whole) == "Unknown"):
+                said = [(text, piece) for text, piece in said if _said(text)[0] == _said(whole)[0]]
+                said = said or [(whole, line[-1])]
+        for text, piece in said:
+            state, others = _said(text)
+            if state and others <= (0 if piece.node.tag in HEADING_TAGS else MAX_OTHER_WORDS) and not _is_choice(piece):
+                found.setdefault(state, Evidence("page", fold(text), piece.node))
+    return next(((state, found[state]) for state in _STATES if state in found), None)
+
+
+def marked_availability(nodes: Sequence[Node], document: Document) -> tuple[Availability, Evidence] | None:
+    """Stock from microdata, an icon's label, or a class on the item itself (as WooCommerce writes it)."""
+    for root in nodes:
+        for node in root.iter("link", "meta", "img"):
+            if node.tag == "img":
+                text = node.get("alt") or node.get("title") or ""
+                if not _PHRASES.whole(text) or is_hidden(node, document):
+                    continue
+            elif node.get("itemprop") == "availability":
+                text = node.get("href") or node.get("content") or ""
+            else:
+                continue
+            if state := availability_of(text):
+                return state, Evidence("page" if node.tag == "img" else "microdata", text, node)
+        for pattern, state in _MARKS:
+            if found := pattern.search(marks_of(root)):
+                return state, Evidence("page", found[0].strip(), root)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _said(text: str) -> tuple[Availability | None, int]:
+    """The state that `text` names, and how many other words it has."""
+    tokens = tokens_of(text)
+    if not (hits := _PHRASES.find(tokens)):
+        return None, 0
+    others = len(tokens) - sum(hit.end - hit.start for hit in hits)
+    meanings = {hit.meaning for hit in hits}
+    if "0" in text or ":" in text:
+        meanings |= {"OutOfStock"} if _NONE_LEFT.search(text) else set()
+    if "Available" in meanings and "Unknown" not in meanings and others <= 1 + tokens.count("#"):
+        meanings.add("InStock")
+    return next((state for state in _STATES if state in meanings), None), others
+
+
+def _is_choice(piece: Piece) -> bool:
+    parent = piece.node.getparent()
+    if piece.node.tag in ("option", "label") or (parent is not None and parent.tag == "label"):
+        return True
+    return bool(_CHOICE_MARK.search(marks_of(piece.node) + ("" if parent is None else marks_of(parent))))
