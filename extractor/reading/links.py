@@ -10,12 +10,15 @@ _PLAIN_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)[1-9][0-9]{1,3}
 _AUTHORITY = re.compile(r"(.*@)?(\[[0-9a-fA-F:.]+\]|[^\s:@\[\]<>^|%\\\x00-\x1f]+)(?::([0-9]{0,5}))?")
 _UNUSUAL = re.compile(r"[^!-\[\]-~]|/\.|/%2[eE]")
 _EDGES = "".join(map(chr, range(0x21)))
-_INSIDE = {code: f"%{code:02X}" for code in range(0x21)} | {9: "", 10: "", 13: ""}
+_INSIDE = {code: f"%{code:02X}" for code in range(0x20)} | {9: "", 10: "", 13: ""}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class Base:
-    """An address that links are relative to. Letters outside ASCII stay readable, unless `codec` would change them."""
+    """An address that links are relative to.
+
+    Letters outside ASCII, and spaces in a query, stay as the page wrote them: every client escapes them the same way.
+    """
 
     def __init__(self, url: str, codec: str = "utf-8") -> None:
         self.codec = codec
@@ -52,7 +55,12 @@ class Base:
             path = self.path[: self.path.rfind("/") + 1] + path
         if origin is None:
             return None
-        return origin + _without_dots(path) + self._encoded(query) + (fragment if fragment != "#" else "")
+        return (
+            origin
+            + _without_dots(path).replace(" ", "%20")
+            + self._encoded(query)
+            + (fragment if fragment != "#" else "")
+        )
 
     def _encoded(self, query: str) -> str:
         """A browser sends a query in the page's own encoding, and the site expects that."""

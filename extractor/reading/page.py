@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from extractor.reading.document import Document
 from extractor.reading.result import Reading
-from extractor.schemas import load_schema
+from extractor.schemas import Article, JobPosting, Product, load_schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +22,38 @@ class Page:
 
 def read(document: Document, schema: type[BaseModel]) -> Reading:
     """Read a page with no model and no learned rules."""
-    return Reading("other")
+    # Each reader is imported when first needed, so that a crawl pays only for the one that it uses.
+    if issubclass(schema, Product):
+        from extractor.reading.products import read_products
+
+        return read_products(document)
+    if issubclass(schema, Article):
+        from extractor.reading.articles import read_articles
+
+        return read_articles(document)
+    if issubclass(schema, JobPosting):
+        from extractor.reading.jobs import read_jobs
+
+        return read_jobs(document)
+    from extractor.reading.schema_org import read_schema_org
+
+    return read_schema_org(document, schema)
 
 
 def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "product") -> Page:
-    """The items of one page and the address of the next. Touches no network, browser, model or disk."""
+    """The items of one page and the address of the next. Touches no network, browser, model or disk.
+
+    Raises PageRefused if the page is past a limit.
+    """
+    from extractor.reading.paging import find_paging
+
     model = load_schema(schema)
     document = Document(html, url)
+    reading = read(document, model)
     items, rejects = [], []
-    for record in read(document, model).records:
+    for record in reading.records:
         try:
             items.append(model.model_validate(record.values, by_name=True))
         except ValidationError as error:
             rejects.append(error)
-    return Page(items, None, rejects)
+    return Page(items, find_paging(document, reading).next_url, rejects)

@@ -1,0 +1,77 @@
+"""How a list goes on: by a link, or by a control that only a browser can work."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from extractor.reading.document import Document
+from extractor.reading.paging import marks
+from extractor.reading.paging.controls import Control, find_control, find_lookalikes
+from extractor.reading.paging.labels import Label
+from extractor.reading.paging.links import FOLLOW, PLAUSIBLE, SURE, Ranked, rank_links
+from extractor.reading.paging.numbers import find_rows
+from extractor.reading.paging.pagers import Pager, choose_pager
+from extractor.reading.paging.steps import Step, place_of, step_between
+from extractor.reading.paging.survey import Survey, survey
+from extractor.reading.paging.totals import stated_total
+from extractor.reading.result import Reading
+
+__all__ = ["Control", "Link", "Paging", "find_paging", "stated_total"]
+
+MAX_CANDIDATES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paging:
+    """When `sure` is False, `next_url` is a best guess or None, and `candidates` holds the links to choose from."""
+
+    next_url: str | None = None
+    sure: bool = True
+    candidates: list[Link] = field(default_factory=list)
+    control: Control | None = None
+    """Given only when there is no sure link."""
+    has_pager: bool = False
+    """The list is split into pages, even if this is the last."""
+    is_first: bool = True
+
+
+def find_paging(document: Document, reading: Reading | None = None) -> Paging:
+    """How the page's list goes on. With the page's `reading`, a bare "Next" is trusted on a list and not on an item."""
+    found = document.memo(survey)
+    pager = choose_pager(found, found.rows)
+    ranked = rank_links(found, pager, reading.kind if reading else None)
+    best = ranked[0] if ranked and ranked[0].score >= FOLLOW else None
+    if best and _is_clear(best, ranked):
+        return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
+    lookalikes, numbered = find_lookalikes(document)
+    pager = pager or choose_pager(found, find_rows(numbered))
+    control = find_control(found, lookalikes, pager)
+    candidates = [Link(link.url, link.text) for link in ranked[:MAX_CANDIDATES] if link.score >= PLAUSIBLE]
+    is_first = _is_first(found, pager)
+    has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
+    return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first)
+
+
+def _is_clear(best: Ranked, ranked: list[Ranked]) -> bool:
+    rivals = (link for link in ranked[1:] if link.score > best.score - 1)
+    return best.score >= SURE and all(place_of(link.url) == place_of(best.url) for link in rivals)
+
+
+def _is_first(found: Survey, pager: Pager | None) -> bool:
+    if pager and pager.row.current is not None:
+        return pager.current <= 1
+    if found.here.is_inside:
+        return False
+    for link in found.clickables:
+        is_back = link.marks & marks.BACK or link.label is Label.ELSEWHERE
+        if is_back and not link.marks & marks.DISABLED and (url := found.target(link.href)):
+            there = place_of(url)
+            if step_between(found.here, there) is Step.BACK and not (there.page == 0 and found.here.page is None):
+                return False
+    return True
