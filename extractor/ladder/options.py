@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
-import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from extractor.checked import Checked
 from extractor.errors import InputError
 from extractor.llm.config import MODES, ModelConfig
 
@@ -35,7 +34,6 @@ DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_LLM_CACHE": True,
 }
 _OPENAI_URL = "https://api.openai.com/v1"
-_FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off", ""), False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +49,7 @@ class Options:
 
 def read_options(settings: Mapping[str, Any]) -> Options:
     """Values may be strings, as the command line and the environment give them. Raises InputError."""
-    given = _Settings(settings)
+    given = Checked(settings, DEFAULTS)
     options = Options(
         model_only=given.choice("EXTRACTOR_STRATEGY", ("auto", "llm")) == "llm",
         field_sources=given.flag("EXTRACTOR_FIELD_SOURCES"),
@@ -64,7 +62,7 @@ def read_options(settings: Mapping[str, Any]) -> Options:
     return options
 
 
-def _model(given: _Settings) -> ModelConfig | None:
+def _model(given: Checked) -> ModelConfig | None:
     if not (name := given.text("EXTRACTOR_LLM_MODEL")):
         return None
     base_url, api_key = _endpoint(given)
@@ -96,7 +94,7 @@ def _model(given: _Settings) -> ModelConfig | None:
     return config
 
 
-def _endpoint(given: _Settings) -> tuple[str, str]:
+def _endpoint(given: Checked) -> tuple[str, str]:
     base_url, api_key = (
         given.text(name) or os.environ.get(name, "").strip() for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY")
     )
@@ -107,51 +105,3 @@ def _endpoint(given: _Settings) -> tuple[str, str]:
     if not (api_key.isascii() and api_key.isprintable()):
         raise InputError("OPENAI_API_KEY holds characters that no key has; copy it again")
     return base_url or _OPENAI_URL, api_key
-
-
-class _Settings:
-    """Typed access, with errors that name the setting."""
-
-    def __init__(self, settings: Mapping[str, Any]) -> None:
-        self._settings = settings
-
-    def _get(self, name: str) -> Any:
-        value = self._settings.get(name)
-        return DEFAULTS.get(name, "") if value is None else value
-
-    def text(self, name: str) -> str:
-        return str(self._get(name)).strip()
-
-    def choice(self, name: str, choices: tuple[str, ...]) -> str:
-        if (value := self.text(name).lower()) not in choices:
-            raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-        return value
-
-    def flag(self, name: str) -> bool:
-        if (value := self.text(name).lower()) not in _FLAGS:
-            raise InputError(f"{name} must be true or false, not {value!r}")
-        return _FLAGS[value]
-
-    def number(self, name: str, least: float = 0) -> float:
-        try:
-            value = float(self.text(name))
-        except ValueError:
-            value = math.nan
-        if not least <= value < math.inf:
-            raise InputError(f"{name} must be a number of {least:g} or more, not {self.text(name)!r}")
-        return value
-
-    def whole(self, name: str, least: int = 0) -> int:
-        if not (value := self.number(name, least)).is_integer():
-            raise InputError(f"{name} must be a whole number, not {self.text(name)!r}")
-        return int(value)
-
-    def table(self, name: str) -> dict[str, Any]:
-        value = self._get(name)
-        try:
-            value = json.loads(value or "{}") if isinstance(value, str) else value
-        except ValueError as error:
-            raise InputError(f"{name} is not valid JSON: {error}") from error
-        if not isinstance(value, Mapping):
-            raise InputError(f"{name} must be a JSON object")
-        return dict(value)

@@ -50,8 +50,8 @@ class Frontier(ABC):
     def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:
         """Queue the tasks whose id is new, as far as `max_pages` allows, and keep their seeds' tallies.
 
-        A new task of role "seed" opens a tally. One past the limit makes its seed partial. A "next" page that
-        another seed has seen marks its own seed as joined.
+        A new task of role "seed" opens a tally. One past the limit makes its seed partial. A seed or "next" page
+        that another seed has seen marks its own seed as joined.
         """
 
     @abstractmethod

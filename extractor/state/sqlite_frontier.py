@@ -38,8 +38,10 @@ class SqliteFrontier(Frontier):
     def _add(self, task: Task, max_pages: int | None) -> Admission:
         run, seed = self._db.run, task.seed_id
         if not run("INSERT OR IGNORE INTO seen VALUES (?, ?)", (task.id, seed)).rowcount:
-            if task.role == "next" and run("SELECT seed FROM seen WHERE id = ?", (task.id,)).fetchone()[0] != seed:
-                run("UPDATE seeds SET joined = 1 WHERE id = ?", (seed,))
+            (first,) = run("SELECT seed FROM seen WHERE id = ?", (task.id,)).fetchone()
+            if first != seed and task.role in ("seed", "next"):
+                join = "INSERT INTO seeds (id, url, joined) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET joined = 1"
+                run(join, (seed, task.seed))
             return "seen"
         over = max_pages is not None and self._admitted >= max_pages
         run(

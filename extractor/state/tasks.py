@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, Literal
 
@@ -17,6 +18,11 @@ Role = Literal["seed", "next", "detail", "entry"]
 def digest(text: str) -> int:
     """A 63-bit hash. Among 100 million of them, the chance of any collision is 1 in 1,800."""
     return int.from_bytes(blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()) >> 1
+
+
+@lru_cache(1024)
+def _seed_id(url: str) -> int:
+    return digest(canonical(url))
 
 
 @dataclass(slots=True)
@@ -57,7 +63,7 @@ class Task:
 
     @property
     def seed_id(self) -> int:
-        return digest(self.seed)
+        return self.id if self.role == "seed" else _seed_id(self.seed)
 
     def child(self, url: str, role: Role, **more: Any) -> Task:
         return Task(url, self.seed, role, self.extra, **more)
