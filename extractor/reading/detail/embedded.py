@@ -1,0 +1,148 @@
+"""The page's own product in embedded state: the object that carries the product's name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from extractor.reading.detail.claims import Claim
+from extractor.reading.detail.codes import clean_gtin, clean_sku
+from extractor.reading.document import Document
+from extractor.reading.structured import as_list, embedded_state, plain_text, text_value
+from extractor.reading.structured.typed import bare
+from extractor.reading.values.money import machine_amount
+from extractor.reading.values.stock import availability_of
+from extractor.reading.words import products as words
+
+MAX_VISITS = 100_000
+MAX_MATCHES = 10
+MAX_VARIANTS = 500
+
+_NAME_KEYS = ("name", "title", "productName", "product_name", "item_name", "displayName", "productTitle")
+_AMOUNT_KEYS = ("current", "now", "sale", "final", "gross", "amount", "value", "finalprice", "minimumprice")
+_WITHOUT_CENTS = frozenset({"JPY", "KRW", "VND", "CLP", "ISK"})
+_SOURCE = "state"
+
+
+@dataclass(slots=True)
+class Embedded:
+    """`amounts` are all readings of its prices, as units and as cents: enough to confirm a price that is shown."""
+
+    product: Claim = field(default_factory=lambda: Claim(_SOURCE))
+    variants: list[Claim] = field(default_factory=list)
+    amounts: set[Decimal] = field(default_factory=set)
+
+
+def embedded_product(document: Document, names: list[str]) -> Embedded:
+    """What the state says of the product with one of these names."""
+    found = Embedded()
+    state = embedded_state(document)
+    for data in _named(state, {bare(name) for name in names} - {""}):
+        claim = _claim(data, document, found.amounts, in_cents=False)
+        variants = [one for one in as_list(data.get("variants"))[:MAX_VARIANTS] if isinstance(one, dict)]
+        # Shopify writes whole numbers of cents in every currency.
+        is_shopify = any("option1" in one or "public_title" in one for one in variants)
+        if not found.variants:
+            found.variants = [_claim(one, document, found.amounts, in_cents=is_shopify) for one in variants]
+            found.variants = [one for one in found.variants if one.values.keys() & {"price", "sku"}]
+        if found.variants or claim.values.keys() & {"price", "sku", "availability", "currency"}:
+            claim.add("name", plain_text(next(data[key] for key in _NAME_KEYS if isinstance(data.get(key), str))))
+            found.product.fill_from(claim)
+    if not found.variants:
+        forms = as_list(state.get("data-product_variations"))[:MAX_VARIANTS]
+        found.variants = [_woocommerce_variant(one, document) for one in forms if isinstance(one, dict)]
+    return found
+
+
+def _named(state: dict[str, Any], names: set[str]) -> Iterator[dict[str, Any]]:
+    """The objects of that name, outermost first."""
+    queue: list[Any] = [state]
+    matches = 0
+    for value in queue:
+        if len(queue) < MAX_VISITS:
+            queue += [one for one in (value.values() if type(value) is dict else value) if type(one) in (dict, list)]
+        if type(value) is dict and any(
+            type(name := value.get(key)) is str and len(name) < 400 and bare(plain_text(name)) in names
+            for key in _NAME_KEYS
+        ):
+            yield value
+            if (matches := matches + 1) == MAX_MATCHES:
+                return
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return bare(name).removeprefix("item")
+
+
+def _fields(data: dict[str, Any]) -> dict[str, Any]:
+    """An object's fields by bare key, with those of its pricing object."""
+    fields = {_key(key): value for key, value in data.items() if value is not None}
+    for name in ("pricing", "prices", "price"):
+        if isinstance(inner := fields.get(name), dict):
+            parts = {_key(key): value for key, value in inner.items() if value is not None}
+            was = next((parts[key] for key in ("was", "regular", "original", "old", "list") if key in parts), None)
+            fields = {"price": inner, "regularprice": was} | parts | fields
+    return fields
+
+
+def _claim(data: dict[str, Any], document: Document, amounts: set[Decimal], *, in_cents: bool) -> Claim:
+    fields = _fields(data)
+    claim = Claim(_SOURCE, ids={text for key in ("id", "sku") if (text := text_value(fields.get(key)))})
+
+    def text(*keys: str) -> str | None:
+        return next(filter(None, (text_value(fields.get(key)) for key in keys)), None)
+
+    if re.fullmatch("[A-Z]{3}", currency := text("currency", "currencycode", "pricecurrency") or ""):
+        claim.add("currency", currency)
+    for name, keys in (("price", words.PRICE_KEYS), ("regular_price", words.REGULAR_PRICE_KEYS)):
+        for raw in filter(None, (_number_in(fields.get(key)) for key in keys)):
+            if amount := machine_amount(raw):
+                amounts |= {amount, amount / 100} if name == "price" else set()
+                claim.add(name, _in_units(raw, amount, currency, in_cents=in_cents), raw)
+    claim.add("sku", clean_sku(text("sku", "productsku", "articlenumber", "productcode")))
+    claim.add("gtin", clean_gtin(text("gtin", "gtin13", "ean", "barcode", "upc")))
+    claim.add("brand", text("brand", "brandname", "vendor", "manufacturer"))
+    claim.add("description", text("description"))
+    image = text("featuredimage", "image", "imageurl")
+    claim.add("image", document.resolve(image) if image and "/" in image else None, image)
+    for key in ("available", "availableforsale", "instock", "isinstock", "availability", "stockstatus"):
+        value = fields.get(key)
+        stock = ("InStock" if value else "OutOfStock") if isinstance(value, bool) else availability_of(text(key) or "")
+        claim.add("availability", stock, value)
+    return claim
+
+
+def _number_in(value: Any) -> Any:
+    for _ in range(3):
+        if isinstance(value, dict):
+            parts = {_key(key): one for key, one in value.items()}
+            value = next((parts[key] for key in _AMOUNT_KEYS if parts.get(key)), None)
+    return None if isinstance(value, dict | list) else value
+
+
+def _in_units(raw: Any, amount: Decimal, currency: str, *, in_cents: bool) -> Decimal | None:
+    """None where 1999 might as well be 19.99: a wrong price costs more than none."""
+    if isinstance(raw, float) or not str(raw).isdigit():
+        return amount
+    if in_cents:
+        return amount / 100
+    return amount if currency in _WITHOUT_CENTS or amount < 100 else None
+
+
+def _woocommerce_variant(data: dict[str, Any], document: Document) -> Claim:
+    claim = Claim(_SOURCE, ids={str(data.get("variation_id"))})
+    if isinstance(attributes := data.get("attributes"), dict):
+        claim.ids |= {value for value in attributes.values() if isinstance(value, str)}
+    claim.add("price", machine_amount(data.get("display_price")) or None)
+    claim.add("regular_price", machine_amount(data.get("display_regular_price")) or None)
+    claim.add("sku", clean_sku(text_value(data.get("sku"))))
+    if isinstance(in_stock := data.get("is_in_stock"), bool):
+        claim.add("availability", "InStock" if in_stock else "OutOfStock", in_stock)
+    if isinstance(image := data.get("image"), dict):
+        claim.add("image", document.resolve(text_value(image.get("url"))))
+    return claim

@@ -1,0 +1,138 @@
+"""The parts of a page that are not about its own product: other products' cards and strips, the frame, reviews."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from extractor.reading.detail.names import link_away
+from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern
+from extractor.reading.detail.phrases import says
+from extractor.reading.document import Document, Node
+from extractor.reading.urls import same_site
+from extractor.reading.words import products as words
+
+MAX_CARD_PIECES = 45
+MAX_CARD_DEPTH = 9
+
+_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
+_FRAME_TAGS = frozenset({"nav", "footer", "header", "dialog"})
+_FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "dialog"})
+_OTHER_PRODUCTS = mark_pattern(*words.OTHER_PRODUCT_MARKS)
+_FRAME = mark_pattern(*words.FRAME_MARKS, *words.REVIEW_MARKS)
+_OF_PRODUCT = mark_pattern("product", "pdp", "price", "buy", "buybox")
+
+
+@dataclass(slots=True)
+class Neighbours:
+    """Finds them around `title`. Nothing that holds the title is ever one."""
+
+    document: Document
+    outline: Outline
+    title: Node
+    _holders: set[Node] = field(init=False)
+    _targets: dict[Node, str | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._holders = {self.title, *self.title.iterancestors()}
+
+    def frame(self) -> Iterator[range]:
+        """Menus, footers, the cart, pop-ups and customers' reviews."""
+        near = set(lineage(self.title, 4)) - {self.document.root, self.document.root.find("body")}
+        for node, span in self._outside_title():
+            if node.tag in _FRAME_TAGS or node.get("role") in _FRAME_ROLES or has_mark(node, _FRAME):
+                # A product's own box may have a header and a footer.
+                is_box_part = node.tag in ("header", "footer") or "footer" in (node.get("class") or "")
+                inside = any(one in near and one.tag != "main" for one in lineage(node, 3))
+                if not (is_box_part and (inside or has_mark(node, _OF_PRODUCT)) and node.find(".//nav") is None):
+                    yield span
+            elif node.get("itemprop") == "review":
+                yield span
+
+    def strips(self) -> Iterator[range]:
+        """Sections that their class or heading gives to other products."""
+        yield from (span for node, span in self._outside_title() if len(span) > 1 and has_mark(node, _OTHER_PRODUCTS))
+        for position, piece in enumerate(self.outline.pieces):
+            if 4 <= len(piece.text) <= 90 and not piece.hidden and says(piece.text, words.OTHER_PRODUCTS):
+                yield self._section(piece.node, position)
+
+    def cards(self, priced: list[Node]) -> list[Node]:
+        """For each element that holds a price, the card around it, if it is in one."""
+        verdicts: dict[Node, bool] = {}
+        prices = set(priced)
+        with_price = {one for node in prices for one in lineage(node, MAX_CARD_DEPTH)}
+        for node in prices:
+            for step in lineage(node, MAX_CARD_DEPTH):
+                if step in self._holders or len(self.outline.span(step)) > MAX_CARD_PIECES:
+                    break
+                if step not in verdicts:
+                    verdicts[step] = self._is_card(step, with_price)
+                if verdicts[step]:
+                    break
+        return [node for node, is_card in verdicts.items() if is_card]
+
+    def _outside_title(self) -> Iterator[tuple[Node, range]]:
+        return ((node, span) for node, span in self.outline.spans.items() if span and node not in self._holders)
+
+    def _section(self, heading: Node, position: int) -> range:
+        """From a heading to the end of the element that it opens, or to the next heading of its rank."""
+        above = lineage(heading, 8)
+        if any(node.tag in ("a", "button", "li", "label") for node in above[:2]):
+            return range(0)
+        for node, parent in zip(above, above[1:], strict=False):
+            span = self.outline.span(parent)
+            if node in self._holders:
+                break
+            if span.stop - position > 3 or parent in self._holders:
+                is_heading = any(one.tag in _HEADINGS for one in above[:3])
+                if parent not in self._holders and position - span.start <= 2:
+                    return range(position, span.stop)
+                return range(position, self._run_end(node, span.stop)) if is_heading else range(0)
+        return range(0)
+
+    def _run_end(self, heading: Node, limit: int) -> int:
+        for count, sibling in enumerate(heading.itersiblings()):
+            if sibling in self._holders or sibling.tag == heading.tag in _HEADINGS or count > 50:
+                return self.outline.span(sibling).start
+        return limit
+
+    def _is_card(self, node: Node, with_price: set[Node]) -> bool:
+        """A priced block that leads to another page: one of a row of such, or unmistakable on its own."""
+        target = self._target(node)
+        if target is None:
+            return False
+        if node.tag == "a":
+            return len(self.outline.span(node)) > 1 or node.find(".//img") is not None
+        for twin in (node.getnext(), node.getprevious()):
+            alike = twin is not None and twin.tag == node.tag and _first_class(twin) == _first_class(node)
+            if alike and twin is not None and twin in with_price and twin not in self._holders:
+                if self._target(twin) not in (None, target):
+                    return True
+        links = [link for link in node.iter("a") if link_away(link, self.document) == target]
+        has_heading = any(one.tag in _HEADINGS for link in links for one in (*lineage(link, 2), *link))
+        is_small = len(self.outline.span(node)) <= 12
+        is_named = any(len(self._longest(link)) >= 12 for link in links)
+        return is_small and (has_heading or (is_named and any(link.find(".//img") is not None for link in links)))
+
+    def _target(self, node: Node) -> str | None:
+        """Where the block's picture or name leads, on this site. A link to the shipping terms is neither."""
+        if node not in self._targets:
+            self._targets[node] = None
+            start = self.outline.span(node).start
+            for link in node.iter("a") if len(self.outline.span(node)) <= MAX_CARD_PIECES else ():
+                span = self.outline.span(link)
+                names_it = span and span.start - start <= 2 and not says(self._longest(link), words.TERMS)
+                if names_it or link.find(".//img") is not None or (not span and node.find(".//img") is not None):
+                    url = link_away(link, self.document)
+                    if url and same_site(url, self.document.url):
+                        self._targets[node] = url
+                        break
+        return self._targets[node]
+
+    def _longest(self, node: Node) -> str:
+        span = self.outline.span(node)
+        return max((piece.text for piece in self.outline.pieces[span.start : span.stop]), key=len, default="")
+
+
+def _first_class(node: Node) -> str:
+    return (node.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")

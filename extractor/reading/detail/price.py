@@ -1,0 +1,143 @@
+"""The price that the page shows for its own product, weighed against the one that its markup claims."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extractor.reading.detail.claims import Claim, take_first
+from extractor.reading.detail.outline import lineage, marks
+from extractor.reading.detail.phrases import is_one_of, says
+from extractor.reading.detail.scope import Scope
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Evidence, Record
+from extractor.reading.values.currency import currency_of
+from extractor.reading.values.money import Price, choose_prices
+from extractor.reading.values.numbers import plain
+from extractor.reading.values.price_roles import PRICE_MARK
+from extractor.reading.words import products as words
+from extractor.reading.words.currencies import SHARED_SIGNS
+
+REACH_BEFORE, REACH_AFTER = 60, 200
+BOX_REACH = 6
+"""Pieces of text between amounts that belong together, such as a price and the one struck out beside it."""
+MIN_SCORE = 1.8
+CLEAR_SCORE = 2.6
+
+_STAND_INS = ("list", "net", "measure", "member")
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """`is_clear` when place and look leave little doubt that this is the product's price."""
+
+    price: Price
+    regular: Price | None
+    is_clear: bool
+    distance: int
+    is_named: bool
+
+
+def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]) -> Shown | None:
+    """The likeliest of the amounts around the title. One that markup or state also names is likelier."""
+    near = [(price, d) for price in scope.prices if -REACH_BEFORE <= (d := scope.distance(price.node)) <= REACH_AFTER]
+    repeats = Counter(price.amount for price, _ in near if price.role == "current")
+    buttons = [scope.distance(control) for control in controls[:3]]
+    scored = [
+        (_score(price, distance, buttons, scope) + 0.3 * min(max(repeats[price.amount] - 1, 0), 2), price, distance)
+        for price, distance in near
+        if price.role == "current" or price.label in _STAND_INS
+    ]
+    if not scored:
+        return None
+    score, best, distance = max(scored, key=lambda entry: entry[0] + 2 * (entry[1].amount in claimed))
+    if score < MIN_SCORE and best.amount not in claimed:
+        return None
+    box = [price for price, d in near if abs(d - distance) <= BOX_REACH and price is not best]
+    if best.amount in claimed and best.role == "current":
+        box = [
+            price for price in box if price.role != "current" or (price.label == "sale" and price.amount < best.amount)
+        ]
+    price, regular = choose_prices([best, *box])
+    if price is None:
+        return None
+    return Shown(price, regular, score >= CLEAR_SCORE, distance, _is_called_price(price, scope))
+
+
+def _score(price: Price, distance: int, buttons: list[int], scope: Scope) -> float:
+    """Near the title, near the buy button and called a price; not in a sentence, a link or an optional extra."""
+    nearness = 3 / (1 + distance / 20) if distance >= 0 else 2.4 / (1 - distance / 8)
+    by_button = any(-3 <= button - distance <= 12 for button in buttons)
+    tags = {node.tag for node in lineage(price.node, 4)}
+    return (
+        nearness
+        + 0.9 * by_button
+        + 1.0 * _is_called_price(price, scope)
+        - 2.5 * price.in_prose
+        - 1.0 * (price.role != "current")
+        - 1.0 * bool(tags & {"label", "a"})
+        - 2.0 * (price.node is scope.title.node and len(scope.title.text) > len(price.raw) + 3)
+        - 3.0 * bool(tags & {"option"})
+    )
+
+
+def _is_called_price(price: Price, scope: Scope) -> bool:
+    if any(PRICE_MARK.search(marks(node)) or node.get("itemprop") == "price" for node in lineage(price.node, 3)):
+        return True
+    start = scope.outline.span(price.node).start
+    before = scope.outline.pieces[max(start - 1, 0) : start + 1]
+    return any(is_one_of(piece.text.replace("：", ":").partition(":")[0], words.PRICE_LABELS) for piece in before)
+
+
+def asks_for_quote(scope: Scope) -> bool:
+    """Whether the page says that the price is given on request."""
+    return any(len(piece.text) < 80 and says(piece.text, words.NO_PRICE) for _, piece in scope.around(3, 20))
+
+
+def settle_price(record: Record, claim: Claim, shown: Shown | None, document: Document) -> None:
+    """Set the price, the regular price and the currency. A clear price on the page beats the markup's."""
+    claimed = claim.values.get("price")
+    if shown and claimed is not None and shown.price.amount != claimed:
+        # A hundred times the claim is cents that only a style sheet sets apart.
+        page_wins = shown.is_clear and shown.price.amount != claimed * 100
+        page_wins = page_wins or (shown.regular is not None and shown.regular.amount == claimed)
+        source = claim.evidence["price"].source
+        record.conflicts.append(f"price: {source} says {claimed}, the page shows {shown.price.amount}")
+        shown = shown if page_wins else None
+    if shown is None or shown.price.amount == claimed:
+        take_first(record, "price", claim)
+    if "price" not in record.values and shown is None:
+        return
+    if shown:
+        _take_shown(record, shown)
+    if shown is None or shown.price.amount == claimed:
+        take_first(record, "regular_price", claim)
+    if record.values.get("regular_price", Decimal("inf")) <= record.values["price"]:
+        del record.values["regular_price"], record.evidence["regular_price"]
+    _settle_currency(record, claim, shown.price if shown else None, document)
+
+
+def _take_shown(record: Record, shown: Shown) -> None:
+    if "price" in record.values:
+        record.evidence["price"] = Evidence(record.evidence["price"].source, shown.price.raw, shown.price.node)
+    for name, price in (("price", shown.price), ("regular_price", shown.regular)):
+        if price and name not in record.values:
+            record.values[name], record.evidence[name] = price.amount, Evidence("page", price.raw, price.node)
+
+
+def _settle_currency(record: Record, claim: Claim, price: Price | None, document: Document) -> None:
+    """The markup settles what "$" or "kr" means, but cannot make "€" mean dollars."""
+    claimed, symbol = claim.values.get("currency"), price.symbol if price else None
+    seen = currency_of(symbol, document)
+    if claimed and (not symbol or not seen or seen == claimed or _can_mean(symbol, claimed)):
+        take_first(record, "currency", claim)
+    elif seen:
+        record.values["currency"], record.evidence["currency"] = seen, Evidence("page", symbol, price and price.node)
+        if claimed:
+            record.conflicts.append(f"currency: {claim.evidence['currency'].source} says {claimed}, the page {seen}")
+
+
+def _can_mean(symbol: str, code: str) -> bool:
+    return code in SHARED_SIGNS.get(plain(symbol).strip(), ())

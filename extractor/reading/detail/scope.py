@@ -1,0 +1,87 @@
+"""The page's own product's part of the page: its title, and the text around it that belongs to nothing else."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from extractor.reading.detail.neighbours import Neighbours
+from extractor.reading.detail.outline import Outline, Piece, outline_of
+from extractor.reading.detail.title import Title, find_title
+from extractor.reading.document import Document, Node
+from extractor.reading.structured import Entity
+from extractor.reading.values.money import Price, find_prices
+
+
+@dataclass(slots=True)
+class Scope:
+    """Positions are those of the outline's pieces."""
+
+    document: Document
+    outline: Outline
+    title: Title
+    foreign: list[bool]
+    """For each piece, whether it belongs to another product or to the frame."""
+    prices: list[Price]
+    """The prices that are not foreign."""
+    loose_cards: int
+    """Other products' cards outside any strip of recommendations: what a listing is made of."""
+    visible: list[int]
+    """The positions of the product's own visible pieces."""
+
+    def owns(self, node: Node) -> bool:
+        """Whether an element is outside all foreign parts. One without text goes with the nearest that has some."""
+        step: Node | None = node
+        while step is not None and not self.outline.spans.get(step):
+            step = step.getparent()
+        if step is None or self.holds_title(step):
+            return True
+        span = self.outline.spans[step]
+        return not (self.foreign[span.start] and self.foreign[span[-1]])
+
+    def holds_title(self, node: Node) -> bool:
+        """Whether the title's text is inside an element."""
+        return self.outline.spans[self.title.node].start in self.outline.span(node)
+
+    def distance(self, node: Node) -> int:
+        """How many of the product's own visible pieces lie from the title to an element; negative before it."""
+        title, span = self.outline.spans[self.title.node], self.outline.span(node)
+        if span.start < title.start:
+            return bisect_left(self.visible, span.start) - bisect_left(self.visible, title.start)
+        return max(bisect_left(self.visible, span.start) - bisect_left(self.visible, title.stop), 0)
+
+    def around(self, before: int, after: int) -> Iterator[tuple[int, Piece]]:
+        """The product's own visible pieces after the title, nearest first, then those before it."""
+        title = self.outline.spans[self.title.node]
+        first, last = bisect_left(self.visible, title.start), bisect_left(self.visible, title.stop)
+        positions = self.visible[last : last + after] + self.visible[max(first - before, 0) : first][::-1]
+        return ((position, self.outline.pieces[position]) for position in positions)
+
+
+def find_scope(document: Document, products: list[Entity]) -> Scope | None:
+    """None when nothing on the page looks like a title. `products` are all that the page marks up."""
+    outline = document.memo(outline_of)
+    prices = find_prices([document.root], document)
+    names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
+    title = find_title(document, names, sorted(outline.span(price.node).start for price in prices))
+    if title is None:
+        return None
+    size = len(outline.pieces)
+    neighbours = Neighbours(document, outline, title.node)
+    set_apart = _covered([*neighbours.frame(), *neighbours.strips()], size + 1)
+    loose = [price.node for price in prices if not set_apart[outline.span(price.node).start]]
+    cards = [outline.span(card) for card in neighbours.cards(loose)]
+    foreign = [one or other for one, other in zip(set_apart, _covered(cards, size + 1), strict=True)]
+    own = [price for price in prices if not foreign[outline.span(price.node).start]]
+    visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
+    return Scope(document, outline, title, foreign, own, len(cards), visible)
+
+
+def _covered(spans: Iterable[range], size: int) -> list[bool]:
+    edges = [0] * (size + 1)
+    for span in filter(None, spans):
+        edges[span.start] += 1
+        edges[span.stop] -= 1
+    return [depth > 0 for depth in accumulate(edges[:size])]

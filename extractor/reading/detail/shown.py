@@ -1,0 +1,132 @@
+"""The picture, description, rating, brand and number that the page shows for its own product without a label."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+
+from extractor.reading.detail.claims import Claim
+from extractor.reading.detail.codes import clean_sku
+from extractor.reading.detail.names import likeness, link_away
+from extractor.reading.detail.outline import has_mark, lineage, mark_pattern, marks
+from extractor.reading.detail.phrases import is_one_of
+from extractor.reading.detail.scope import Scope
+from extractor.reading.document import Node
+from extractor.reading.text import HEADING_TAGS, text_of
+from extractor.reading.values.images import image_of
+from extractor.reading.values.rating import Reviews
+from extractor.reading.words import products as words
+
+MAX_DESCRIPTION = 10_000
+MAX_IMAGES = 300
+
+_GALLERY = mark_pattern("gallery", "zoom", "main-image", "product-(?:image|img|photo|media)s?", "hero", "featured")
+_DECORATION = re.compile(r"logo|icon|sprite|badge|flag|payment|rating|stars?[-_.\d]|banner|avatar|\.svg", re.IGNORECASE)
+_DESCRIPTION = mark_pattern("description", "desc", "beschreibung", "descripcion", "descrizione")
+_BRAND = mark_pattern("brand", "vendor", "manufacturer")
+_SKU = mark_pattern("sku", "product-code", "article-number", "item-number")
+_ID_FIELD = re.compile(r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods|deal)[-_]?(?:id|no|code|number))\W?$", re.I)
+
+
+def shown_image(scope: Scope) -> Claim:
+    """The picture nearest the title that is in a gallery, carries the product's name, or is at least no icon."""
+    claim = Claim("page")
+    near = (node for node in scope.document.root.iter("img") if -120 <= scope.distance(node) <= 40)
+    own = [node for node in near if node in scope.outline.spans and scope.owns(node)][:MAX_IMAGES]
+    for score, node in sorted(((_image_score(node, scope), node) for node in own), key=lambda pair: -pair[0]):
+        url = image_of(node, scope.document) if score > 0.5 and not claim.values else None
+        if url and (score > 2 or not _DECORATION.search(url.rpartition("/")[2])):
+            claim.add("image", url, node=node)
+    return claim
+
+
+def _image_score(node: Node, scope: Scope) -> float:
+    above = lineage(node, 5)
+    sizes = [int(size) for name in ("width", "height") if (size := node.get(name, "")[:5]).isdecimal()]
+    return (
+        1 / (1 + abs(scope.distance(node)) / 15)
+        + 2 * likeness(node.get("alt") or "", scope.title.text) ** 2
+        + 1.5 * any(has_mark(one, _GALLERY) for one in above)
+        - 2 * any(1 < size < 80 for size in sizes)
+        - 2 * bool(_DECORATION.search(marks(node)))
+        - 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in above[:3])
+        - 1 * (node in scope.outline.hidden)
+    )
+
+
+def shown_description(scope: Scope) -> Claim:
+    """The block that a class or a heading calls the description."""
+    claim = Claim("page")
+    title = scope.outline.spans[scope.title.node]
+    for node, span in scope.outline.spans.items():
+        if not span or span.start < title.stop or scope.foreign[span.start]:
+            continue
+        first = scope.outline.pieces[span.start].text
+        is_heading = len(span) == 1 and len(first) < 40 and is_one_of(first, words.DESCRIPTION_HEADINGS)
+        if is_heading and node.tag in (*HEADING_TAGS, "summary", "dt", "th"):
+            body = node.getnext()
+        else:
+            body = node if node.get("itemprop") == "description" or has_mark(node, _DESCRIPTION) else None
+        if body is not None and not _holds_price(body, scope) and len(text := _description(body, scope)) >= 20:
+            claim.add("description", text[:MAX_DESCRIPTION], node=body)
+            break
+    return claim
+
+
+def _holds_price(node: Node, scope: Scope) -> bool:
+    """Some themes call the whole buy box a description."""
+    span = scope.outline.span(node)
+    return any(not price.in_prose and scope.outline.span(price.node).start in span for price in scope.prices[:5])
+
+
+def _description(node: Node, scope: Scope) -> str:
+    text, span = text_of(node, scope.document), scope.outline.span(node)
+    heading = scope.outline.pieces[span.start].text if span else ""
+    return text.removeprefix(heading).strip() if is_one_of(heading, words.DESCRIPTION_HEADINGS) else text
+
+
+def shown_reviews(scope: Scope) -> Claim:
+    """The rating and the number of reviews beside the title."""
+    claim = Claim("page")
+    reviews = Reviews(title_block(scope), scope.document)
+    for name, found in (("rating", reviews.rating()), ("review_count", reviews.count())):
+        if found and (name != "rating" or found[0] <= 5):
+            claim.add(name, found[0], found[1].raw, found[1].node)
+    return claim
+
+
+def title_block(scope: Scope, before: int = 4, after: int = 25) -> list[Node]:
+    """The elements around the title that hold nothing foreign, nearest first."""
+    nodes = []
+    for step in lineage(scope.title.node, 6):
+        for siblings in (step.itersiblings(), step.itersiblings(preceding=True)):
+            for node in islice(siblings, 15):
+                span = scope.outline.span(node)
+                is_own = scope.owns(node) and len(span) <= 4 * after and not any(scope.foreign[span.start : span.stop])
+                if is_own and node not in scope.outline.hidden and -before <= scope.distance(node) <= after:
+                    nodes.append(node)
+    return nodes
+
+
+def named_facts(scope: Scope) -> Claim:
+    """A brand or a number that only its class names."""
+    claim = Claim("page")
+    for _, piece in scope.around(5, 40):
+        if len(piece.text) > 40 or ":" in piece.text:
+            continue
+        holders = [node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1]
+        if any(has_mark(node, _BRAND) for node in holders) and not is_one_of(piece.text, words.BRAND_LABELS):
+            claim.add("brand", piece.text if len(piece.text.split()) <= 3 else None, node=piece.node)
+        if any(has_mark(node, _SKU) for node in holders) and re.fullmatch(r"#?(?=.*\d)[\w./-]{3,}", piece.text):
+            claim.add("sku", clean_sku(piece.text.lstrip("#")), piece.text, piece.node)
+    return claim
+
+
+def form_number(scope: Scope) -> Claim:
+    """The number by which both the order form and the address know the product."""
+    claim = Claim("page")
+    in_address = set(re.findall(r"[A-Za-z0-9]{5,}", scope.document.url))
+    for node in scope.document.root.iter("input"):
+        if node.get("value") in in_address and _ID_FIELD.search((node.get("name") or node.get("id") or "")[-60:]):
+            claim.add("sku", node.get("value"), node=node)
+    return claim

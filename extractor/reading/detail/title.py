@@ -1,0 +1,100 @@
+"""Finding the element that names the page's subject. Pages have no h1, or several, or give it to the logo."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from extractor.reading.detail.names import MAX_NAME_LENGTH, likeness, link_away, share_in
+from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, outline_of
+from extractor.reading.document import Document, Node
+from extractor.reading.structured import meta_tags
+from extractor.reading.structured.typed import bare
+from extractor.reading.text import text_of
+from extractor.reading.urls import site_of
+
+MIN_SCORE = 1.5
+MAX_CANDIDATES = 400
+PRICE_REACH = 25
+
+_HEADINGS = {"h1": 2.0, "h2": 0.8, "h3": 0.4, "h4": 0.2}
+_TITLE_MARK = re.compile(r"-(?:product|prod|prd|item|goods|pdp|article|deal)-?(?:[a-z]+-)?(?:title|name|heading)-")
+_FRAME_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site-title", "menu", "footer", "minicart", "modal")
+_SEGMENTS = re.compile(r" [|–—·»:-]+ |[|｜]")
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    """`agreement`, from 0 to 1, is how well the page's own title and markup bear it out."""
+
+    node: Node
+    text: str
+    agreement: float
+
+
+def page_names(document: Document) -> list[str]:
+    """What the page calls itself in its head: each title, whole and without the shop's name at its end."""
+    tags = meta_tags(document)
+    titles = [tags.get("og:title"), tags.get("twitter:title"), document.root.findtext(".//title")]
+    whole = [" ".join(title.split())[:MAX_NAME_LENGTH] for title in titles if title]
+    return list(dict.fromkeys([*whole, *(_SEGMENTS.split(title)[0] for title in whole)]))
+
+
+def find_title(document: Document, marked_names: list[str], price_positions: list[int]) -> Title | None:
+    """The best of the headings, and of the other elements that repeat the page's title or a marked-up name."""
+    outline = document.memo(outline_of)
+    claims = [*page_names(document), *marked_names]
+    best, best_score = None, MIN_SCORE
+    for node in _candidates(outline, claims):
+        span = outline.spans[node]
+        text = " ".join(piece.text for piece in outline.pieces[span.start : span.stop] if not piece.hidden)
+        if len(bare(text)) < 2 or len(text) > MAX_NAME_LENGTH:
+            continue
+        agreement = max((likeness(text, claim) * share_in(text, claim) for claim in claims), default=0.0)
+        after = bisect_left(price_positions, span.start - 3)
+        is_priced = after < len(price_positions) and price_positions[after] < span.stop + PRICE_REACH
+        score = 2.5 * agreement + 0.7 * is_priced + _standing(node)
+        if score > best_score and (score := score - _doubt(node, text, document)) > best_score:
+            best, best_score = Title(node, text, agreement), score
+    return best and Title(best.node, text_of(best.node) or best.text, best.agreement)
+
+
+def _candidates(outline: Outline, claims: list[str]) -> list[Node]:
+    lowered = "\n".join(claims).lower()
+    found: dict[Node, None] = {}
+    for piece in outline.pieces:
+        if piece.hidden:
+            continue
+        nearest = lineage(piece.node, 3)
+        heading = next((node for node in nearest if node.tag in _HEADINGS), None)
+        if heading is not None:
+            if len(found) < MAX_CANDIDATES or heading.tag == "h1":
+                found[heading] = None
+        elif len(found) < MAX_CANDIDATES and (
+            (len(piece.text) > 3 and piece.text.lower() in lowered) or _is_named_title(piece.node)
+        ):
+            found[piece.node] = None
+    return [node for node in found if len(outline.spans[node]) <= 12]
+
+
+def _is_named_title(node: Node) -> bool:
+    return node.get("itemprop") == "name" or has_mark(node, _TITLE_MARK)
+
+
+def _standing(node: Node) -> float:
+    return _HEADINGS.get(str(node.tag), 0.0) + 0.8 * any(map(_is_named_title, [node, *node[:1]]))
+
+
+def _doubt(node: Node, text: str, document: Document) -> float:
+    """Against a title: it is a link to elsewhere, part of the page's frame, or the shop's own name."""
+    above = lineage(node, 5)
+    links = [link for link in (*above, *node.iter("a")) if link.tag == "a" and link_away(link, document)]
+    leads_away = any(link in above or 2 * len(text_of(link)) > len(text) for link in links)
+    in_frame = any(one.tag in ("nav", "footer") or has_mark(one, _FRAME_MARK) for one in above[:4] if one.tag != "body")
+    host = site_of(document.url)
+    shop_names = (meta_tags(document).get("og:site_name", ""), host, host.partition(".")[0])
+    is_shop = bare(text) in map(bare, shop_names)
+    in_list = node.tag not in _HEADINGS and any(one.tag in ("li", "button") for one in above[:2])
+    in_banner = any(one.tag == "header" and one.find(".//nav") is not None for one in above[:3])
+    return 2.5 * leads_away + 1.5 * in_frame + 3 * is_shop + 0.7 * in_list + 1.5 * in_banner

@@ -1,0 +1,63 @@
+"""How strongly a page's signs say that it is about one product for sale."""
+
+from __future__ import annotations
+
+from extractor.reading.detail.phrases import is_one_of
+from extractor.reading.detail.sources import Sources
+from extractor.reading.document import Document
+from extractor.reading.structured import entities, meta_tags
+from extractor.reading.words import products as words
+
+ENOUGH = 2.5
+CERTAIN = 4.0
+PROSE_LENGTH = 1500
+
+_WRITINGS = ("Article", "NewsArticle", "BlogPosting", "TechArticle", "DiscussionForumPosting", "QAPage", "Recipe")
+_NOT_GOODS = ("JobPosting", "Service", "Event")
+
+
+def signals(sources: Sources) -> dict[str, float]:
+    """The signs that the page shows, each with its weight. Together they need ENOUGH."""
+    shown, scope, document = sources.shown, sources.scope, sources.document
+    is_marked, is_offered = bool(sources.entities), any(one.values for one in sources.variants)
+    is_clear = shown is not None and shown.is_clear and not shown.price.in_prose
+    has_number = bool(sources.labelled.values.keys() & {"sku", "gtin"})
+    weighed = {
+        "marked up as a product": (1.5, is_marked),
+        "the markup has an offer": (1.5, is_marked and is_offered),
+        "the markup has an article number": (1.0, bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})),
+        "OpenGraph calls it a product": (1.0, "product" in meta_tags(document).get("og:type", "").lower()),
+        "OpenGraph has a price": (1.5, "price" in sources.meta.values),
+        "the state holds it as a product": (1.5, bool(sources.embedded.amounts)),
+        "the state is all there is": (1.0, scope is None and "price" in sources.embedded.product.values),
+        "a price": (0.5, shown is not None),
+        "a clear price": (1.0, is_clear),
+        "the price stands at the title": (1.0, is_clear and shown is not None and abs(shown.distance) <= 4),
+        "the price is called one": (0.5, shown is not None and shown.is_named),
+        "a buy button": (1.5, bool(sources.controls)),
+        "an article number": (1.5, has_number),
+        "a word on stock": (1.0, bool(sources.statements)),
+        "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
+        "the title of an information page": (
+            -3.0,
+            bool(scope and is_one_of(scope.title.text, words.INFORMATION_PAGES)),
+        ),
+        "prose comes before any price": (-1.5, _opens_with_prose(sources)),
+    }
+    return {name: weight for name, (weight, holds) in weighed.items() if holds}
+
+
+def is_writing(document: Document, *more_types: str) -> bool:
+    """Whether the markup calls the page an article, a thread or the like."""
+    return any(entity.is_a(*_WRITINGS, *more_types) for entity in entities(document))
+
+
+def _opens_with_prose(sources: Sources) -> bool:
+    scope = sources.scope
+    if scope is None or (sources.shown and sources.shown.distance <= 0):
+        return False
+    marks = [scope.distance(node) for node in sources.controls[:1]] + (
+        [sources.shown.distance] if sources.shown else []
+    )
+    opening = scope.around(0, max(min(marks, default=40), 0))
+    return sum(len(piece.text) for _, piece in opening if len(piece.text) > 100) > PROSE_LENGTH
