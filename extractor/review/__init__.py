@@ -1,0 +1,1 @@
+"""Looking back at runs: what changed, what looks wrong, and the report."""

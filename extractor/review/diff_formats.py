@@ -1,0 +1,98 @@
+"""Writing changes as a table, JSON Lines or CSV, one at a time."""
+
+from __future__ import annotations
+
+import csv
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import IO, Any
+
+import orjson
+
+from extractor.exports.spreadsheet import csv_cell
+from extractor.exports.values import to_cell
+from extractor.review.changes import KINDS, Change, FieldChange
+from extractor.review.display import fit, harmless, one_line
+
+LABELS = ("price up", "price down", "back in stock", "sold out")
+_CSV_HEADER = ("change", "what", "site", "item", "url", "field", "old", "new", "percent", "note")
+_ROWS_MEASURED = 500
+
+
+def summary(counts: Mapping[str, int]) -> str:
+    """Such as "3 changed (2 price down, 1 sold out), 1 new, 0 removed, 120 unchanged"."""
+    labels = ", ".join(f"{counts[label]:,} {label}" for label in LABELS if counts.get(label))
+    parts = [
+        f"{counts.get(kind, 0):,} {kind}" for kind in (*KINDS, "unchanged") if kind != "not seen" or kind in counts
+    ]
+    return ", ".join([f"{parts[0]} ({labels})" if labels else parts[0], *parts[1:]])
+
+
+def headline(change: Change) -> str:
+    """The one label that says most."""
+    return change.fields[0].label if change.fields else change.kind
+
+
+def details(change: Change) -> str:
+    """What changed, or else the price; and the note."""
+    parts = [_field_details(field) for field in change.fields]
+    if not parts and change.price is not None:
+        parts = [one_line(f"{change.price} {change.item.get('currency') or ''}", 40)]
+    return "; ".join([*parts, one_line(change.note)] if change.note else parts)
+
+
+def _field_details(change: FieldChange) -> str:
+    percent = "" if change.percent is None else f" ({change.percent:+g}%)"
+    return f"{one_line(change.field, 40)} {one_line(change.old, 40)} → {one_line(change.new, 40)}{percent}"
+
+
+def write_table(changes: Iterable[Change], out: IO[str]) -> None:
+    rows = ((headline(c), one_line(c.site), one_line(c.title or c.url), details(c)) for c in changes)
+    first = list(islice(rows, _ROWS_MEASURED))
+    if not first:
+        return
+    first.insert(0, ("CHANGE", "SITE", "ITEM", "DETAILS"))
+    limits = (13, 30, max(30, shutil.get_terminal_size((160, 0)).columns // 3))
+    widths = [min(limit, max(_rough_width(row[at]) for row in first)) for at, limit in enumerate(limits)]
+    if len(first) > _ROWS_MEASURED:
+        widths = list(limits)
+    for row in chain(first, rows):
+        out.write("  ".join([*map(fit, row, widths), row[-1]]).rstrip() + "\n")
+
+
+def _rough_width(text: str) -> int:
+    return len(text) + sum(character > "\u1100" for character in text)
+
+
+def write_json_lines(changes: Iterable[Change], out: IO[str]) -> None:
+    for change in changes:
+        fields = {field.field: {"old": field.old, "new": field.new, "what": field.label} for field in change.fields}
+        line = {"change": change.kind, "site": change.site, "fields": fields, "note": change.note or None}
+        out.write(harmless(orjson.dumps(line | {"item": change.item}).decode()) + "\n")
+
+
+def write_csv(changes: Iterable[Change], out: IO[str]) -> None:
+    """One row for each changed field, and for each item that came or went."""
+    writer = csv.writer(out)
+    writer.writerow(_CSV_HEADER)
+    for change in changes:
+        for row in _csv_rows(change):
+            cells = (to_cell(value, "text") for value in row)
+            writer.writerow(csv_cell(harmless(cell) if isinstance(cell, str) else cell) for cell in cells)
+
+
+def _csv_rows(change: Change) -> Iterator[tuple[Any, ...]]:
+    item = (change.site, change.title, change.url)
+    for field in change.fields:
+        yield change.kind, field.label, *item, field.field, field.old, field.new, field.percent, change.note
+    if not change.fields:
+        prices = (None, change.price) if change.kind == "new" else (change.price, None)
+        yield change.kind, change.kind, *item, None if change.price is None else "price", *prices, None, change.note
+
+
+WRITERS: dict[str, Callable[[Iterable[Change], IO[str]], None]] = {
+    "table": write_table,
+    "jsonl": write_json_lines,
+    "csv": write_csv,
+}

@@ -1,0 +1,55 @@
+"""Where a command's result goes: standard output, or a file that is replaced only once the result is whole."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from extractor.errors import ExtractorError, InputError
+from extractor.sources import local_path, scheme_of
+
+
+@contextmanager
+def open_output(name: str, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    """A text stream to the file `name`, or to standard output for "-"."""
+    if scheme_of(name) not in ("", "file"):
+        raise InputError(f"-o takes a local file, not a {scheme_of(name)} URL")
+    try:
+        with _standard_output() if name == "-" else _file(local_path(name), encoding) as out:
+            yield out
+    except OSError as error:
+        raise ExtractorError(f"cannot write {'the output' if name == '-' else name}: {error.strerror}") from error
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[str]]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except BrokenPipeError:  # `| head` has seen enough; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(0) from None
+
+
+@contextmanager
+def _file(path: Path, encoding: str) -> Iterator[IO[str]]:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    in_place = path.is_symlink() or (path.exists() and not path.is_file())  # a link, a pipe or a device
+    draft = path if in_place else path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("w", encoding=encoding, errors="replace", newline="") as out:
+            yield out
+        if not in_place:
+            draft.replace(path)
+    finally:
+        if not in_place:
+            draft.unlink(missing_ok=True)
