@@ -1,12 +1,6 @@
-"""A listing's main grid: its repeated cards and their fields."""
+"""A page's repeated records: the products of its main grid, and groups of any other kind."""
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading
+from extractor.reading.listing.products import read_listing
+from extractor.reading.listing.records import find_record_groups
 
-
-def read_listing(document: Document) -> Reading:
-    return Reading("other")
-
-
-def find_record_groups(document: Document) -> list[list[list[Node]]]:
-    return []
+__all__ = ["find_record_groups", "read_listing"]

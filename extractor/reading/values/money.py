@@ -117,7 +117,7 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
 def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
     """Each amount as a price, labelled by the words around it."""
     text, prices = line.text, []
-    used_after = False
+    trailing: str | None = None
     for index, amount in enumerate(amounts):
         floor = amounts[index - 1].end if index else 0
         ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(text)
@@ -126,18 +126,17 @@ def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
         leading = label_before(before) if before else None
         if index and before.strip(" " + SOFT) == "-" and (" " in before or before in ("-", f"{SOFT}-{SOFT}")):
             leading = None
-        if used_after and leading in ("net", "gross", "shipping", "saving", "member", "unit", "instalment", "was"):
-            leading = leading if HARD in before or before.count(SOFT) > 1 or ":" in before else None
+        if leading == trailing and HARD not in before and before.count(SOFT) < 2 and ":" not in before:
+            leading = None  # these words belong to the amount before
         trailing = None
         if after and leading not in ("net", "gross"):
             trailing = label_after(after, not line_ends and index + 1 < len(amounts))
-        used_after = trailing is not None
-        if trailing == "unit" and leading != "unit" and "(" not in before[-3:]:
-            trailing = "measure"
         first, last = line.index_at(amount.start), line.index_at(amount.end - 1)
         struck = any(piece.struck for piece in line.pieces[first : last + 1])
         around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + after.partition(SOFT)[0]
         label = _weigh(leading, trailing, struck)
+        if label == "unit" and leading != "unit" and "(" not in before[-3:]:
+            label = "measure"  # goods sold by weight have no other price
         prices.append(
             Price(
                 amount.value,

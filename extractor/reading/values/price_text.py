@@ -54,6 +54,8 @@ def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -
         if tail[-1].isdecimal() and not _HAS_CENTS.search(tail):
             if _MARK_AND_CENTS.match(text):
                 return "", text[0] + text[1:].lstrip()
+            if text[0] == "€" and len(text) == 3 and _are_cents(tail, text[1:], previous, piece):
+                return "", text
             if _are_cents(tail, text, previous, piece):
                 return ("," if "." in _last_number(tail) else "."), text
         elif tail[-1] in ".," and tail[-2:-1].isdecimal():

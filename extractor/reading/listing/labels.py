@@ -1,0 +1,78 @@
+"""What the small texts of a listing are: buttons, badges, field labels and table headings."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from extractor.reading.document import Node
+from extractor.reading.text import text_of
+from extractor.reading.values.amounts import is_sign
+from extractor.reading.values.phrases import Phrases, tokens_of
+from extractor.reading.values.price_roles import label_before
+from extractor.reading.words.listings import CARD_WORDS, FIELD_LABELS
+from extractor.reading.words.values import STOCK
+
+MAX_LABEL = 60
+MAX_COLUMNS = 60
+
+_CARD_WORDS = Phrases(CARD_WORDS | STOCK)
+FIELD_WORDS = Phrases(FIELD_LABELS)
+_ACTION_LINK = re.compile(
+    r"^(?:#(?![/!])|javascript:|mailto:|tel:|$)|add[-_]?to[-_]?(?:cart|basket|bag|wish)|[?&](?:add|buy|buy_now)="
+    r"|(?:^|/)(?:cart|basket|warenkorb|panier|checkout|wishlist|(?:product_)?compare|login)(?:\.\w+)?(?:[/?]|$)"
+    r"|action=(?:add|buy)",
+    re.I,
+)
+
+
+class Column(NamedTuple):
+    """A table column: the field that its heading names, and the currency sign in the heading."""
+
+    field: str | None
+    sign: str | None = None
+    net: bool = False
+
+
+@lru_cache(maxsize=4096)
+def card_word(text: str) -> str | None:
+    """What a text is if it is only a button's or badge's wording: a key of CARD_WORDS or of STOCK."""
+    return _CARD_WORDS.whole(text) if len(text.strip()) <= MAX_LABEL else None
+
+
+def is_product_link(href: str) -> bool:
+    """Whether a link leads to a page, and not to the cart, a wish list or a script."""
+    return not _ACTION_LINK.search(href.strip()[:500])
+
+
+def columns_of(table: Node) -> list[Column]:
+    """The table's columns by their headings; empty if its first rows hold no headings."""
+    for _, row in zip(range(3), table.iter("tr"), strict=False):
+        if 1 < len(row) <= MAX_COLUMNS and next(row.iterancestors("table")) is table:
+            if any(next(cell.iter("table"), None) is not None for cell in row):
+                break
+            columns = [column for cell in row for column in [_column(text_of(cell))] * span_of(cell)]
+            named = sum(column.field is not None for column in columns)
+            if named > 1 or (named and all(cell.tag == "th" for cell in row)):
+                return columns
+    return []
+
+
+def span_of(cell: Node) -> int:
+    span = cell.get("colspan", "1")
+    return min(int(span), MAX_COLUMNS) if span.isdecimal() and len(span) < 4 else 1
+
+
+@lru_cache(maxsize=1024)
+def _column(heading: str) -> Column:
+    tokens = tokens_of(heading)
+    hits = FIELD_WORDS.find(tokens) if len(heading) <= MAX_LABEL and not re.search(r"\d\d", heading) else []
+    sign = next(filter(is_sign, re.split(r"[\s()\[\],/（）]+", heading[:MAX_LABEL])), None)
+    if not hits:
+        return Column("price" if sign and len(tokens) < 3 else None, sign)
+    # In "Product price" or "Item weight" the other word is the one that tells.
+    field = next((hit.meaning for hit in hits if hit.meaning != "name"), "name")
+    if field == "name" and len(tokens) > sum(hit.end - hit.start for hit in hits):
+        return Column(None)
+    return Column(field, sign, label_before(heading) == "net")

@@ -1,0 +1,117 @@
+"""Telling whether elements were made by one template."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from extractor.reading.document import Node
+
+Shape = frozenset[str]
+Run = list[Node]
+"""One record's part of the page: an element, or several siblings."""
+
+SHAPE_NODES = 80
+MAX_KINDS = 12
+MAX_RUN = 20
+COUSIN_LEVELS = 4
+
+
+@lru_cache(maxsize=8192)
+def _stems(classes: str) -> tuple[str, ...]:
+    return tuple(re.sub(r"\d+", "", name) for name in classes.split()[:12])
+
+
+def stems_of(node: Node) -> tuple[str, ...]:
+    """An element's class names without their digits, which often count or identify."""
+    return _stems(node.get("class", ""))
+
+
+@lru_cache(maxsize=8192)
+def _kind(tag: str, classes: str) -> str:
+    return ".".join((tag, *_stems(classes)[:1]))
+
+
+def kind_of(node: Node) -> str:
+    return _kind(node.tag, node.get("class", ""))
+
+
+def shape_of(nodes: Sequence[Node]) -> Shape:
+    """The kinds of element that a record is made of."""
+    return frozenset(
+        [_kind(inner.tag, inner.get("class", "")) for node in nodes for inner in islice(node.iter("*"), SHAPE_NODES)]
+    )
+
+
+def likeness(one: Shape, other: Shape) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def core_of(runs: Sequence[Run]) -> Shape:
+    """The kinds of element that most of the records have."""
+    sample = runs[:: max(1, len(runs) // 12)]
+    counts = Counter(kind for run in sample for kind in shape_of(run))
+    return frozenset(kind for kind, count in counts.items() if count * 2 > len(sample))
+
+
+def clusters_of(nodes: Sequence[Node], threshold: float = 0.55) -> list[list[Node]]:
+    """Siblings sorted by template, leaving out those that are like no other."""
+    clusters: list[tuple[Shape, list[Node]]] = []
+    for node in nodes:
+        shape = shape_of([node])
+        for model, members in clusters:
+            if members[0].tag == node.tag and likeness(model, shape) >= threshold:
+                members.append(node)
+                break
+        else:
+            clusters = clusters if len(clusters) < MAX_KINDS else sorted(clusters, key=lambda c: -len(c[1]))[:-1]
+            clusters.append((shape, [node]))
+    return [members for _, members in clusters if len(members) > 1]
+
+
+def runs_of(parent: Node, is_record: Callable[[Run], bool]) -> list[Run]:
+    """The children of `parent` cut into records of several siblings each, at the kind of child that opens most."""
+    children = [child for child in parent if child.tag not in ("script", "style")]
+    places: dict[tuple[str, str], list[int]] = {}
+    for place, child in enumerate(children):
+        inner = next(child.iter("img", "a", "h2", "h3", "h4", "th"), child)
+        places.setdefault((kind_of(child), inner.tag), []).append(place)
+    best: list[Run] = []
+    for starts in islice((starts for starts in places.values() if len(starts) > 1), MAX_KINDS):
+        if len(starts) <= len(best):
+            continue
+        runs = [children[start : min(end, start + MAX_RUN)] for start, end in zip(starts, starts[1:], strict=False)]
+        runs.append(_last_run(children[starts[-1] : starts[-1] + MAX_RUN], runs))
+        runs = [run for run in runs if len(run) > 1 and is_record(run)]
+        # A kind that comes later in each record cuts as many runs, each with the next record's head. So first wins.
+        if len(runs) > len(best):
+            best = runs
+    return best if len(best) > 1 else []
+
+
+def _last_run(rest: Run, others: list[Run]) -> Run:
+    """The last record, without what follows the list."""
+    kinds = {kind_of(node) for run in others for node in run}
+    rest = rest[: max(map(len, others)) + (len(others) < 4)]
+    while len(rest) > 1 and kind_of(rest[-1]) not in kinds:
+        rest.pop()
+    return rest
+
+
+def cousins_of(parent: Node) -> Iterator[Node]:
+    """`parent` and the elements in the same place in neighbouring rows or sections, in page order."""
+    route = [parent, *islice(parent.iterancestors(), COUSIN_LEVELS)]
+    level = [route.pop()]
+    for step in reversed(route):
+        level = [child for node in level for child in node if child is step or _same_part(child, step)]
+    return iter(level)
+
+
+def _same_part(one: Node, other: Node) -> bool:
+    if one.tag != other.tag:
+        return False
+    mine, theirs = set(stems_of(one)), set(stems_of(other))
+    return mine == theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))

@@ -1,0 +1,79 @@
+"""Rows of a table whose headings say what each cell is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from extractor.reading.document import Document, Node
+from extractor.reading.listing.labels import Column, columns_of, span_of
+from extractor.reading.result import Evidence, Record
+from extractor.reading.text import text_of
+from extractor.reading.values.money import Price, find_prices
+from extractor.reading.values.numbers import parse_integer
+from extractor.reading.values.rating import rating_of
+from extractor.reading.values.stock import availability_of
+from extractor.reading.words.listings import NO_WORDS, YES_WORDS
+
+Cells = list[tuple[Column, Node]]
+
+
+class Tables:
+    """Reads each table's headings once."""
+
+    def __init__(self) -> None:
+        self._columns: dict[Node, list[Column]] = {}
+
+    def cells_of(self, row: Node) -> Cells:
+        """The row's cells with their columns; empty if they do not line up with the headings."""
+        if (table := next(row.iterancestors("table"), None)) is None:
+            return []
+        if table not in self._columns:
+            self._columns[table] = columns_of(table)
+        columns, cells, place = self._columns[table], [], 0
+        for cell in row.iterchildren("td", "th"):
+            if place >= len(columns):
+                return []
+            cells.append((columns[place], cell))
+            place += span_of(cell)
+        return cells if place == len(columns) else []
+
+
+def read_cells(cells: Cells, record: Record, document: Document) -> list[Price] | None:
+    """Put the labelled cells into `record`, and return the row's prices; None if no column is for them."""
+    prices: list[Price] = []
+    fields = {column.field for column, _ in cells}
+    for column, cell in cells:
+        if column.field in ("price", "regular_price"):
+            prices += (
+                _in_column(price, column, "price" in fields) for price in find_prices([cell], document, bare=True)
+            )
+        elif column.field and (value := _value(column.field, text := text_of(cell, document))) is not None:
+            record.values.setdefault(column.field, value)
+            record.evidence.setdefault(column.field, Evidence("page", text, cell))
+    if "total" in fields:  # a cart or an invoice
+        return []
+    return prices if fields & {"price", "regular_price"} else None
+
+
+def _in_column(price: Price, column: Column, has_price_column: bool) -> Price:
+    price = replace(price, symbol=price.symbol or column.sign)
+    if price.role == "current" and column.field == "regular_price" and has_price_column:
+        return replace(price, role="regular", label="list")
+    return replace(price, role="other", label="net") if price.role == "current" and column.net else price
+
+
+def _value(field: str, text: str) -> object:
+    if not text.strip("-–—") or len(text) > 80:
+        return None
+    if field in ("sku", "brand"):
+        return text
+    if field == "gtin":
+        digits = text.replace("-", "")
+        return digits if digits.isdecimal() and len(digits) in (8, 12, 13, 14) else None
+    if field == "availability":
+        if text.lower() in NO_WORDS:
+            return "OutOfStock"
+        return "InStock" if text.lower() in YES_WORDS or text.strip("+>").isdecimal() else availability_of(text)
+    if field == "rating":
+        return rating_of(text, True) or rating_of(f"{text} stars")
+    return parse_integer(text) if field == "review_count" else None

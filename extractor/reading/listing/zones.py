@@ -1,0 +1,155 @@
+"""Where on the page a group of records stands: in the main content, or beside it."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from extractor.reading.document import Document, Node
+from extractor.reading.listing.shapes import kind_of
+from extractor.reading.listing.survey import with_ancestors
+from extractor.reading.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
+from extractor.reading.values.phrases import Phrases
+from extractor.reading.words.listings import STRIP_HEADINGS
+
+# How much a group counts in each zone. The weak zones can hold a main grid when nothing else does.
+MAIN, PROMOTED, SIDE, HIDDEN, CAROUSEL, EXCLUDED = 1.0, 0.3, 0.15, 0.1, 0.05, 0.0
+MAX_HEADING = 80
+HEADING_LEVELS = 6
+
+_HEADINGS = Phrases(STRIP_HEADINGS)
+_TAGS = {
+    "nav": EXCLUDED,
+    "footer": EXCLUDED,
+    "dialog": EXCLUDED,
+    "select": EXCLUDED,
+    "aside": CAROUSEL,
+    "header": CAROUSEL,
+}
+_ROLES = {
+    **dict.fromkeys(("navigation", "menu", "menubar", "dialog", "contentinfo", "banner"), EXCLUDED),
+    "complementary": CAROUSEL,
+}
+_MARKS = (
+    (
+        EXCLUDED,
+        re.compile(
+            r" (?:related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|recently|viewed|similar|also|mini ?cart"
+            r"|mini ?basket|(?:cart|basket|bag) (?:drawer|items?|list|table|contents?|form|preview|dropdown)|mega ?menu"
+            r"|sub ?menu|navbar|dropdown|autocomplete|predictive|suggestions?|breadcrumbs?|pricing (?:table|plans?)) "
+        ),
+    ),
+    (CAROUSEL, re.compile(r"carousel| (?:slider|swiper|slick|owl|splide|glide|flickity|slideshow|marquee) ")),
+    (SIDE, re.compile(r" (?:sidebar|side bar|footer|header|nav|navigation|modal|drawer|popup|filters?|facets?|cart) ")),
+    (PROMOTED, re.compile(r" (?:featured|best ?sellers?|trending|popular|promo|promoted|sponsored) ")),
+)
+# Class names that describe the layout around an element, or a slider that is switched off on a desktop.
+_LAYOUT_CLASS = re.compile(r"(?:^|[-_])(?:has|with|no|without|not)[-_]|--(?:tablet|mobile)|[:\[]", re.I)
+
+
+class Zones:
+    """Weighs the place of an element, and remembers each ancestor."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        root = document.root
+        titles = [node for node in islice(root.iter("h1"), 6) if not _in_banner(node)]
+        self.title = next((node for node in titles if not is_hidden(node, document)), next(iter(titles), None))
+        mains = [*root.iter("main", "body")] + ([] if self.title is None else [self.title])
+        # Whatever holds the page's title or <main> is the page itself, whatever its class names say.
+        self.page = with_ancestors(mains)
+        self._weights: dict[Node, float] = {}
+
+    def weight(self, first: Node) -> float:
+        """The weight of a group of records that starts with the element `first`."""
+        parent = first.getparent()
+        weight = MAIN if parent is None else self._inherited(parent)
+        if weight and (heading := self.heading_over(first)) is not None:
+            weight = min(weight, heading_weight(heading))
+        return min(weight, HIDDEN) if is_hidden(first, self._document) else weight
+
+    def heading_over(self, first: Node) -> Node | None:
+        """The heading that stands straight over `first`, unless that is the page's own title."""
+        for node in islice((first, *first.iterancestors()), HEADING_LEVELS):
+            if node in self.page:
+                break
+            for sibling in islice(node.itersiblings(preceding=True), 4):
+                if sibling in self.page:
+                    return None
+                if sibling.tag in NO_TEXT_TAGS or is_hidden(sibling, self._document):
+                    continue
+                if (heading := as_heading(sibling)) is not None:
+                    return heading
+                if not _is_small(sibling) and kind_of(sibling) != kind_of(node):
+                    return None
+        return None
+
+    def _inherited(self, start: Node) -> float:
+        path = []
+        node: Node | None = start
+        while node is not None and node not in self._weights and node not in self.page:
+            path.append(node)
+            node = node.getparent()
+        weight = MAIN if node is None else self._weights.get(node, MAIN)
+        for element in reversed(path):
+            self._weights[element] = weight = min(weight, own_weight(element))
+        return weight
+
+
+def own_weight(node: Node) -> float:
+    """The zone that an element's tag, role, names and label make of all inside it."""
+    weight = min(_TAGS.get(node.tag, MAIN), _ROLES.get(node.get("role", ""), MAIN))
+    if node.get("aria-roledescription") == "carousel":
+        weight = min(weight, CAROUSEL)
+    if _HEADINGS.within(node.get("aria-label", "")) == "aside":
+        return EXCLUDED
+    # Themes wrap plain grids in custom elements such as <slider-component>, so a tag counts only by its purpose.
+    tag = node.tag if "-" in node.tag and "slider" not in node.tag else ""
+    return min(
+        weight, _weight_of_names(f"{node.get('class', '')} {node.get('id', '')} {node.get('data-testid', '')} {tag}")
+    )
+
+
+@lru_cache(maxsize=4096)
+def _weight_of_names(names: str) -> float:
+    listed = names[:600].split()
+    if any(name.endswith(("slider--tablet", "slider--mobile")) for name in listed):
+        listed = [name for name in listed if "slider" not in name]
+    text = re.sub("(?<=[a-z])(?=[A-Z])", " ", " ".join(name for name in listed if not _LAYOUT_CLASS.search(name)))
+    words = f" {' '.join(re.findall('[a-z]+', text.lower()))} "
+    return next((weight for weight, pattern in _MARKS if pattern.search(words)), MAIN)
+
+
+def heading_weight(heading: Node) -> float:
+    return {"aside": EXCLUDED, "promoted": PROMOTED}.get(_HEADINGS.within(text_of(heading)) or "", MAIN)
+
+
+def as_heading(node: Node) -> Node | None:
+    """`node`, or the element inside it, if it is a short heading and little else."""
+    if not _is_small(node) or next(node.iter("img", "select", "input"), None) is not None:
+        return None
+    if not 0 < len(text := text_of(node)) <= 2 * MAX_HEADING:
+        return None
+    if (heading := next(node.iter(*HEADING_TAGS), None)) is not None:
+        return heading
+    if (
+        len(text) > MAX_HEADING
+        or re.search(r"\d|:.", text)
+        or next(node.iter("a", "button", "label"), None) is not None
+    ):
+        return None
+    return (
+        node if re.search(" (?:title|heading|headline) ", marks_of(node)) or _HEADINGS.within(text) == "aside" else None
+    )
+
+
+def _is_small(node: Node) -> bool:
+    return next(islice(node.iter("*"), 24, None), None) is None
+
+
+def _in_banner(node: Node) -> bool:
+    """Whether a heading is the site's logo."""
+    banner = next(node.iterancestors("header", "nav"), None)
+    in_content = next(node.iterancestors("main", "article", "section"), None) is not None
+    return banner is not None and not in_content and next(banner.iter("nav", "form"), None) is not None
