@@ -55,7 +55,7 @@ def spoken_texts(node: Node) -> list[str]:
 def page_number(text: str) -> int | None:
     """The number in "3", "[3]" or "Page 3". A range of rows such as "21-30" counts as the page that it is."""
     if found := _NUMBER.fullmatch(text):
-        around = {(found[1] or "").casefold(), (found[3] or "").casefold()}
+        around = {(found[1] or "").lower(), (found[3] or "").lower()}
         return int(found[2]) if around <= _NUMBER_WORDS and not any(sign in text for sign in "$€£¥%+★") else None
     if found := _RANGE.fullmatch(text):
         first, last = int(found[1]), int(found[2])
@@ -73,7 +73,7 @@ def label_of(text: str) -> Label:
         return Label.NUMBER
     if not text.isascii() and _CJK.search(text):
         return _cjk_label(text.replace(" ", ""))
-    found = _WORD.findall(text.casefold())
+    found = _WORD.findall(text.lower())
     if not found:
         return _arrow_label(text)
     if _SIGNALS.isdisjoint(found):

@@ -88,4 +88,4 @@ def _is_introduced_as_aside(node: Node, before: list[Node]) -> bool:
 
 
 def _is_aside_heading(node: Node) -> bool:
-    return node.tag in _HEADINGS and any(stem in short_text(node).casefold() for stem in words.ASIDE_HEADINGS)
+    return node.tag in _HEADINGS and any(stem in short_text(node).lower() for stem in words.ASIDE_HEADINGS)

@@ -1,13 +1,8 @@
 """Cookie dialogs, in lower case: whole button labels, and stems to look for inside a text."""
 
+from extractor.reading.words.lists import phrases
 
-def _labels(text: str) -> tuple[str, ...]:
-    return tuple(
-        dict.fromkeys(label.strip() for line in text.splitlines() for label in line.split("|") if label.strip())
-    )
-
-
-REJECT = _labels("""
+REJECT = phrases("""
     reject all | reject | reject all cookies | reject cookies | reject optional cookies | reject non-essential
     reject non-essential cookies | reject additional cookies | decline | decline all | decline cookies | i decline
     decline optional cookies | deny | deny all | refuse | refuse all | refuse cookies | disagree | i disagree
@@ -21,7 +16,8 @@ REJECT = _labels("""
     weiter ohne zustimmung | weiter ohne einwilligung | nein, danke
     tout refuser | refuser | refuser tout | je refuse | refuser les cookies | tout rejeter | rejeter | non merci
     continuer sans accepter | cookies nécessaires uniquement | uniquement les cookies essentiels
-    rechazar | rechazar todo | rechazar todas | rechazar todos | rechazar cookies | rechazar todas las cookies | denegar
+    rechazar | rechazar todo | rechazar todas | rechazar todos | rechazar cookies | rechazar todas las cookies
+    denegar
     solo necesarias | solo las necesarias | continuar sin aceptar | no acepto
     rifiuta | rifiuta tutto | rifiuta tutti | rifiuto | rifiuta i cookie | solo necessari | solo cookie necessari
     continua senza accettare | non accetto
@@ -37,10 +33,11 @@ REJECT = _labels("""
     απόρριψη | απόρριψη όλων | reddet | tümünü reddet | odbij | odbij sve
     отклонить | отклонить все | отказаться | только необходимые | відхилити | відхилити всі | отхвърляне
     拒否 | 拒否する | すべて拒否 | すべて拒否する | 全て拒否 | 同意しない | 必要なもののみ
-    拒绝 | 全部拒绝 | 拒绝全部 | 拒绝所有 | 仅必要 | 不同意 | 拒絕 | 全部拒絕 | 거부 | 모두 거부 | 동의하지 않음 | 필수만 허용
+    拒绝 | 全部拒绝 | 拒绝全部 | 拒绝所有 | 仅必要 | 不同意 | 拒絕 | 全部拒絕 | 거부 | 모두 거부 | 동의하지 않음
+    필수만 허용
 """)
 
-ACCEPT = _labels("""
+ACCEPT = phrases("""
     accept all | accept | accept all cookies | accept cookies | i accept | accept and close | accept & close
     accept and continue | accept & continue | allow | allow all | allow all cookies | allow cookies | agree | i agree
     yes, i agree | agree and close | agree and continue | agree to all | consent | got it | got it! | i understand
@@ -63,17 +60,18 @@ ACCEPT = _labels("""
     αποδοχή | αποδοχή όλων | συμφωνώ | kabul et | tümünü kabul et | kabul ediyorum | prihvati | prihvati sve
     принять | принять все | согласен | хорошо | понятно | прийняти | прийняти всі | погоджуюсь | приемам
     同意 | 同意する | 同意します | すべて同意 | すべて許可 | すべて受け入れる | 許可する | 承諾
-    接受 | 全部接受 | 接受全部 | 接受所有 | 我同意 | 我知道了 | 동의 | 모두 동의 | 동의합니다 | 수락 | 모두 수락 | 모두 허용
+    接受 | 全部接受 | 接受全部 | 接受所有 | 我同意 | 我知道了 | 동의 | 모두 동의 | 동의합니다 | 수락 | 모두 수락
+    모두 허용
 """)
 
-TOPICS = _labels("""
+TOPICS = phrases("""
     cookie | consent | privacy | gdpr | tracking | personal data | dsgvo | datenschutz | einwilligung | rgpd | traceur
     témoins | vie privée | confidentialité | privacidad | consenso | toestemming | ciasteczk | prywatnoś | soukromí
     súkromi | kakor | samtyck | samtykke | informasjonskapsl | eväste | süti | adatvéd | confidențial | çerez | kolačić
     απορρήτ | куки | конфиденциальн | конфіденційн | бисквитк | クッキー | プライバシー | 隐私 | 隱私 | 쿠키 | 개인정보
 """)
 
-NEVER = _labels("""
+NEVER = phrases("""
     buy | purchase | checkout | check out | order now | place order | add to | cart | basket | subscri | pay | register
     sign up | sign in | log in | login | donate | upgrade | free trial | book now
     kaufen | bestell | warenkorb | kasse | abonn | abo abschl | pur-abo | zahlen | zahlungs | registr | anmeld

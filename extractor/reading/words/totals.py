@@ -1,21 +1,19 @@
 """How pages state the size of a list. Words are in lower case."""
 
+from extractor.reading.words.lists import words
 
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-RESULTS = _set("""
+RESULTS = words("""
     results result products product items item matches hits listings entries records jobs vacancies positions openings
-    articles posts ergebnisse ergebnissen treffer treffern produkte produkten artikel artikeln einträge einträgen stellen
-    stellenangebote résultats produits offres resultados productos artículos produtos itens artigos vagas risultati
-    prodotti articoli resultaten producten artikelen vacatures wyników wyniki produktów produkty výsledků produktů
-    položek výsledkov produktov resultat resultater produkter träffar artiklar varor varer tuotetta tulosta termék
-    találat produse rezultate προϊόντα αποτελέσματα ürün sonuç товаров товара результатов результата товарів результатів
+    articles posts ergebnisse ergebnissen treffer treffern produkte produkten artikel artikeln einträge einträgen
+    stellen stellenangebote résultats produits offres resultados productos artículos produtos itens artigos vagas
+    risultati prodotti articoli resultaten producten artikelen vacatures wyników wyniki produktów produkty výsledků
+    produktů položek výsledkov produktov resultat resultater produkter träffar artiklar varor varer tuotetta tulosta
+    termék találat produse rezultate προϊόντα αποτελέσματα ürün sonuç товаров товара результатов результата товарів
+    результатів
 """)
-OF = _set("of von sur de di su van z ze av af din από из з із / out")
+OF = words("of von sur de di su van z ze av af din από из з із / out")
 # May stand around the count without changing its meaning.
-AROUND = _set("""
+AROUND = words("""
     showing shown show displaying displayed viewing viewed seen found available total totals in all there are is we you
     you've have ve a the to of out search your matching listed open now currently
     zeige zeigt angezeigt anzeige gefunden insgesamt gesamt es wir sie haben gibt werden wurden angesehen gesehen bis
@@ -26,7 +24,7 @@ AROUND = _set("""
     найдено показано всего из знайдено з із din bulundu toplam
 """)
 # A count that goes on to name the search: "120 results for kettle".
-FOR = _set("for für pour para per voor dla pro för по для")
+FOR = words("for für pour para per voor dla pro för по для")
 CJK_UNITS = ("件", "個", "个", "条", "條", "点", "款", "개", "건")
 CJK_TOTAL = (
     "全",

@@ -1,0 +1,115 @@
+"""The words of job postings, in lower case."""
+
+from extractor.reading.words.lists import phrases, words
+
+# Whole labels, as in "Location: Leeds".
+LABELS = {
+    "title": phrases("""
+        title | job title | position | role | job | vacancy | stelle | stellentitel | bezeichnung | poste | intitulé
+        puesto | posizione | cargo | vaga | functie | stanowisko | должность | вакансия | 職種 | 职位 | 직무
+    """),
+    "company": phrases("""
+        company | company name | employer | organisation | organization | hiring organization | unternehmen | firma
+        arbeitgeber | entreprise | société | employeur | empresa | azienda | bedrijf | werkgever | pracodawca | företag
+        arbetsgivare | компания | работодатель | 会社名 | 企業名 | 公司 | 公司名称 | 회사 | 회사명
+    """),
+    "location": phrases("""
+        location | locations | job location | work location | city | office | based in | where | standort | ort
+        arbeitsort | einsatzort | lieu | lieu de travail | localisation | ville | ubicación | localidad | lugar
+        lugar de trabajo | sede | sede di lavoro | luogo | località | local | localização | locatie | standplaats
+        plaats | lokalizacja | miejsce pracy | plats | sted | город | местоположение | 勤務地 | 工作地点 | 地点 | 근무지
+    """),
+    "date_posted": phrases("""
+        posted | posted on | date posted | date | published | published on | posting date | datum | veröffentlicht
+        veröffentlicht am | online seit | eingestellt am | publié le | publiée le | date de publication | publicado
+        publicado el | publicada el | fecha | fecha de publicación | pubblicato il | data | data di pubblicazione
+        publicado em | geplaatst | geplaatst op | opublikowano | publicerad | опубликовано | 掲載日 | 发布日期 | 등록일
+    """),
+    "employment_type": phrases("""
+        employment type | job type | type | contract type | contract | employment | work type | anstellungsart
+        anstellung | beschäftigungsart | vertragsart | arbeitszeit | type de contrat | contrat | tipo de contrato
+        contrato | jornada | tipo di contratto | contratto | dienstverband | rodzaj umowy | wymiar pracy
+        anställningsform | занятость | тип занятости | 雇用形態 | 工作性质 | 고용형태 | 근무형태
+    """),
+    "salary": phrases("""
+        salary | salary range | base salary | annual salary | monthly salary | pay | pay range | pay rate | rate
+        hourly rate | day rate | compensation | remuneration | wage | gehalt | jahresgehalt | monatsgehalt | vergütung
+        lohn | stundenlohn | verdienst | salaire | rémunération | salario | sueldo | remuneración | stipendio
+        retribuzione | ral | salário | remuneração | salaris | wynagrodzenie | mzda | plat | lön | løn | lønn | palkka
+        зарплата | заработная плата | оклад | 給与 | 給料 | 月給 | 年収 | 時給 | 薪资 | 薪酬 | 月薪 | 年薪 | 급여 | 연봉
+    """),
+}
+# Parts of class names.
+CLASS_TOKENS = {
+    "company": words("company employer organization organisation"),
+    "location": words("location locations city loc place"),
+    "date_posted": words("posted published date"),
+    "employment_type": words("employment commitment contract type"),
+    "salary": words("salary compensation pay wage"),
+}
+EMPLOYMENT_TYPES = phrases("""
+    full-time | full time | fulltime | part-time | part time | parttime | contract | contractor | permanent | temporary
+    fixed-term | fixed term | internship | freelance | apprenticeship | vollzeit | teilzeit | festanstellung | befristet
+    unbefristet | praktikum | werkstudent | ausbildung | minijob | cdi | cdd | temps plein | temps partiel | stage
+    alternance | intérim | tiempo completo | jornada completa | media jornada | tiempo parcial | indefinido | prácticas
+    tempo pieno | tempo indeterminato | tempo determinato | tempo integral | estágio | voltijd | deeltijd | pełny etat
+    heltid | deltid | полная занятость | частичная занятость | 正社員 | 契約社員 | アルバイト | パート | 派遣社員 | 全职
+    兼职 | 实习 | 정규직 | 계약직 | 인턴
+""")
+REMOTE = phrases(
+    "remote | fully remote | homeoffice | home office | télétravail | remoto | da remoto | zdalnie | удалённо"
+)
+
+# Whole words, except in Chinese, Japanese and Korean.
+PERIODS = {
+    "hour": words("""
+        hour hourly hr h ph stunde std stundenlohn stündlich heure horaire hora ora orario uur godz godzinę hod timme
+        tim time час 時給 时薪 時薪 小时 시급
+    """),
+    "day": words("day daily tag tagessatz jour día dia giorno dag dzień день 日給 日薪 일급"),
+    "week": words("week weekly wk pw woche wöchentlich semaine semana settimana tydzień vecka неделю 週給 周薪 주급"),
+    "month": words("""
+        month monthly mo mth pcm pm monat monatlich mtl monatsgehalt mois mensuel mensuels mensuelle mes mensual
+        mensuales mese mensile mensili mês mensal mensais maand mies miesiąc miesięcznie měsíc měsíčně månad mån måned
+        kk месяц мес 月給 月収 月額 月薪 每月 /月 월급 월
+    """),
+    "year": words("""
+        year yearly yr annum annual annually pa jahr jährlich jahresgehalt an annuel annuels annuelle año anual anuales
+        anno annuo annui annua ral ano anuais jaar rok rocznie ročně år год 年収 年俸 年薪 每年 /年 연봉
+    """),
+}
+UP_TO = phrases("up to | max | bis zu | bis | jusqu'à | hasta | fino a | até | tot | do | до | 最大 | 最高 | 최대")
+FROM = phrases("from | starting at | min | ab | à partir de | dès | desde | a partir de | da | vanaf | od | от")
+RANGE = words("- ~ to and bis und à a et y e hasta até tot en do till до から 至 到")
+# Sums in a posting that are not the pay.
+NOT_PAY = phrases("""
+    bonus | budget | allowance | stipend for | voucher | funding | raised | revenue | turnover | million | billion
+    referral | relocation | discount | zuschuss | prämie | umsatz | gutschein | prime | chiffre | ticket | 手当 | 賞与
+""")
+
+APPLY = phrases("""
+    apply | bewerben | bewerbung | postuler | postulez | candidat | inscríbete | inscribirme | solicitar | aplicar
+    solliciteer | solliciteren | aplikuj | ansök | søk på | откликнуться | 応募 | 申请 | 投递 | 지원하기 | 입사지원
+""")
+SECTIONS = phrases("""
+    responsibilities | requirements | qualifications | about the role | about the job | about you | the role
+    what you'll | what you will | we offer | job description | your profile | your tasks | aufgaben | ihr profil
+    dein profil | wir bieten | anforderungen | stellenbeschreibung | missions | profil recherché | votre profil
+    description du poste | requisitos | funciones | ofrecemos | responsabilidades | requisiti | mansioni | offriamo
+    functieomschrijving | functie-eisen | wij bieden | wymagania | obowiązk | oferujemy | arbetsuppgifter
+    обязанности | требования | 仕事内容 | 応募資格 | 岗位职责 | 职位描述 | 任职要求 | 자격요건 | 주요업무 | 담당업무
+""")
+# Stems that show that a page is about jobs.
+TOPIC = phrases("""
+    job | career | vacanc | opening | position | hiring | roles | join | work with us | recruit | opportunit | stelle
+    karriere | emploi | offre | poste | carrière | recrut | empleo | vacante | trabaj | oferta | lavor | posizion | vaga
+    emprego | vacature | werken | praca | pracy | kariera | práce | lediga | stilling | työpaik | ваканс | работа | 求人
+    採用 | 募集 | 招聘 | 职位 | 채용
+""")
+# Words in the heading of a list of jobs, and not in a job's title.
+LIST_HEADINGS = phrases("""
+    jobs | careers | vacancies | openings | positions | roles | opportunities | join us | join our | work with us
+    we're hiring | we are hiring | stellenangebote | stellen | karriere | offres | emplois | carrières | ofertas
+    empleos | vacantes | offerte | posizioni | lavora con noi | vagas | vacatures | oferty | вакансии | 求人一覧
+    採用情報
+""")
