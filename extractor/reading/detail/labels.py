@@ -36,6 +36,12 @@ def labelled_facts(scope: Scope) -> Claim:
     return claim
 
 
+def is_labelled_code(text: str) -> bool:
+    """Whether a text is a label and a number, such as "Code: 1234"."""
+    found = _labels().match(text.lstrip("(["))
+    return bool(found and found.lastgroup != "brand" and (":" in text or "#" in text))
+
+
 def _read_value(claim: Claim, name: str, rest: str, label: str, position: int, scope: Scope) -> None:
     pieces = scope.outline.pieces
     node: Node | None = pieces[position].node
@@ -54,17 +60,18 @@ def _read_value(claim: Claim, name: str, rest: str, label: str, position: int, s
 
 def _beside(pieces: list[Piece], position: int) -> tuple[str, Node | None]:
     """The value of a label that stands alone: the next text, or in a table of one row the cell below."""
-    cell = next((node for node in lineage(pieces[position].node, 3) if node.tag in ("th", "td", "dt")), None)
+    label = pieces[position]
+    cell = next((node for node in lineage(label.node, 3) if node.tag in ("th", "td", "dt")), None)
     row = None if cell is None else cell.getparent()
     if cell is not None and row is not None and len(row) > 1 and all(one.tag == "th" for one in row):
         table = next(row.iterancestors("table"), row)
         rows = list(islice(table.iter("tr"), 3))
         below = rows[1][row.index(cell)] if len(rows) == 2 and len(rows[1]) == len(row) else None
         return ("", None) if below is None else (text_of(below), below)
-    if cell is not None and (partner := cell.getnext()) is not None and len(partner) < 5:
-        if text_of(cell).strip(_FILLER) == pieces[position].text.strip(_FILLER):
-            if (text := text_of(partner)) != ":":
-                return text.lstrip(_FILLER), partner
+    fills_cell = cell is not None and len(cell) < 5 and text_of(cell).strip(_FILLER) == label.text.strip(_FILLER)
+    partner = cell.getnext() if cell is not None and fills_cell else None
+    if partner is not None and len(partner) < 5 and (text := text_of(partner)) != ":":
+        return text.lstrip(_FILLER), partner
     following = next((piece for piece in pieces[position + 1 : position + 3] if piece.text.strip(_FILLER)), None)
     if following is None or not set(lineage(following.node, 4)) & set(lineage(pieces[position].node, 3)):
         return "", None

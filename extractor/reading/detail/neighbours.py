@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from extractor.reading.detail.names import link_away
 from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern
@@ -79,7 +80,7 @@ class Neighbours:
         above = lineage(heading, 8)
         if any(node.tag in ("a", "button", "li", "label") for node in above[:2]):
             return range(0)
-        for node, parent in zip(above, above[1:], strict=False):
+        for node, parent in pairwise(above):
             span = self.outline.span(parent)
             if node in self._holders:
                 break
@@ -103,11 +104,10 @@ class Neighbours:
             return False
         if node.tag == "a":
             return len(self.outline.span(node)) > 1 or node.find(".//img") is not None
-        for twin in (node.getnext(), node.getprevious()):
-            alike = twin is not None and twin.tag == node.tag and _first_class(twin) == _first_class(node)
-            if alike and twin is not None and twin in with_price and twin not in self._holders:
-                if self._target(twin) not in (None, target):
-                    return True
+        twins = (one for one in (node.getnext(), node.getprevious()) if one is not None and one not in self._holders)
+        alike = (one for one in twins if one in with_price and _kind(one) == _kind(node))
+        if any(self._target(twin) not in (None, target) for twin in alike):
+            return True
         links = [link for link in node.iter("a") if link_away(link, self.document) == target]
         has_heading = any(one.tag in _HEADINGS for link in links for one in (*lineage(link, 2), *link))
         is_small = len(self.outline.span(node)) <= 12
@@ -134,5 +134,5 @@ class Neighbours:
         return max((piece.text for piece in self.outline.pieces[span.start : span.stop]), key=len, default="")
 
 
-def _first_class(node: Node) -> str:
-    return (node.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")
+def _kind(node: Node) -> tuple[object, str]:
+    return node.tag, (node.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")

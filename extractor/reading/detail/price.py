@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from extractor.reading.detail.claims import Claim, take_first
+from extractor.reading.detail.controls import is_choice
 from extractor.reading.detail.outline import lineage, marks
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
@@ -52,7 +53,7 @@ def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]
     ]
     if not scored:
         return None
-    score, best, distance = max(scored, key=lambda entry: entry[0] + 2 * (entry[1].amount in claimed))
+    score, best, distance = max(scored, key=lambda entry: entry[0] + _support(entry[1], claimed))
     if score < MIN_SCORE and best.amount not in claimed:
         return None
     box = [price for price, d in near if abs(d - distance) <= BOX_REACH and price is not best]
@@ -66,21 +67,35 @@ def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]
     return Shown(price, regular, score >= CLEAR_SCORE, distance, _is_called_price(price, scope))
 
 
+def _support(price: Price, claimed: Collection[Decimal]) -> float:
+    return 0.0 if price.amount not in claimed else 3.0 if price.role == "current" else 2.0
+
+
 def _score(price: Price, distance: int, buttons: list[int], scope: Scope) -> float:
-    """Near the title, near the buy button and called a price; not in a sentence, a link or an optional extra."""
+    """Near the title, near the buy button, called a price and on its own; not in a sentence, a link or an extra."""
     nearness = 3 / (1 + distance / 20) if distance >= 0 else 2.4 / (1 - distance / 8)
-    by_button = any(-3 <= button - distance <= 12 for button in buttons)
-    tags = {node.tag for node in lineage(price.node, 4)}
-    return (
-        nearness
-        + 0.9 * by_button
-        + 1.0 * _is_called_price(price, scope)
-        - 2.5 * price.in_prose
-        - 1.0 * (price.role != "current")
-        - 1.0 * bool(tags & {"label", "a"})
-        - 2.0 * (price.node is scope.title.node and len(scope.title.text) > len(price.raw) + 3)
-        - 3.0 * bool(tags & {"option"})
+    above = [node for node in lineage(price.node, 4) if not scope.holds_title(node)]
+    tags = {node.tag for node in above}
+    is_called, letters = _is_called_price(price, scope), _letters_beside(price, scope)
+    signs = (
+        (0.9, any(-3 <= button - distance <= 12 for button in buttons)),
+        (1.0, is_called),
+        (0.3, letters <= 3),
+        (-0.8, letters > 8 and not is_called and not price.label),
+        (-2.5, price.in_prose or (letters > 60 and not is_called)),
+        (-1.0, price.role != "current"),
+        (-1.0, bool(tags & {"label", "a"}) or any(map(is_choice, above[:3]))),
+        (-3.0, "option" in tags),
     )
+    return nearness + sum(weight for weight, holds in signs if holds)
+
+
+def _letters_beside(price: Price, scope: Scope) -> int:
+    """The letters in the amount's own text, apart from its currency."""
+    span = scope.outline.span(price.node)
+    own = [piece.text for piece in scope.outline.pieces[span.start : span.stop][:8] if piece.node is price.node]
+    text = next((text for text in own if price.raw in text), "")
+    return sum(map(str.isalpha, text[:300].replace(price.raw, "")))
 
 
 def _is_called_price(price: Price, scope: Scope) -> bool:

@@ -6,7 +6,9 @@ import re
 
 from extractor.reading.detail import shown
 from extractor.reading.detail.claims import Claim, take_first
+from extractor.reading.detail.labels import is_labelled_code
 from extractor.reading.detail.names import canonical_link, page_key, same_thing, share_in
+from extractor.reading.detail.outline import has_mark, mark_pattern
 from extractor.reading.detail.price import asks_for_quote, settle_price
 from extractor.reading.detail.scope import Scope
 from extractor.reading.detail.sources import Sources
@@ -17,6 +19,8 @@ from extractor.reading.result import Evidence, Record
 from extractor.reading.structured.typed import bare
 from extractor.reading.urls import same_site, without_tracking
 from extractor.reading.words import products as words
+
+_BADGE = mark_pattern("badge", "sku", "price")
 
 
 def build_record(sources: Sources) -> Record:
@@ -35,15 +39,29 @@ def build_record(sources: Sources) -> Record:
 
 def _name(record: Record, sources: Sources) -> None:
     """The markup's name where the title says the same, since a heading often holds badges and codes as well."""
-    title = sources.scope.title if sources.scope else None
+    scope = sources.scope
+    title = scope.title if scope else None
     marked = sources.markup.values.get("name")
-    if title and not (marked and _is_better_name(marked, title.text, title.agreement)):
-        record.values["name"], record.evidence["name"] = title.text, Evidence("page", title.text, title.node)
+    if scope and title and not (marked and _is_better_name(marked, title.text, title.agreement)):
+        record.values["name"] = _bare_title(scope)
+        record.evidence["name"] = Evidence("page", title.text, title.node)
         if marked and not same_thing(marked, title.text):
             record.conflicts.append(f"name: {sources.markup.source} says {marked!r}, the page shows {title.text!r}")
     take_first(record, "name", sources.markup, sources.offer, sources.embedded.product, sources.meta)
     if title and record.evidence["name"].node is None and record.values["name"] == title.text:
         record.evidence["name"] = Evidence(record.evidence["name"].source, title.text, title.node)
+
+
+def _bare_title(scope: Scope) -> str:
+    """The title without the code, price or badge that a heading may hold in an element of its own."""
+    title, span = scope.title, scope.outline.span(scope.title.node)
+    priced = {price.raw for price in scope.prices if scope.distance(price.node) == 0}
+    text = title.text
+    for piece in scope.outline.pieces[span.start : span.stop]:
+        is_extra = is_labelled_code(piece.text) or piece.text in priced or has_mark(piece.node, _BADGE)
+        if is_extra and piece.node is not title.node:
+            text = text.removesuffix(piece.text).removeprefix(piece.text).strip(" -–·|")
+    return text or title.text
 
 
 def _is_better_name(marked: str, title: str, agreement: float) -> bool:
@@ -87,13 +105,13 @@ def _sku(record: Record, sources: Sources) -> None:
     claims = [sources.offer, markup] if sources.is_selected or is_shown else [markup, *([sources.offer] * is_one)]
     take_first(record, "sku", *claims)
     claimed = record.values.get("sku")
-    if scope and seen and claimed and bare(seen) != bare(claimed) and not sources.is_selected:
-        if not any(claimed in piece.text for piece in scope.outline.pieces):
-            record.conflicts.append(f"sku: {record.evidence['sku'].source} says {claimed}, the page shows {seen}")
-            record.values["sku"], record.evidence["sku"] = seen, labelled.evidence["sku"]
+    differs = seen and claimed and bare(seen) != bare(claimed) and not sources.is_selected
+    if scope and differs and not any(str(claimed) in piece.text for piece in scope.outline.pieces):
+        record.conflicts.append(f"sku: {record.evidence['sku'].source} says {claimed}, the page shows {seen}")
+        record.values["sku"], record.evidence["sku"] = seen, labelled.evidence["sku"]
     take_first(record, "sku", labelled, _renamed(markup, "other_id"), sources.embedded.product, sources.offer)
     if scope and "sku" not in record.values:
-        take_first(record, "sku", shown.named_facts(scope), shown.form_number(scope))
+        take_first(record, "sku", shown.named_facts(scope), shown.page_number(scope))
     take_first(record, "sku", sources.meta, _renamed(labelled, "loose_sku"), _renamed(markup, "mpn"))
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_sku
+from extractor.reading.detail.controls import is_choice
 from extractor.reading.detail.names import likeness, link_away
 from extractor.reading.detail.outline import has_mark, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import is_one_of
@@ -25,7 +26,7 @@ _DECORATION = re.compile(r"logo|icon|sprite|badge|flag|payment|rating|stars?[-_.
 _DESCRIPTION = mark_pattern("description", "desc", "beschreibung", "descripcion", "descrizione")
 _BRAND = mark_pattern("brand", "vendor", "manufacturer")
 _SKU = mark_pattern("sku", "product-code", "article-number", "item-number")
-_ID_FIELD = re.compile(r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods|deal)[-_]?(?:id|no|code|number))\W?$", re.I)
+_ID_FIELD = re.compile(r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods)[-_]?(?:id|no|code|number))\W?$", re.I)
 
 
 def shown_image(scope: Scope) -> Claim:
@@ -122,11 +123,18 @@ def named_facts(scope: Scope) -> Claim:
     return claim
 
 
-def form_number(scope: Scope) -> Claim:
-    """The number by which both the order form and the address know the product."""
+def page_number(scope: Scope) -> Claim:
+    """A number that the page's attributes call the SKU, or by which both the page and its address know the product."""
     claim = Claim("page")
-    in_address = set(re.findall(r"[A-Za-z0-9]{5,}", scope.document.url))
-    for node in scope.document.root.iter("input"):
+    in_address = set(re.findall(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{5,}", scope.document.url))
+    for node in scope.document.root.xpath("descendant::*[@data-sku or @data-product-sku]")[:MAX_IMAGES]:
+        if scope.owns(node) and abs(scope.distance(node)) <= 40 and not is_choice(node):
+            claim.add("sku", clean_sku(node.get("data-sku") or node.get("data-product-sku")), node=node)
+    for node in scope.document.root.iter("input") if in_address else ():
         if node.get("value") in in_address and _ID_FIELD.search((node.get("name") or node.get("id") or "")[-60:]):
             claim.add("sku", node.get("value"), node=node)
+    for piece in scope.outline.pieces if in_address else ():
+        label, _, value = piece.text.replace("：", ":").rpartition(":")
+        if 0 < len(label) < 25 and value.strip() in in_address:
+            claim.add("sku", value.strip(), piece.text, piece.node)
     return claim

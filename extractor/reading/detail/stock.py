@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from extractor.reading.detail.claims import Claim, take_first
-from extractor.reading.detail.controls import is_enabled
-from extractor.reading.detail.outline import has_mark, lineage, mark_pattern
+from extractor.reading.detail.controls import is_choice, is_enabled
+from extractor.reading.detail.outline import Piece, has_mark, lineage, mark_pattern
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Node
 from extractor.reading.result import Evidence, Record
-from extractor.reading.text import pieces_of
-from extractor.reading.values.stock import availability_in, availability_of
+from extractor.reading.text import BLOCK_TAGS
+from extractor.reading.values.phrases import Phrases, tokens_of
+from extractor.reading.values.stock import availability_of
 from extractor.reading.words import products as words
+from extractor.reading.words.values import STOCK
 from extractor.schemas.builtin import Availability
 
-REACH_BEFORE, REACH_AFTER = 6, 60
-LABELLED_REACH = 200
+REACH_BEFORE, REACH_AFTER = 12, 60
+LABELLED_REACH = 120
+MAX_LINE = 120
+MAX_OTHER_WORDS = 7
 
 Statement = tuple[Availability, Evidence]
 
+_PHRASES = Phrases(STOCK)
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
-_CHOICE_MARK = mark_pattern("swatch", "swatches", "sizes?", "variants?", "options?", "colou?rs?")
 _STORE_MARK = mark_pattern("pickup", "pick-up", "collect", "store-availability", "in-store", "stores", "branch")
 _BADGE_MARK = mark_pattern("badge", "badges", "ribbon", "sticker", "notify", "notification", "alert", "tooltip")
 
@@ -30,42 +32,64 @@ _BADGE_MARK = mark_pattern("badge", "badges", "ribbon", "sticker", "notify", "no
 def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
     """The statements around the title, nearest first. Words about one size or one branch are not the product's."""
     can_buy = any(map(is_enabled, controls))
-    statements = []
-    for state, evidence in _statements(scope, can_buy):
-        above = lineage(evidence.node, 4) if evidence.node is not None else []
-        above = [node for node in above if len(scope.outline.span(node)) < 30 and not scope.holds_title(node)]
-        is_choice = any(has_mark(node, _CHOICE_MARK) for node in above[:3]) and not _is_stock_line(above)
+    statements: list[Statement] = []
+    for position, piece in scope.around(REACH_BEFORE, LABELLED_REACH):
+        if len(piece.text) > MAX_LINE or not (state := _state_of(piece.text, can_buy)):
+            continue
+        above = [one for one in lineage(piece.node, 4) if len(scope.outline.span(one)) < 30]
+        above = [one for one in above if not scope.holds_title(one)]
+        is_labelled = _is_stock_line(above[:2]) or _follows_label(position, scope)
+        text = _line_of(piece, scope)
+        state = state if text == piece.text else _state_of(text, can_buy)
+        if not state or _is_about_something_else(above, is_labelled=is_labelled):
+            continue
+        doubted = can_buy and state != "InStock"
         # Themes ship every badge and leave it to a style sheet, which we do not have, to hide the false ones.
-        is_idle_badge = can_buy and state != "InStock" and any(has_mark(node, _BADGE_MARK) for node in above[:2])
-        if not (is_choice or is_idle_badge or any(has_mark(node, _STORE_MARK) for node in above)):
-            statements.append((state, evidence))
+        if doubted and any(has_mark(one, _BADGE_MARK) for one in above[:2]):
+            continue
+        is_plain = _other_words(text) <= (1 if doubted and state == "OutOfStock" else MAX_OTHER_WORDS)
+        is_plain = is_plain or (not can_buy and says(text, words.CANNOT_BUY))
+        if is_labelled or (is_plain and scope.distance(piece.node) <= REACH_AFTER):
+            statements.append((state, Evidence("page", text, piece.node)))
     return statements
 
 
+def _state_of(text: str, can_buy: bool) -> Availability | None:
+    return "OutOfStock" if not can_buy and says(text, words.CANNOT_BUY) else availability_of(text)
+
+
+def _line_of(piece: Piece, scope: Scope) -> str:
+    """The piece with the few words around it, which may turn it round: "<b>Not</b> in stock"."""
+    span = scope.outline.span(piece.node)
+    if 1 < len(span) <= 3 and not any(child.tag in BLOCK_TAGS for child in piece.node):
+        line = " ".join(one.text for one in scope.outline.pieces[span.start : span.stop] if not one.hidden)
+        return line if availability_of(line) != availability_of(piece.text) else piece.text
+    return piece.text
+
+
+def _other_words(text: str) -> int:
+    """How many words are not about stock. "Chat is unavailable" has two."""
+    tokens = tokens_of(text)
+    for hit in reversed(_PHRASES.find(tokens)):
+        tokens = tokens[: hit.start] + tokens[hit.end :]
+    return sum(token.isalpha() and token not in words.STOCK_FILLERS for token in tokens)
+
+
+def _follows_label(position: int, scope: Scope) -> bool:
+    before = scope.outline.pieces[max(position - 1, 0) : position + 1]
+    return any(is_one_of(piece.text.replace("：", ":").partition(":")[0], words.STOCK_LABELS) for piece in before)
+
+
 def _is_stock_line(nodes: list[Node]) -> bool:
-    return any(has_mark(node, _STOCK_MARK) for node in nodes[:2]) and all(node.tag != "li" for node in nodes)
+    return any(has_mark(node, _STOCK_MARK) for node in nodes) and all(node.tag != "a" for node in nodes)
 
 
-def _statements(scope: Scope, can_buy: bool) -> Iterator[Statement]:
-    pieces = scope.outline.pieces
-    for position, piece in scope.around(REACH_BEFORE, LABELLED_REACH):
-        if len(piece.text) > 120:
-            continue
-        if not can_buy and says(piece.text, words.CANNOT_BUY) and scope.distance(piece.node) <= REACH_AFTER:
-            yield "OutOfStock", Evidence("page", piece.text, piece.node)
-        elif availability_of(piece.text):
-            is_labelled = is_one_of(pieces[position - 1].text, words.STOCK_LABELS)
-            if is_labelled or scope.distance(piece.node) <= REACH_AFTER or _is_stock_line(lineage(piece.node, 2)):
-                yield from _in_its_line(piece.node, piece.text, scope)
-
-
-def _in_its_line(node: Node, text: str, scope: Scope) -> Iterator[Statement]:
-    """Read with the few words around it, which may turn it round: "<b>Not</b> in stock"."""
-    is_small = len(scope.outline.span(node)) <= 4
-    if found := availability_in(pieces_of([node], scope.document)) if is_small else None:
-        yield found
-    elif not is_small and len(text) < 40 and (state := availability_of(text)):
-        yield state, Evidence("page", text, node)
+def _is_about_something_else(above: list[Node], *, is_labelled: bool) -> bool:
+    """One size among several, one branch's shelf, or a filter's tick box."""
+    if any(has_mark(node, _STORE_MARK) for node in above) or any(node.tag == "label" for node in above[:2]):
+        return True
+    in_list = any(node.tag == "li" for node in above[:3])
+    return any(map(is_choice, above[:3])) and (in_list or not is_labelled)
 
 
 def settle_stock(record: Record, claim: Claim, statements: list[Statement]) -> None:

@@ -55,7 +55,7 @@ def find_title(document: Document, marked_names: list[str], price_positions: lis
         after = bisect_left(price_positions, span.start - 3)
         is_priced = after < len(price_positions) and price_positions[after] < span.stop + PRICE_REACH
         score = 2.5 * agreement + 0.7 * is_priced + _standing(node)
-        if score > best_score and (score := score - _doubt(node, text, document)) > best_score:
+        if score > best_score and (score := score - _doubt(node, text, agreement, document)) > best_score:
             best, best_score = Title(node, text, agreement), score
     return best and Title(best.node, text_of(best.node) or best.text, best.agreement)
 
@@ -86,15 +86,22 @@ def _standing(node: Node) -> float:
     return _HEADINGS.get(str(node.tag), 0.0) + 0.8 * any(map(_is_named_title, [node, *node[:1]]))
 
 
-def _doubt(node: Node, text: str, document: Document) -> float:
+def _is_small(node: Node, document: Document) -> bool:
+    """A wrapper of the whole page may well be called "has-menu" or "modal-open"."""
+    return len(document.memo(outline_of).span(node)) < 25 or node.tag in ("nav", "footer")
+
+
+def _doubt(node: Node, text: str, agreement: float, document: Document) -> float:
     """Against a title: it is a link to elsewhere, part of the page's frame, or the shop's own name."""
     above = lineage(node, 5)
     links = [link for link in (*above, *node.iter("a")) if link.tag == "a" and link_away(link, document)]
     leads_away = any(link in above or 2 * len(text_of(link)) > len(text) for link in links)
-    in_frame = any(one.tag in ("nav", "footer") or has_mark(one, _FRAME_MARK) for one in above[:4] if one.tag != "body")
+    in_frame = any(
+        one.tag in ("nav", "footer") or has_mark(one, _FRAME_MARK) for one in above[:4] if _is_small(one, document)
+    )
     host = site_of(document.url)
     shop_names = (meta_tags(document).get("og:site_name", ""), host, host.partition(".")[0])
     is_shop = bare(text) in map(bare, shop_names)
     in_list = node.tag not in _HEADINGS and any(one.tag in ("li", "button") for one in above[:2])
-    in_banner = any(one.tag == "header" and one.find(".//nav") is not None for one in above[:3])
+    in_banner = agreement < 0.6 and any(one.tag == "header" and one.find(".//nav") is not None for one in above[:3])
     return 2.5 * leads_away + 1.5 * in_frame + 3 * is_shop + 0.7 * in_list + 1.5 * in_banner

@@ -22,7 +22,8 @@ def selected_by_url(variants: list[Claim], url: str) -> Claim | None:
 
     fits = [fit(variant) for variant in variants]
     # Each kind of fit counts only where it tells variants apart.
-    telling = [place for place in (1, 2, 0) if len({one[place] for one in fits}) > 1]
+    kinds = (1, 2, 0) if all(variant.url for variant in variants) else (1, 2)
+    telling = [place for place in kinds if len({one[place] for one in fits}) > 1]
     if not telling:
         return None
     ranks = [tuple(one[place] for place in telling) for one in fits]

@@ -36,6 +36,7 @@ def signals(sources: Sources) -> dict[str, float]:
         "the price is called one": (0.5, shown is not None and shown.is_named),
         "a buy button": (1.5, bool(sources.controls)),
         "an article number": (1.5, has_number),
+        "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
         "a word on stock": (1.0, bool(sources.statements)),
         "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
         "the title of an information page": (

@@ -10,13 +10,13 @@ def _phrases(text: str) -> tuple[str, ...]:
 SKU_LABELS = _phrases("""
     sku | sku code | sku number | sku no | sku id | sku-nr | article number | article no | article nr | article code
     art no | art nr | art-nr | art-no | item number | item no | item nr | item # | item code | item id | item sku
-    product code | product number | product no | product # | product id | product sku | product ref | product reference
-    stock code | stock number | stock no | stock # | catalogue number | catalog number | catalog # | cat no
-    order code | order no | web code | web id | our ref | reference | reference number | ref | ref no | asin
+    product code | product number | product no | product # | product id | product sku | product ref
+    product reference | stock code | stock number | stock no | stock # | catalogue number | catalog number | catalog #
+    cat no | order code | order no | web code | web id | our ref | reference | reference number | ref | ref no | asin
     artikelnummer | artikel-nr | artikelnr | artikel nr | artikel-nummer | art-nummer | artnr | bestellnummer
-    bestell-nr | best-nr | bestellnr | produktnummer | produkt-nr | produktnr | produktcode | artikelcode | productcode
-    productnummer | bestelnummer | référence | réf | référence produit | réf produit | référence article | réf article
-    code produit | code article | numéro d'article | n° d'article | n° article | numéro de produit | ugs
+    bestell-nr | best-nr | bestellnr | produktnummer | produkt-nr | produktnr | produktcode | artikelcode
+    productcode | productnummer | bestelnummer | référence | réf | référence produit | réf produit | référence article
+    réf article | code produit | code article | numéro d'article | n° d'article | n° article | numéro de produit | ugs
     referencia | referência | código de producto | código del producto | código de artículo | número de artículo
     código do produto | cód do produto | cód produto | código do artigo | codice articolo | codice prodotto | cod art
     cod articolo | cod prodotto | riferimento | rif | varenummer | varenr | vare nr | tuotenumero | tuotekoodi
@@ -25,9 +25,9 @@ SKU_LABELS = _phrases("""
     objednací číslo | číslo produktu | číslo zboží | cikkszám | termékkód | cod produs | cod articol | šifra
     šifra artikla | šifra proizvoda | šifra izdelka | prekės kodas | preces kods | tootekood | ürün kodu | stok kodu
     κωδικός προϊόντος | κωδ προϊόντος | артикул | арт | код товара | код товару | код продукта | код на продукта
-    каталожен номер |商品番号 | 商品コード | 品番 | 商品管理番号 | 管理番号 | 製品番号 | 注文コード | 商品编号 | 商品編號
-    商品编码 | 商品編碼 | 货号 | 貨號 | 商品货号 | 商品貨號 | 产品编号 | 產品編號 | 品號 | 상품코드 | 상품 코드 | 상품번호
-    상품 번호 | 제품코드 | 품번 | mã sản phẩm | kode produk | รหัสสินค้า
+    каталожен номер | 商品番号 | 商品コード | 品番 | 商品管理番号 | 管理番号 | 製品番号 | 注文コード | 商品编号
+    商品編號 | 商品编码 | 商品編碼 | 货号 | 貨號 | 商品货号 | 商品貨號 | 产品编号 | 產品編號 | 品號 | 상품코드
+    상품 코드 | 상품번호 | 상품 번호 | 제품코드 | 품번 | mã sản phẩm | kode produk | รหัสสินค้า
 """)
 LOOSE_SKU_LABELS = _phrases("""
     code | id | item | article | art | style | style # | style no | style number | style code | part number | part no
@@ -38,9 +38,9 @@ LOOSE_SKU_LABELS = _phrases("""
 
 GTIN_LABELS = _phrases("""
     gtin | gtin-13 | gtin13 | gtin-14 | gtin-12 | gtin-8 | gtin/ean | ean/gtin | ean | ean-13 | ean13 | ean 13 | ean-8
-    ean code | ean-code | ean-nummer | ean-nr | ean/upc | upc/ean | ean kód | kód ean | kod ean | code ean | codice ean
-    código ean | cod ean | ean-kod | ean-koodi | upc | upc code | isbn-13 | isbn 13 | isbn13 | isbn | isbn/ean
-    ean/isbn | barcode | bar code | strichcode | code-barres | code barre | code-barre | código de barras
+    ean code | ean-code | ean-nummer | ean-nr | ean/upc | upc/ean | ean kód | kód ean | kod ean | code ean
+    codice ean | código ean | cod ean | ean-kod | ean-koodi | upc | upc code | isbn-13 | isbn 13 | isbn13 | isbn
+    isbn/ean | ean/isbn | barcode | bar code | strichcode | code-barres | code barre | code-barre | código de barras
     codice a barre | streepjescode | streckkod | stregkode | strekkode | viivakoodi | kod kreskowy | čárový kód
     čiarový kód | vonalkód | cod de bare | barkod | штрихкод | штрих-код | баркод | jan | janコード | jan code
     バーコード | 条形码 | 条码 | 條碼 | 國際條碼 | 商品条码 | 바코드
@@ -56,8 +56,8 @@ BRAND_LABELS = _phrases("""
 
 PRICE_LABELS = _phrases("""
     price | our price | your price | sale price | preis | unser preis | prix | precio | precios | prezzo | preço
-    prijs | pris | hinta | cena | ár | preț | pret | fiyat | τιμή | цена | ціна | 価格 | 販売価格 | 价格 | 價格 | 售价 | 售價
-    가격 | 판매가 | 판매가격
+    prijs | pris | hinta | cena | ár | preț | pret | fiyat | τιμή | цена | ціна | 価格 | 販売価格 | 价格 | 價格 | 售价
+    售價 | 가격 | 판매가 | 판매가격
 """)
 
 STOCK_LABELS = _phrases("""
@@ -78,21 +78,22 @@ DESCRIPTION_HEADINGS = _phrases("""
 
 BUY = _phrases("""
     add to cart | add to basket | add to bag | add to trolley | add to shopping | add to my bag | add to order
-    add to quote | buy now | buy it now | order now | in den warenkorb | in den einkaufswagen | zum warenkorb hinzufügen
-    in die tasche | jetzt kaufen | jetzt bestellen | ajouter au panier | j'achète | añadir al carrito
-    añadir a la cesta | agregar al carrito | agregar al carro | añadir al carro | aggiungi al carrello | acquista ora
-    adicionar ao carrinho | adicionar ao cesto | adicionar à sacola | in winkelwagen | in winkelmand | in mijn winkel
-    aan winkelwagen | in de winkelwagen | bestel nu | i varukorg | i kundvagn | læg i kurv | tilføj til kurv
-    i handlekurv | ostoskoriin | lisää koriin | do koszyka | kup teraz | do košíku | do košíka | kosárba | adaugă în coș
-    adauga in cos | u košaricu | v košarico | u korpu | į krepšelį | pievienot grozam | lisa ostukorvi | sepete ekle
-    στο καλάθι | в корзину | до кошика | у кошик | в кошик | в количката | カートに入れる | カートに追加 | カートへ入れる
-    かごに入れる | カゴに入れる | 加入购物车 | 加入購物車 | 立即购买 | 立即購買 | 我要購買 | 放入購物車 | 장바구니 담기 | 바로구매
-    바로 구매 | 구매하기 | thêm vào giỏ
+    add to quote | buy now | buy it now | order now | in den warenkorb | in den einkaufswagen
+    zum warenkorb hinzufügen | in die tasche | jetzt kaufen | jetzt bestellen | ajouter au panier | j'achète
+    añadir al carrito | añadir a la cesta | agregar al carrito | agregar al carro | añadir al carro
+    aggiungi al carrello | acquista ora | adicionar ao carrinho | adicionar ao cesto | adicionar à sacola
+    in winkelwagen | in winkelmand | in mijn winkel | aan winkelwagen | in de winkelwagen | bestel nu | i varukorg
+    i kundvagn | læg i kurv | tilføj til kurv | i handlekurv | ostoskoriin | lisää koriin | do koszyka | kup teraz
+    do košíku | do košíka | kosárba | adaugă în coș | adauga in cos | u košaricu | v košarico | u korpu | į krepšelį
+    pievienot grozam | lisa ostukorvi | sepete ekle | στο καλάθι | в корзину | до кошика | у кошик | в кошик
+    в количката | カートに入れる | カートに追加 | カートへ入れる | かごに入れる | カゴに入れる | 加入购物车
+    加入購物車 | 立即购买 | 立即購買 | 我要購買 | 放入購物車 | 장바구니 담기 | 바로구매 | 바로 구매 | 구매하기
+    thêm vào giỏ
 """)
 BUY_ALONE = _phrases("""
     buy | pre-order | preorder | pre-order now | kaufen | bestellen | vorbestellen | acheter | commander | comprar
-    comprar ahora | comprar agora | acquista | compra | kopen | köp | køb | kjøp | osta | kup | koupit | kúpiť | cumpără
-    satın al | αγορά | купить | купити | купи | 購入する | 购买 | 購買 | 장바구니
+    comprar ahora | comprar agora | acquista | compra | kopen | köp | køb | kjøp | osta | kup | koupit | kúpiť
+    cumpără | satın al | αγορά | купить | купити | купи | 購入する | 购买 | 購買 | 장바구니
 """)
 """These count only as the whole text of a control."""
 
@@ -116,13 +117,13 @@ OTHER_PRODUCTS = _phrases("""
     ook interessant | ook leuk | recent bekeken | samen gekocht | relaterade produkter | liknande produkter
     köpte också | köpte även | relaterede produkter | lignende produkter | købte også | relaterte produkter
     kjøpte også | liittyvät tuotteet | samankaltaiset | saatat myös | podobne produkty | produkty powiązane
-    polecane produkty | kupili również | kupili także | ostatnio oglądane | podobné produkty | související
-    súvisiace | podobné zboží | mohlo by vás | hasonló termékek | kapcsolódó termékek | produse similare
-    benzer ürünler | ilgili ürünler | σχετικά προϊόντα | παρόμοια προϊόντα | похожие товары | с этим товаром
-    вы смотрели | также покупают | рекомендуем | сопутствующие | схожі товари | з цим товаром | подобни продукти
-    関連商品 | おすすめ商品 | この商品を買った | この商品を見た | こちらもおすすめ | 最近チェックした | 相关商品 | 相關商品
-    猜你喜欢 | 猜你喜歡 | 推荐商品 | 推薦商品 | 看了又看 | 也買了 | 也买了 | 관련 상품 | 관련상품 | 추천 상품 | 추천상품
-    함께 본 | 함께 구매 | 최근 본
+    polecane produkty | kupili również | kupili także | ostatnio oglądane | podobné produkty | související | súvisiace
+    podobné zboží | mohlo by vás | hasonló termékek | kapcsolódó termékek | produse similare | benzer ürünler
+    ilgili ürünler | σχετικά προϊόντα | παρόμοια προϊόντα | похожие товары | с этим товаром | вы смотрели
+    также покупают | рекомендуем | сопутствующие | схожі товари | з цим товаром | подобни продукти | 関連商品
+    おすすめ商品 | この商品を買った | この商品を見た | こちらもおすすめ | 最近チェックした | 相关商品 | 相關商品
+    猜你喜欢 | 猜你喜歡 | 推荐商品 | 推薦商品 | 看了又看 | 也買了 | 也买了 | 관련 상품 | 관련상품 | 추천 상품
+    추천상품 | 함께 본 | 함께 구매 | 최근 본
 """)
 """Headings over other products than the page's own."""
 
@@ -132,8 +133,8 @@ NO_PRICE = _phrases("""
     login to see price | sign in to see price | log in for price | preis auf anfrage | angebot anfordern
     prix sur demande | sur devis | demander un devis | precio a consultar | consultar precio | solicitar presupuesto
     prezzo su richiesta | richiedi un preventivo | preço sob consulta | prijs op aanvraag | pris på förfrågan
-    cena na zapytanie | zapytaj o cenę | cena na dotaz | цена по запросу | 価格はお問い合わせ | 価格お問い合わせ | 价格面议
-    가격문의 | 가격 문의
+    cena na zapytanie | zapytaj o cenę | cena na dotaz | цена по запросу | 価格はお問い合わせ | 価格お問い合わせ
+    价格面议 | 가격문의 | 가격 문의
 """)
 
 CANNOT_BUY = _phrases("""
@@ -177,16 +178,16 @@ TERMS = _phrases("""
 
 INFORMATION_PAGES = _phrases("""
     returns | return policy | returns policy | returns and refunds | returns & refunds | refund policy | shipping
-    shipping policy | shipping rates | shipping costs | shipping information | shipping & returns | shipping and returns
-    delivery | delivery information | delivery charges | delivery options | delivery & returns | delivery and returns
-    pricing | prices | price list | plans | plans & pricing | fees | faq | faqs | help | contact | contact us | about us
-    terms and conditions | terms & conditions | terms of service | privacy policy | cart | your cart | shopping cart
-    basket | your basket | shopping bag | checkout | donate | payment | warranty | versand | versandkosten | lieferung
-    rückgabe | retouren | widerruf | agb | impressum | kontakt | warenkorb | preise | livraison | retours | tarifs
-    panier | envíos | devoluciones | precios | carrito | spedizioni | resi | carrello | entregas | devoluções | carrinho
-    verzending | verzendkosten | retourneren | winkelwagen | frakt | returer | varukorg | dostawa | zwroty | koszyk
-    doprava | košík | доставка | возврат | оплата | корзина | 送料について | 返品について | カート | 配送说明 | 退换货
-    购物车 | 배송안내 | 교환/반품 | 장바구니
+    shipping policy | shipping rates | shipping costs | shipping information | shipping & returns
+    shipping and returns | delivery | delivery information | delivery charges | delivery options | delivery & returns
+    delivery and returns | pricing | prices | price list | plans | plans & pricing | fees | faq | faqs | help
+    contact | contact us | about us | terms and conditions | terms & conditions | terms of service | privacy policy
+    cart | your cart | shopping cart | basket | your basket | shopping bag | checkout | donate | payment | warranty
+    versand | versandkosten | lieferung | rückgabe | retouren | widerruf | agb | impressum | kontakt | warenkorb
+    preise | livraison | retours | tarifs | panier | envíos | devoluciones | precios | carrito | spedizioni | resi
+    carrello | entregas | devoluções | carrinho | verzending | verzendkosten | retourneren | winkelwagen | frakt
+    returer | varukorg | dostawa | zwroty | koszyk | doprava | košík | доставка | возврат | оплата | корзина
+    送料について | 返品について | カート | 配送说明 | 退换货 | 购物车 | 배송안내 | 교환/반품 | 장바구니
 """)
 """Whole titles of pages that name amounts without selling anything."""
 
@@ -195,3 +196,12 @@ ROUTE_PARAMETERS = _phrases("""
     nav | list | track | campaign | aff
 """)
 """Beginnings of parameter names that say how a visitor came to a product. Any other may select a variant."""
+
+STOCK_FILLERS = frozenset(
+    _phrases("""
+    sorry | this | item | product | is | currently | temporarily | now | online | status | availability | dieser
+    artikel | ist | leider | zurzeit | derzeit | ce | produit | article | est | este | producto | está | questo
+    prodotto | è | dit | produkt | товар
+    """)
+)
+"""Words that do not change what a statement on stock is about."""
