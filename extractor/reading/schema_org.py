@@ -10,6 +10,7 @@ from typing import Any, get_args
 from pydantic import AliasChoices, BaseModel
 
 from extractor.reading.document import Document
+from extractor.reading.recipes import complete_recipe
 from extractor.reading.result import Evidence, Reading, Record
 from extractor.reading.structured import Entity, as_list
 from extractor.reading.structured.graph import with_properties
@@ -31,12 +32,17 @@ def read_schema_org(document: Document, schema: type[BaseModel]) -> Reading:
     found = [(entity, holder) for entity, holder in with_properties(document) if _has_type(entity, names)]
     # What other entities merely mention (an article's publisher, a recipe's related recipes) is the last resort.
     chosen = [entity for entity, holder in found if holder in _HOLDERS] or [entity for entity, _ in found]
-    if not chosen:
-        return Reading("other", note=f"the page has no schema.org data of type {schema.__name__}")
     required = [spec.name for spec in describe(schema) if spec.required]
+    if not chosen:
+        shown = Record({})
+        if "recipe" in names and complete_recipe(shown, schema, document) and shown.values.keys() >= set(required):
+            return Reading("detail", [shown], sure=False, note="no markup: read from the page's headings")
+        return Reading("other", note=f"the page has no schema.org data of type {schema.__name__}")
     pairs = _merged([(entity, _Filler(document).record(entity, schema)) for entity in chosen])
-    complete = [pair for pair in pairs if pair[1].values and all(name in pair[1].values for name in required)]
     own = _own(pairs, document)
+    if own and "recipe" in names:
+        complete_recipe(own, schema, document)
+    complete = [pair for pair in pairs if pair[1].values and all(name in pair[1].values for name in required)]
     if own is not None:
         complete = [pair for pair in complete if pair[1] is own]
     if not complete:

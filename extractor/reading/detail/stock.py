@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from extractor.reading.detail.claims import Claim, take_first
 from extractor.reading.detail.controls import is_choice, is_enabled
 from extractor.reading.detail.outline import Piece, has_mark, lineage, mark_pattern
@@ -21,12 +23,19 @@ LABELLED_REACH = 120
 MAX_LINE = 120
 MAX_OTHER_WORDS = 7
 
-Statement = tuple[Availability, Evidence]
-
 _PHRASES = Phrases(STOCK)
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
 _STORE_MARK = mark_pattern("pickup", "pick-up", "collect", "store-availability", "in-store", "stores", "branch")
 _BADGE_MARK = mark_pattern("badge", "badges", "ribbon", "sticker", "notify", "notification", "alert", "tooltip")
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """`is_plain` when it is labelled, or has no word that could make it about something else."""
+
+    state: Availability
+    evidence: Evidence
+    is_plain: bool
 
 
 def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
@@ -47,10 +56,11 @@ def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
         # Themes ship every badge and leave it to a style sheet, which we do not have, to hide the false ones.
         if doubted and any(has_mark(one, _BADGE_MARK) for one in above[:2]):
             continue
-        is_plain = _other_words(text) <= (1 if doubted and state == "OutOfStock" else MAX_OTHER_WORDS)
-        is_plain = is_plain or (not can_buy and says(text, words.CANNOT_BUY))
-        if is_labelled or (is_plain and scope.distance(piece.node) <= REACH_AFTER):
-            statements.append((state, Evidence("page", text, piece.node)))
+        others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
+        is_plain = is_labelled or others == 0
+        is_possible = others <= MAX_OTHER_WORDS and not (doubted and state == "OutOfStock" and others)
+        if is_labelled or (is_possible and scope.distance(piece.node) <= REACH_AFTER and not _is_menu_link(above)):
+            statements.append(Statement(state, Evidence("page", text, piece.node), is_plain))
     return statements
 
 
@@ -84,6 +94,11 @@ def _is_stock_line(nodes: list[Node]) -> bool:
     return any(has_mark(node, _STOCK_MARK) for node in nodes) and all(node.tag != "a" for node in nodes)
 
 
+def _is_menu_link(above: list[Node]) -> bool:
+    """Shops have a "Pre-order" or an "In stock" category."""
+    return [node.tag for node in above if node.tag in ("a", "li")] == ["a", "li"]
+
+
 def _is_about_something_else(above: list[Node], *, is_labelled: bool) -> bool:
     """One size among several, one branch's shelf, or a filter's tick box."""
     if any(has_mark(node, _STORE_MARK) for node in above) or any(node.tag == "label" for node in above[:2]):
@@ -93,17 +108,19 @@ def _is_about_something_else(above: list[Node], *, is_labelled: bool) -> bool:
 
 
 def settle_stock(record: Record, claim: Claim, statements: list[Statement]) -> None:
-    """The page beats the markup, unless it also says what the markup says."""
+    """A plain statement on the page beats the markup, unless the page also says what the markup says."""
     claimed = claim.values.get("availability")
-    agreeing = next((evidence for state, evidence in statements if state == claimed), None)
+    plain = [statement for statement in statements if statement.is_plain]
+    agreeing = next((one.evidence for one in plain or statements if one.state == claimed), None)
+    deciding = next(iter(plain if claimed else plain or statements), None)
     if agreeing:
         source = claim.evidence["availability"].source
         record.values["availability"] = claimed
         record.evidence["availability"] = Evidence(source, agreeing.raw, agreeing.node)
-    elif statements:
-        record.values["availability"], record.evidence["availability"] = state, _ = statements[0]
+    elif deciding:
+        record.values["availability"], record.evidence["availability"] = deciding.state, deciding.evidence
         if claimed:
             source = claim.evidence["availability"].source
-            record.conflicts.append(f"availability: {source} says {claimed}, the page shows {state}")
+            record.conflicts.append(f"availability: {source} says {claimed}, the page shows {deciding.state}")
     else:
         take_first(record, "availability", claim)

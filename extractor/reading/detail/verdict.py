@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extractor.reading.detail.outline import outline_of
 from extractor.reading.detail.phrases import is_one_of
 from extractor.reading.detail.sources import Sources
 from extractor.reading.document import Document
@@ -34,6 +35,8 @@ def signals(sources: Sources) -> dict[str, float]:
         "a clear price": (1.0, is_clear),
         "the price stands at the title": (1.0, is_clear and shown is not None and abs(shown.distance) <= 4),
         "the price is called one": (0.5, shown is not None and shown.is_named),
+        "a reduced price": (0.5, shown is not None and shown.regular is not None),
+        "the state has the price shown": (0.5, shown is not None and shown.price.amount in sources.embedded.amounts),
         "a buy button": (1.5, bool(sources.controls)),
         "an article number": (1.5, has_number),
         "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
@@ -51,6 +54,12 @@ def signals(sources: Sources) -> dict[str, float]:
 def is_writing(document: Document, *more_types: str) -> bool:
     """Whether the markup calls the page an article, a thread or the like."""
     return any(entity.is_a(*_WRITINGS, *more_types) for entity in entities(document))
+
+
+def prose_between(document: Document, start: int, stop: int) -> int:
+    """The length of the running text between two positions of the outline."""
+    pieces = document.memo(outline_of).pieces[start:stop]
+    return sum(len(piece.text) for piece in pieces if len(piece.text) > 100 and not piece.hidden)
 
 
 def _opens_with_prose(sources: Sources) -> bool:

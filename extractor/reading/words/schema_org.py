@@ -56,3 +56,9 @@ IDENTITY = ("name", "headline", "title", "description", "url", "image", "sku", "
 """Properties that would name the part, not the thing, and so are never taken from inside one."""
 
 ADDRESS_LINES = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
+
+INGREDIENT_HEADINGS = (
+    "ingredient", "zutaten", "ingrédients", "ingrediënten", "ingrediens", "ainekset", "składniki", "suroviny",
+    "ingredience", "hozzávalók", "malzemeler", "υλικά", "ингредиенты", "інгредієнти", "材料", "食材", "用料", "재료",
+)  # fmt: skip
+"""How the heading over a recipe's ingredients begins."""
