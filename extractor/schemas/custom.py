@@ -27,7 +27,7 @@ MAX_SCHEMA_BYTES = 1 << 20
 _FORMS = "product, article, job, a JSON Schema (a file, a URL or inline JSON), models.py:Event or pkg.mod:Event"
 _CLASS = re.compile(r"(?P<file>.+\.py)(?::(?P<in_file>[\w.]*))?|(?P<module>\w[\w.]*):(?P<in_module>[\w.]+)")
 # Strings are matched only to be kept as they are.
-_LOOSE_JSON = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])', re.DOTALL)
+_LOOSE_JSON = re.compile(r'("(?:[^"\\]|\\.)*+")|(?://|```)[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])', re.DOTALL)
 
 
 def load_custom(schema: str | Mapping[str, Any], settings: Mapping[Any, Any]) -> type[BaseModel]:
@@ -62,6 +62,8 @@ def _load(spec: str, settings: Mapping[Any, Any]) -> type[BaseModel]:
 
 def _parse(text: str, name: str) -> Any:
     """JSON, with the comments and trailing commas that editors allow in it."""
+    if not text.strip():
+        raise InputError(f"{name} is empty")
     for _ in range(2):  # a comma may come to trail only once a comment is gone
         text = _LOOSE_JSON.sub(lambda match: match[1] or re.sub(r".", " ", match[0]), text)
     try:

@@ -7,6 +7,7 @@ value that the page does not show. Only references within the schema are followe
 from __future__ import annotations
 
 import keyword
+import math
 import operator
 import re
 import unicodedata
@@ -56,7 +57,7 @@ def build_model(schema: Any, default_name: str) -> type[BaseModel]:
     try:
         return builder.model(root, default_name, "", 1)
     except SchemaError as error:
-        raise InputError(f"the schema cannot be used: {' '.join(str(error).split())[-200:]}") from error
+        raise InputError(f"the schema cannot be used: {str(error).splitlines()[-1].strip()}") from error
     except RecursionError:
         raise InputError("the schema refers to itself without end") from None
 
@@ -195,8 +196,8 @@ def _limits(name: str, node: Node, path: str) -> dict[str, Any]:
             plain = {"gt": "ge", "lt": "le"}.get(limit)
             if value and plain in limits:
                 limits[limit] = limits.pop(plain)
-        elif isinstance(value, int | float):
-            limits[limit] = int(value) if isinstance(value, float) and value.is_integer() else value
+        elif isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+            limits[limit] = int(value) if value == int(value) else value
         elif value is not None:
             raise InputError(f'in the schema, "{key}" of {path} must be a number, not {value!r}')
     if name == "string" and "pattern" in node:

@@ -9,7 +9,17 @@ from itertools import chain, islice
 from typing import IO
 
 from extractor.errors import InputError
-from extractor.seeds.entries import BadRow, Entry, Seed, entry, is_full_url, is_url, shown, url_column_rank
+from extractor.seeds.entries import (
+    COMMENT_MARKS,
+    BadRow,
+    Entry,
+    Seed,
+    entry,
+    is_full_url,
+    is_url,
+    shown,
+    url_column_rank,
+)
 from extractor.seeds.table import SAMPLE_ROWS, Layout, Row, find_layout, read_rows
 
 _DELIMITERS = "\t;,|"
@@ -39,16 +49,18 @@ def read_lines(lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
                 yield found
                 continue
         line = line.strip("\ufeff\x1a\0,; \t")
-        if line and not line.startswith(("#", "// ")):
+        if line and not line.startswith(COMMENT_MARKS):
             yield from _loose_line(line, f"line {number}")
 
 
 def _loose_line(line: str, position: str) -> Iterator[Entry]:
     line = _BULLET.sub("", _END_COMMENT.sub("", line)).rstrip(",; \t")
+    if "://" not in line and any(url_column_rank(name) == 0 for name in re.split(f"[{_DELIMITERS}]", line)):
+        return  # a header with nothing under it, or the header again where two files were joined
     for part in _BETWEEN_URLS.split(line):
         if " " in part and is_url(part):
             yield BadRow(position, f"{shown(part)} holds a space: write it as %20, or put # before a remark")
-        elif url_column_rank(part) != 0:
+        else:
             yield entry(part, {}, position)
 
 

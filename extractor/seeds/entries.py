@@ -17,6 +17,9 @@ _URL_COLUMNS = """url starturl seedurl seed pageurl producturl listingurl catego
     page ссылка 链接 网址 リンク"""
 _RANKS = {name: rank for rank, name in enumerate(_URL_COLUMNS.split())}
 
+# A line that begins so is no entry. The last is the fence around a list copied from a chat or a Markdown page.
+COMMENT_MARKS = ("#", "// ", "```")
+
 _ORDINARY = re.compile(r"https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})+(?:/[!-~]*)?", re.ASCII)
 _HOST = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63})*\.?|[0-9a-f:.]+")
 _SCHEME = re.compile(r"([a-z][a-z0-9+-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -84,6 +87,12 @@ def url_column_rank(name: str) -> int | None:
     """How surely a column or key with this name holds the seed URL (0 is surest); None if it says no such thing."""
     folded = re.sub(r"[\W_]", "", name.casefold())
     return _RANKS.get(folded, _RANKS.get(folded.removesuffix("s")))
+
+
+def names_own_url(name: str) -> bool:
+    """Whether a key is like "url" or "link", and not like "site", which may only say whose URLs follow."""
+    rank = url_column_rank(name)
+    return rank is not None and rank <= _RANKS["href"]
 
 
 def clean_url(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import orjson
 
-from extractor.seeds.entries import BadRow, Entry, entry, is_full_url, is_url, shown, url_column_rank
+from extractor.seeds.entries import BadRow, Entry, entry, is_full_url, is_url, names_own_url, shown, url_column_rank
 from extractor.seeds.json_stream import DECODER, JsonCursor
 
 _MAX_WRAPPING = 8
@@ -26,7 +26,7 @@ def read_json_lines(text: IO[str]) -> Iterator[Entry]:
     """One value a line. A broken line costs only itself."""
     for number, raw in enumerate(text, 1):
         line = raw.strip().lstrip("\ufeff").removesuffix(",")
-        if not line or line.startswith(("#", "//")):
+        if not line or line.startswith(("#", "//", "```")):
             continue
         try:
             value = DECODER.decode(line)
@@ -84,7 +84,7 @@ def _walk_object(cursor: JsonCursor, depth: int) -> Iterator[Entry]:
 
 
 def _walk_list(cursor: JsonCursor, *, wanted: bool) -> Iterator[Entry]:
-    """A list that is not known to be `wanted` (tags, say) gives seeds only if its first entry is one."""
+    """A list that is not known to be `wanted` (tags, say) counts only from its first seed on."""
     cursor.step()
     numbers = count(1)
     while (mark := cursor.peek()) != "]":
@@ -94,14 +94,13 @@ def _walk_list(cursor: JsonCursor, *, wanted: bool) -> Iterator[Entry]:
         if mark == ",":
             cursor.step()
             continue
-        number = next(numbers)
-        position = f"entry {number} (line {cursor.line})"
+        position = f"entry {next(numbers)} (line {cursor.line})"
         try:
             value = cursor.value()
         except ValueError:
             yield _mended(cursor.skip_broken(), position)
             continue
-        wanted = wanted or (number == 1 and _holds_seeds(value, 0))
+        wanted = wanted or _holds_seeds(value, 0)
         if wanted:
             yield from _from_entry(value, position)
     cursor.step()
@@ -134,7 +133,7 @@ def _from_document(value: Any, position: str, depth: int = 0) -> Iterator[Entry]
 def _wrapped(value: dict[str, Any], depth: int) -> list[Any]:
     """The members of an object that hold its seeds; none if the object is itself a seed."""
     named = [key for key in value if url_column_rank(key) is not None]
-    if any(url_column_rank(key) == 0 and isinstance(value[key], str) for key in named):
+    if any(names_own_url(key) and isinstance(value[key], str) for key in named):
         return []
     if lists := [value[key] for key in named if isinstance(value[key], list) and value[key]]:
         return lists

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 MAX_VALUE = 1 << 18
 
-_SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//)[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```)[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[\[\]{},\n]')
 
 
@@ -54,6 +54,8 @@ class JsonCursor:
 
     def value(self) -> Any:
         """Decode the value after `peek`. Raises ValueError, without moving, if it is broken or too large."""
+        if self._buffer[self._at] in "'h":  # the decoder's own error would count every line in the buffer
+            raise ValueError("not in double quotes")
         try:
             value, self._at = DECODER.raw_decode(self._buffer, self._at)
         except RecursionError:
@@ -72,7 +74,7 @@ class JsonCursor:
             depth += (mark in ("[", "{")) - (mark in ("]", "}"))
             if mark == "\n" and first_line_end is None:
                 first_line_end = token.start()
-            if depth == 0 and mark in ("]", "}") and self._buffer[start] == "{" and mark == "]":
+            if depth == 0 and mark == "]" and self._buffer[start] == "{":
                 end = first_line_end or token.start()  # the list's own bracket: this object was never closed
                 break
         else:

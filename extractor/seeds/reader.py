@@ -18,7 +18,8 @@ from extractor.sources import NO_SETTINGS, local_path, name_of, open_source, sch
 _HEAD = 1 << 16
 _JSON_SUFFIXES = (".json", ".jsonl", ".jl", ".ndjson")
 _BAD_ROWS_SHOWN = 10
-_LEADING_COMMENTS = re.compile(r"(?:\s|(?:#|//)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_LEADING_COMMENTS = re.compile(r"(?:\s|(?:#|//|```)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|urlset|sitemapindex|rss|feed)\b", re.IGNORECASE)
 
 
@@ -81,7 +82,7 @@ def _read_text(text: IO[str], suffix: str, name: str) -> Iterator[Entry]:
     head = text.read(_HEAD)
     text.seek(0)
     head = _LEADING_COMMENTS.sub("", head.lstrip("\ufeff"), count=1)
-    if "\0" in head.rstrip("\0") or head.startswith(("%PDF", "{\\rtf")):
+    if len(_BINARY.findall(head.rstrip("\0"))) > 1 + len(head) / 50 or head.startswith(("%PDF", "{\\rtf")):
         raise InputError(f"{name} is not plain text: save the seeds as JSON, JSON Lines, text, CSV or xlsx")
     if _MARKUP.match(head):
         raise InputError(f"{name} is HTML or XML, not a list of seeds: a page or a sitemap is given by its own URL")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from extractor.seeds.entries import BadRow, Entry, entry, is_full_url, is_url, url_column_rank
+from extractor.seeds.entries import COMMENT_MARKS, BadRow, Entry, entry, is_full_url, is_url, url_column_rank
 
 SAMPLE_ROWS = 200
 
@@ -77,7 +77,7 @@ def _is_blank(cells: Sequence[Any]) -> bool:
 
 
 def _is_comment(cells: Sequence[Any]) -> bool:
-    return str(_cell(cells, 0)).startswith(("#", "// "))
+    return str(_cell(cells, 0)).startswith(COMMENT_MARKS)
 
 
 def _named_column(cells: Sequence[Any], below: Sequence[Sequence[Any]]) -> int | None:
