@@ -11,7 +11,7 @@ from extractor.review.display import duration
 from extractor.review.identity import number_of
 from extractor.state.runs import Record
 
-MAX_POINTS = 120
+MAX_POINTS = 60
 
 Point = tuple[float, float]
 

@@ -38,13 +38,20 @@ def details(change: Change) -> str:
     """What changed, or else the price; and the note."""
     parts = [_field_details(field) for field in change.fields]
     if not parts and change.price is not None:
-        parts = [one_line(f"{change.price} {change.item.get('currency') or ''}", 40)]
+        parts = [one_line(f"{_amount(change.price)} {change.item.get('currency') or ''}", 40)]
     return "; ".join([*parts, one_line(change.note)] if change.note else parts)
 
 
 def _field_details(change: FieldChange) -> str:
-    percent = "" if change.percent is None else f" ({change.percent:+g}%)"
-    return f"{one_line(change.field, 40)} {one_line(change.old, 40)} → {one_line(change.new, 40)}{percent}"
+    name = one_line(change.field, 40)
+    if change.percent is not None:
+        return f"{name} {_amount(change.old)} → {_amount(change.new)} ({change.percent:+,.10g}%)"
+    return f"{name} {one_line(change.old, 40)} → {one_line(change.new, 40)}"
+
+
+def _amount(value: Any) -> str:
+    """16.9 as "16.90"; nothing is rounded."""
+    return f"{value:.2f}" if isinstance(value, float) and round(value, 2) == value else one_line(value, 40)
 
 
 def write_table(changes: Iterable[Change], out: IO[str]) -> None:

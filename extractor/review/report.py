@@ -17,13 +17,13 @@ from extractor.review.charts import charts_of
 from extractor.review.diff import compare_items
 from extractor.review.display import counted, duration, one_line
 from extractor.review.identity import meta_of, roles_of
-from extractor.review.profile import SAMPLES, Profile
+from extractor.review.profile import SAMPLES, Profile, SiteProfile
 from extractor.review.snapshot import RunSnapshot
 from extractor.review.warnings import compare_profiles
 from extractor.state.runs import Record, Run
 
 MAX_SITES_SHOWN = 100
-CHANGES_OF_A_KIND = 5
+CHANGES_OF_A_KIND = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,8 @@ def build_report(run: Run, previous: Run | None) -> Report:
     warnings = compare_profiles(profile, before, run) if before else []
     seeds, rejects, events = sections.Seeds(run.seeds()), sections.Rejects(run.rejects()), sections.Events(run.events())
     mood, headline = _judge(run, seeds, profile.items, warnings)
-    sites = sorted(profile.sites.items(), key=lambda pair: -pair[1].items)
+    vanished = dict.fromkeys(before.sites if before and not run.rerun_of else (), SiteProfile())
+    sites = sorted((vanished | profile.sites).items(), key=lambda pair: -pair[1].items)
     samples = _samples(profile)
     fields = list(run.fields) or [name for name in chain.from_iterable(samples[:1]) if name != "_meta"]
     change_counts, changes = _changes(run, previous) if previous else (Counter(), [])
