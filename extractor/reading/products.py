@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from extractor.reading.detail import Detail, examine
 from extractor.reading.detail.outline import outline_of
+from extractor.reading.detail.scope import Scope
+from extractor.reading.detail.sources import Sources
 from extractor.reading.detail.verdict import PROSE_LENGTH, is_writing, prose_between
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import read_listing
@@ -12,6 +16,9 @@ from extractor.reading.structured import meta_tags
 from extractor.reading.urls import canonical, same_site
 from extractor.reading.walls import gone_reason
 
+DOUBT = 1.5
+"""The strength from which a page may be a detail page after all, so that no other reading of it is sure."""
+LARGE_GRID = 8
 BUY_BOX_REACH = 40
 """Pieces of text from the title within which a product's own price or buy button stands."""
 
@@ -19,9 +26,9 @@ BUY_BOX_REACH = 40
 def read_products(document: Document) -> Reading:
     """Decide what kind of page this is, and read it as that."""
     detail = examine(document)
-    if not (detail.is_certain and _has_buy_box(detail)) and (reason := gone_reason(document)):
+    if not (detail.is_certain and _buy_box(detail)) and (reason := gone_reason(document)):
         return Reading("other", note=f"gone: {reason}")
-    if detail.is_certain and detail.sources.entities and _has_buy_box(detail) and _is_titled(detail):
+    if _is_beyond_doubt(detail):
         return detail.read()
     listing = read_listing(document)
     if detail.is_product and not (listing.records and _listing_wins(detail, listing)):
@@ -29,22 +36,35 @@ def read_products(document: Document) -> Reading:
     if listing.records and _is_article(document, listing):
         return Reading("other", note="an article, in which the priced entries are asides")
     if listing.records:
-        return listing
-    return Reading("other", sure=listing.sure and detail.strength < 1.5, note=listing.note or "no product on the page")
+        return replace(listing, sure=listing.sure and not (detail.strength >= DOUBT and _buy_box(detail)))
+    return Reading(
+        "other", sure=listing.sure and detail.strength < DOUBT, note=listing.note or "no product on the page"
+    )
 
 
-def _has_buy_box(detail: Detail) -> bool:
-    """Whether a price or a buy button stands by the title, outside every card."""
+def _is_beyond_doubt(detail: Detail) -> bool:
+    """Whether no grid could change the verdict, so that none need be looked for."""
+    sources, scope = detail.sources, detail.sources.scope
+    if scope is None or not (detail.is_certain and _is_titled(detail) and _buy_box(detail)):
+        return False
+    # Several prices with a button each may be rows that only the listing reader can tell apart.
+    is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
+    return is_single or bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})
+
+
+def _buy_box(detail: Detail) -> list[Node]:
+    """The price and the buy buttons that stand by the title. A range alone may be a listing's price filter."""
     scope, shown, controls = detail.sources.scope, detail.sources.shown, detail.sources.controls
     if scope is None:
-        return False
-    return bool(shown and shown.is_clear) or any(abs(scope.distance(node)) <= BUY_BOX_REACH for node in controls)
+        return []
+    buttons = [node for node in controls if abs(scope.distance(node)) <= BUY_BOX_REACH]
+    return [shown.price.node, *buttons] if shown and shown.is_clear and (buttons or not shown.is_range) else buttons
 
 
 def _is_titled(detail: Detail) -> bool:
-    """Whether the page as a whole is named after this product, and it is not merely a card with markup."""
+    """Whether the page as a whole is named after this product, which is not so for a card with markup."""
     scope = detail.sources.scope
-    return scope is not None and scope.title.node.tag == "h1" and scope.title.agreement > 0.5
+    return scope is not None and scope.title.node.tag == "h1" and scope.title.names_page(scope.document)
 
 
 def _is_article(document: Document, listing: Reading) -> bool:
@@ -67,27 +87,41 @@ def _is_article(document: Document, listing: Reading) -> bool:
 
 def _listing_wins(detail: Detail, listing: Reading) -> bool:
     """Both readers found something: is the grid the page's subject, or a strip beside its product?"""
-    sources, scope = detail.sources, detail.sources.scope
+    sources, scope, is_large = detail.sources, detail.sources.scope, len(listing.records) >= LARGE_GRID
     if scope is None:
         return len(listing.records) > 1 or not sources.entities
     cards = {node for record in listing.records for node in record.nodes}
-
-    def in_card(node: Node) -> bool:
-        return node in cards or any(one in cards for one in node.iterancestors())
-
-    if in_card(scope.title.node):
+    if not _outside(scope.title.node, cards):
         return len(listing.records) > 1 and not _is_titled(detail)
     if not any(map(scope.owns, cards)) and not scope.loose_cards:
         return False
-    has_own_price = sources.shown is not None and sources.shown.is_clear and not in_card(sources.shown.price.node)
-    has_own_button = any(not in_card(node) and abs(scope.distance(node)) <= BUY_BOX_REACH for node in sources.controls)
-    if has_own_price or has_own_button:
-        return not (detail.is_certain or (has_own_price and has_own_button) or len(listing.records) < 8)
-    # Categories are marked up as one Product with a range of prices, to win stars in search results.
-    is_category = any(offer.is_a("AggregateOffer") for one in sources.entities for offer in one.children("offers"))
-    labels = [sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values]
-    is_identified = any(node is not None and not in_card(node) for node in labels) or (
-        not is_category and bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})
-    )
-    is_offered = bool(sources.entities) and "price" in sources.offer.values and not is_category
-    return not (is_identified or is_offered or (sources.entities and not is_category and len(listing.records) < 8))
+    if (listing.sure or is_large) and _is_featured(scope):
+        return True
+    if box := [node for node in _buy_box(detail) if _outside(node, cards)]:
+        return is_large and len(box) == 1 and not detail.is_certain
+    return not _is_one_product(sources, cards, is_large=is_large)
+
+
+def _is_featured(scope: Scope) -> bool:
+    """Whether the product is only put forward on a page that has another name and heading."""
+    if scope.title.node.tag == "h1" or scope.title.names_page(scope.document):
+        return False
+    return any(scope.outline.span(node) and scope.owns(node) for node in scope.document.root.iter("h1"))
+
+
+def _is_one_product(sources: Sources, cards: set[Node], *, is_large: bool) -> bool:
+    """Whether a title with nothing to buy beside it still names a product, and not a category."""
+    labels = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
+    if any(node is not None and _outside(node, cards) for node in labels):
+        return True
+    # Categories are marked up as one Product with a range of prices or a rating, to win stars in search results.
+    offers = [offer for entity in sources.entities for offer in entity.children("offers")]
+    if not sources.entities or any(offer.is_a("AggregateOffer") for offer in offers):
+        return False
+    if offers or sources.markup.values.keys() & {"sku", "gtin", "mpn"}:
+        return len(offers) < 3 or not is_large
+    return not is_large and "rating" not in sources.markup.values
+
+
+def _outside(node: Node, cards: set[Node]) -> bool:
+    return node not in cards and cards.isdisjoint(node.iterancestors())

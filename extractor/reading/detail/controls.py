@@ -9,6 +9,7 @@ from extractor.reading.detail.outline import has_mark, lineage, mark_pattern
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Node
+from extractor.reading.text import is_hidden
 from extractor.reading.words import products as words
 
 REACH_BEFORE, REACH_AFTER = 80, 150
@@ -55,11 +56,18 @@ def _says_buy(text: str, node: Node) -> bool:
 
 
 def _textless(scope: Scope) -> Iterator[Node]:
-    for node in scope.document.root.iter("input", "button"):
-        is_input = node.tag == "input" and node.get("type") in ("submit", "button", "image")
-        if (is_input or node.tag == "button") and node in scope.outline.spans and node not in scope.outline.hidden:
-            label = node.get("value") or node.get("alt") or node.get("aria-label") or ""
-            is_buy = says(label[:100], words.BUY) or (is_input and is_one_of(label, words.BUY_ALONE))
-            is_buy = is_buy or (not scope.outline.spans[node] and has_mark(node, _BUY_MARK))
-            if is_buy and scope.owns(node) and -REACH_BEFORE <= scope.distance(node) <= REACH_AFTER:
-                yield node
+    for node in scope.document.root.iter("input", "button", "img"):
+        if node not in scope.outline.spans or not _is_textless_buy(node, scope):
+            continue
+        is_near = -REACH_BEFORE <= scope.distance(node) <= REACH_AFTER
+        if is_near and scope.owns(node) and not is_hidden(node, scope.document):
+            yield node
+
+
+def _is_textless_buy(node: Node, scope: Scope) -> bool:
+    if node.tag == "input" and node.get("type") not in ("submit", "button", "image"):
+        return False
+    label = node.get("value") or node.get("alt") or node.get("aria-label") or ""
+    if 0 < len(label) < 50 and (says(label, words.BUY) or is_one_of(label, words.BUY_ALONE)):
+        return True
+    return not label and not scope.outline.spans[node] and has_mark(node, _BUY_MARK)

@@ -24,6 +24,7 @@ MAX_VARIANTS = 500
 PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "SomeProducts", "Vehicle", "Car")
 _GOODS = ("Book", "Audiobook", "VideoGame", "MusicAlbum", "Motorcycle")
 _OWN_HOLDERS = frozenset({"", "mainEntity", "mainEntityOfPage", "about", "itemOffered", "object", "product"})
+_NO_BRAND = re.compile(r"://|^[$%]|\{|^(?:n/?a|null|none|undefined)$", re.IGNORECASE)
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean")
 
 
@@ -133,7 +134,7 @@ def _facts(entity: Entity, document: Document) -> Claim:
     for name in _GTINS:
         claim.add("gtin", clean_gtin(entity.text(name)), entity.text(name), places.get(name))
     brand = entity.text("brand", "manufacturer")
-    claim.add("brand", None if brand and "://" in brand else brand, node=places.get("brand"))
+    claim.add("brand", None if brand and _NO_BRAND.search(brand) else brand, node=places.get("brand"))
     claim.add("description", entity.text("description"), node=places.get("description"))
     for image in as_list(entity.find("image"))[:5]:
         link = image.text("contentUrl", "url") if isinstance(image, Entity) else image

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from extractor.reading.detail.names import link_away
-from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern
+from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import says
 from extractor.reading.document import Document, Node
 from extractor.reading.urls import same_site
@@ -17,7 +18,7 @@ MAX_CARD_PIECES = 45
 MAX_CARD_DEPTH = 9
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
-_FRAME_TAGS = frozenset({"nav", "footer", "header", "dialog"})
+_FRAME_TAGS = frozenset({"nav", "dialog"})
 _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "dialog"})
 _OTHER_PRODUCTS = mark_pattern(*words.OTHER_PRODUCT_MARKS)
 _FRAME = mark_pattern(*words.FRAME_MARKS, *words.REVIEW_MARKS)
@@ -37,22 +38,16 @@ class Neighbours:
     def __post_init__(self) -> None:
         self._holders = {self.title, *self.title.iterancestors()}
 
-    def frame(self) -> Iterator[range]:
-        """Menus, footers, the cart, pop-ups and customers' reviews."""
-        near = set(lineage(self.title, 4)) - {self.document.root, self.document.root.find("body")}
-        for node, span in self._outside_title():
-            if node.tag in _FRAME_TAGS or node.get("role") in _FRAME_ROLES or has_mark(node, _FRAME):
-                # A product's own box may have a header and a footer.
-                is_box_part = node.tag in ("header", "footer") or "footer" in (node.get("class") or "")
-                inside = any(one in near and one.tag != "main" for one in lineage(node, 3))
-                if not (is_box_part and (inside or has_mark(node, _OF_PRODUCT)) and node.find(".//nav") is None):
-                    yield span
-            elif node.get("itemprop") == "review":
+    def named_parts(self) -> Iterator[range]:
+        """What its tag or class shows to be a menu, a footer, the cart, a pop-up, reviews or other products."""
+        skipped = 0
+        for node, span in self.outline.spans.items():
+            if span and span.stop > skipped and node not in self._holders and self._is_apart(node, span):
+                skipped = span.stop
                 yield span
 
-    def strips(self) -> Iterator[range]:
-        """Sections that their class or heading gives to other products."""
-        yield from (span for node, span in self._outside_title() if len(span) > 1 and has_mark(node, _OTHER_PRODUCTS))
+    def headed_strips(self) -> Iterator[range]:
+        """Sections that their heading gives to other products."""
         for position, piece in enumerate(self.outline.pieces):
             if 4 <= len(piece.text) <= 90 and not piece.hidden and says(piece.text, words.OTHER_PRODUCTS):
                 yield self._section(piece.node, position)
@@ -72,8 +67,21 @@ class Neighbours:
                     break
         return [node for node, is_card in verdicts.items() if is_card]
 
-    def _outside_title(self) -> Iterator[tuple[Node, range]]:
-        return ((node, span) for node, span in self.outline.spans.items() if span and node not in self._holders)
+    def _is_apart(self, node: Node, span: range) -> bool:
+        kind = _kind_of(marks(node))
+        if kind == "products":
+            return len(span) > 2 or node.find(".//a") is not None
+        if node.tag in ("header", "footer") or kind == "footer":
+            return not self._is_part_of_box(node)
+        if kind == "frame":
+            return node.tag not in ("a", "button", "span")
+        return node.tag in _FRAME_TAGS or node.get("role") in _FRAME_ROLES or node.get("itemprop") == "review"
+
+    def _is_part_of_box(self, node: Node) -> bool:
+        """A product's own box may have a header and a footer."""
+        near = (one for one in lineage(self.title, 4) if one.tag not in ("html", "body", "main"))
+        is_inside = not set(near).isdisjoint(lineage(node, 3)) or has_mark(node, _OF_PRODUCT)
+        return is_inside and node.find(".//nav") is None and len(node.findall(".//a")) < 6
 
     def _section(self, heading: Node, position: int) -> range:
         """From a heading to the end of the element that it opens, or to the next heading of its rank."""
@@ -105,7 +113,7 @@ class Neighbours:
         if node.tag == "a":
             return len(self.outline.span(node)) > 1 or node.find(".//img") is not None
         twins = (one for one in (node.getnext(), node.getprevious()) if one is not None and one not in self._holders)
-        alike = (one for one in twins if one in with_price and _kind(one) == _kind(node))
+        alike = (one for one in twins if one in with_price and _shape(one) == _shape(node))
         if any(self._target(twin) not in (None, target) for twin in alike):
             return True
         links = [link for link in node.iter("a") if link_away(link, self.document) == target]
@@ -134,5 +142,12 @@ class Neighbours:
         return max((piece.text for piece in self.outline.pieces[span.start : span.stop]), key=len, default="")
 
 
-def _kind(node: Node) -> tuple[object, str]:
+@lru_cache(maxsize=8192)
+def _kind_of(names: str) -> str | None:
+    if _OTHER_PRODUCTS.search(names) and "-price-" not in names:
+        return "products"
+    return "footer" if "-footer-" in names else "frame" if _FRAME.search(names) else None
+
+
+def _shape(node: Node) -> tuple[object, str]:
     return node.tag, (node.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")

@@ -8,11 +8,10 @@ from functools import lru_cache
 
 from lxml import etree
 
+from extractor.reading import text
 from extractor.reading.document import Document, Node
-from extractor.reading.styles import styles_of
-from extractor.reading.text import NO_TEXT_TAGS, fold, look_of
 
-_SILENT = NO_TEXT_TAGS | {"title", "select", "textarea"}
+_SILENT = text.NO_TEXT_TAGS | {"title", "select", "textarea"}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[a-z]+")
 
@@ -33,7 +32,6 @@ class Outline:
     pieces: list[Piece] = field(default_factory=list)
     spans: dict[Node, range] = field(default_factory=dict)
     """The positions of the pieces inside each element, in document order."""
-    hidden: set[Node] = field(default_factory=set)
 
     def span(self, node: Node) -> range:
         """The positions of an element's pieces; for one that was not entered, those of its nearest ancestor."""
@@ -43,41 +41,37 @@ class Outline:
         return range(0) if step is None else self.spans[step]
 
 
+def shown_text(document: Document) -> list[text.Piece]:
+    """All the text that the page shows."""
+    return text.pieces_of([document.root], document)
+
+
 def outline_of(document: Document) -> Outline:
     """Walk the page once."""
     outline = Outline()
-    pieces, spans, hidden = outline.pieces, outline.spans, outline.hidden
-    styles = styles_of(document)
+    pieces, spans = outline.pieces, outline.spans
+    shown = {piece.node for piece in document.memo(shown_text)}
     starts: list[int] = []
-    concealer: Node | None = None
+    empty = range(0)
     walk = etree.iterwalk(document.root, events=("start", "end"))
     for event, node in walk:
-        owner: Node | None = node
         if event == "start":
             starts.append(len(pieces))
-            spans[node] = range(0)
+            spans[node] = empty
             if node.tag in _SILENT:
                 walk.skip_subtree()
-                continue
-            if concealer is None and look_of(node, styles)[0]:
-                concealer = node
-            if concealer is not None:
-                hidden.add(node)
-            text = node.text
+            elif (words := node.text) and not words.isspace() and (words := text.fold(words)):
+                pieces.append(Piece(node, words, node not in shown))
         else:
             spans[node] = range(starts.pop(), len(pieces))
-            concealer = None if node is concealer else concealer
-            text, owner = node.tail, None
-        if text and not text.isspace():
-            owner = node.getparent() if owner is None else owner
-            if (text := fold(text)) and owner is not None:
-                pieces.append(Piece(owner, text, concealer is not None))
+            if (words := node.tail) and not words.isspace() and (parent := node.getparent()) is not None:
+                pieces.append(Piece(parent, text.fold(words), parent not in shown))
     return outline
 
 
 def marks(node: Node) -> str:
     """The words of an element's class, id and test names, as in `-product-title-`, for matching whole words."""
-    return _marks(f"{node.get('class', '')} {node.get('id', '')} {node.get('data-testid', '')}")
+    return _marks(node.get("class"), node.get("id"), node.get("data-testid"))
 
 
 def has_mark(node: Node, pattern: re.Pattern[str]) -> bool:
@@ -99,5 +93,6 @@ def lineage(node: Node, levels: int) -> list[Node]:
 
 
 @lru_cache(maxsize=8192)
-def _marks(names: str) -> str:
-    return f"-{'-'.join(_WORDS.findall(_CAMEL.sub(' ', names[:400]).lower()))}-"
+def _marks(*values: str | None) -> str:
+    names = " ".join(value[:400] for value in values if value)
+    return f"-{'-'.join(_WORDS.findall(_CAMEL.sub(' ', names).lower()))}-"

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from extractor.reading.detail.claims import Claim, take_first
 from extractor.reading.detail.controls import is_choice
-from extractor.reading.detail.outline import lineage, marks
+from extractor.reading.detail.outline import has_mark, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Document, Node
@@ -26,7 +26,10 @@ BOX_REACH = 6
 """Pieces of text between amounts that belong together, such as a price and the one struck out beside it."""
 MIN_SCORE = 1.8
 CLEAR_SCORE = 2.6
+RIVAL_SCORE = 1.5
+MAX_CANDIDATES = 300
 
+_EXTRA = mark_pattern("add-?ons?", "warranty", "protection", "insurance", "gift-?wrap", "bundle", "extras")
 _STAND_INS = ("list", "net", "measure", "member")
 
 
@@ -39,55 +42,86 @@ class Shown:
     is_clear: bool
     distance: int
     is_named: bool
+    is_range: bool
+
+
+@dataclass(slots=True)
+class _Candidate:
+    price: Price
+    distance: int
+    score: float
+    is_extra: bool
+    """In a link, or among the things that can be added to an order."""
+    is_aside: bool
+    """An extra, or said of something else: "Gift wrapping is $3"."""
 
 
 def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]) -> Shown | None:
     """The likeliest of the amounts around the title. One that markup or state also names is likelier."""
     near = [(price, d) for price in scope.prices if -REACH_BEFORE <= (d := scope.distance(price.node)) <= REACH_AFTER]
-    repeats = Counter(price.amount for price, _ in near if price.role == "current")
-    buttons = [scope.distance(control) for control in controls[:3]]
-    scored = [
-        (_score(price, distance, buttons, scope) + 0.3 * min(max(repeats[price.amount] - 1, 0), 2), price, distance)
-        for price, distance in near
-        if price.role == "current" or price.label in _STAND_INS
-    ]
-    if not scored:
+    candidates = _candidates(near, scope, controls)
+    best = max(candidates, key=lambda one: one.score + _support(one, claimed), default=None)
+    if best is None or (best.score < MIN_SCORE and best.price.amount not in claimed):
         return None
-    score, best, distance = max(scored, key=lambda entry: entry[0] + _support(entry[1], claimed))
-    if score < MIN_SCORE and best.amount not in claimed:
-        return None
-    box = [price for price, d in near if abs(d - distance) <= BOX_REACH and price is not best]
-    if best.amount in claimed and best.role == "current":
-        box = [
-            price for price in box if price.role != "current" or (price.label == "sale" and price.amount < best.amount)
-        ]
-    price, regular = choose_prices([best, *box])
+    box = [price for price, d in near if abs(d - best.distance) <= BOX_REACH and price is not best.price]
+    is_confirmed = best.price.amount in claimed and best.price.role == "current"
+    rivals = (
+        one.price for one in candidates if one.is_aside or (is_confirmed and not _undercuts(one.price, best.price))
+    )
+    left_out = set(map(id, rivals))
+    price, regular = choose_prices([best.price, *(price for price in box if id(price) not in left_out or _was(price))])
     if price is None:
         return None
-    return Shown(price, regular, score >= CLEAR_SCORE, distance, _is_called_price(price, scope))
+    is_range = any(other.label == "range" for other in box)
+    return Shown(price, regular, best.score >= CLEAR_SCORE, best.distance, _is_called_price(price, scope), is_range)
 
 
-def _support(price: Price, claimed: Collection[Decimal]) -> float:
-    return 0.0 if price.amount not in claimed else 3.0 if price.role == "current" else 2.0
+def _was(price: Price) -> bool:
+    return price.role == "regular"
 
 
-def _score(price: Price, distance: int, buttons: list[int], scope: Scope) -> float:
+def _undercuts(price: Price, other: Price) -> bool:
+    return price.label == "sale" and price.amount < other.amount
+
+
+def _candidates(near: list[tuple[Price, int]], scope: Scope, controls: list[Node]) -> list[_Candidate]:
+    """The amounts that could be the price. One gains when it is repeated, and when no other comes into question."""
+    buttons = [scope.distance(control) for control in controls[:3]]
+    possible = [(price, d) for price, d in near if price.role == "current" or price.label in _STAND_INS]
+    candidates = [_rate(price, distance, buttons, scope) for price, distance in possible[:MAX_CANDIDATES]]
+    serious = Counter(one.price.amount for one in candidates if one.score > RIVAL_SCORE and not one.is_aside)
+    for one in candidates:
+        if count := serious[one.price.amount]:
+            one.score += 0.3 * min(count - 1, 2) + 0.6 * (len(serious) == 1)
+    return candidates
+
+
+def _support(candidate: _Candidate, claimed: Collection[Decimal]) -> float:
+    if candidate.price.amount not in claimed:
+        return 0.0
+    return 1.0 if candidate.is_extra else 3.0 if candidate.price.role == "current" else 2.0
+
+
+def _rate(price: Price, distance: int, buttons: list[int], scope: Scope) -> _Candidate:
     """Near the title, near the buy button, called a price and on its own; not in a sentence, a link or an extra."""
     nearness = 3 / (1 + distance / 20) if distance >= 0 else 2.4 / (1 - distance / 8)
     above = [node for node in lineage(price.node, 4) if not scope.holds_title(node)]
     tags = {node.tag for node in above}
     is_called, letters = _is_called_price(price, scope), _letters_beside(price, scope)
+    is_worded = letters > 8 and not is_called and not price.label
+    is_extra = bool(tags & {"label", "a"}) or any(has_mark(node, _EXTRA) for node in above)
     signs = (
         (0.9, any(-3 <= button - distance <= 12 for button in buttons)),
         (1.0, is_called),
         (0.3, letters <= 3),
-        (-0.8, letters > 8 and not is_called and not price.label),
-        (-2.5, price.in_prose or (letters > 60 and not is_called)),
+        (-1.4, is_worded),
+        (-2.0, price.in_prose or (letters > 60 and not is_called)),
         (-1.0, price.role != "current"),
-        (-1.0, bool(tags & {"label", "a"}) or any(map(is_choice, above[:3]))),
+        (-1.3 if is_extra else -1.0, is_extra or any(map(is_choice, above[:3]))),
         (-3.0, "option" in tags),
     )
-    return nearness + sum(weight for weight, holds in signs if holds)
+    score = nearness + sum(weight for weight, holds in signs if holds)
+    return _Candidate(price, distance, score, is_extra, is_extra or is_worded)
 
 
 def _letters_beside(price: Price, scope: Scope) -> int:
@@ -115,8 +149,8 @@ def settle_price(record: Record, claim: Claim, shown: Shown | None, document: Do
     """Set the price, the regular price and the currency. A clear price on the page beats the markup's."""
     claimed = claim.values.get("price")
     if shown and claimed is not None and shown.price.amount != claimed:
-        # A hundred times the claim is cents that only a style sheet sets apart.
-        page_wins = shown.is_clear and shown.price.amount != claimed * 100
+        # Cents that only a style sheet sets apart are read as part of the number, or not at all.
+        page_wins = shown.is_clear and shown.price.amount != claimed * 100 and not _lost_cents(shown.price, claimed)
         page_wins = page_wins or (shown.regular is not None and shown.regular.amount == claimed)
         source = claim.evidence["price"].source
         record.conflicts.append(f"price: {source} says {claimed}, the page shows {shown.price.amount}")
@@ -132,6 +166,10 @@ def settle_price(record: Record, claim: Claim, shown: Shown | None, document: Do
     if record.values.get("regular_price", Decimal("inf")) <= record.values["price"]:
         del record.values["regular_price"], record.evidence["regular_price"]
     _settle_currency(record, claim, shown.price if shown else None, document)
+
+
+def _lost_cents(price: Price, claimed: Decimal) -> bool:
+    return str(price.amount) == str(int(claimed))
 
 
 def _take_shown(record: Record, shown: Shown) -> None:

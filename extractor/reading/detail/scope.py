@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from extractor.reading.detail.neighbours import Neighbours
-from extractor.reading.detail.outline import Outline, Piece, outline_of
+from extractor.reading.detail.outline import Outline, Piece, outline_of, shown_text
 from extractor.reading.detail.title import Title, find_title
 from extractor.reading.document import Document, Node
 from extractor.reading.structured import Entity
-from extractor.reading.values.money import Price, find_prices
+from extractor.reading.values.money import Price, prices_in
 
 
 @dataclass(slots=True)
@@ -63,14 +63,14 @@ class Scope:
 def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
     outline = document.memo(outline_of)
-    prices = find_prices([document.root], document)
+    prices = prices_in(document.memo(shown_text), document)
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
     title = find_title(document, names, sorted(outline.span(price.node).start for price in prices))
     if title is None:
         return None
     size = len(outline.pieces)
     neighbours = Neighbours(document, outline, title.node)
-    set_apart = _covered([*neighbours.frame(), *neighbours.strips()], size + 1)
+    set_apart = _covered([*neighbours.named_parts(), *neighbours.headed_strips()], size + 1)
     loose = [price.node for price in prices if not set_apart[outline.span(price.node).start]]
     cards = [outline.span(card) for card in neighbours.cards(loose)]
     foreign = [one or other for one, other in zip(set_apart, _covered(cards, size + 1), strict=True)]

@@ -13,7 +13,7 @@ from extractor.reading.detail.outline import has_mark, lineage, mark_pattern, ma
 from extractor.reading.detail.phrases import is_one_of
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Node
-from extractor.reading.text import HEADING_TAGS, text_of
+from extractor.reading.text import HEADING_TAGS, is_hidden, text_of
 from extractor.reading.values.images import image_of
 from extractor.reading.values.rating import Reviews
 from extractor.reading.words import products as words
@@ -51,7 +51,7 @@ def _image_score(node: Node, scope: Scope) -> float:
         - 2 * any(1 < size < 80 for size in sizes)
         - 2 * bool(_DECORATION.search(marks(node)))
         - 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in above[:3])
-        - 1 * (node in scope.outline.hidden)
+        - 1 * is_hidden(node, scope.document)
     )
 
 
@@ -60,7 +60,7 @@ def shown_description(scope: Scope) -> Claim:
     claim = Claim("page")
     title = scope.outline.spans[scope.title.node]
     for node, span in scope.outline.spans.items():
-        if not span or span.start < title.stop or scope.foreign[span.start]:
+        if not span or span.start < title.stop or scope.foreign[span.start] or node.tag in ("a", "button"):
             continue
         first = scope.outline.pieces[span.start].text
         is_heading = len(span) == 1 and len(first) < 40 and is_one_of(first, words.DESCRIPTION_HEADINGS)
@@ -104,7 +104,7 @@ def title_block(scope: Scope, before: int = 4, after: int = 25) -> list[Node]:
             for node in islice(siblings, 15):
                 span = scope.outline.span(node)
                 is_own = scope.owns(node) and len(span) <= 4 * after and not any(scope.foreign[span.start : span.stop])
-                if is_own and node not in scope.outline.hidden and -before <= scope.distance(node) <= after:
+                if is_own and -before <= scope.distance(node) <= after and not is_hidden(node, scope.document):
                     nodes.append(node)
     return nodes
 

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from extractor.reading.detail.names import MAX_NAME_LENGTH, likeness, link_away, share_in
+from extractor.reading.detail.names import MAX_NAME_LENGTH, likeness, link_away, same_thing, share_in
 from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, outline_of
 from extractor.reading.document import Document, Node
 from extractor.reading.structured import meta_tags
@@ -31,6 +31,10 @@ class Title:
     node: Node
     text: str
     agreement: float
+
+    def names_page(self, document: Document) -> bool:
+        """Whether the page's head calls the whole page by this name."""
+        return any(share_in(self.text, name) > 0.7 or same_thing(self.text, name) for name in page_names(document))
 
 
 def page_names(document: Document) -> list[str]:

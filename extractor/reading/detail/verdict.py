@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from extractor.reading.detail.outline import outline_of
 from extractor.reading.detail.phrases import is_one_of
+from extractor.reading.detail.price import asks_for_quote
 from extractor.reading.detail.sources import Sources
 from extractor.reading.document import Document
 from extractor.reading.structured import entities, meta_tags
@@ -26,6 +27,7 @@ def signals(sources: Sources) -> dict[str, float]:
     weighed = {
         "marked up as a product": (1.5, is_marked),
         "the markup has an offer": (1.5, is_marked and is_offered),
+        "the markup has a price": (1.0, is_marked and "price" in sources.offer.values),
         "the markup has an article number": (1.0, bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})),
         "OpenGraph calls it a product": (1.0, "product" in meta_tags(document).get("og:type", "").lower()),
         "OpenGraph has a price": (1.5, "price" in sources.meta.values),
@@ -37,6 +39,7 @@ def signals(sources: Sources) -> dict[str, float]:
         "the price is called one": (0.5, shown is not None and shown.is_named),
         "a reduced price": (0.5, shown is not None and shown.regular is not None),
         "the state has the price shown": (0.5, shown is not None and shown.price.amount in sources.embedded.amounts),
+        "a price on request": (1.0, bool(is_marked and scope and asks_for_quote(scope))),
         "a buy button": (1.5, bool(sources.controls)),
         "an article number": (1.5, has_number),
         "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),

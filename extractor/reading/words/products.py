@@ -155,9 +155,10 @@ OTHER_PRODUCT_MARKS = _phrases("""
     bestsellers | viewed
 """)
 FRAME_MARKS = _phrases("""
-    minicart | mini-cart | mini-basket | minibasket | cart-drawer | cart-dropdown | header-cart | cart-preview
-    site-header | site-footer | footer | navbar | megamenu | mega-menu | main-menu | topbar | top-bar | announcement
-    breadcrumb | breadcrumbs | cookie | cookies | consent | newsletter | modal | popup | popover
+    filters | facet | facets | refinements | price-filter | filter-price | price-slider | minicart | mini-cart
+    mini-basket | minibasket | cart-drawer | cart-dropdown | header-cart | cart-preview | site-header | site-footer
+    footer | navbar | megamenu | mega-menu | main-menu | topbar | top-bar | announcement | breadcrumb | breadcrumbs
+    cookie | cookies | consent | newsletter | modal | popup | popover
 """)
 REVIEW_MARKS = _phrases("review-list | reviews-list | review-item | review-body | review-text | comment | comments")
 
