@@ -1,0 +1,23 @@
+"""The signal that a page no longer fits its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from extractor.reading.document import Node
+
+
+class Drift(Exception):
+    """A check failed, so nothing that the rules read from this page may be emitted."""
+
+    def __init__(self, reason: str, nodes: Sequence[Node] = ()) -> None:
+        """`nodes` is the record at fault, if it was one record: the one to show to the next teacher."""
+        super().__init__(reason)
+        self.reason = reason
+        self.nodes = list(nodes)
+
+
+def quoted(text: object) -> str:
+    """Page text made short and safe for a message."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 60 else shown[:57] + "...")

@@ -1,0 +1,148 @@
+"""Reading one field of one record by its sources."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from lxml import etree
+
+from extractor.reading.document import Document, Node
+from extractor.reading.text import fold
+from extractor.rules.conversions import NUMERIC, fit, run
+from extractor.rules.paths import evaluate
+from extractor.rules.patterns import cut
+from extractor.rules.readers import READERS
+from extractor.rules.ruleset import Source
+from extractor.rules.visible import Piece, Sight
+from extractor.schemas import FieldSpec
+
+
+@dataclass(slots=True)
+class Hit:
+    """Something that a path found: an element, or an attribute or one text node of it."""
+
+    node: Node
+    text: str
+    attribute: str | None = None
+    piece: Piece | None = None
+
+
+@dataclass(slots=True)
+class Found:
+    """A field's value, if any, and the hit that gave it. With a hit and no value, the text could not be converted."""
+
+    value: Any = None
+    source: Source | None = None
+    hit: Hit | None = None
+    others: list[Hit] = field(default_factory=list)
+    """What else the path found."""
+
+
+def read_field(sources: Sequence[Source], spec: FieldSpec, nodes: Sequence[Node], document: Document) -> Found:
+    """What the first source that gives a value finds; else the first text that could not be converted."""
+    missed = Found()
+    for source in sources:
+        found = read_source(source, spec, nodes, document)
+        if found.value is not None:
+            return found
+        if missed.hit is None:
+            missed = found
+    return missed
+
+
+def read_source(source: Source, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> Found:
+    if source.convert in READERS:
+        return _by_reader(source, spec, nodes, document)
+    if source.convert == "constant":
+        present = any(evaluate(source.path, node) for node in nodes)
+        return Found(fit(source.value, spec), source) if present else Found()
+    if source.convert == "object":
+        return _objects(source, spec, nodes, document)
+    hits = select(source, spec, nodes, document)
+    if source.pattern is not None:
+        hits = [hit for hit in hits if cut(source.pattern, hit.text)]
+    if not hits:
+        return Found()
+    if spec.many:
+        return Found(_members(source, spec, hits, document) or None, source, hits[0])
+    return Found(run(source, hits[0].text, spec, document), source, hits[0], hits[1:])
+
+
+def select(
+    source: Source, spec: FieldSpec, nodes: Sequence[Node], document: Document, *, keep_empty: bool = False
+) -> list[Hit]:
+    """The texts at the source's path, less those that are hidden and prices that are struck through.
+
+    `keep_empty` keeps attributes that hold nothing.
+    """
+    sight = document.memo(Sight)
+    hits = []
+    for scope in nodes:
+        for result in evaluate(source.path, scope):
+            hit = _hit(result, scope, sight, source, spec)
+            if hit.attribute or (hit.text and _is_wanted(hit, scope, sight, source, spec)):
+                hits.append(hit)
+    return hits if keep_empty else [hit for hit in hits if hit.text]
+
+
+def _hit(result: Any, scope: Node, sight: Sight, source: Source, spec: FieldSpec) -> Hit:
+    if isinstance(result, etree._Element):
+        return Hit(result, sight.text(result, hidden=source.hidden, numeric=spec.kind in NUMERIC))
+    parent = result.getparent() if hasattr(result, "getparent") else None
+    if parent is None:
+        return Hit(scope, fold(str(result)))
+    if result.is_attribute:
+        return Hit(parent, fold(result), result.attrname)
+    piece = Piece(parent, result.is_tail)
+    return Hit(piece.owner, fold(result), piece=piece)
+
+
+def _is_wanted(hit: Hit, scope: Node, sight: Sight, source: Source, spec: FieldSpec) -> bool:
+    if not source.hidden and sight.is_hidden(hit.node, scope):
+        return False
+    return spec.kind != "money" or is_struck(hit, sight) == source.struck
+
+
+def is_struck(hit: Hit, sight: Sight) -> bool:
+    return not hit.attribute and (sight.strikes(hit.node) if hit.piece else sight.is_struck(hit.node))
+
+
+def _members(source: Source, spec: FieldSpec, hits: list[Hit], document: Document) -> list[Any]:
+    texts = [hit.text if source.pattern is None else cut(source.pattern, hit.text) for hit in hits]
+    for separator in source.split or ():
+        texts = [part.strip() for text in texts for part in text.split(separator)]
+    plain = Source(convert=source.convert, scale=source.scale, map=source.map)
+    return [value for text in texts if (value := run(plain, text, spec, document)) is not None]
+
+
+def elements_at(source: Source, nodes: Sequence[Node], document: Document) -> list[Node]:
+    sight = document.memo(Sight)
+    return [
+        result
+        for scope in nodes
+        for result in evaluate(source.path, scope)
+        if isinstance(result, etree._Element) and (source.hidden or not sight.is_hidden(result, scope))
+    ]
+
+
+def _by_reader(source: Source, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> Found:
+    elements = elements_at(source, nodes, document)
+    read = READERS[source.convert]
+    if spec.many:
+        values = [value for element in elements if (value := fit(read([element], document), spec)) is not None]
+        return Found(values or None, source)
+    value = fit(read(elements if source.path == "." else elements[:1], document), spec) if elements else None
+    return Found() if value is None else Found(value, source, Hit(elements[0], ""))
+
+
+def _objects(source: Source, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> Found:
+    scopes = [list(nodes)] if source.path == "." else [[element] for element in elements_at(source, nodes, document)]
+    rules = source.fields or {}
+    objects = []
+    for scope in scopes if spec.many else scopes[:1]:
+        values = {inner.name: read_field(rules.get(inner.name, ()), inner, scope, document) for inner in spec.fields}
+        if present := {name: found.value for name, found in values.items() if found.value is not None}:
+            objects.append(present)
+    return Found(objects if spec.many else objects[0], source) if objects else Found()

@@ -1,0 +1,98 @@
+"""A user's own selectors, laid over whatever a reader found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from extractor.errors import InputError
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Evidence, Reading, Record
+from extractor.reading.values.images import image_of
+from extractor.reading.values.money import machine_amount
+from extractor.rules.conversions import NUMERIC, convert, fit
+from extractor.rules.finding import Hit, elements_at, select
+from extractor.rules.paths import CSS, check_path
+from extractor.rules.readers import opinion
+from extractor.rules.ruleset import Source
+from extractor.schemas import FieldSpec, describe
+
+_XPATH = "xpath:"
+
+
+def pin(reading: Reading, document: Document, schema: type[BaseModel], selectors: Mapping[str, str]) -> Reading:
+    """A copy of `reading` in which each named field is what its selector finds in the record, or else absent.
+
+    A selector is CSS (with ::text or ::attr(name) if wanted), or XPath if it starts with "/", "./" or "(".
+    Raises InputError for a bad selector or a field that the schema lacks.
+    """
+    specs = {spec.name: spec for spec in describe(schema)}
+    for name in selectors:
+        if name not in specs or specs[name].kind == "object":
+            raise InputError(f"cannot pin {name!r}: the schema has no such plain field; it has {', '.join(specs)}")
+    paths = {name: selector_path(selector) for name, selector in selectors.items()}
+    records = []
+    for record in reading.records:
+        nodes = [document.root] if reading.kind == "detail" else record.nodes
+        copy = replace(record, values=dict(record.values), evidence=dict(record.evidence))
+        for name, path in paths.items():
+            _pin_field(copy, specs[name], path, nodes, document)
+        records.append(copy)
+    return replace(reading, records=records)
+
+
+def selector_path(selector: str) -> str:
+    """A user's selector as a path that stays inside a record. Raises InputError if it is not valid."""
+    text = selector.strip()
+    if text.startswith((_XPATH, "/", "./", "(", "@")) or text == ".":
+        path = text.removeprefix(_XPATH).strip()
+        path = "." + path if path.startswith("//") else "(." + path[1:] if path.startswith("(//") else path
+    else:
+        path = text if text.startswith(CSS) else CSS + text
+    check_path(path)
+    return path
+
+
+def _pin_field(record: Record, spec: FieldSpec, path: str, nodes: list[Node], document: Document) -> None:
+    record.values.pop(spec.name, None)
+    record.evidence.pop(spec.name, None)
+    found = [
+        (value, hit) for hit in _hits(path, spec, nodes, document) if (value := _value(hit, spec, document)) is not None
+    ]
+    if found:
+        record.values[spec.name] = [value for value, _ in found] if spec.many else found[0][0]
+        record.evidence[spec.name] = Evidence("override", found[0][1].text, found[0][1].node)
+
+
+def _hits(path: str, spec: FieldSpec, nodes: list[Node], document: Document) -> list[Hit]:
+    """What the visitor sees comes first, but the user's word is followed to hidden or struck text too."""
+    inside = {node for root in nodes for node in root.iter()} if nodes != [document.root] else None
+    regular = spec.name == "regular_price"
+    for hidden in (False, True):
+        hits = [] if spec.kind == "url" and _elements(path, hidden, nodes, document) else None
+        for struck in (regular, not regular) if hits is None else ():
+            hits = hits or select(Source(path, struck=struck, hidden=hidden), spec, nodes, document)
+        hits = hits or _elements(path, hidden, nodes, document)
+        if hits := [hit for hit in hits if inside is None or hit.node in inside]:
+            return hits
+    return []
+
+
+def _elements(path: str, hidden: bool, nodes: list[Node], document: Document) -> list[Hit]:
+    return [Hit(node, "") for node in elements_at(Source(path, hidden=hidden), nodes, document)]
+
+
+def _value(hit: Hit, spec: FieldSpec, document: Document) -> Any:
+    is_element = not hit.attribute and not hit.piece
+    if spec.kind == "url" and not hit.text:
+        return document.resolve(hit.node.get("href")) or image_of(hit.node, document)
+    if is_element and (
+        value := opinion(replace(spec, name="price") if spec.kind == "money" else spec, [hit.node], document)
+    ):
+        return value
+    text = hit.text or hit.node.get("content") or hit.node.get("datetime") or hit.node.get("value") or ""
+    machine = machine_amount(text) if spec.kind in NUMERIC and (hit.attribute or not hit.text) else None
+    return convert(text, spec, document) if machine is None else fit(machine, spec)

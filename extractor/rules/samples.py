@@ -1,0 +1,92 @@
+"""A record as a teacher gave it, and the texts in it that might hold its values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from pydantic import AnyUrl
+
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Evidence
+from extractor.reading.text import fold
+from extractor.rules.finding import Hit
+from extractor.rules.paths import is_name
+from extractor.rules.visible import Sight, up_to
+
+EXAMPLES = "examples"
+"""The reader named in a lesson that a user wrote."""
+
+_MAX_ATTRIBUTE = 5000
+
+
+@dataclass(eq=False)
+class Sample:
+    """`values` has None for a field known to be absent, and no entry for one that the teacher said nothing about."""
+
+    document: Document
+    nodes: list[Node]
+    values: dict[str, Any]
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    focus: list[Node] = field(default_factory=list)
+    """On a detail page, the item's own part, if the teacher named it."""
+
+    @property
+    def is_page(self) -> bool:
+        return self.nodes[0].getparent() is None
+
+    def hits(self, longest: int, *, shortest: int = 1, numeric: bool = False) -> Iterator[Hit]:
+        """The attributes, text nodes and elements whose text is of about these lengths."""
+        yield from (hit for hit in self._small_hits if shortest <= len(hit.text) <= longest)
+        sight = self.document.memo(Sight)
+        for node, size in self._sizes.items():
+            if shortest <= size * 2 and size <= longest * 4:
+                if (node, numeric) not in self._texts:
+                    self._texts[node, numeric] = sight.text(node, hidden=self.hides(node), numeric=numeric)
+                if shortest <= len(text := self._texts[node, numeric]) <= longest:
+                    yield Hit(node, text)
+
+    def hides(self, node: Node) -> bool:
+        return self.document.memo(Sight).is_hidden(node, self.root_of(node))
+
+    def root_of(self, node: Node) -> Node:
+        return next((above for above in (node, *node.iterancestors()) if above in self.nodes), self.nodes[0])
+
+    @cached_property
+    def _texts(self) -> dict[tuple[Node, bool], str]:
+        return {}
+
+    @cached_property
+    def _small_hits(self) -> list[Hit]:
+        sight, hits = self.document.memo(Sight), []
+        for root in self.nodes:
+            pieces = [piece for piece in sight.pieces(root, hidden=True) if not piece.text.isspace()]
+            hits += [Hit(piece.owner, fold(piece.text), piece=piece) for piece in pieces if len(piece.owner)]
+            for node in root.iter("*"):
+                named = [(str(name), str(value)) for name, value in node.items() if is_name(str(name))]
+                hits += [Hit(node, fold(value), name) for name, value in named if len(value) < _MAX_ATTRIBUTE]
+        return hits
+
+    @cached_property
+    def _sizes(self) -> Counter[Node]:
+        """The length of each element's text, to spare building the text of every large block."""
+        sizes: Counter[Node] = Counter()
+        for root in self.nodes:
+            for piece in self.document.memo(Sight).pieces(root, hidden=True):
+                if size := len(piece.text.strip()):
+                    for node in (*up_to(piece.owner, root), root):
+                        sizes[node] += size
+        return sizes
+
+
+def plain_value(value: Any) -> Any:
+    """A teacher's value as the conversions give it."""
+    if isinstance(value, list | tuple):
+        return [plain_value(member) for member in value if member is not None] or None
+    if isinstance(value, dict):
+        return {key: plain_value(member) for key, member in value.items() if member is not None} or None
+    return value.value if isinstance(value, Enum) else str(value) if isinstance(value, AnyUrl) else value

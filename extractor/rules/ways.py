@@ -1,0 +1,212 @@
+"""Finding a teacher's value in its record: each text that holds it, with the conversion that gets it out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+from typing import Any
+
+from extractor.reading.text import BLOCK_TAGS, fold
+from extractor.rules.conversions import DEFAULTS, NUMERIC, fit, run, same
+from extractor.rules.finding import Hit, is_struck
+from extractor.rules.patterns import NUMBER, patterns_for, wording
+from extractor.rules.readers import READERS
+from extractor.rules.ruleset import Source
+from extractor.rules.samples import Sample
+from extractor.rules.signals import SHORT, has_price, stems
+from extractor.rules.visible import Sight, up_to
+from extractor.schemas import FieldSpec
+
+_CONTEXT = 200
+_MAX_HITS = 14
+_SCALES = {"money": (0.01,), "number": (0.05, 0.5)}
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
+    """A text that gives the value, and a source that lacks only its path."""
+
+    cost: float
+    hit: Hit
+    source: Source
+
+
+def ways_to(
+    value: Any, spec: FieldSpec, sample: Sample, raw: str | None = None, *, most: int | None = _MAX_HITS
+) -> list[Way]:
+    """The best ways to one value (one member of a list). `raw` is the string that the teacher copied."""
+    raw = fold(raw) if raw else None
+    found = []
+    for hit in _hits(value, spec, sample):
+        options = [
+            (cost, source)
+            for cost, source in _options(hit, value, spec, raw)
+            if same(run(source, hit.text, spec, sample.document), value, loosely=True)
+        ]
+        if options:
+            found.append(_placed(options, hit, value, spec, sample))
+    found.sort(key=lambda ways: min(way.cost for way in ways))
+    return [way for ways in found[:most] for way in ways]
+
+
+def ways_by_reader(name: str, value: Any, spec: FieldSpec, sample: Sample, near: list[Way]) -> list[Way]:
+    """Elements in which the built-in reader `name` finds the value."""
+    evidence = sample.evidence.get(spec.name)
+    starts = [way.hit.node for way in near[:4]] + ([evidence.node] if evidence and evidence.node is not None else [])
+    if name == "image":
+        nodes = [node for root in sample.nodes for node in root.iter("img", "picture")][:200] + starts
+    else:
+        nodes = [node for start in starts for node in (start, *list(start.iterancestors())[:2])]
+    return [
+        Way(0, Hit(node, ""), Source(convert=name))
+        for node in dict.fromkeys(nodes)
+        if same(fit(READERS[name]([node], sample.document), spec), value)
+    ][:4]
+
+
+def ways_by_splitting(members: list[Any], sample: Sample) -> Iterator[Way]:
+    """Texts that hold a whole list, such as "Comedy, Drama and Teen"."""
+    if not all(isinstance(member, str) for member in members):
+        return
+    size = sum(map(len, members))
+    for hit in sample.hits(size + 8 * len(members) + SHORT, shortest=size):
+        spans, position = [], 0
+        for member in members:
+            if (start := hit.text.find(member, position)) < 0:
+                break
+            position = start + len(member)
+            spans.append((start, position))
+        else:
+            gaps = [hit.text[left[1] : right[0]] for left, right in pairwise(spans)]
+            if gaps and all(gap.strip() and len(gap) <= 6 for gap in gaps):
+                source = Source(
+                    split=sorted(set(gaps), key=lambda gap: (-len(gap), gap)), hidden=sample.hides(hit.node)
+                )
+                whole = spans[0][0] == 0 and position == len(hit.text)
+                for pattern in [None] if whole else patterns_for(hit.text, spans[0][0], position):
+                    yield Way(1 + (pattern is not None), hit, replace(source, pattern=pattern))
+
+
+def _hits(value: Any, spec: FieldSpec, sample: Sample) -> Iterator[Hit]:
+    """The texts worth trying, by a cheap test."""
+    if spec.kind == "text":
+        size = len(str(value))
+        return sample.hits(size + size // 4 + _CONTEXT, shortest=max(size // 2, 1))
+    if spec.kind == "url":
+        return (hit for hit in sample.hits(5000) if _may_be_link(hit))
+    hits = sample.hits(_CONTEXT, numeric=spec.kind in NUMERIC)
+    if spec.kind in NUMERIC:
+        return (hit for hit in hits if hit.attribute not in ("href", "src", "id") and NUMBER.search(hit.text))
+    if isinstance(value, date):
+        return (
+            hit for hit in hits if hit.attribute not in ("href", "src", "id", "class") and str(value.day) in hit.text
+        )
+    return (hit for hit in hits if hit.attribute not in ("id", "style", "src"))
+
+
+def _may_be_link(hit: Hit) -> bool:
+    if hit.attribute is None:
+        return hit.text.startswith("http")
+    return hit.attribute in ("href", "src", "content") or hit.attribute.startswith("data-")
+
+
+def _options(hit: Hit, value: Any, spec: FieldSpec, raw: str | None) -> Iterator[tuple[float, Source]]:
+    text, usual = hit.text, Source(convert=DEFAULTS[spec.kind])
+    if spec.kind == "currency":
+        yield from _currency_options(hit, value)
+        return
+    if spec.kind == "url":
+        yield 0, Source(convert="link")
+        yield 0.1, usual
+        return
+    if spec.kind != "enum" or len(text) <= SHORT:
+        yield 0, usual
+    if spec.kind in NUMERIC:
+        yield from _number_options(hit, spec, usual)
+    else:
+        copied = str(value) if spec.kind == "text" or (spec.kind == "enum" and not raw) else raw
+        for start, end in _occurrences(fold(copied), text) if copied else ():
+            yield from _patterned(usual, text, start, end, spec)
+    if spec.kind in ("enum", "boolean") and raw and raw.casefold() == text.casefold():
+        yield 2, replace(usual, map={text: value})
+
+
+def _currency_options(hit: Hit, value: Any) -> Iterator[tuple[float, Source]]:
+    if len(hit.text) <= SHORT and (has_price(hit.text) or hit.text == value):
+        yield 0, Source(convert="currency")
+        yield 6, Source(convert="currency", map={wording(hit.text): value})
+
+
+def _number_options(hit: Hit, spec: FieldSpec, usual: Source) -> Iterator[tuple[float, Source]]:
+    plain = [usual]
+    if hit.attribute:
+        yield -0.1, Source(convert="decimal")
+    if spec.kind == "money":
+        yield 0.5, Source(convert="split_money")
+    if hit.attribute or spec.name == "rating":
+        plain += [Source(convert="number", scale=scale) for scale in _SCALES.get(spec.kind, ())]
+        yield from ((3, source) for source in plain[1:])
+    for number in list(NUMBER.finditer(hit.text))[:8]:
+        for source in plain:
+            patterned = _patterned(source, hit.text, number.start(), number.end(), spec)
+            yield from ((cost + 3 * (source is not usual), option) for cost, option in patterned)
+
+
+def _occurrences(copied: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where `copied` stands in `text` as whole words, or in a script that has no spaces."""
+    haystack = text.lower() if len(text.lower()) == len(text) else text
+    start = haystack.find(copied.lower()) if copied else -1
+    for _ in range(3):
+        if start < 0:
+            return
+        end = start + len(copied)
+        if not _splits_word(text, start) and not _splits_word(text, end):
+            yield start, end
+        start = haystack.find(copied.lower(), end)
+
+
+def _splits_word(text: str, position: int) -> bool:
+    pair = text[max(position - 1, 0) : position + 1]
+    return len(pair) == 2 and pair.isalnum() and max(pair) < "\u0e00"
+
+
+def _patterned(source: Source, text: str, start: int, end: int, spec: FieldSpec) -> Iterator[tuple[float, Source]]:
+    for rank, pattern in enumerate(patterns_for(text, start, end)):
+        words = len(_WORD.findall(pattern))
+        # Beside a number, words change with it ("1 seat", "2 seats"), so the fewer that are fixed the better.
+        fixed = 0.1 * words + 0.3 * bool(re.search(r"\{\} ?[^\W\d]", pattern)) if spec.kind in NUMERIC else 0.05 * rank
+        labelled = ":" in pattern.partition("{}")[0] and words
+        yield (0.8 if labelled else 1.6 if words else 2.6) + fixed, replace(source, pattern=pattern)
+
+
+def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: FieldSpec, sample: Sample) -> list[Way]:
+    """Options with what their place costs, and marked if it is hidden or struck through."""
+    hidden = not hit.attribute and sample.hides(hit.node)
+    struck = spec.kind == "money" and is_struck(hit, sample.document.memo(Sight))
+    cost = 4.0 * hidden + 2.5 * (bool(hit.attribute) and spec.kind != "url") + min(len(hit.text), 200) / 400
+    above = [hit.node, *hit.node.iterancestors()]
+    evidence = sample.evidence.get(spec.name)
+    if evidence and evidence.node is not None and hit.node is not evidence.node:
+        cost += 0.2 if evidence.node in above or hit.node in evidence.node.iterancestors() else 3
+    if sample.focus and not any(node in above for node in sample.focus):
+        cost += 3
+    if spec.kind == "text" and str(value) not in hit.text:
+        cost += 1.5
+    if stems(spec.name) & stems(" ".join(f"{node.get('class', '')} {node.get('id', '')}" for node in above[:2])):
+        cost -= 0.5
+    # A value picked out of several lines is picked by luck.
+    loose = 8 * (not hit.attribute and not hit.piece and _has_lines(hit, sample))
+    return [
+        Way(cost + extra + loose * (source != Source()), hit, replace(source, hidden=hidden, struck=struck))
+        for extra, source in options
+    ]
+
+
+def _has_lines(hit: Hit, sample: Sample) -> bool:
+    pieces = [piece for piece in sample.document.memo(Sight).pieces(hit.node, hidden=True) if piece.text.strip()]
+    blocks = {next((n for n in up_to(piece.owner, hit.node) if n.tag in BLOCK_TAGS), hit.node) for piece in pieces}
+    return len(blocks) > 1
