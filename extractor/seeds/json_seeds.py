@@ -100,6 +100,7 @@ def _walk_list(cursor: JsonCursor, *, wanted: bool) -> Iterator[Entry]:
         except ValueError:
             yield _mended(cursor.skip_broken(), position)
             continue
+        cursor.pass_comma()
         wanted = wanted or _holds_seeds(value, 0)
         if wanted:
             yield from _from_entry(value, position)
@@ -132,6 +133,8 @@ def _from_document(value: Any, position: str, depth: int = 0) -> Iterator[Entry]
 
 def _wrapped(value: dict[str, Any], depth: int) -> list[Any]:
     """The members of an object that hold its seeds; none if the object is itself a seed."""
+    if isinstance(value.get("url"), str):
+        return []
     named = [key for key in value if url_column_rank(key) is not None]
     if any(names_own_url(key) and isinstance(value[key], str) for key in named):
         return []
@@ -157,28 +160,32 @@ def _from_entry(value: Any, position: str) -> Iterator[Entry]:
     if isinstance(value, str):
         if value.strip() and not value.lstrip().startswith("#"):
             yield entry(value, {}, position)
-    elif isinstance(value, dict):
-        lists = [key for key, part in value.items() if isinstance(part, list) and url_column_rank(key) is not None]
-        if lists and _url_key(value) is None:  # {"shop": "A", "urls": [...]}
-            shared = {key: part for key, part in value.items() if key != lists[0]}
-            for part in value[lists[0]]:
-                yield _from_object(shared | (part if isinstance(part, dict) else {"url": part}), position)
-        else:
-            yield _from_object(value, position)
-    else:
+    elif not isinstance(value, dict):
         yield BadRow(position, f"{shown(value)} is neither a URL nor an object with a url")
+    elif _url_key(value) is None and (group := _group_key(value)):
+        shared = {key: part for key, part in value.items() if key != group}
+        for part in value[group]:
+            yield _from_object(shared | (part if isinstance(part, dict) else {"url": part}), position)
+    else:
+        yield _from_object(value, position)
+
+
+def _group_key(value: dict[str, Any]) -> str | None:
+    """The key of the list in an entry such as {"shop": "A", "urls": [...]}."""
+    return next((key for key in value if isinstance(value[key], list) and url_column_rank(key) is not None), None)
 
 
 def _from_object(value: dict[str, Any], position: str) -> Entry:
     key = _url_key(value)
     if key is None:
         return BadRow(position, f'{shown(value)} has no "url"')
-    extra = {name: part for name, part in value.items() if name != key}
+    extra = dict(value)
+    url = extra.pop(key)
     try:
         orjson.dumps(extra)
     except orjson.JSONEncodeError as error:
         return BadRow(position, f"its other fields cannot be written out: {error}")
-    return entry(value[key], extra, position)
+    return entry(url, extra, position)
 
 
 def _url_key(value: dict[str, Any]) -> str | None:

@@ -9,6 +9,7 @@ from typing import IO, Any
 MAX_VALUE = 1 << 18
 
 _SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```)[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_COMMA = re.compile(r",\s*")
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[\[\]{},\n]')
 
 
@@ -43,14 +44,19 @@ class JsonCursor:
         while True:
             if not self._ended and len(self._buffer) - self._at < MAX_VALUE:
                 self._refill()
-            space = _SPACE.match(self._buffer, self._at)
-            if not space or space.end() == self._at:
-                return self._buffer[self._at : self._at + 1]
+            mark = self._buffer[self._at : self._at + 1]
+            if mark in '"{,' or not (space := _SPACE.match(self._buffer, self._at)) or space.end() == self._at:
+                return mark
             self._at = space.end()
 
     def step(self) -> None:
         """Pass the character that `peek` gave."""
         self._at += 1
+
+    def pass_comma(self) -> None:
+        """Pass the comma after an entry, if there is one. Only a shortcut: `peek` and `step` do the same."""
+        if comma := _COMMA.match(self._buffer, self._at):
+            self._at = comma.end()
 
     def value(self) -> Any:
         """Decode the value after `peek`. Raises ValueError, without moving, if it is broken or too large."""
