@@ -18,7 +18,7 @@ from scrapy.exporters import BaseItemExporter
 from scrapy.extensions.postprocessing import PostProcessingManager
 
 from extractor.exports.columns import Columns
-from extractor.schemas import describe
+from extractor.schemas.fields import describe_output
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -48,7 +48,7 @@ class Exporter(BaseItemExporter):
         return item if type(item) is dict else ItemAdapter(item).asdict()
 
     def columns(self, first_item: dict[str, Any], *, flat: bool = True) -> Columns:
-        fields = describe(self.schema) if self.schema else None
+        fields = describe_output(self.schema) if self.schema else None
         return Columns.build(fields, first_item, self.fields_to_export, flat=flat)
 
     def warn_once(self, message: str) -> None:

@@ -9,9 +9,11 @@ from decimal import Decimal
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from pydantic import AnyUrl, BaseModel
+from pydantic.fields import FieldInfo
+from pydantic_core import PydanticUndefined
 
 from extractor.errors import InputError
 
@@ -65,18 +67,39 @@ def describe(schema: type[BaseModel]) -> tuple[FieldSpec, ...]:
     return _describe(schema, 1)
 
 
-def _describe(schema: type[BaseModel], depth: int) -> tuple[FieldSpec, ...]:
+@cache
+def describe_output(schema: type[BaseModel]) -> tuple[FieldSpec, ...]:
+    """The fields of a dumped item: with the computed ones, and without those that the class excludes."""
+    return _describe(schema, 1, dumped=True)
+
+
+def _describe(schema: type[BaseModel], depth: int, *, dumped: bool = False) -> tuple[FieldSpec, ...]:
     if depth > MAX_NESTING:
         raise InputError(f"the schema nests {schema.__name__} more than {MAX_NESTING} levels deep, or in itself")
+    infos = dict(schema.model_fields)
+    if dumped:
+        infos = {name: info for name, info in infos.items() if not info.exclude}
+        for name, computed in schema.model_computed_fields.items():
+            stated = computed.return_type is not PydanticUndefined
+            kind_of_result = computed.return_type if stated else _return_type(computed.wrapped_property)
+            infos[name] = FieldInfo(annotation=kind_of_result, serialization_alias=computed.alias)
     specs = []
-    for name, info in schema.model_fields.items():
+    for name, info in infos.items():
         inner, many = _unwrap(info.rebuild_annotation())
         kind = _kind(name, inner)
         choices = () if kind != "enum" else get_args(inner) or tuple(member.value for member in inner)
-        fields = _describe(inner, depth + 1) if kind == "object" else ()
+        fields = _describe(inner, depth + 1, dumped=dumped) if kind == "object" else ()
         required, description = info.is_required(), info.description or ""
         specs.append(FieldSpec(name, kind, many, required, description, choices, fields, info.serialization_alias))
     return tuple(specs)
+
+
+def _return_type(getter: Any) -> Any:
+    """What a property, cached or not, says it returns; text if that names something unknown here."""
+    try:
+        return get_type_hints(getattr(getter, "fget", None) or getter.func).get("return", str)
+    except NameError:
+        return str
 
 
 def _unwrap(annotation: Any) -> tuple[Any, bool]:

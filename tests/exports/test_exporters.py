@@ -9,7 +9,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 from scrapy.extensions.postprocessing import GzipPlugin, PostProcessingManager
 from scrapy.utils.misc import load_object
 
@@ -210,6 +210,19 @@ def test_parquet_keeps_a_value_that_misfits_its_type(tmp_path, caplog):
     (row,) = pq.read_table(tmp_path / "out.parquet").to_pylist()
     assert (row["seats"], dict(row["_meta"]["other"])) == (None, {"shop": "A", "seats": "many"})
     assert "seats values do not fit" in caplog.text
+
+
+def test_computed_fields_have_columns_and_excluded_ones_have_none(tmp_path):
+    class Box(BaseModel):
+        side: int = Field(exclude=True)
+
+        @computed_field
+        @property
+        def volume(self) -> int:
+            return self.side**3
+
+    table = pq.read_table(pa.BufferReader(export(tmp_path / "out.parquet", [item(Box, side=2)], Box)))
+    assert table.drop_columns("_meta").to_pylist() == [{"volume": 8}]
 
 
 def test_a_run_without_items_still_has_its_columns(tmp_path):
