@@ -15,6 +15,7 @@ META_FIELDS = (
     FieldSpec("read_by", "text"),
     FieldSpec("seed", "url"),
     FieldSpec("run", "text"),
+    FieldSpec("key", "text"),
 )
 # Of the keys in `_meta`, these are not the seed's columns.
 _OWN_META = frozenset({*(field.name for field in META_FIELDS), "conflicts", "fields"})

@@ -42,7 +42,7 @@ def build_report(run: Run, previous: Run | None) -> Report:
     before = Profile(previous.items()) if previous else None
     warnings = compare_profiles(profile, before, run) if before else []
     seeds, rejects, events = sections.Seeds(run.seeds()), sections.Rejects(run.rejects()), sections.Events(run.events())
-    mood, headline = _judge(run, seeds, profile.items, warnings)
+    mood, headline = _judge(run, seeds, profile.items, warnings, events.kinds["bad_seed"])
     vanished = dict.fromkeys(before.sites if before and not run.rerun_of else (), SiteProfile())
     sites = sorted((vanished | profile.sites).items(), key=lambda pair: -pair[1].items)
     samples = _samples(profile)
@@ -75,7 +75,7 @@ def build_report(run: Run, previous: Run | None) -> Report:
     return Report(html, mood, headline, warnings)
 
 
-def _judge(run: Run, seeds: sections.Seeds, items: int, warnings: list[str]) -> tuple[str, str]:
+def _judge(run: Run, seeds: sections.Seeds, items: int, warnings: list[str], bad_rows: int) -> tuple[str, str]:
     unfinished = seeds.total - seeds.verdicts["complete"] - seeds.verdicts["gone"]
     if not run.finished:
         return "bad", "This run has not finished: it is still going, or it was killed"
@@ -85,6 +85,7 @@ def _judge(run: Run, seeds: sections.Seeds, items: int, warnings: list[str]) -> 
         return "bad", "This run found no items"
     problems = [f"{unfinished:,} of {counted(seeds.total, 'seed')} incomplete"] if unfinished else []
     problems += [f"{counted(seeds.verdicts['gone'], 'seed')} gone"] if seeds.verdicts["gone"] else []
+    problems += [f"{counted(bad_rows, 'row')} of the seeds unusable"] if bad_rows else []
     problems += [f"{counted(len(warnings), 'warning')} against the previous run"] if warnings else []
     if problems or not seeds.total:
         return "warn", f"Check before use: {', '.join(problems) or 'no seed has a verdict'}"

@@ -36,12 +36,17 @@ class RunSnapshot:
     def __init__(self, run: Run) -> None:
         self.name = run.id
         self._run = run
+        self._count = 0
 
     def items(self) -> Iterator[Record]:
-        return self._run.items()
+        self._count = 0
+        for item in self._run.items():
+            self._count += 1
+            yield item
 
     def standing(self) -> Standing:
-        doubt = _doubt(self._run)
+        """Valid once the items have been read."""
+        doubt = _doubt(self._run, self._count)
         return Standing([] if doubt else [self._run], doubt)
 
 
@@ -52,6 +57,7 @@ class FeedSnapshot:
         self.name = name_of(spec)
         self._spec, self._state_dir, self._settings = spec, state_dir, settings
         self._counts: Counter[str] = Counter()
+        self._first_seeds: dict[str, Any] = {}
 
     def items(self) -> Iterator[Record]:
         self._counts.clear()
@@ -61,31 +67,38 @@ class FeedSnapshot:
                 raise InputError(f"{self.name} is not JSON Lines: name a .jsonl feed, or a run")
             stream.seek(0)
             for item in read_records(stream, self.name):
-                self._counts[str(meta_of(item).get("run") or "")] += 1
+                run = str(meta_of(item).get("run") or "")
+                self._counts[run] += 1
+                self._first_seeds.setdefault(run, meta_of(item).get("seed"))
                 yield item
 
     def standing(self) -> Standing:
         """Valid once the items have been read."""
         runs = [run for run in list_runs(self._state_dir) if run.id in self._counts]
         latest = {run.scope: run for run in runs if not run.rerun_of}
-        standing = Standing(doubt="the feed's run is not in the state folder" if self._counts else "the feed is empty")
-        for index, run in enumerate(runs):
-            if run.scope in latest and latest[run.scope] in runs[index + 1 :]:
-                standing.superseded.append(run.id)
-            elif doubt := _doubt(run) or self._shortfall(run):
+        current = [run for run in runs if not _came_before(run, latest.get(run.scope))]
+        unknown = self._counts.keys() - {run.id for run in runs}
+        pruned = [name for name in unknown if any(self._was_repeated(name, run) for run in latest.values())]
+        standing = Standing(
+            doubt="the feed's run is not in the state folder" if self._counts else "the feed is empty",
+            superseded=[*pruned, *(run.id for run in runs if run not in current)],
+        )
+        for run in current:
+            held = sum(self._counts[other.id] for other in current if other.scope == run.scope)
+            if doubt := _doubt(run, held):
                 standing.doubt = doubt
             else:
                 standing.witnesses.append(run)
         if standing.superseded:
             standing.notes.append(f"{self.name} holds several runs of the same crawl; only the latest counts.")
-        elif len(self._counts) - len(runs) > 1:
+        if len(unknown) - len(pruned) > 1:
             standing.notes.append(f"{self.name} holds several runs that are not in the state folder; all count.")
         return standing
 
-    def _shortfall(self, run: Run) -> str:
-        """One batch of a feed, or a filtered copy, lacks items that the site still has."""
-        is_whole = self._counts[run.id] >= sum(1 for _ in run.items())
-        return "" if is_whole else "the feed holds only part of its run"
+    def _was_repeated(self, name: str, later: Run) -> bool:
+        """Whether a run whose record has been pruned is an earlier night of the same crawl as `later`."""
+        stamp, later_stamp = name.partition("-")[0], later.id.partition("-")[0]
+        return "" < stamp < later_stamp and any(seed.get("url") == self._first_seeds[name] for seed in later.seeds())
 
 
 Snapshot = RunSnapshot | FeedSnapshot
@@ -100,7 +113,18 @@ def open_snapshot(name: str, state_dir: str | Path, settings: Mapping[Any, Any])
     return RunSnapshot(find_run(state_dir, name))
 
 
-def _doubt(run: Run) -> str:
+def _came_before(run: Run, latest: Run | None) -> bool:
+    """The workers of one job run at the same time, so none of them takes another's place."""
+    end = run.finished or run.started
+    return bool(latest and latest is not run and latest.started and end and end <= latest.started)
+
+
+def _doubt(run: Run, items_held: int) -> str:
+    """Why the run's verdicts say nothing about an item that is missing from those held."""
     if run.rerun_of:
         return "the run is a rerun of some pages"
-    return "" if run.finished else "the run did not finish"
+    if not run.finished:
+        return "the run did not finish"
+    if items_held < sum(seed.get("items") or 0 for seed in run.seeds()):
+        return "these are only some of the crawl's items, as in one batch or from one worker"
+    return ""

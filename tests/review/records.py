@@ -1,6 +1,7 @@
 """Run records written by hand, as a crawl would leave them."""
 
 import json
+from collections import Counter
 
 from extractor.schemas import Product
 from extractor.state import runs
@@ -45,7 +46,9 @@ def write_run(state, day, items=(), verdicts=None, logs=None, **info):
     }
     (folder / runs.RUN_FILE).write_text(json.dumps(record | info))
     write_lines(folder / runs.ITEMS_FILE, items)
-    write_lines(folder / runs.SEEDS_FILE, [{"url": url, "verdict": verdict} for url, verdict in verdicts.items()])
+    counts = Counter(item["_meta"]["seed"] for item in items)
+    seeds = [{"url": url, "verdict": verdict, "items": counts[url]} for url, verdict in verdicts.items()]
+    write_lines(folder / runs.SEEDS_FILE, seeds)
     for name, records in (logs or {}).items():
         write_lines(folder / name, records)
     return runs.Run.load(folder)

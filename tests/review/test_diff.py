@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 
 import pytest
 
@@ -131,7 +132,19 @@ def test_feeds_lead_to_their_runs(tmp_path):
 def test_of_a_feed_appended_to_every_night_the_last_night_counts(tmp_path):
     old, new = two_runs(tmp_path, [product(1), product(2)], [product(1, price=5)])
     feed = write_lines(tmp_path / "all.jsonl", [*old.items(), *new.items(), *new.items()])
-    assert found(tmp_path, old.id, feed) == [("price down", "Tea 1"), ("removed", "Tea 2")]
+    first_night = write_lines(tmp_path / "first.jsonl", old.items())
+    assert found(tmp_path, first_night, feed) == [("price down", "Tea 1"), ("removed", "Tea 2")]
+    shutil.rmtree(old.folder)
+    assert found(tmp_path, first_night, feed) == [("price down", "Tea 1"), ("removed", "Tea 2")]
+
+
+def test_one_workers_share_of_a_job_removes_nothing(tmp_path):
+    old = write_run(tmp_path, 1, [product(1), product(2), product(3)])
+    logs = {"seeds.jsonl": [{"url": SEED, "verdict": "complete", "items": 2}]}
+    workers = [write_run(tmp_path, 2, [product(n)], logs=logs, id=f"20260302T020000Z-{n}") for n in (1, 2)]
+    assert found(tmp_path, old.id, workers[0].id) == [("not seen", "Tea 2"), ("not seen", "Tea 3")]
+    joined = write_lines(tmp_path / "job.jsonl", [item for worker in workers for item in worker.items()])
+    assert found(tmp_path, old.id, joined) == [("removed", "Tea 3")]
 
 
 def test_other_files_are_refused(tmp_path):
