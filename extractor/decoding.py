@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+from pathlib import Path
 from typing import IO
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
@@ -38,3 +39,9 @@ def _unmarked_utf16(head: bytes) -> str | None:
     if head[1::2].count(0) > len(head) / 4:
         return "utf-16-le"
     return "utf-16-be" if head[::2].count(0) > len(head) / 4 else None
+
+
+def read_text(path: Path) -> str:
+    """A whole small file."""
+    with path.open("rb") as stream:
+        return as_text(stream).read()

@@ -28,7 +28,8 @@ CREATE TABLE listed (key INTEGER PRIMARY KEY, batch INTEGER);
 CREATE TABLE emitted (key INTEGER PRIMARY KEY);
 CREATE TABLE seeds (
     id INTEGER UNIQUE, url TEXT, pages INTEGER DEFAULT 0, items INTEGER DEFAULT 0, listed INTEGER DEFAULT 0,
-    total INTEGER, joined INTEGER DEFAULT 0, open INTEGER DEFAULT 0, trouble TEXT, reason TEXT DEFAULT ''
+    total INTEGER, joined INTEGER DEFAULT 0, open INTEGER DEFAULT 0, trouble TEXT, reason TEXT DEFAULT '',
+    extra BLOB
 );
 """
 

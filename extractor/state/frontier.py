@@ -8,7 +8,7 @@ pages found on the way rank between 0 and 1 and seeds below 0, so that started s
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Literal
 
 from extractor.errors import ExtractorError
@@ -95,8 +95,15 @@ class Frontier(ABC):
         """These items have gone to the feeds."""
 
     @abstractmethod
+    def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
+        """Take these task ids as seen and these item keys as emitted, by an earlier run."""
+
+    @abstractmethod
     def take_turn(self, site: str, interval: float, burst: int) -> float:
-        """Take a token from the site's bucket and give 0, or give the seconds to wait before asking again."""
+        """Take a token from the site's bucket and give 0, or give the seconds to wait before asking again.
+
+        With an `interval` of 0 there is no bucket, and only a pause counts.
+        """
 
     @abstractmethod
     def pause(self, site: str, seconds: float) -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
+
+import orjson
 
 from extractor.state.database import Database
 from extractor.state.frontier import Admission, Frontier, rank
@@ -101,11 +103,12 @@ class SqliteFrontier(Frontier):
         self._wake(task.site, due)
 
     def finish(self, task: Task, ending: Ending, line: bytes) -> None:
+        extra = orjson.dumps(task.extra) if ending.total else None
         self._pending -= self._db.run("DELETE FROM tasks WHERE id = ?", (task.id,)).rowcount
         self._db.run(
             f"UPDATE seeds SET {_TROUBLE}, pages = pages + 1, items = items + ?3, total = coalesce(total, ?4),"
-            " open = open - 1 WHERE id = ?5",
-            (ending.trouble, ending.reason, ending.items, ending.total, task.seed_id),
+            " open = open - 1, extra = coalesce(extra, ?5) WHERE id = ?6",
+            (ending.trouble, ending.reason, ending.items, ending.total, extra, task.seed_id),
         )
 
     def pending(self) -> int:
@@ -121,7 +124,9 @@ class SqliteFrontier(Frontier):
         self._db.run("UPDATE seeds SET listed = listed + ? WHERE id = ?", (new, seed))
         if new == len(rows):
             return new
-        return sum(bool(self._db.run("SELECT 1 FROM listed WHERE key = ? AND batch = ?", row).fetchone()) for row in rows)
+        return sum(
+            bool(self._db.run("SELECT 1 FROM listed WHERE key = ? AND batch = ?", row).fetchone()) for row in rows
+        )
 
     def claim(self, task: Task, key: int) -> bool:
         # A claim is stored only with its item, so a kill between the two loses nothing.
@@ -134,11 +139,15 @@ class SqliteFrontier(Frontier):
         self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?)", [(key,) for key in keys])
         self._claimed.difference_update(keys)
 
+    def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO seen VALUES (?, 0)", ((page,) for page in pages))
+        self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?)", ((key,) for key in keys))
+
     def take_turn(self, site: str, interval: float, burst: int) -> float:
         now = time.time()
         # The bucket is one number: the time at which it will be full again.
         full_at = max(self._buckets.get(site, 0), now)
-        wait = max(self._pauses.get(site, 0), full_at - (burst - 1) * interval) - now
+        wait = max(self._pauses.get(site, 0), full_at - (burst - 1) * interval if interval else 0) - now
         if wait > 0:
             return wait
         if interval:
@@ -152,8 +161,11 @@ class SqliteFrontier(Frontier):
         self._db.put("pauses", self._pauses)
 
     def tallies(self) -> Iterator[Tally]:
-        columns = "url, pages, items, listed, total, joined, open, trouble, reason"
-        return (Tally(*row) for row in self._db.run(f"SELECT {columns} FROM seeds ORDER BY rowid"))
+        columns = "url, pages, items, listed, total, joined, open, trouble, reason, extra"
+        for *row, extra in self._db.run(f"SELECT {columns} FROM seeds ORDER BY rowid"):
+            tally = Tally(*row)
+            tally.extra = orjson.loads(extra) if extra else {}
+            yield tally
 
     def get(self, name: str) -> Any:
         return self._db.get(name)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 Verdict = Literal["complete", "partial", "blocked", "gone", "failed"]
 
@@ -33,6 +33,8 @@ class Tally:
     open: int = 0
     trouble: Verdict | None = None
     reason: str = ""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """The seed's own columns, kept where a total is stated, since a rerun may have to start from the seed."""
 
     def verdict(self) -> tuple[Verdict, str]:
         """The verdict, and why the seed stopped."""

@@ -1,0 +1,168 @@
+// What the crawl asks of a page: settle, dismiss a consent dialog, click, scroll.
+const QUIET = 40;
+let reported = {edits: -1, restyles: -1};
+
+function report(extra, restyled = true) {
+  const changed = page.edits !== reported.edits || (restyled && page.restyles !== reported.restyles);
+  if (changed) reported = {edits: page.edits, restyles: page.restyles};
+  const pending = [...requests].map(request => request.path);
+  const html = changed ? snapshot() : null;
+  return JSON.stringify({url: location.href, base: document.baseURI, html, exchanges: takeExchanges(), pending, ...extra});
+}
+
+function isRefreshing() {
+  const content = document.querySelector('meta[http-equiv=refresh i]')?.content ?? '';
+  return /url/i.test(content) && parseFloat(content) <= 10;
+}
+
+let leaving = false;
+addEventListener('beforeunload', () => { leaving = true; nativeTimeout(() => { leaving = false; }, 10000); });
+
+function isBusy({since = 0, ignore = [], oldTimers = [], withTimers}) {
+  if (leaving || document.readyState === 'loading' || isRefreshing()) return true;
+  if (!since && document.readyState !== 'complete' && !ignore.includes('load')) return true;
+  for (const {born, path} of requests) if (born >= since && !ignore.includes(path)) return true;
+  if (!withTimers) return false;
+  for (const {born, key, allowed} of timers.values()) {
+    if (born >= since && !oldTimers.includes(key) && (idleRuns.get(key) || 0) < allowed) return true;
+  }
+  return false;
+}
+
+function* everywhere(selector, root = document) {
+  yield* root.querySelectorAll(selector);
+  for (const element of root.querySelectorAll(root === document ? 'body > *, body > * > *' : '*')) {
+    if (element.shadowRoot) yield* everywhere(selector, element.shadowRoot);
+  }
+}
+
+function press(element) {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
+    element.dispatchEvent(new PointerEvent(type, {bubbles: true, composed: true, cancelable: true}));
+  }
+  element.dispatchEvent(new MouseEvent('click', {bubbles: true, composed: true, cancelable: true, view: window}));
+  page.editedAt = now();
+}
+
+const parentOf = element => element.parentElement ?? element.getRootNode().host;
+
+function isInConsentDialog(button) {
+  let aboutCookies = false;
+  for (let box = parentOf(button); box; box = parentOf(box)) {
+    const isPage = box === document.body;
+    const text = isPage && window === top ? '' : (box.shadowRoot ?? box).textContent.slice(0, 6000).toLowerCase();
+    aboutCookies ||= CONSENT.topics.some(topic => text.includes(topic));
+    if (isPage) return aboutCookies && text.length < 6000 && window !== top;
+    const floats = box.matches('dialog, [role$=dialog], [aria-modal]') || /fixed|sticky|absolute/.test(getComputedStyle(box).position);
+    if (aboutCookies && (floats || /cookie|consent|gdpr/i.test(`${box.id} ${box.getAttribute('class')}`))) return true;
+  }
+  return false;
+}
+
+const pressed = new WeakSet();
+function dismissConsent() {
+  const offered = [];
+  for (const button of everywhere('button, [role=button], input[type=button], input[type=submit], a:is(:not([href]), [href^="#"], [href^=javascript]), [onclick]')) {
+    const words = button.textContent.trim() || button.value || button.ariaLabel || '';
+    const label = String(words).toLowerCase().replace(/\s+/g, ' ').replace(/’/g, "'").replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '');
+    const rank = CONSENT.reject.includes(label) ? 0 : CONSENT.accept.includes(label) ? 1 : -1;
+    if (rank < 0 || CONSENT.never.some(stem => label.includes(stem))) continue;
+    if (button.checkVisibility() && isInConsentDialog(button)) offered.push({button, rank});
+  }
+  const best = offered.sort((a, b) => a.rank - b.rank)[0]?.button;
+  if (!best || pressed.has(best)) return false;
+  pressed.add(best);
+  press(best);
+  return true;
+}
+
+// Returns when nothing is going on and `grace` has passed with no change, or at `limit`; if `eager`, at any change.
+async function settle(options) {
+  if (options.whole) reported = {edits: -1, restyles: -1};
+  const began = now();
+  const {grace = 0, limit, eager} = options;
+  let looked = -1;
+  for (;;) {
+    const quiet = now() - page.editedAt >= QUIET, late = now() - began >= limit;
+    const changed = page.edits !== reported.edits;
+    const idle = quiet && !isBusy(options);
+    if ((idle || late || (quiet && now() - began > 300)) && looked !== page.edits) {
+      looked = page.edits;
+      if (dismissConsent()) continue;
+    }
+    const done = idle && (changed || now() - began >= grace);
+    if (done || late || (eager && changed && quiet && !leaving)) return report({idle: done, loading: document.readyState !== 'complete'});
+    await sleep(10);
+  }
+}
+
+// What was going on before a step is none of its doing.
+function beginStep() {
+  idleRuns.clear();
+  const ignore = [...requests].filter(request => now() - request.born > 2000).map(request => request.path);
+  return {since: now(), ignore, oldTimers: [...timers.values()].map(timer => timer.key), withTimers: true};
+}
+
+async function calm(step, least, limit) {
+  const began = now(), growth = page.growth;
+  while (now() - began < limit) {
+    // Once the page has grown, its timers are most likely animations.
+    const busy = isBusy(page.growth > growth ? {...step, withTimers: false} : step);
+    if (!busy && now() - page.editedAt >= QUIET && (page.growth > growth || now() - began >= least)) return true;
+    if (!busy && now() - began > least + 1500) return true;
+    await sleep(10);
+  }
+  return false;
+}
+
+async function click({target, limit}) {
+  const element = locate(target);
+  if (!element) return report({});
+  const step = beginStep();
+  press(element);
+  return report({stuck: !await calm(step, 600, limit)});
+}
+
+function scrollerOf(element) {
+  for (let box = element && parentOf(element); box && box !== document.documentElement; box = parentOf(box)) {
+    if (box.scrollHeight > box.clientHeight + 8 && /auto|scroll/.test(getComputedStyle(box).overflowY)) return box;
+  }
+  return document.scrollingElement ?? document.documentElement;
+}
+
+// A frame is what makes the browser send scroll and intersection events.
+const frame = () => Promise.race([new Promise(requestAnimationFrame), sleep(250)]);
+
+let scroller = null;
+let bounced = -1;
+async function scroll({target, limit}) {
+  const last = locate(target), step = beginStep(), began = now();
+  if (last || !scroller?.isConnected) scroller = scrollerOf(last);
+  const isWindow = scroller === document.scrollingElement;
+  const height = isWindow ? innerHeight : scroller.clientHeight;
+  const move = async by => {
+    const before = scroller.scrollTop;
+    scroller.scrollBy({top: by, behavior: 'instant'});
+    await frame();
+    await frame();
+    return Math.abs(scroller.scrollTop - before) >= 1;
+  };
+  forgetRowsBefore(last);
+  if (window !== top) document.documentElement.scrollIntoView({block: 'nearest'});
+  const offset = last ? last.getBoundingClientRect().top - (isWindow ? 0 : scroller.getBoundingClientRect().top) : 0;
+  // New rows above a tall footer leave the view below the trigger.
+  if (offset < 0 && bounced !== page.growth) await move(offset - height / 2);
+  while (now() - began < limit) {
+    const moved = await move(height * 0.8);
+    if (!await calm(step, moved ? 0 : 400, limit)) return report({stuck: true}, false);
+    if (page.edits !== reported.edits) return report({}, false);
+    if (moved) continue;
+    if (bounced === page.growth) return report({}, false);
+    // A trigger that never left the view fires only when it comes in again.
+    bounced = page.growth;
+    await move(-height * 1.5);
+  }
+  return report({going: true}, false);
+}
+
+Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, dismissConsent}});

@@ -1,0 +1,138 @@
+"""One context and its tab: what it may load, and its cookies."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from playwright.async_api import BrowserContext, CDPSession, Page
+from playwright.async_api import Error as PlaywrightError
+
+from extractor.browser.driver import Driver
+from extractor.browser.options import BrowserOptions
+from extractor.browser.script import page_script
+from extractor.net.cookies import BrowserCookie
+from extractor.net.network import Network
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Navigation:
+    """The way of the tab's main frame for one page: where it may go, and the last answer that it got."""
+
+    seed: str
+    refusal: Callable[[str], Awaitable[str | None]]
+    refused: str | None = None
+    status: int = 0
+    headers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_html(self) -> bool:
+        return "html" in self.headers.get("content-type", "html") and self.status != 204
+
+
+class Context:
+    """Requests are intercepted through DevTools and by type. Playwright's routing would switch the cache off."""
+
+    page: Page
+    _session: CDPSession
+    _network: Network
+
+    def __init__(self, driver: Driver, context: BrowserContext, *, public: bool, proxy: str | None) -> None:
+        self.driver, self.public, self.proxy = driver, public, proxy
+        self.pages = 0
+        self.navigation: Navigation | None = None
+        self._context = context
+        self._crashed = False
+        self._blocked: list[str] = []
+        self._main_frame = ""
+        self._cookies: dict[tuple[str, str, str], str] = {}
+
+    @property
+    def usable(self) -> bool:
+        return self.driver.alive and not self._crashed and not self.page.is_closed()
+
+    async def prepare(self, options: BrowserOptions, network: Network) -> None:
+        self._network = network
+        self._blocked = [name.capitalize() for name in options.blocked if name != "image"]
+        await self._context.add_init_script(page_script())
+        self.page = await self._context.new_page()
+        self.page.on("crash", self._on_crash)
+        self.page.on("popup", _close_popup)
+        self._session = await self._context.new_cdp_session(self.page)
+        self._session.on("Fetch.requestPaused", self._on_paused)
+        self._main_frame = (await self._session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+        watched = [*self._blocked, "Document", *(["XHR", "Fetch"] if network.has_own_headers else [])]
+        patterns = [{"resourceType": name} for name in watched]
+        patterns.append({"resourceType": "Document", "requestStage": "Response"})
+        await self._session.send("Fetch.enable", {"patterns": patterns})
+        for domain in {cookie["domain"].lstrip(".") for cookie in network.login.cookies}:
+            await self.push_cookies(f"http://{domain}")
+
+    def _on_crash(self, _: Page) -> None:
+        self._crashed = True
+
+    async def _on_paused(self, event: dict[str, Any]) -> None:
+        verdict = await self._judge(event)
+        command, more = ("Fetch.failRequest", {"errorReason": "Aborted"}) if verdict is None else (_GO_ON, verdict)
+        try:
+            await self._session.send(command, {"requestId": event["requestId"], **more})
+        except Exception as error:  # noqa: BLE001 - the page, or even the driver, may be gone; its visit reports that
+            logger.debug("An intercepted request was not answered: %r", error)
+
+    async def _judge(self, event: dict[str, Any]) -> dict[str, Any] | None:
+        """What to change in the request, or None to stop it."""
+        navigation, request = self.navigation, event["request"]
+        if navigation is None or event["resourceType"] in self._blocked:
+            return None
+        is_page = event["resourceType"] == "Document" and event["frameId"] == self._main_frame
+        if "responseStatusCode" in event or "responseErrorReason" in event:
+            if is_page and not 300 <= event.get("responseStatusCode", 300) < 400:
+                navigation.status = event["responseStatusCode"]
+                navigation.headers = {header["name"].lower(): header["value"] for header in event["responseHeaders"]}
+                return {} if navigation.is_html else None
+            return {}
+        if is_page and (refused := await navigation.refusal(request["url"])):
+            navigation.refused = refused
+            return None
+        if own := self._network.own_headers(request["url"], navigation.seed):
+            return {"headers": [{"name": name, "value": value} for name, value in (request["headers"] | own).items()]}
+        return {}
+
+    async def push_cookies(self, url: str) -> None:
+        """Give the browser what plain requests and other contexts have collected for this site."""
+        for cookie in self._network.cookies.near(url):
+            if self._cookies.get(_key(cookie)) != cookie["value"]:
+                # Chromium refuses some cookies that a server may send; it would not have kept them itself.
+                with suppress(PlaywrightError):
+                    await self._context.add_cookies([cookie])  # type: ignore[list-item]
+                    self._cookies[_key(cookie)] = cookie["value"]
+
+    async def pull_cookies(self) -> None:
+        """Hand what the page has set or removed to everyone else."""
+        found = {_key(dict(cookie)): cookie for cookie in await self._context.cookies()}
+        for key in self._cookies.keys() - found.keys():
+            self._network.cookies.delete(*key)
+        for key, cookie in found.items():
+            if self._cookies.get(key) != cookie["value"]:
+                self._network.cookies.set(dict(cookie))
+        self._cookies = {key: cookie["value"] for key, cookie in found.items()}
+
+    async def close(self) -> None:
+        await self._context.close()
+
+
+_GO_ON = "Fetch.continueRequest"
+
+
+def _key(cookie: BrowserCookie) -> tuple[str, str, str]:
+    return cookie["domain"], cookie["path"], cookie["name"]
+
+
+async def _close_popup(page: Page) -> None:
+    with suppress(PlaywrightError):
+        await page.close()

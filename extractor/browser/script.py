@@ -1,0 +1,27 @@
+"""The script that every frame runs before its own."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from extractor.reading.words import consent
+
+LIMITS = {
+    "answer": 8_000_000,  # characters kept of one answer
+    "answers": 24_000_000,  # and of all between two views
+    "exchanges": 200,
+    "depth": 1_000,
+    "parts": 3_000_000,  # tags and texts of a snapshot
+    "rows": 200,  # a longer list is sent in part
+}
+_PARTS = ("watch.js", "snapshot.js", "actions.js")
+
+
+@cache
+def page_script() -> str:
+    words = {"reject": consent.REJECT, "accept": consent.ACCEPT, "topics": consent.TOPICS, "never": consent.NEVER}
+    parts = "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS)
+    constants = f"const LIMITS = {json.dumps(LIMITS)}, CONSENT = {json.dumps(words)};"
+    return f"(() => {{\nif (window.__extractor) return;\n{constants}\n{parts}\n}})();"

@@ -1,0 +1,225 @@
+"""One page in a leased context: loading it, waiting for its items, clicking and scrolling."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Frame
+from scrapy.exceptions import DownloadTimeoutError
+
+from extractor.browser.context import Context, Navigation
+from extractor.browser.errors import Disallowed
+from extractor.browser.pool import Pool, guarded
+from extractor.browser.views import Order, View
+from extractor.errors import PageRefused
+from extractor.reading.document import Node
+from extractor.reading.result import Reading
+from extractor.reading.walls import block_reason, is_unfinished
+from extractor.replay.calls import Exchange
+
+# Seconds. With whole items on the page, how long its other business is waited for:
+PATIENCE = 5.0
+# With nothing going on, how long a page gets to show items, or to replace its placeholders:
+GRACE, PLACEHOLDER_GRACE = 1.0, 8.0
+PROMPT_VISITS = 2
+_FRAME_SECONDS = 3.0
+_MAX_FRAMES = 8
+_NAVIGATED = ("Execution context was destroyed", "because of a navigation", "interrupted by another navigation")
+_CALL = "([name, options]) => window.__extractor?.[name](options)"
+
+
+class Tab:
+    """Each of `load`, `click` and `scroll` has one deadline, so a long list is not cut off while it makes progress."""
+
+    view: View
+
+    def __init__(self, pool: Pool, context: Context, order: Order, seed: str) -> None:
+        self._pool, self._context, self._order = pool, context, order
+        self._frame = context.page.main_frame
+        self._closed = False
+        self.navigation = context.navigation = Navigation(seed, order.refusal)
+        context.pages += 1
+
+    @property
+    def proxy(self) -> str | None:
+        return self._context.proxy
+
+    def close(self, *, broken: bool = False) -> None:
+        if not self._closed:
+            self._closed = True
+            self._context.navigation = None
+            self._pool.give_back(self._context, broken=broken)
+
+    @asynccontextmanager
+    async def _deadline(self, doing: str) -> AsyncIterator[None]:
+        try:
+            async with guarded(self._context.driver, self._pool.options.page_seconds, doing):
+                yield
+                await self._context.pull_cookies()
+        except BaseException:
+            self.close(broken=True)
+            raise
+
+    async def load(self, url: str) -> bool:
+        """False when the answer has no page to show: it is not HTML, or is an error with no body."""
+        async with self._deadline("rendering"):
+            await self._context.push_cookies(url)
+            shown = await self._go(url)
+            if shown:
+                self.view = View(self._order.parse("", url))
+                await self._wait_for()
+                await self._settle()
+            if self.navigation.refused:
+                raise Disallowed(self.navigation.refused)
+            return shown and self.navigation.is_html
+
+    async def _go(self, url: str) -> bool:
+        page = self._context.page
+        if "#" in url:
+            # Otherwise the tab might only change its route, and go on showing the last page's items.
+            await page.goto("about:blank")
+        try:
+            await page.goto(url, wait_until="commit", timeout=0)
+        except PlaywrightError as error:
+            if self.navigation.refused or self.navigation.status >= 400 or not self.navigation.is_html:
+                return False
+            if not (self.navigation.status and _navigated(error)):
+                raise
+        return True
+
+    async def _wait_for(self) -> None:
+        wait_for, page = self._order.wait_for, self._context.page
+        if not wait_for or self.navigation.status >= 400:
+            return
+        if wait_for == "networkidle":
+            await page.wait_for_load_state("networkidle", timeout=0)
+        else:
+            await page.wait_for_selector(f"css={wait_for}", state="attached", timeout=0)
+
+    async def _settle(self) -> None:
+        """Wait until the items stop changing. How long that is worth is learned for each template."""
+        order, habits, began = self._order, self._order.habits, time.monotonic()
+        ignore = sorted(habits.endless_requests)
+        state = await self._look("settle", limit=0 if order.wait_for else 1000, ignore=ignore)
+        if order.wait_for:
+            await self._choose_frame(await order.peek(self.view.document))
+            return
+        reading = await order.peek(self.view.document)
+        prompt = habits.prompt >= PROMPT_VISITS and not habits.late
+        whole_since, waited = None, False
+        while True:
+            now, whole = time.monotonic(), order.is_whole(self.view.document, reading)
+            if not whole and (framed := await self._choose_frame(reading)):
+                reading, whole = framed, order.is_whole(self.view.document, framed)
+            whole_since = (whole_since or now) if whole else None
+            end = whole_since + PATIENCE if whole_since else began + self._pool.options.page_seconds * 0.6
+            rested = state["idle"] and ((whole and prompt) or (waited and (whole or not self.view.changed)))
+            if rested or now >= end or (not whole and self._is_wall()):
+                break
+            grace = 0 if whole else PLACEHOLDER_GRACE if is_unfinished(self.view.document) else GRACE
+            options = {"limit": (end - now) * 1000, "grace": grace * 1000, "ignore": ignore}
+            state = await self._look("settle", eager=True, withTimers=not (whole and prompt), **options)
+            waited = True
+            if self.view.changed:
+                before, reading = reading, await order.peek(self.view.document)
+                habits.late |= whole and _values(reading) != _values(before)
+                # Changes that touch no item, such as those of an advertisement, are no reason to wait on.
+                self.view.changed = _values(reading) != _values(before) or now - began < PATIENCE
+        if whole and waited:
+            habits.prompt += 1
+            if not state["idle"]:
+                habits.endless_requests.update(state["pending"][:20] + ["load"] * state["loading"])
+        if whole and not reading.sure:
+            await self._choose_frame(reading)
+
+    def _is_wall(self) -> bool:
+        """A challenge is reported, not waited out."""
+        return block_reason(self.view.document, 200) is not None
+
+    async def _choose_frame(self, reading: Reading) -> Reading | None:
+        """Dismiss consent dialogs in frames, and move into a frame that holds more items than the page."""
+        best: tuple[Frame, View, Reading] | None = None
+        most = len(reading.records)
+        for frame in [frame for frame in self._context.page.frames[1:] if frame != self._frame][:_MAX_FRAMES]:
+            with suppress(TimeoutError, PlaywrightError, PageRefused):  # a frame that hangs or goes is not the list
+                async with asyncio.timeout(_FRAME_SECONDS):
+                    box = await (await frame.frame_element()).bounding_box()
+                    answer = box and await frame.evaluate(_CALL, ["settle", {"limit": 1500, "whole": True}])
+                if not box or not answer or box["height"] < 100:
+                    continue
+                view = self._view_of(json.loads(answer))
+                found = await self._order.peek(view.document)
+                # One product in a frame is an advertisement.
+                if len(found.records) > max(most, 1) and found.sure:
+                    best, most = (frame, view, found), len(found.records)
+        if best is None:
+            return None
+        self._frame, self.view, found = best
+        return found
+
+    async def click(self, node: Node) -> View:
+        return await self._step("click", node)
+
+    async def scroll(self, last: Node) -> View:
+        return await self._step("scroll", last)
+
+    async def _step(self, action: str, node: Node) -> View:
+        self.view = View(self.view.document)
+        index = next(n for n, other in enumerate(node.getroottree().iter(str(node.tag))) if other is node)
+        target = {"tag": node.tag, "index": index, "text": "".join(map(str, node.itertext()))[:400]}
+        async with self._deadline(f"a {action}"):
+            state = await self._look(action, target=target, limit=self._pool.options.page_seconds * 400)
+            if self.navigation.refused:
+                raise Disallowed(self.navigation.refused)
+            if state.get("stuck") and not self.view.changed:
+                raise DownloadTimeoutError(f"the page did not answer a {action}")
+            if state.get("navigated") or (self.view.changed and is_unfinished(self.view.document)):
+                await self._await_items()
+                self.view.changed = True
+            self.view.changed |= state.get("going", False)
+        return self.view
+
+    async def _await_items(self) -> None:
+        """A step that brought placeholders, or a new page, is not over yet."""
+        await self._look("settle", limit=PATIENCE * 1000, withTimers=True, eager=True, grace=GRACE * 300)
+
+    async def _look(self, action: str, **options: Any) -> dict[str, Any]:
+        """Run an action of the page's script, and take in the view that it reports."""
+        navigated = False
+        while True:
+            try:
+                answer = await self._frame.evaluate(_CALL, [action, options])
+            except PlaywrightError as error:
+                if "extractor: too large" in error.message:
+                    raise PageRefused("the rendered page is too large or too deeply nested") from error
+                if not _navigated(error):
+                    raise
+                action, options, navigated = "settle", {"limit": 1000}, True
+                continue
+            if answer is None or self._frame.url.startswith("chrome-error:"):
+                raise PlaywrightError("the page went on to an address that could not be loaded")
+            state: dict[str, Any] = json.loads(answer)
+            view = self._view_of(state)
+            self.view = View(view.document, self.view.exchanges + view.exchanges, view.changed)
+            return state | {"navigated": navigated}
+
+    def _view_of(self, state: dict[str, Any]) -> View:
+        exchanges = [Exchange(**exchange) for exchange in state["exchanges"]]
+        if state["html"] is None:
+            return View(self.view.document, exchanges, changed=False)
+        url = state["url"] if state["url"].startswith("http") else state["base"]
+        return View(self._order.parse(state["html"], url), exchanges)
+
+
+def _navigated(error: PlaywrightError) -> bool:
+    return any(words in error.message for words in _NAVIGATED)
+
+
+def _values(reading: Reading) -> list[Any]:
+    return [record.values for record in reading.records] or list(reading.entries)

@@ -1,0 +1,59 @@
+"""What a tab shows at one moment, and what the crawl can ask of a tab."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Reading
+from extractor.replay.calls import Exchange
+
+
+@dataclass(slots=True)
+class View:
+    """`exchanges` are the requests that the page's scripts made since the view before."""
+
+    document: Document
+    exchanges: list[Exchange] = field(default_factory=list)
+    changed: bool = True
+
+
+@dataclass(slots=True)
+class Habits:
+    """What patient visits have shown about a template, so that later ones need not wait as long."""
+
+    prompt: int = 0
+    """Visits in a row on which waiting for the page's timers changed no item."""
+    late: bool = False
+    endless_requests: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Order:
+    """How to render one page."""
+
+    parse: Callable[[str, str], Document]
+    """From HTML and URL."""
+    peek: Callable[[Document], Awaitable[Reading]]
+    is_whole: Callable[[Document, Reading], bool]
+    refusal: Callable[[str], Awaitable[str | None]]
+    """Why the tab may not go on to a URL."""
+    habits: Habits
+    wait_for: str | None = None
+
+
+class Steps(Protocol):
+    """A page that is still open, live or from the cache."""
+
+    view: View
+
+    async def click(self, node: Node) -> View:
+        """Press an element of the current view, and wait for what it brings."""
+
+    async def scroll(self, last: Node) -> View:
+        """Scroll on from the last record until the page changes, or to the end (`changed` is then False)."""
+
+    def close(self, *, broken: bool = False) -> None:
+        """May be called more than once."""

@@ -1,0 +1,31 @@
+"""`scrapy crawl`, with honest exit statuses and one line for a wrong call."""
+
+from __future__ import annotations
+
+import argparse
+
+from scrapy.commands.crawl import Command as ScrapyCrawl
+
+
+class Command(ScrapyCrawl):
+    """For any other project's spider it is Scrapy's own command."""
+
+    def long_desc(self) -> str:
+        return (
+            "Run a spider: products, articles, jobs or items. Example: scrapy crawl products -a seeds=urls.json "
+            "-O items.jsonl. Arguments (-a): seeds, schema, details, max_pages, max_depth, render, wait_for, "
+            "examples, rerun, job. Exit status: 0 if every seed is complete, 3 if one is not, 1 if the crawl could "
+            "not run or deliver its output, 2 for a wrong call."
+        )
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.crawler_process and self.settings
+        if len(args) != 1 or not any("extractor" in str(addon) for addon in self.settings["ADDONS"]):
+            super().run(args, opts)
+            return
+        from extractor.crawl.running import is_ours, run_crawl
+
+        if is_ours(self.crawler_process, args[0]):
+            self.exitcode = run_crawl(self.crawler_process, args[0], opts.spargs)
+        else:
+            super().run(args, opts)

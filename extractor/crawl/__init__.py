@@ -1,0 +1,1 @@
+"""One running crawl: its scheduler, its books, and what it does with each page."""

@@ -1,0 +1,92 @@
+"""Progress on a terminal, in place of the log."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import shutil
+import sys
+import time
+from datetime import timedelta
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
+
+from extractor.checked import Checked
+from extractor.crawl.session import Crawl
+from extractor.state.frontier import StorageError
+
+_REFRESH_SECONDS = 0.5
+_CLEAR = "\r\x1b[K"
+
+
+def shows_progress(settings: BaseSettings) -> bool:
+    prints_items = sys.stdout.isatty() and any(str(uri).startswith("stdout:") for uri in settings.getdict("FEEDS"))
+    return sys.stderr.isatty() and not prints_items and Checked(settings).flag("EXTRACTOR_PROGRESS")
+
+
+def status_line(crawl: Crawl, elapsed: float) -> str:
+    counts, waiting = crawl.books.counts, crawl.frontier.pending()
+    rate = (counts["pages"] - crawl.books.pages_before) / max(elapsed, 0.001)
+    parts = [f"{counts['pages']:,} pages", f"{counts['items']:,} items", f"{rate * 60:,.0f} pages/min"]
+    if failures := counts["pages/failed"] + counts["pages/blocked"]:
+        parts.append(f"{failures:,} failed")
+    if pool := crawl.running_pool:
+        parts.append(
+            f"browser {pool.busy}/{pool.options.contexts} busy" + f", {pool.waiting} waiting" * bool(pool.waiting)
+        )
+    if counts["llm/calls"]:
+        parts.append(f"model {counts['llm/calls']:,} calls, ${counts['llm/dollars']:.2f}")
+    # Only the known pages can be counted: a list shows its length as it is read.
+    left = f", {timedelta(seconds=round(waiting / rate))} or more left" if rate and waiting else ""
+    return " | ".join([*parts, f"{waiting:,} to do{left}"])
+
+
+class Progress(logging.Filter):
+    """One line that is drawn over and over. As a filter on the log's handlers, it makes way for each warning."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__()
+        self._crawl = crawl
+        self._task: asyncio.Task[None] | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not shows_progress(crawler.settings):
+            raise NotConfigured
+        progress = cls(Crawl.of(crawler))
+        crawler.signals.connect(progress._opened, signals.spider_opened)
+        crawler.signals.connect(progress._closed, signals.spider_closed)
+        return progress
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        _draw("")
+        return True
+
+    def _opened(self) -> None:
+        for handler in logging.root.handlers:
+            if getattr(handler, "stream", None) is sys.stderr:
+                handler.addFilter(self)
+        self._task = asyncio.create_task(self._keep_drawing())
+
+    def _closed(self) -> None:
+        if self._task:
+            self._task.cancel()
+        _draw("")
+
+    async def _keep_drawing(self) -> None:
+        began = time.monotonic()
+        try:
+            while True:
+                _draw(status_line(self._crawl, time.monotonic() - began))
+                await asyncio.sleep(_REFRESH_SECONDS)
+        except StorageError as error:
+            self._crawl.fail(error)
+
+
+def _draw(text: str) -> None:
+    sys.stderr.write(_CLEAR + text[: shutil.get_terminal_size().columns - 1])
+    sys.stderr.flush()

@@ -1,0 +1,196 @@
+"""Going on without the browser: learning a page's data source, checking it over plain HTTP, and reading from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from scrapy.http import Response, TextResponse
+
+from extractor.crawl.answers import Decoder, explain
+from extractor.crawl.fetching import api_request, fetch
+from extractor.crawl.routes import NumberedSource
+from extractor.crawl.sheet import Sheet, make_sheet, paging_of
+from extractor.crawl.visit import Visit
+from extractor.reading.document import Document
+from extractor.reading.result import Reading, Record
+from extractor.reading.structured import embedded_state
+from extractor.replay.calls import Call, Exchange, parse_json
+from extractor.replay.ends import find_signs, has_more, stated_total
+from extractor.replay.numbering import find_counter, learn_numbering
+from extractor.replay.sources import same_values
+from extractor.replay.steps import Stepper, learn_stepper
+from extractor.rules import Drift
+
+if TYPE_CHECKING:
+    from extractor.crawl.session import Crawl
+
+# After this many, a template stays with the browser.
+MAX_FAILED_LESSONS = 4
+_KEPT_EXCHANGES = 12
+_MAX_VIEWS = 60
+
+
+def answer_text(response: Response) -> str:
+    if response.status >= 300:
+        raise Drift(f"it answered HTTP {response.status}")
+    return response.text if isinstance(response, TextResponse) else response.body.decode("utf-8", "replace")
+
+
+class Replayer:
+    def __init__(self, crawl: Crawl, visit: Visit) -> None:
+        self._crawl, self._visit, self._task = crawl, visit, visit.task
+        self._route = crawl.routes.of(visit.task.url)
+        self._exchanges: list[Exchange] = []
+        self._explained: list[Exchange] = []
+        self._shown: list[Record] = []
+        self._views = 0
+
+    @property
+    def may_learn(self) -> bool:
+        return self._route.failed_lessons < MAX_FAILED_LESSONS and self._views < _MAX_VIEWS
+
+    # A list whose pages have addresses
+
+    async def learn_numbered(self, sheet: Sheet, exchanges: Sequence[Exchange], served: Document | None) -> None:
+        """`served` is the page as it came over plain HTTP, where that is at hand."""
+        if not (self.may_learn and sheet.next_url and sheet.reading.records):
+            return
+        source = (served and self._from_state(sheet, served)) or await self._from_exchanges(sheet, exchanges)
+        if source is None:
+            self._route.failed_lessons += 1
+            return
+        self._crawl.routes.remember(self._task.url, source)
+        self._announce(source.call, source.state)
+
+    def _from_state(self, sheet: Sheet, served: Document) -> NumberedSource | None:
+        linked = paging_of(served, sheet.reading).next_url == sheet.next_url
+        for name, data in embedded_state(served).items():
+            if (source := self._explain_page(sheet, "", data)) and (linked or source.numbering):
+                return replace(source, state=name, numbering=None if linked else source.numbering)
+        return None
+
+    async def _from_exchanges(self, sheet: Sheet, exchanges: Sequence[Exchange]) -> NumberedSource | None:
+        for exchange in _usable(exchanges):
+            source = self._explain_page(sheet, exchange.text, parse_json(exchange.text))
+            if not source or not (numbering := source.numbering):
+                continue
+            counter = find_counter(exchange, numbering.page(numbering.number), source.size)
+            if counter and await self._agrees(exchange.call, source.decoder, sheet.reading.records, source.size):
+                return replace(source, call=exchange.call, counter=counter)
+        return None
+
+    def _explain_page(self, sheet: Sheet, text: str, data: Any) -> NumberedSource | None:
+        shown = sheet.reading.records
+        found = explain(self._crawl, self._visit, self._route, sheet, shown, text, data)
+        if not found or not same_values(found[1], shown) or not same_values(shown, found[1]):
+            return None
+        numbering = learn_numbering(sheet.document.url, sheet.next_url or "")
+        signs = find_signs(data, page=numbering.page(numbering.number) if numbering else 1, size=len(shown))
+        return NumberedSource(decoder=found[0], size=len(shown), signs=signs, numbering=numbering)
+
+    def read_numbered(self, source: NumberedSource, answer: Response | Document) -> Sheet:
+        """Raises Drift where only the browser can tell what the page holds."""
+        task = self._task
+        if isinstance(answer, Document):
+            text, data = "", embedded_state(answer).get(source.state or "")
+        else:
+            text = answer_text(answer)
+            data = parse_json(text)
+        sheet = source.decoder.read(self._crawl, self._visit, text, data, task.url)
+        count = len(sheet.reading.records)
+        if not count and not task.guessed:
+            raise Drift("it gave an empty page where more was expected")
+        if source.numbering is None:
+            assert isinstance(answer, Document)
+            paging = paging_of(answer, sheet.reading)
+            return make_sheet(answer, sheet.reading, paging, paging.next_url, first_page=task.role != "next")
+        number = source.number_of(task.url)
+        more = has_more(data, source.signs, page=source.numbering.page(number), size=source.size)
+        if count and more is not False:
+            sheet.next_url = source.numbering.url(number + source.numbering.step)
+            sheet.guessed = more is None and count < source.size
+        return sheet
+
+    # A list that goes on by clicking or scrolling
+
+    async def watch(self, sheet: Sheet, fresh: Sequence[Record], exchanges: Sequence[Exchange], step: int) -> bool:
+        """Take in one view. True when the task now holds the request for the next batch."""
+        self._views += 1
+        self._shown += fresh
+        self._exchanges = [*self._exchanges, *_usable(exchanges)][-_KEPT_EXCHANGES:]
+        if not self.may_learn:
+            self._shown = []
+            return False
+        for exchange in list(self._exchanges) if fresh else ():
+            found = explain(self._crawl, self._visit, self._route, sheet, self._shown, exchange.text)
+            if not found or not same_values(found[1], self._shown):
+                continue
+            self._exchanges.remove(exchange)
+            self._explained.append(exchange)
+            is_last = same_values(self._shown[-1:], found[1])
+            if is_last and step >= self._task.step and await self._hand_over(exchange, *found):
+                return True
+        return False
+
+    async def _hand_over(self, exchange: Exchange, decoder: Decoder, records: list[Record]) -> bool:
+        before = [other for other in self._explained[:-1] if other.endpoint == exchange.endpoint]
+        if not before:
+            return False
+        earlier, data, size = parse_json(before[-1].text), parse_json(exchange.text), len(records)
+        page = len(self._shown) // size
+        signs = find_signs(earlier, page=page - 1, size=size)
+        stepper = learn_stepper(before[-1].call, earlier, exchange.call)
+        following = stepper and stepper.next(exchange.call, data)
+        if not stepper or not following or has_more(data, signs, page=page, size=size) is False:
+            return False
+        if not await self._agrees(exchange.call, decoder, self._shown, size):
+            self._route.failed_lessons += 1
+            return False
+        self._task.call = {"call": asdict(following), "decoder": decoder.to_json(), "stepper": asdict(stepper)}
+        self._task.call |= {"signs": signs, "size": size, "page": page + 1, "may_end": False}
+        self._task.call |= {"because": self._visit.rendered_because, "total": self._visit.total}
+        self._announce(exchange, None)
+        return True
+
+    def read_batch(self, response: Response) -> tuple[Sheet, dict[str, Any] | None]:
+        """The batch, and the task's `call` for the one after. Raises Drift like `read_numbered`."""
+        state = self._task.call
+        assert state
+        if state["may_end"] and response.status in (400, 404):
+            return Sheet(self._crawl.parse("", self._task.url, {}), Reading("listing")), None
+        text = answer_text(response)
+        data = parse_json(text)
+        sheet = Decoder.from_json(state["decoder"]).read(self._crawl, self._visit, text, data)
+        count, signs = len(sheet.reading.records), [tuple(path) for path in state["signs"]]
+        sheet.total = state["total"] or stated_total(data, signs)
+        more = has_more(data, signs, page=state["page"], size=state["size"])
+        if not count and not state["may_end"] and more is not False:
+            raise Drift("it gave an empty batch where more was expected")
+        following = Stepper(**state["stepper"]).next(Call(**state["call"]), data) if count else None
+        if count and more and not following:
+            raise Drift("it promised more, but not how to ask for it")
+        if not following or more is False:
+            return sheet, None
+        may_end = more is None and (count < state["size"] or bool(sheet.total))
+        return sheet, state | {"call": asdict(following), "page": state["page"] + 1, "may_end": may_end}
+
+    async def _agrees(self, call: Call, decoder: Decoder, shown: Sequence[Record], size: int) -> bool:
+        """Whether plain HTTP gets what the browser got."""
+        failures = (Drift, *self._crawl.fetch_errors)
+        try:
+            text = answer_text(await fetch(self._crawl, api_request(self._visit, call)))
+            found = decoder.read(self._crawl, self._visit, text, parse_json(text)).reading.records
+        except failures:
+            self._visit.to_cache = [entry for entry in self._visit.to_cache if entry.way != "api"]
+            return False
+        return len(found) == size and same_values(found, shown)
+
+    def _announce(self, call: Call | None, state: str | None) -> None:
+        where = f"{call.method} {call.url.partition('?')[0]}" if call else f"the page's embedded {state}"
+        self._crawl.books.event("api", self._visit.site, f"the items come from {where}; going on without the browser")
+
+
+def _usable(exchanges: Sequence[Exchange]) -> list[Exchange]:
+    return [exchange for exchange in exchanges if exchange.status == 200 and exchange.text and exchange.only_reads]

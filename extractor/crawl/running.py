@@ -1,0 +1,70 @@
+"""Running one crawl from a command, to its exit status."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import logging
+from typing import Any
+
+from scrapy.crawler import CrawlerProcessBase
+from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
+
+from extractor.cli import complain
+from extractor.configuration import configure
+from extractor.crawl.progress import shows_progress
+from extractor.errors import ExtractorError, InputError
+from extractor.spiders.base import ExtractorSpider
+
+# They list every component at each start, or repeat what the page log says.
+_TALKATIVE = ("scrapy.middleware", "scrapy.addons", "scrapy.extensions.memusage", "scrapy-playwright", "httpx2")
+
+
+def is_ours(process: CrawlerProcessBase, name: str) -> bool:
+    """An unknown name is ours to complain about."""
+    loader = process.spider_loader
+    return name not in loader.list() or issubclass(loader.load(name), ExtractorSpider)
+
+
+def run_crawl(process: CrawlerProcessBase, name: str, arguments: dict[str, Any]) -> int:
+    errors: list[BaseException] = []
+    try:
+        if name not in (names := sorted(process.spider_loader.list())):
+            raise InputError(f"there is no spider {name!r}; there are {', '.join(names)}")
+        _quieten(process.settings)
+    except ExtractorError as error:
+        return complain(error)
+    crawler = process.create_crawler(name)
+    running = process.crawl(crawler, **arguments)
+    if isinstance(running, Deferred):  # a project that has chosen FORCE_CRAWLER_PROCESS
+        running.addErrback(_note_failure, errors)
+    # Nothing that was imported is ever garbage, and a page makes thousands of short-lived objects.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    process.start()
+    if isinstance(running, asyncio.Task) and running.done() and not running.cancelled():
+        errors += filter(None, [running.exception()])
+    for failure in errors:
+        if isinstance(failure, ExtractorError):
+            return complain(failure)
+        raise failure
+    crawl = getattr(crawler.spider, "crawl", None)
+    return 1 if crawl is None else 2 if isinstance(crawl.failure, InputError) else int(crawl.exit_status)
+
+
+def _note_failure(failure: Failure, errors: list[BaseException]) -> None:
+    errors += filter(None, [failure.value])
+
+
+def _quieten(settings: Settings) -> None:
+    effective = settings.copy()
+    configure(effective)
+    is_chosen = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
+    if shows_progress(effective) and not is_chosen and not settings["LOG_FILE"]:
+        settings.set("LOG_LEVEL", "WARNING", "project")
+    elif settings["LOG_LEVEL"] == "DEBUG" and is_chosen:
+        return
+    for name in _TALKATIVE:
+        logging.getLogger(name).setLevel(logging.WARNING)

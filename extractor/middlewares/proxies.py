@@ -1,0 +1,48 @@
+"""A proxy for each plain request, in turn. The browser pool takes one for each context from the same list."""
+
+from __future__ import annotations
+
+from scrapy import Request
+from scrapy.exceptions import DownloadConnectionRefusedError, DownloadFailedError, DownloadTimeoutError, NotConfigured
+from scrapy.http import Response
+
+from extractor.crawl.component import Component
+from extractor.crawl.session import Crawl
+
+_MAX_SWITCHES = 10
+_PROXY_WORDS = ("ERR_PROXY", "ERR_INVALID_AUTH", "407")
+
+
+class Proxies(Component):
+    def __init__(self, crawl: Crawl) -> None:
+        if not crawl.network.proxies:
+            raise NotConfigured
+        super().__init__(crawl)
+        self._proxies = crawl.network.proxies
+
+    def process_request(self, request: Request) -> None:
+        if "order" not in request.meta or "proxy" not in request.meta:
+            request.meta["proxy"] = request.meta["used_proxy"] = self._proxies.next()
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        return (self._switch(request) if response.status == 407 else None) or response
+
+    def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        """A refused or silent connection is the proxy's: it would report the site's failure with a status."""
+        if "order" in request.meta or "Tunnel" in type(exception).__name__:
+            to_blame = any(words in str(exception) for words in _PROXY_WORDS)
+        else:
+            to_blame = isinstance(
+                exception, DownloadConnectionRefusedError | DownloadFailedError | DownloadTimeoutError
+            )
+        return self._switch(request) if to_blame else None
+
+    def _switch(self, request: Request) -> Request | None:
+        """Send the request through another proxy. That costs the page none of its attempts."""
+        switches = request.meta.get("proxy_switches", 0)
+        self.crawl.books.count("proxy_failures")
+        if not self._proxies.rest(request.meta["used_proxy"]) or switches >= _MAX_SWITCHES:
+            return None
+        if visit := request.meta.get("visit"):
+            visit.close_page(broken=True)
+        return request.replace(meta=request.meta | {"proxy_switches": switches + 1})

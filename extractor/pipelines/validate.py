@@ -1,0 +1,49 @@
+"""Checking each item against its schema, and leaving it as plain JSON values."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Any
+
+from pydantic import ValidationError
+from scrapy.exceptions import DropItem
+
+from extractor.crawl.component import Component
+from extractor.crawl.session import Crawl
+from extractor.crawl.visit import Item
+from extractor.schemas import JobPosting, Product
+from extractor.schemas.builtin import json_number
+
+
+class Validate(Component):
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__(crawl)
+        self._exact_numbers = crawl.schema not in (Product, JobPosting)
+
+    def process_item(self, item: Any) -> Any:
+        if not isinstance(item, Item):
+            return item
+        meta = item.pop("_meta")
+        try:
+            model = self.crawl.schema.model_validate(item, by_name=True)
+        except ValidationError as error:
+            item["_meta"] = meta
+            errors = [{"field": ".".join(map(str, e["loc"])), "message": e["msg"]} for e in error.errors()]
+            self.crawl.books.reject(item, errors)
+            raise DropItem("it does not fit the schema", log_level="DEBUG") from error
+        values = model.model_dump(mode="json", by_alias=True)
+        item.clear()
+        item.update(_with_numbers(values, model.model_dump(by_alias=True)) if self._exact_numbers else values)
+        item["_meta"] = meta
+        return item
+
+
+def _with_numbers(plain: Any, typed: Any) -> Any:
+    """pydantic writes a Decimal as a string; an item holds it as a number."""
+    if isinstance(typed, Decimal) and typed.is_finite():
+        return json_number(typed)
+    if isinstance(plain, dict) and isinstance(typed, dict):
+        return {name: _with_numbers(value, typed.get(name)) for name, value in plain.items()}
+    if isinstance(plain, list) and isinstance(typed, list | tuple) and len(plain) == len(typed):
+        return [_with_numbers(*pair) for pair in zip(plain, typed, strict=True)]
+    return plain

@@ -1,0 +1,1 @@
+"""Learning where a rendered page got its items, so that the rest needs no browser. Pure."""

@@ -1,0 +1,46 @@
+"""What an answer says about whether the list goes on."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from extractor.reading.urls import bare_name
+from extractor.replay.calls import JsonPath, dig, leaves
+
+_KINDS = {
+    "more": "hasmore hasnext hasnextpage hasmorepages hasmoreitems hasmoreresults more moreavailable canloadmore",
+    "last": "islast islastpage last done finished end isend nomore",
+    "next": "next nextpage nexturl nextpageurl nextlink nextoffset nextcursor nextpagetoken nexttoken",
+    "pages": "pages totalpages pagecount lastpage nbpages numpages numberofpages maxpage maxpages maxnumpages",
+    "total": "total totalcount totalitems totalresults totalhits totalproducts totalelements nbhits numfound count",
+}
+_KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+
+
+def find_signs(data: Any, *, page: int, size: int) -> list[JsonPath]:
+    """The values that promise more in this answer. Call it only where the browser showed that there is more."""
+    named = (path for path, _ in leaves(data) if _kind(path) and not any(isinstance(step, int) for step in path[1:]))
+    return [path for path in named if _promises_more(data, path, page, size)]
+
+
+def has_more(data: Any, signs: list[JsonPath], *, page: int, size: int) -> bool | None:
+    """None when the answers give no sign. `page` counts from 1; one that is too low errs towards more."""
+    return any(_promises_more(data, path, page, size) for path in signs) if signs else None
+
+
+def stated_total(data: Any, signs: list[JsonPath]) -> int | None:
+    totals = {dig(data, path) for path in signs if _kind(path) == "total" and isinstance(dig(data, path), int)}
+    return totals.pop() if len(totals) == 1 else None
+
+
+def _kind(path: JsonPath) -> str | None:
+    return _KIND_OF.get(bare_name(str(path[-1]))) if path else None
+
+
+def _promises_more(data: Any, path: JsonPath, page: int, size: int) -> bool:
+    value, kind = dig(data, path), _kind(path)
+    if kind == "last":
+        return value is False
+    if kind in ("more", "next"):
+        return bool(value) and value != -1
+    return str(value).isdecimal() and int(value) > (page if kind == "pages" else page * size)

@@ -1,0 +1,1 @@
+"""Spiders are thin: they name a schema and hand their seeds to the crawl."""
