@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from w3lib.encoding import read_bom
-
+from extractor.decoding import as_text
 from extractor.errors import InputError
 from extractor.reading.urls import site_of
 
@@ -83,20 +82,9 @@ def _site(path: Path) -> str:
     return site_of("http://" + re.sub(r"_(\d{1,5})$", r":\1", stem))
 
 
-def decode_text(data: bytes) -> str:
-    """A text file as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    encoding, mark = read_bom(data)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data[len(mark or b"") :].decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
 def _table(path: Path) -> dict[str, Any]:
-    text = decode_text(path.read_bytes())
+    with as_text(path.open("rb")) as file:
+        text = file.read()
     is_json = path.name.lower().removesuffix(".txt").endswith(".json")
     try:
         table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)

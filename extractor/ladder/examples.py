@@ -9,8 +9,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from extractor.decoding import as_text
 from extractor.errors import InputError
-from extractor.overrides import decode_text
 
 _KEYS = ("url", "file", "item", "items")
 _SHAPE = '{"url": "https://…", "item": {"name": "…"}}'
@@ -29,7 +29,8 @@ def load_examples(path: Path | str) -> list[Example]:
     """Read JSON or JSON Lines. Raises InputError that names every bad entry."""
     path = Path(path).expanduser()
     try:
-        text = decode_text(path.read_bytes())
+        with as_text(path.open("rb")) as file:
+            text = file.read()
     except OSError as error:
         raise InputError(f"the examples file {path} cannot be read: {error.strerror}") from error
     examples, problems = [], []

@@ -1,0 +1,108 @@
+"""The cheapest rung: a site's known templates, each tried with its checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from extractor.ladder.opinions import adds_nothing, difference, merged
+from extractor.ladder.options import Options
+from extractor.ladder.page import Page
+from extractor.ladder.templates import BUILTIN, EXAMPLES, STRUCTURED, Template, frame_of
+from extractor.llm.layout import layout_of
+from extractor.reading.result import Reading
+from extractor.reading.walls import gone_reason
+from extractor.rules import Drift, apply
+from extractor.schemas import describe
+
+
+@dataclass(frozen=True)
+class RulesRung:
+    """Pure and synchronous, so that it can run in a thread."""
+
+    options: Options
+
+    def read(self, page: Page, *, counted: bool = True) -> Reading | None:
+        """The reading of the first template that fits, among those not yet tried. Unless `counted`, never sampled."""
+        earlier, page.tried = page.tried, page.site.templates
+        for template in sorted(
+            page.tried, key=lambda one: (one.teacher != EXAMPLES, page.address not in one.addresses)
+        ):
+            if template in earlier:
+                continue
+            try:
+                reading = self._checked(template, page, counted and self._is_sampled(template))
+            except Drift as drift:
+                page.drifts[template] = drift
+                continue
+            if reading is not None:
+                template.pages += counted
+                return reading
+        return None
+
+    def _is_sampled(self, template: Template) -> bool:
+        """The first page of a run is always among them: stored rules may be months old."""
+        return self.options.check_every > 0 and template.pages % self.options.check_every == 0
+
+    def _checked(self, template: Template, page: Page, is_sampled: bool) -> Reading | None:
+        """None for a page of another kind. Raises Drift."""
+        is_detail = template.rules.kind == "detail"
+        evidence = self.options.field_sources or is_detail
+        reading = apply(template.rules, page.document, page.schema, evidence=evidence)
+        frame = frame_of(page.document, reading)
+        is_new = not template.knows(page.address, frame)
+        if is_new and not (_is_own_item(reading, page) if is_detail else _is_main_list(reading, page)):
+            return None
+        if template.teacher != EXAMPLES:
+            if is_detail or template.teacher == STRUCTURED:
+                reading = _under_markup(reading, page)
+            elif is_new or is_sampled:
+                _compare(reading, template, page)
+        if is_new:
+            template.admit(frozenset({page.address}), frame)
+        return reading
+
+
+def _is_main_list(reading: Reading, page: Page) -> bool:
+    """Cards of the same make also stand under a product, and on a "not found" page."""
+    free = page.free
+    if free.kind == "listing" and free.sure:
+        return True
+    if free.kind == "detail" and free.records:
+        # A list of one can pass for a detail page.
+        return len(reading.records) == 1 and _first_value(free) == _first_value(reading)
+    is_aside = layout_of(page.document).is_aside([record.nodes for record in reading.records])
+    return not is_aside and not gone_reason(page.document)
+
+
+def _first_value(reading: Reading) -> object:
+    return next(iter(reading.records[0].values.values()), None)
+
+
+def _is_own_item(reading: Reading, page: Page) -> bool:
+    """Rules for a single item must not pick the first of a list."""
+    if page.free.kind in ("listing", "index") and page.free.sure:
+        return False
+    anchor = next((one.node for one in reading.records[0].evidence.values() if one.node is not None), None)
+    around = set() if anchor is None else {anchor, *anchor.iterancestors()}
+    in_list = any(not around.isdisjoint(record) for group in layout_of(page.document).lists for record in group)
+    return not in_list and not gone_reason(page.document)
+
+
+def _under_markup(reading: Reading, page: Page) -> Reading:
+    """Markup says more than the page shows and costs little to read, so rules only stand in or add to it."""
+    free = page.free
+    if not free.records or free.kind != reading.kind:
+        return reading
+    if reading.kind == "listing":
+        return free if len(free.records) >= len(reading.records) else reading
+    combined = merged(reading, free, describe(page.schema))
+    return free if free.sure and adds_nothing(combined, free) else combined
+
+
+def _compare(reading: Reading, template: Template, page: Page) -> None:
+    """Against a fresh free reading, where that is sure of itself."""
+    free = page.free
+    if free.kind == "listing" and free.sure:
+        page.was_compared = True
+        if reason := difference(reading, free, in_full=template.teacher == BUILTIN):
+            raise Drift(reason)

@@ -1,0 +1,139 @@
+"""The records of one list share a form. Comparing them mends what a model got slightly wrong in one."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from extractor.llm.lines import upward
+from extractor.llm.locating import Found, numbers_in, read_at
+from extractor.llm.tracing import Traced, key_field
+from extractor.llm.view import Span, View
+from extractor.rules.conversions import NUMERIC
+from extractor.rules.patterns import wording
+from extractor.schemas import FieldSpec
+
+_MIN_RECORDS = 3
+_MAX_LEAD_WORDS = 4
+_JOINT = re.compile(r"(?:\s+[^\W\dA-Z]{1,4}\s+|\s*[,;·•|@/(–—-]\s*)$")
+"""What stands between two values in one line: a short lower-case word, or a mark."""
+
+
+def slots_of(view: View) -> list[str]:
+    """For each line, a name for its place in the record that is the same in the list's other records."""
+    slots, seen = [], Counter[str]()
+    for line, span in zip(view.lines, view.spans, strict=True):
+        path = []
+        for node in upward(line.node, 4):
+            if node in view.nodes:
+                break
+            path.append(f"{node.tag}.{re.sub(r'[0-9]+', '', node.get('class') or '')}")
+        slot = f"{'<'.join(path)} {view.caption(span)} {line.text if line.is_label else ''}"
+        seen[slot] += 1
+        slots.append(f"{slot} {seen[slot]}")
+    return slots
+
+
+def reconcile(answers: Sequence[Traced], views: Sequence[View], fields: Sequence[FieldSpec]) -> None:
+    """Change `answers` in place. `views` are all of the list's records, asked about or not."""
+    answers = [traced for traced in answers if not traced.in_parts]
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for view in views:
+        for slot, line in zip(slots_of(view), view.lines, strict=True):
+            texts[slot].append(line.text)
+    slots = [slots_of(traced.view) for traced in answers]
+    key = key_field(fields)
+    for spec in (spec for spec in fields if not spec.many):
+        for traced, own in zip(answers, slots, strict=True):
+            if spec.kind == "text" and (found := traced.found.get(spec.name)):
+                column = texts[own[traced.view.index(found.span.start)]]
+                span = _title(found, traced) if spec is key else _without_lead(found, traced.view, column)
+                span = _without_neighbour(span, spec, traced, fields)
+                traced.found[spec.name] = read_at(span, spec, traced.view) or found
+        if spec.kind in NUMERIC:
+            _drop_borrowed(answers, spec)
+            _fill_numbers(answers, spec)
+
+
+def _title(found: Found, traced: Traced) -> Span:
+    """Models drop the end of a title. A line is all title when no other value stands in it."""
+    view = traced.view
+    line = view.spans[view.index(found.span.start)]
+    shared = any(other is not found and other.span.overlaps(line) for other in traced.found.values())
+    if found.span.end > line.end or (shared and not view.line(line).is_heading):
+        return found.span
+    pieces = view.line(line)
+    own = [start for start, node in zip(pieces.starts, pieces.nodes, strict=True) if node is found.node]
+    # Text in other elements of the line, such as a "New" badge, is left as the model had it.
+    if len(own) != len(pieces.starts) or shared or found.span.start > line.start:
+        return found.span
+    return line
+
+
+def _without_lead(found: Found, view: View, column: list[str]) -> Span:
+    """ "Hosted by" or "City:" in front of every record's value is a label, though it has no element of its own."""
+    if len(set(column)) < 2 or found.span.start != view.spans[view.index(found.span.start)].start:
+        return found.span
+    words = found.raw.split(" ")
+    for count in range(min(len(words) - 1, _MAX_LEAD_WORDS), 0, -1):
+        lead, last = " ".join(words[:count]) + " ", words[count - 1]
+        is_label = last.endswith(":") or (last.isalpha() and len(last) <= 4 and (last.islower() or last == "By"))
+        if is_label and len(column) >= _MIN_RECORDS and all(text.startswith(lead) for text in column):
+            return Span(found.span.start + len(lead), found.span.end)
+    return found.span
+
+
+def _without_neighbour(span: Span, spec: FieldSpec, traced: Traced, fields: Sequence[FieldSpec]) -> Span:
+    """ "Norwood Marine in Leeds" is an employer and a town, when the town is a field of its own."""
+    view = traced.view
+    if spec is key_field(fields) or {"address", "description", "summary", "location"} & set(spec.name.split("_")):
+        return span
+    for other in traced.found.values():
+        if span.start < other.span.start and other.span.end in (span.end, span.end - 1):
+            head = view.at(Span(span.start, other.span.start))
+            if len(head) < 80 and (joint := _JOINT.search(head)) and joint.start():
+                return Span(span.start, span.start + joint.start())
+    return span
+
+
+def _is_borrowed(traced: Traced, name: str) -> bool:
+    found = traced.found[name]
+    return any(
+        other is not found and other.span != found.span and other.span.overlaps(found.span)
+        for other in traced.found.values()
+    )
+
+
+def _drop_borrowed(answers: Sequence[Traced], spec: FieldSpec) -> None:
+    """A number from inside the title is a stopgap for a missing value if other records have a line for it."""
+    having = [traced for traced in answers if spec.name in traced.found]
+    borrowed = [traced for traced in having if _is_borrowed(traced, spec.name)]
+    if len(borrowed) < len(having) or 2 * len(borrowed) <= len(answers):
+        for traced in borrowed:
+            del traced.found[spec.name]
+
+
+def _fill_numbers(answers: Sequence[Traced], spec: FieldSpec) -> None:
+    """ "Only # seats left" means the same in a record where the model passed over it."""
+    known = set()
+    for traced in answers:
+        if (found := traced.found.get(spec.name)) and not found.price:
+            known.add(_phrase(found.span, traced.view))
+    for traced in (traced for traced in answers if spec.name not in traced.found):
+        taken = [found.span for found in traced.found.values()]
+        spans = [
+            span
+            for span in numbers_in(traced.view)
+            if (phrase := _phrase(span, traced.view)) in known
+            and any(map(str.isalpha, phrase))
+            and not any(map(span.overlaps, taken))
+        ]
+        if len(spans) == 1 and (found := read_at(spans[0], spec, traced.view)):
+            traced.found[spec.name] = found
+
+
+def _phrase(span: Span, view: View) -> str:
+    line = view.spans[view.index(span.start)]
+    before, after = view.at(Span(line.start, span.start)), view.at(Span(span.end, line.end))
+    return f"{view.caption(span)}|{wording(before[-40:])}|{wording(after[:40])}"

@@ -1,0 +1,78 @@
+"""Addresses come from the page's own elements. A model is never trusted to write one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from extractor.llm.lines import upward, words_of
+from extractor.llm.view import View
+from extractor.reading.document import Node
+from extractor.reading.result import Evidence
+from extractor.reading.text import is_hidden
+from extractor.reading.values.images import image_of
+from extractor.schemas import FieldSpec
+
+_OWN_LINK = frozenset({"url", "link", "href", "permalink"})
+_OWN_PREFIXES = frozenset({"detail", "details", "page", "item", "product", "listing"})
+_PICTURE = frozenset({"image", "images", "img", "photo", "photos", "picture", "pictures", "thumbnail", "thumbnails"})
+
+
+def is_own_link(spec: FieldSpec) -> bool:
+    """Whether the field is the address of the item's own page."""
+    words = words_of(spec.name)
+    return spec.kind == "url" and not spec.many and set(words) - _OWN_PREFIXES <= _OWN_LINK
+
+
+def is_picture(spec: FieldSpec) -> bool:
+    return spec.kind == "url" and not _PICTURE.isdisjoint(words_of(spec.name))
+
+
+def is_asked(spec: FieldSpec) -> bool:
+    """Whether the model has anything to say about the field."""
+    return not (is_own_link(spec) or is_picture(spec) or spec.kind == "currency")
+
+
+def links_in(view: View) -> dict[str, Evidence]:
+    """Each address that the record links to, with its first link."""
+    found: dict[str, Evidence] = {}
+    for node in _shown(view, "a"):
+        if link := _link(node, view):
+            found.setdefault(*link)
+    return found
+
+
+def link_around(node: Node, view: View) -> tuple[str, Evidence] | None:
+    """The link whose text the element is."""
+    anchor = next((above for above in upward(node, 6) if above.tag == "a"), None)
+    return None if anchor is None else _link(anchor, view)
+
+
+def own_link(title: Node | None, view: View) -> tuple[str, Evidence] | None:
+    """The link on a record's title, else its only link."""
+    if title is not None and (link := link_around(title, view)):
+        return link
+    links = links_in(view)
+    return links.popitem() if len(links) == 1 else None
+
+
+def pictures_in(view: View, after: Node | None = None) -> dict[str, Evidence]:
+    """Each picture's address. With `after`, only those in the nearest block around that element that has any."""
+    scopes = [view.nodes] if after is None else [[node] for node in upward(after, 4) if node.tag != "body"]
+    for nodes in scopes:
+        found: dict[str, Evidence] = {}
+        for node in _shown(View(view.document, nodes, []), "img"):
+            if url := image_of(node, view.document):
+                found.setdefault(url, Evidence("page", url, node))
+        if found:
+            return found
+    return {}
+
+
+def _link(anchor: Node, view: View) -> tuple[str, Evidence] | None:
+    href = (anchor.get("href") or "").strip()
+    url = None if href in ("", "#") else view.document.resolve(href)
+    return (url, Evidence("page", href, anchor)) if url else None
+
+
+def _shown(view: View, tag: str) -> Iterator[Node]:
+    return (node for root in view.nodes for node in root.iter(tag) if not is_hidden(node, view.document))

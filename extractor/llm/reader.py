@@ -1,0 +1,156 @@
+"""Reading a page with the model: a few records of it for a lesson, or all of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extractor.llm.asking import Interview
+from extractor.llm.client import ModelClient
+from extractor.llm.consensus import reconcile, slots_of
+from extractor.llm.errors import BadReply, ModelError
+from extractor.llm.layout import Group, layout_of
+from extractor.llm.lines import lines_in, words_of
+from extractor.llm.links import is_asked
+from extractor.llm.locating import Found
+from extractor.llm.tracing import Traced, to_record
+from extractor.llm.view import View
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Reading, Record
+from extractor.reading.text import text_of
+from extractor.reading.urls import site_of
+from extractor.schemas import FieldSpec
+
+SAMPLES = 3
+LESSON_RETRIES = 2
+MAX_PARTS = 3
+"""Questions about the main block of one detail page."""
+
+_MAX_LISTS = 2
+_LONG_TEXTS = frozenset({"body", "description", "content", "text"})
+
+
+@dataclass(frozen=True)
+class ModelReader:
+    """Every method raises ModelError rather than return less than it says."""
+
+    client: ModelClient
+    fields: Sequence[FieldSpec]
+
+    async def read(self, document: Document, *, samples: int = 0, show: Sequence[Node] = ()) -> Reading:
+        """The page's list, else its own item. With `samples`, only about that many records of a list, among them `show`."""
+        thin = None
+        for group in layout_of(document).lists[:_MAX_LISTS]:
+            listing = await self.read_list(document, group, samples=samples, show=show)
+            if 2 * sum(self._is_item(record, 2) for record in listing.records) >= len(listing.records) > 0:
+                return listing
+            # Bare names may be the ingredients or the features of the page's one item.
+            thin = thin or (listing if listing.records else None)
+        detail = await self.read_detail(document, samples=samples)
+        return thin if thin and not detail.records and self._needs_only_a_name() else detail
+
+    async def read_list(
+        self, document: Document, group: Group, *, samples: int = 0, show: Sequence[Node] = ()
+    ) -> Reading:
+        """The records of one group. `sure` is False if the model gave no answer about some."""
+        views = [View(document, nodes, lines_in(nodes, document, self.fields)) for nodes in group]
+        views = [view for view in views if view.lines]
+        interview = self._interview(document, samples)
+        if samples:
+            outcomes: Sequence[Traced | ModelError] = await self._sample(
+                interview, views, samples_of(views, samples, show)
+            )
+        else:
+            outcomes = await interview.each(views)
+        answers = [outcome for outcome in outcomes if isinstance(outcome, Traced)]
+        failures = [outcome for outcome in outcomes if isinstance(outcome, ModelError)]
+        reconcile(answers, views, self.fields)
+        records = [to_record(traced, self.fields, is_detail=False) for traced in answers]
+        items = [record for record in records if self._is_item(record, 1)]
+        if not items:
+            if failures:
+                raise failures[0]
+            self._refuse_inventions(answers)
+            return Reading("other", reader="model", note="the model found no item on the page")
+        notes = [f"{len(failures)} of {len(views)} records were not read: {failures[0]}"] if failures else []
+        if len(items) < len(records):
+            notes.append(f"the model found no item in {len(records) - len(items)} of {len(views)} blocks")
+        return Reading("listing", items, "model", sure=not failures, note="; ".join(notes))
+
+    async def read_detail(self, document: Document, *, samples: int = 0) -> Reading:
+        """The page's own item."""
+        layout, interview = layout_of(document), self._interview(document, samples)
+        view = layout.main_view(self.fields)
+        if not view.lines:
+            return Reading("other", reader="model", note="the page has no text to read")
+        if view.tokens > interview.part_tokens:
+            view = layout.most_promising_first(view, self.fields)
+        traced = await interview.one(view, MAX_PARTS)
+        reconcile([traced], [view], self.fields)
+        self._complete_long_texts(traced)
+        record = to_record(traced, self.fields, is_detail=True)
+        # Any page has a title, so one value alone does not make an item.
+        if not self._is_item(record, 2):
+            self._refuse_inventions([traced])
+            return Reading("other", reader="model", note="the model found no item on the page")
+        note = f"the model was not shown the last {traced.unread} parts of the page" if traced.unread else ""
+        return Reading("detail", [record], "model", note=note)
+
+    def _interview(self, document: Document, samples: int) -> Interview:
+        interview = Interview(self.client, site_of(document.url), self.fields)
+        if samples:
+            interview.retries = LESSON_RETRIES
+        return interview
+
+    async def _sample(self, interview: Interview, views: list[View], chosen: list[View]) -> list[Traced]:
+        """One record a call, which is what a small model can do. A group that holds no items is given up early."""
+        answers: list[Traced] = []
+        for view in chosen:
+            answers.append(await interview.one(view, MAX_PARTS))
+            if len(answers) == 2 and not any(traced.size for traced in answers):
+                break
+        order = [view.nodes[0] for view in views]
+        return sorted(answers, key=lambda traced: order.index(traced.view.nodes[0]))
+
+    def _is_item(self, record: Record, least: int) -> bool:
+        asked = [spec for spec in self.fields if is_asked(spec)]
+        given = sum(spec.name in record.values for spec in asked)
+        required = all(spec.name in record.values for spec in asked if spec.required)
+        return required and given >= min(least, len(asked))
+
+    def _needs_only_a_name(self) -> bool:
+        """Whether the schema asks for so little that a name alone is a likely item."""
+        return sum(map(is_asked, self.fields)) <= 2
+
+    def _refuse_inventions(self, answers: Sequence[Traced]) -> None:
+        """A model that names values, none of which is on the page, has failed: that is not an empty page."""
+        if any(traced.dropped for traced in answers) and not any(traced.size for traced in answers):
+            raise BadReply("nothing that the model wrote is on the page")
+
+    def _complete_long_texts(self, traced: Traced) -> None:
+        """A text of several paragraphs is the block that holds them, also where the model saw only a part."""
+        for spec in self.fields:
+            found = traced.found.get(spec.name)
+            if found and spec.kind == "text" and _LONG_TEXTS & set(words_of(spec.name)) and len(found.node):
+                others = (other.node for other in traced.found.values() if other is not found)
+                if not any(found.node in (node, *node.iterancestors()) for node in others):
+                    text = text_of(found.node, traced.view.document)
+                    traced.found[spec.name] = Found(text, text, found.span, found.node)
+
+
+def samples_of(views: Sequence[View], count: int, show: Sequence[Node] = ()) -> list[View]:
+    """A few records that between them show every place that several records have, the fullest first."""
+    slots = [set(slots_of(view)) for view in views]
+    seen_once: set[str] = set()
+    common: set[str] = set()
+    for own in slots:
+        common |= own & seen_once
+        seen_once |= own
+    chosen = [index for index, view in enumerate(views) if not set(show).isdisjoint(view.nodes)][:1]
+    while len(chosen) < min(len(views), count + 1):
+        unseen = common.difference(*(slots[index] for index in chosen))
+        if len(chosen) >= count and (not unseen or count < SAMPLES):
+            break
+        left = (index for index in range(len(views)) if index not in chosen)
+        chosen.append(max(left, key=lambda index: (len(slots[index] & unseen), len(slots[index] & common))))
+    return [views[index] for index in chosen]
