@@ -79,7 +79,7 @@ class Diff:
             self._pair(common, agreeing)
 
     def changes(self) -> Iterator[Change]:
-        """Changed items, then new ones, then those that are missing; each in the order of its run."""
+        """Changed, new, removed and unseen items in turn; each in the order of its run."""
         for change in self._all_changes():
             self.counts[change.kind] += 1
             self.counts.update({field.label for field in change.fields} - {"changed"})
@@ -98,9 +98,11 @@ class Diff:
             yield Change(
                 "new", item, note=f"its seed was {verdict} before" if verdict not in (None, *_CONCLUSIVE) else ""
             )
-        for item in self._unpaired(_OLD):
-            kind, note = self._absence(item)
-            yield Change(kind, item, note=note)
+        for wanted in ("removed", "not seen"):
+            for item in self._unpaired(_OLD):
+                kind, note = self._absence(item)
+                if kind == wanted:
+                    yield Change(kind, item, note=note)
 
     def _load(self, side: int, snapshot: Snapshot) -> None:
         keys: list[tuple[Any, ...]] = []

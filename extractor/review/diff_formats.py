@@ -18,6 +18,7 @@ from extractor.review.display import fit, harmless, one_line
 LABELS = ("price up", "price down", "back in stock", "sold out")
 _CSV_HEADER = ("change", "what", "site", "item", "url", "field", "old", "new", "percent", "note")
 _ROWS_MEASURED = 500
+_UNSEEN_SHOWN = 20
 
 
 def summary(counts: Mapping[str, int]) -> str:
@@ -55,7 +56,7 @@ def _amount(value: Any) -> str:
 
 
 def write_table(changes: Iterable[Change], out: IO[str]) -> None:
-    rows = ((headline(c), one_line(c.site), one_line(c.title or c.url), details(c)) for c in changes)
+    rows = _table_rows(changes)
     first = list(islice(rows, _ROWS_MEASURED))
     if not first:
         return
@@ -66,6 +67,17 @@ def write_table(changes: Iterable[Change], out: IO[str]) -> None:
         widths = list(limits)
     for row in chain(first, rows):
         out.write("  ".join([*map(fit, row, widths), row[-1]]).rstrip() + "\n")
+
+
+def _table_rows(changes: Iterable[Change]) -> Iterator[tuple[str, ...]]:
+    """One blocked site would bury the real changes under its unseen items, so only the first few are listed."""
+    unseen = 0
+    for change in changes:
+        unseen += change.kind == "not seen"
+        if change.kind != "not seen" or unseen <= _UNSEEN_SHOWN:
+            yield headline(change), one_line(change.site), one_line(change.title or change.url), details(change)
+    if unseen > _UNSEEN_SHOWN:
+        yield "not seen", "", f"and {unseen - _UNSEEN_SHOWN:,} more", "the CSV and JSON Lines formats list them all"
 
 
 def _rough_width(text: str) -> int:

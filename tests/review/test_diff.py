@@ -155,6 +155,14 @@ def test_other_files_are_refused(tmp_path):
             found(tmp_path, tmp_path / name)
 
 
+def test_unseen_items_do_not_bury_the_table(tmp_path):
+    two_runs(tmp_path, [*(product(n, OTHER) for n in range(50)), product(1)], [], verdicts={SEED: "complete"})
+    WRITERS["table"](changes(tmp_path), out := io.StringIO())
+    lines = out.getvalue().splitlines()
+    assert (len(lines), lines[1].split()[0]) == (23, "removed")
+    assert "and 30 more" in lines[-1]
+
+
 def test_formats_neutralise_page_text(tmp_path):
     name = "=1+1 \x1b[2J\x9b\u202e緑茶"
     two_runs(tmp_path, [product(1, name=name, price=10)], [product(1, name=name, price=7.5)])
