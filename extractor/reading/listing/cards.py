@@ -46,6 +46,10 @@ class Card:
         """The kinds of set phrase that the card shows, such as "sponsored"."""
         return {card_word(piece.text) for piece in self.pieces}
 
+    @property
+    def explains_no_price(self) -> bool:
+        return "availability" in self.record.values or "no price" in self.words
+
     def put(self, field: str, value: object, raw: str | None, node: Node) -> None:
         if value and field not in self.record.values:
             self.record.values[field] = value
@@ -55,7 +59,7 @@ class Card:
 def read_cards(runs: Sequence[Run], document: Document) -> list[Card]:
     """The cards that have a name."""
     tables = Tables()
-    cards = [_start(run, document, tables) for run in runs]
+    cards = [_start(run, document, tables) for run in runs if not tables.is_heading_row(run[0])]
     for card, name in zip(cards, choose_names([card.texts for card in cards]), strict=True):
         if name is not None:
             _finish(card, name, document)

@@ -8,14 +8,26 @@ from itertools import islice
 
 from extractor.reading.document import Node
 from extractor.reading.listing import zones
-from extractor.reading.listing.shapes import Run, Shape, clusters_of, core_of, cousins_of, kind_of, runs_of, shape_of
+from extractor.reading.listing.columns import columns_in
+from extractor.reading.listing.lone import run_around
+from extractor.reading.listing.shapes import (
+    Run,
+    Shape,
+    clusters_of,
+    core_of,
+    cousins_of,
+    kind_of,
+    runs_of,
+    shape_of,
+    stems_of,
+)
 from extractor.reading.listing.survey import Survey, wording_of
 from extractor.reading.listing.zones import Zones, as_heading, heading_weight, own_weight
 from extractor.reading.text import is_hidden
 
 SAMPLE = 8
+MAX_OPTIONS = 4
 MEMBER_COVER = 0.5
-LONE_CARD_NODES = 150
 
 _VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")
 
@@ -32,7 +44,7 @@ class Grid:
 
     @property
     def score(self) -> float:
-        return len(self.runs) * self.weight * (0.3 + 0.4 * self.linked + 0.3 * self.pictured + 0.1 * self.headed)
+        return len(self.runs) * self.weight * (0.25 + 0.5 * self.linked + 0.25 * self.pictured + 0.1 * self.headed)
 
 
 class Grids:
@@ -42,15 +54,18 @@ class Grids:
         self._survey, self._zones = survey, places
         self._containers: set[Node] = set()
         """Elements with a grid inside, which are therefore not cards."""
+        self._lists: set[Node] = set()
+        """Elements around many priced lines that have no link or picture."""
         self._groups: list[Grid] = []
         for parent in reversed(survey.priced):
             self._look_into(parent)
         self._groups.reverse()
-        self.in_cards = {node for group in self._groups for run in group.runs for node in run}
+        strong = (group for group in self._groups if group.linked or group.pictured)
+        self._cards = {node for group in strong for run in group.runs for node in run}
 
     def candidates(self) -> list[Grid]:
         """Whole grids outside the excluded zones, best first."""
-        cards = {node for grid in self._groups if grid.linked and grid.pictured for run in grid.runs for node in run}
+        cards = {node for grid in self._groups if grid.linked for run in grid.runs for node in run}
         taken: set[Node] = set()
         grids = []
         for group in sorted(self._groups, key=lambda group: -group.score):
@@ -63,42 +78,37 @@ class Grids:
 
     def loose_spots(self) -> list[Node]:
         """Prices in the main zone that belong to no group."""
-        spots = (spot for spot in self._survey.spots if self.in_cards.isdisjoint((spot, *spot.iterancestors())))
+        spots = (spot for spot in self._survey.spots if self._cards.isdisjoint((spot, *spot.iterancestors())))
         return [spot for spot in islice(spots, 60) if self._zones.weight(spot) == zones.MAIN]
 
-    def lone_card(self, spot: Node) -> Grid | None:
-        """The card around a price that has no neighbours, as on the last page of a list."""
-        card = None
-        for node in (spot, *spot.iterancestors()):
-            too_large = next(islice(node.iter("*"), LONE_CARD_NODES, None), None) is not None
-            if node in self._zones.page or node in self._containers or too_large:
-                break
-            if self._survey.link_of([node]) and wording_of([node]):
-                card = node if card is None or self._adds_to_card(node, card) else card
-                if node.tag in ("li", "tr", "article"):
-                    card = node
-                    break
-        if card is None:
-            return None
-        return Grid(
-            [[card]], True, card in self._survey.pictured, card in self._survey.headed, self._zones.weight(card)
-        )
+    def lone_grids(self, spots: list[Node]) -> list[Grid]:
+        """A grid of one for each card that stands alone around one of `spots`."""
+        survey = self._survey
+        found = (run_around(spot, survey, self._is_frame) for spot in spots)
+        grouped = {run[0] for group in self._groups for run in group.runs if len(run) == 1}
+        return [
+            Grid([run], True, any(node in survey.pictured for node in run), True, self._zones.weight(run[0]))
+            for run in {run[0]: run for run in found if run and run[0] not in grouped}.values()
+        ]
 
-    def _adds_to_card(self, node: Node, card: Node) -> bool:
-        pictured = self._survey.pictured
-        return node in pictured and card not in pictured
+    def _is_frame(self, node: Node) -> bool:
+        return node in self._containers or node in self._zones.page
 
     def _look_into(self, parent: Node) -> None:
         survey = self._survey
         priced = [child for child in parent if child in survey.priced or child in survey.priced_tails]
         if any(child in self._containers for child in priced):
             self._containers.add(parent)
+        if priced and len(parent) > 1 and len(priced[0]) > 1 and (columns := columns_in(parent, survey)):
+            self._containers.add(parent)
+            self._groups.append(Grid(columns, True, columns[0][0] in survey.pictured, False, self._weight(columns)))
+            return
         if len(priced) < 2:
             return
-        free = [child for child in priced if child not in self._containers and child not in self._zones.page]
+        free = [child for child in priced if not self._is_frame(child)]
         cards = [child for child in free if child in survey.priced and (len(free) > 20 or wording_of([child]))]
         groups = [self._group([[card] for card in cluster]) for cluster in clusters_of(cards)] if cards[1:] else []
-        found = [group for group in groups if group]
+        found = [group for group in groups if group and (group.linked or not self._holds_lists(group))]
         if (
             len(free) > 1
             and len(parent) > 3
@@ -110,7 +120,12 @@ class Grids:
         for group in found:
             if group.linked or group.pictured:
                 self._containers.add(parent)
+            elif len(group.runs) > MAX_OPTIONS:
+                self._lists.update(islice((parent, *parent.iterancestors()), 4))
             self._groups += self._by_heading(group)
+
+    def _holds_lists(self, group: Grid) -> bool:
+        return any(run[0] in self._lists for run in group.runs)
 
     def _says_more(self, runs: Grid, group: Grid) -> bool:
         """Whether the siblings around a group's elements hold the names that the elements themselves lack."""
@@ -121,7 +136,7 @@ class Grids:
 
     def _is_record(self, run: Run) -> bool:
         survey = self._survey
-        if any(node in self._containers or node in self._zones.page for node in run):
+        if any(map(self._is_frame, run)):
             return False
         return any(node in survey.priced or node in survey.priced_tails for node in run) and bool(wording_of(run))
 
@@ -162,7 +177,7 @@ class Grids:
         """`group` with the cards of its template in neighbouring rows, and those that show no price."""
         first = group.runs[0][0]
         parent = first.getparent()
-        if parent is None:
+        if parent is None or group.runs[0][-1].getparent() is not parent:
             return group
         core = core_of(group.runs)
         own = {run[0]: run for run in group.runs}
@@ -206,7 +221,7 @@ class Grids:
         return members
 
     def _fits(self, run: Run, first: Node, core: Shape) -> bool:
-        if run[0].tag != first.tag or any(node in self._containers or node in self._zones.page for node in run):
+        if run[0].tag != first.tag or any(map(self._is_frame, run)):
             return False
         document = self._survey.document
         if is_hidden(run[0], document) and not is_hidden(first, document):
@@ -217,7 +232,16 @@ class Grids:
         """Whether cards in another parent go on with `group`. Under a heading, they do if the group has one too."""
         if self._zones.weight(start) < group.weight:
             return False
-        return titled or self._zones.heading_over(start) is None
+        return titled or self._zones.heading_over(start) is None or self._are_twin_sections(start, group.runs[0][0])
+
+    def _are_twin_sections(self, one: Node, other: Node) -> bool:
+        """Whether two cards stand in sections of the same classes, the first of which needs no heading."""
+        for mine, theirs in zip(one.iterancestors(), other.iterancestors(), strict=False):
+            if stems_of(mine) != stems_of(theirs) or theirs in self._zones.page:
+                return False
+            if mine.getparent() is theirs.getparent():
+                return bool(stems_of(mine)) and mine is not one.getparent()
+        return False
 
 
 def _wraps(node: Node, model: Node) -> bool:

@@ -10,7 +10,7 @@ from extractor.reading.document import Node
 from extractor.reading.text import text_of
 from extractor.reading.values.amounts import is_sign
 from extractor.reading.values.phrases import Phrases, tokens_of
-from extractor.reading.values.price_roles import label_before
+from extractor.reading.values.price_roles import is_net
 from extractor.reading.words.listings import CARD_WORDS, FIELD_LABELS
 from extractor.reading.words.values import STOCK
 
@@ -59,6 +59,11 @@ def columns_of(table: Node) -> list[Column]:
     return []
 
 
+def is_price_heading(cell: Node) -> bool:
+    text = text_of(cell)
+    return not re.search(r"\d", text) and card_word(text) != "no price" and _column(text).field == "price"
+
+
 def span_of(cell: Node) -> int:
     span = cell.get("colspan", "1")
     return min(int(span), MAX_COLUMNS) if span.isdecimal() and len(span) < 4 else 1
@@ -75,4 +80,4 @@ def _column(heading: str) -> Column:
     field = next((hit.meaning for hit in hits if hit.meaning != "name"), "name")
     if field == "name" and len(tokens) > sum(hit.end - hit.start for hit in hits):
         return Column(None)
-    return Column(field, sign, label_before(heading) == "net")
+    return Column(field, sign, is_net(heading))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extractor.reading.document import Node
-from extractor.reading.listing.labels import card_word, is_product_link
+from extractor.reading.listing.labels import FIELD_WORDS, card_word, is_product_link
 from extractor.reading.listing.shapes import Run, kind_of
 from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, join, marks_of
 from extractor.reading.values.amounts import is_sign, normal
@@ -32,6 +32,8 @@ _SIGNALS = tuple(
 )
 _FORMATTING = frozenset("b strong i em mark u sup sub small font wbr abbr bdi".split())
 _LETTER = re.compile(r"[^\W\d_]")
+# A summary of the whole card, written for screen readers, has the price in it.
+_PRICE_INSIDE = re.compile(r"[$€£] ?\d+[.,]\d\d|\d[.,]\d\d ?€")
 _CUT = re.compile(r" ?(?:\.{2,}|…)$")
 _FULL_NAME_ATTRIBUTES = ("title", "aria-label", "alt", "data-name", "data-title", "data-product-name", "content")
 
@@ -111,6 +113,11 @@ def _signal(marks: str) -> tuple[str, float]:
     return next(((role, score) for role, score, pattern in _SIGNALS if pattern.search(marks)), ("", 0.0))
 
 
+def _is_heading(node: Node, run: Run) -> bool:
+    """Whether an element heads its record. Inside a card, a <dt> is only a field's label."""
+    return node.tag in HEADING_TAGS or (node.tag == "dt" and (node in run or not FIELD_WORDS.whole(node.text or "")))
+
+
 def _is_title(node: Node) -> bool:
     return node.tag in HEADING_TAGS or _signal(marks_of(node))[0] == "name"
 
@@ -167,7 +174,7 @@ def _link_around(node: Node, run: Run) -> Node | None:
 
 @lru_cache(maxsize=4096)
 def _is_furniture(text: str) -> bool:
-    if card_word(text) or is_sign(text):
+    if card_word(text) or is_sign(text) or (text[-1] in ":：" and len(text) < 25):
         return True
     return len(text) < 45 and (rating_of(text) is not None or review_count_of(text) is not None)
 
@@ -203,9 +210,17 @@ def _scored(
     if parent is not None and owner not in run:
         if not role and parent not in run:
             role, score = _signal(marks_of(parent))
-        score += 3 * (parent.tag in HEADING_TAGS or parent.tag == "dt")
+        score += 3 * _is_heading(parent, run)
+    if owner.tag == "dd" and (term := owner.getprevious()) is not None and term not in run:
+        field = FIELD_WORDS.whole(term.text or "")
+        role, score = {"name": ("name", 8.0), "brand": ("brand", -3.0)}.get(field or "", (role, score))
     link = _link_around(owner, run)
-    score += 3 * (owner.tag in HEADING_TAGS or owner.tag == "dt") + 2.5 * (link is not None) + _length_score(text)
+    score += (
+        3 * _is_heading(owner, run)
+        - 5 * bool(_PRICE_INSIDE.search(text))
+        + 2.5 * (link is not None)
+        + _length_score(text)
+    )
     score += 3 * (owner.get("itemprop") == "name" and role == "name") + (owner.tag in ("b", "strong", "th"))
     score -= 4 * (owner.tag in ("button", "label", "option")) + 2 * held[0].spoken + 6 * (len(text) > MAX_NAME)
     start = _CUT.sub("", text).lower()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import takewhile
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import zones
@@ -45,6 +46,7 @@ def _find(document: Document) -> list[list[Run]]:
 class _Finder:
     def __init__(self, document: Document) -> None:
         self._document, self._zones = document, Zones(document)
+        self._wrappers: set[Node] = set()
         self._sizes: dict[Node, tuple[int, int]] = {}
         """The characters and the number of separate texts inside each element that has any."""
         for node in reversed(list(document.root.iter("*"))):
@@ -56,6 +58,8 @@ class _Finder:
 
     def ranked(self) -> list[list[Run]]:
         found = [runs for parent in reversed(self._sizes) if len(parent) > 1 for runs in self._groups_in(parent)]
+        for runs in found:
+            self._note_wrappers(runs)
         taken: set[Node] = set()
         groups = []
         for runs in sorted(found, key=self._score, reverse=True)[:MAX_CANDIDATES]:
@@ -64,6 +68,15 @@ class _Finder:
                 taken.update(run[0] for run in whole if len(run) > 1)
                 groups.append((self._score(whole), whole))
         return [runs for score, runs in sorted(groups, key=lambda group: -group[0]) if score]
+
+    def _note_wrappers(self, runs: list[Run]) -> None:
+        """Remember the elements that hold little but these records: they are rows or sections, not records."""
+        sizes = [self._size(run) for run in runs]
+        if min(parts for _, parts in sizes) >= 3:
+            total = sum(size for size, _ in sizes)
+            self._wrappers.update(
+                takewhile(lambda node: total > 0.75 * self._size([node])[0], runs[0][0].iterancestors())
+            )
 
     def _groups_in(self, parent: Node) -> list[list[Run]]:
         children = [child for child in parent if self._may_be_record(child)]
@@ -94,7 +107,8 @@ class _Finder:
         total = 0.0
         for run in runs:
             size, parts = self._size(run)
-            total += math.sqrt(min(size, FULL_RECORD)) * min(parts, FULL_PARTS) ** 2
+            worth = math.sqrt(min(size, FULL_RECORD)) * min(parts, FULL_PARTS) ** 2
+            total += worth if self._wrappers.isdisjoint(run) else worth / 10
         first = runs[0][0]
         prose = 0.2 if first.tag == "p" and len(runs[0]) == 1 else 1
         hidden = is_hidden(first, self._document)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from extractor.reading.document import Node
 
@@ -80,15 +80,16 @@ def runs_of(parent: Node, is_record: Callable[[Run], bool]) -> list[Run]:
         inner = next(child.iter("img", "a", "h2", "h3", "h4", "th"), child)
         places.setdefault((kind_of(child), inner.tag), []).append(place)
     best: list[Run] = []
+    best_score = 0.0
     for starts in islice((starts for starts in places.values() if len(starts) > 1), MAX_KINDS):
-        if len(starts) <= len(best):
+        if len(starts) <= best_score:
             continue
-        runs = [children[start : min(end, start + MAX_RUN)] for start, end in zip(starts, starts[1:], strict=False)]
+        runs = [children[start : min(end, start + MAX_RUN)] for start, end in pairwise(starts)]
         runs.append(_last_run(children[starts[-1] : starts[-1] + MAX_RUN], runs))
         runs = [run for run in runs if len(run) > 1 and is_record(run)]
         # A kind that comes later in each record cuts as many runs, each with the next record's head. So first wins.
-        if len(runs) > len(best):
-            best = runs
+        if (score := len(runs) - (len(starts) - len(runs)) / 4) > best_score:
+            best, best_score = runs, score
     return best if len(best) > 1 else []
 
 

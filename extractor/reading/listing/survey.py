@@ -50,11 +50,17 @@ class Survey:
         body = self.document.root.find("body")
         for node in (self.document.root if body is None else body).iter("*"):
             text, tail = node.text, node.tail
-            if text and node.tag not in NO_TEXT_TAGS and node.tag != "option":
+            if text and not text.isspace() and node.tag not in NO_TEXT_TAGS and node.tag != "option":
                 kind = _price_likeness(text) if len(text) < 2000 else 0
                 if kind == 2 or (kind == 1 and _is_called_price(node)):
                     self.spots.append(node)
-            if tail and len(tail) < 2000 and _price_likeness(tail) == 2 and (parent := node.getparent()) is not None:
+            if (
+                tail
+                and not tail.isspace()
+                and len(tail) < 2000
+                and _price_likeness(tail) == 2
+                and (parent := node.getparent()) is not None
+            ):
                 self.spots.append(parent)
                 self.priced_tails.add(node)
             if node.tag == "table":
@@ -72,6 +78,10 @@ def with_ancestors(nodes: Iterable[Node]) -> dict[Node, None]:
             node = node.getparent()
         found.update(dict.fromkeys(reversed(path)))
     return found
+
+
+def shows_price(node: Node) -> bool:
+    return any(len(text) < 2000 and _price_likeness(text) == 2 for text in node.itertext())
 
 
 def wording_of(nodes: Iterable[Node]) -> str:
@@ -97,12 +107,13 @@ def _is_wording(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _price_likeness(text: str) -> int:
-    """2 for an amount with a sign, or a sign alone; 1 for a bare number; else 0."""
+    """2 for an amount with a sign, a sign alone, or words that stand in for a price; 1 for a bare number; else 0."""
     text = text.strip()
     if len(text) > MAX_PRICE_TEXT:
         return 0
     if not _DIGITS.search(text):
-        return 2 if len(text) < 12 and text != "R" and is_sign(normal(text).partition("(")[0].strip(" *~")) else 0
+        alone = len(text) < 12 and text != "R" and is_sign(normal(text).partition("(")[0].strip(" *~"))
+        return 2 if alone or (len(text) < 26 and card_word(text) in ("OutOfStock", "no price")) else 0
     if _SIGN_HINT.search(text) and any(amount.sign for amount in scan(normal(text), "")):
         return 2
     return 1 if _BARE_NUMBER.fullmatch(text) else 0

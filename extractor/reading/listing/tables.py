@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from extractor.reading.document import Document, Node
-from extractor.reading.listing.labels import Column, columns_of, span_of
+from extractor.reading.listing.labels import Column, columns_of, is_price_heading, span_of
 from extractor.reading.result import Evidence, Record
 from extractor.reading.text import text_of
 from extractor.reading.values.money import Price, find_prices
@@ -22,6 +22,10 @@ class Tables:
 
     def __init__(self) -> None:
         self._columns: dict[Node, list[Column]] = {}
+
+    def is_heading_row(self, row: Node) -> bool:
+        cells = self.cells_of(row) if row.tag == "tr" else []
+        return any(column.field == "price" and is_price_heading(cell) for column, cell in cells)
 
     def cells_of(self, row: Node) -> Cells:
         """The row's cells with their columns; empty if they do not line up with the headings."""

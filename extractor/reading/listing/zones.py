@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing.shapes import kind_of
-from extractor.reading.listing.survey import with_ancestors
+from extractor.reading.listing.survey import shows_price, with_ancestors
 from extractor.reading.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
-from extractor.reading.values.phrases import Phrases
+from extractor.reading.values.phrases import Phrases, tokens_of
 from extractor.reading.words.listings import STRIP_HEADINGS
 
 # How much a group counts in each zone. The weak zones can hold a main grid when nothing else does.
-MAIN, PROMOTED, SIDE, HIDDEN, CAROUSEL, EXCLUDED = 1.0, 0.3, 0.15, 0.1, 0.05, 0.0
+MAIN, PROMOTED, SIDE, HIDDEN, CAROUSEL, STRIP, EXCLUDED = 1.0, 0.2, 0.12, 0.1, 0.02, 0.005, 0.0
+MAX_LINES_BETWEEN = 3
 MAX_HEADING = 80
 HEADING_LEVELS = 6
 
@@ -35,11 +37,11 @@ _MARKS = (
     (
         EXCLUDED,
         re.compile(
-            r" (?:related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|recently|viewed|similar|also|mini ?cart"
-            r"|mini ?basket|(?:cart|basket|bag) (?:drawer|items?|list|table|contents?|form|preview|dropdown)|mega ?menu"
+            r" (?:mini ?cart|mini ?basket|(?:cart|basket|bag) (?:drawer|items?|list|table|contents?|form|preview|dropdown)|mega ?menu"
             r"|sub ?menu|navbar|dropdown|autocomplete|predictive|suggestions?|breadcrumbs?|pricing (?:table|plans?)) "
         ),
     ),
+    (STRIP, re.compile(r" (?:related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|recently|viewed|similar|also) ")),
     (CAROUSEL, re.compile(r"carousel| (?:slider|swiper|slick|owl|splide|glide|flickity|slideshow|marquee) ")),
     (SIDE, re.compile(r" (?:sidebar|side bar|footer|header|nav|navigation|modal|drawer|popup|filters?|facets?|cart) ")),
     (PROMOTED, re.compile(r" (?:featured|best ?sellers?|trending|popular|promo|promoted|sponsored) ")),
@@ -60,30 +62,44 @@ class Zones:
         # Whatever holds the page's title or <main> is the page itself, whatever its class names say.
         self.page = with_ancestors(mains)
         self._weights: dict[Node, float] = {}
+        self._headings: dict[Node, Node | None] = {}
 
     def weight(self, first: Node) -> float:
         """The weight of a group of records that starts with the element `first`."""
         parent = first.getparent()
         weight = MAIN if parent is None else self._inherited(parent)
-        if weight and (heading := self.heading_over(first)) is not None:
-            weight = min(weight, heading_weight(heading))
+        if weight:
+            weight = min([weight, *map(heading_weight, self._headings_over(first))])
         return min(weight, HIDDEN) if is_hidden(first, self._document) else weight
 
     def heading_over(self, first: Node) -> Node | None:
-        """The heading that stands straight over `first`, unless that is the page's own title."""
+        """The nearest heading over `first`, unless that is the page's own title."""
+        return next(self._headings_over(first), None)
+
+    def _headings_over(self, first: Node) -> Iterator[Node]:
         for node in islice((first, *first.iterancestors()), HEADING_LEVELS):
             if node in self.page:
                 break
-            for sibling in islice(node.itersiblings(preceding=True), 4):
-                if sibling in self.page:
-                    return None
-                if sibling.tag in NO_TEXT_TAGS or is_hidden(sibling, self._document):
-                    continue
-                if (heading := as_heading(sibling)) is not None:
-                    return heading
-                if not _is_small(sibling) and kind_of(sibling) != kind_of(node):
-                    return None
-        return None
+            if (heading := self._heading_before(node)) is not None:
+                yield heading
+
+    def _heading_before(self, start: Node) -> Node | None:
+        """The heading among the earlier siblings, past short lines and past rows of the same kind."""
+        passed, heading, kind, lines = [start], None, kind_of(start), 0
+        for sibling in start.itersiblings(preceding=True):
+            if sibling.tag in NO_TEXT_TAGS or is_hidden(sibling, self._document):
+                continue
+            if sibling in self.page or (heading := as_heading(sibling)) is not None:
+                break
+            if kind_of(sibling) == kind and own_weight(sibling) == MAIN:
+                if sibling in self._headings:
+                    heading = self._headings[sibling]
+                    break
+                passed.append(sibling)
+            elif (lines := lines + 1) > MAX_LINES_BETWEEN or not _is_small(sibling) or shows_price(sibling):
+                break
+        self._headings.update(dict.fromkeys(passed, heading))
+        return heading
 
     def _inherited(self, start: Node) -> float:
         path = []
@@ -103,7 +119,7 @@ def own_weight(node: Node) -> float:
     if node.get("aria-roledescription") == "carousel":
         weight = min(weight, CAROUSEL)
     if _HEADINGS.within(node.get("aria-label", "")) == "aside":
-        return EXCLUDED
+        weight = min(weight, STRIP)
     # Themes wrap plain grids in custom elements such as <slider-component>, so a tag counts only by its purpose.
     tag = node.tag if "-" in node.tag and "slider" not in node.tag else ""
     return min(
@@ -122,26 +138,27 @@ def _weight_of_names(names: str) -> float:
 
 
 def heading_weight(heading: Node) -> float:
-    return {"aside": EXCLUDED, "promoted": PROMOTED}.get(_HEADINGS.within(text_of(heading)) or "", MAIN)
+    return {"aside": STRIP, "promoted": PROMOTED}.get(_HEADINGS.within(text_of(heading)) or "", MAIN)
 
 
 def as_heading(node: Node) -> Node | None:
     """`node`, or the element inside it, if it is a short heading and little else."""
-    if not _is_small(node) or next(node.iter("img", "select", "input"), None) is not None:
+    if not _is_small(node) or next(node.iter("img", "select", "input"), None) is not None or shows_price(node):
         return None
     if not 0 < len(text := text_of(node)) <= 2 * MAX_HEADING:
         return None
+    links = len(node.findall(".//a"))
     if (heading := next(node.iter(*HEADING_TAGS), None)) is not None:
-        return heading
-    if (
-        len(text) > MAX_HEADING
-        or re.search(r"\d|:.", text)
-        or next(node.iter("a", "button", "label"), None) is not None
-    ):
+        # A strip that scripts have yet to fill, or a list of links, heads nothing after it.
+        closed = heading is not node and (links > 2 or node.tag in ("section", "aside") or own_weight(node) < MAIN)
+        return None if closed else heading
+    if len(text) > MAX_HEADING or links or re.search(r"\d|:.", text) or node.tag in ("button", "label"):
         return None
-    return (
-        node if re.search(" (?:title|heading|headline) ", marks_of(node)) or _HEADINGS.within(text) == "aside" else None
-    )
+    if re.search(" (?:title|heading|headline) ", marks_of(node)):
+        return node
+    # "Recommended" alone is more often the order of the main grid.
+    is_phrase = len(tokens_of(text)) > 1 and len(node.findall(".//*")) < 2 and "sort" not in marks_of(node)
+    return node if is_phrase and _HEADINGS.within(text) == "aside" else None
 
 
 def _is_small(node: Node) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extractor.reading.values.numbers import MAX_DIGITS, NUMBER, decimal_mark, plain, to_decimal
 from extractor.reading.words import currencies
-from extractor.reading.words.values import MULTIPLIERS
+from extractor.reading.words.values import MULTIPLIERS, RANGE_WORDS
 
 # What stands between the texts of two elements in one line, and between lines.
 SOFT, HARD = "\x1f", "\n"
@@ -18,10 +18,13 @@ _LETTER = "A-Za-zÀ-žЀ-ӿ"
 _SIGN = rf"[A-Za-z]{{0,3}}[$¥](?:US|CA)?(?![A-Za-z])|[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元]|S/\.?|:-|人民币|บาท|د\.إ|ر\.س|[{_LETTER}]+\.?"
 _SIGN_AFTER = re.compile(rf"(?:[.,]-{{1,2}}|\.(?= ))?([ {SOFT}]{{0,3}})({_SIGN})")
 _SIGN_BEFORE = re.compile(rf"((?<![{_LETTER}])(?:{_SIGN})|[$¥€£₩₴₽₺₹])([ {SOFT}]{{0,3}})$")
-_CENTS_AFTER_SIGN = re.compile(r"\d\d(?![\d.,%€]| [€%])")
+_CENTS_AFTER_SIGN = re.compile(r",?(\d\d)(?![\d.,%€]| [€%])")
+_RANGE_OPENING = re.compile(rf"(?:^|[{SOFT}{HARD}:(]|\b(?:von|de|da|od|от|från|fra|van)) ?$")
 _MYRIADS = re.compile(r"(\d{1,6}(?:\.\d{1,3})?) ?([万萬만]) ?(\d,?\d{3}|\d{1,3})?(?= ?[円元원])")
 _MACHINE = re.compile(rf"\d{{1,{MAX_DIGITS}}}(?:\.\d{{1,{MAX_DIGITS}}})?")
 _SIGN_REACH = 12
+# Elsewhere "68.-" is a price with no cents; in these languages it numbers the entries of a list.
+_DASH_NUMBERS_LISTS = ("es", "pt")
 
 
 class Amount(NamedTuple):
@@ -86,15 +89,24 @@ def scan(text: str, language: str) -> list[Amount]:
         if after and not sign:
             sign, end = after, after_end
             if sign == "€" and digits.isdecimal() and (cents := _CENTS_AFTER_SIGN.match(text, end)):
-                digits, end = f"{digits},{cents[0]}", cents.end()
+                digits, end = f"{digits},{cents[1]}", cents.end()
         elif after in currencies.CODES and sign in currencies.SHARED_SIGNS:  # "$20.00 CAD"
             sign, end = after, after_end
-        elif text.startswith((",-", ".-"), end):
+        elif text.startswith((",-", ".-"), end) and (sign or language[:2] not in _DASH_NUMBERS_LISTS):
             sign, end = sign or ",-", end + 2
         if (value := to_decimal(digits, _mark(sign, language))) is not None:
+            if sign and amounts and start == number.start() and _opens_range(amounts[-1], value, text, start):
+                amounts[-1] = amounts[-1]._replace(sign=sign)
             amounts.append(Amount(value, sign, start, end))
             taken = end
     return amounts
+
+
+def _opens_range(low: Amount, high: Decimal, text: str, high_start: int) -> bool:
+    """Whether a bare number shares the sign of the next, as in "10 - 20 €" and not in "Size 10 - 20 €"."""
+    if low.sign or high_start - low.end > 8 or text[low.end : high_start].strip(" " + SOFT) not in RANGE_WORDS:
+        return False
+    return low.value < high < low.value * 50 and bool(_RANGE_OPENING.search(text, max(0, low.start - 6), low.start))
 
 
 def _write_out(found: re.Match[str]) -> str:

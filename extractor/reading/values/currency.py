@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from extractor.reading.document import Document
 from extractor.reading.values.numbers import plain
-from extractor.reading.words.currencies import CODES, COUNTRIES, LANGUAGES, SHARED_SIGNS, SIGNS
+from extractor.reading.words.currencies import CODES, COUNTRIES, LANGUAGES, OTHER_CODES, SHARED_SIGNS, SIGNS
 
 # Each starts with a literal, which keeps the search through a large page fast. The most binding comes first.
 _DECLARATIONS = (
@@ -24,7 +24,7 @@ _GENERIC_DOMAINS = frozenset({"co"})
 def currency_of(symbol: str | None, document: Document) -> str | None:
     """The ISO code for a price's sign. A shared sign such as "$", or none, needs more evidence from the page."""
     sign = plain(symbol or "").strip()
-    if sign.upper() in CODES:
+    if sign.upper() in CODES or sign in OTHER_CODES:
         return sign.upper()
     if sign in SIGNS:
         return SIGNS[sign]
@@ -44,7 +44,7 @@ def _declared(document: Document) -> list[str]:
     codes: list[str] = []
     if "urrency" in document.html:
         for pattern in _DECLARATIONS:
-            if len(found := set(pattern.findall(document.html)) & {*CODES, *SIGNS.values()}) == 1:
+            if len(found := set(pattern.findall(document.html)) & (CODES | OTHER_CODES)) == 1:
                 codes += found
     return codes
 

@@ -10,9 +10,10 @@ from extractor.reading.document import Document, Node
 TEMPLATE_WIDTH = "800"
 
 _LAZY = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-echo", "data-image", "data-img", "data-bg")
-_SETS = ("data-srcset", "data-lazy-srcset", "srcset", "data-bgset")
+_LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-bgset")
 _PLACEHOLDER = re.compile(
-    r"(?:^|[/_.-])(?:placeholder|spacer|loading|loader|spinner|lazy(?:load)?|no[_-]?(?:image|photo)|1x1)[^/]{0,30}$"
+    r"(?:^|[/_.-])(?:placeholder|lazy[_-]?load|no[_-]?(?:image|photo|selection))[^/]{0,30}$"
+    r"|(?:^|[/_-])(?:spacer|loading|loader|spinner|lazy|1x1)[\d_-]{0,9}\.(?:gif|png|svg)"
     r"|(?:^|/)(?:blank|pixel|transparent|empty|clear|grey|gray|px)\.(?:gif|png|svg)",
     re.I,
 )
@@ -33,12 +34,14 @@ def image_of(node: Node, document: Document) -> str | None:
 def _addresses(node: Node) -> Iterator[str]:
     if node.tag == "picture":
         node = next(node.iter("img"), node)
-    yield from (node.get(name, "") for name in (*_LAZY, "src"))
-    yield from (_largest(node.get(name, "")) for name in _SETS)
+    yield from (node.get(name, "") for name in _LAZY)
+    yield from (_largest(node.get(name, "")) for name in _LAZY_SETS)
+    yield node.get("src", "")
+    yield _largest(node.get("srcset", ""))
     parent = node.getparent()
     for picture in [node] if node.tag == "picture" else node.iterancestors("picture"):
         for source in picture.iter("source"):
-            yield from (_largest(source.get(name, "")) for name in _SETS)
+            yield from (_largest(source.get(name, "")) for name in (*_LAZY_SETS, "srcset"))
     if found := _BACKGROUND.search(node.get("style", "")):
         yield found[1]
     if node.tag in ("meta", "link", "a"):

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Literal
 
 from extractor.reading.document import Document, Node
-from extractor.reading.text import Piece, marks_of, pieces_of
+from extractor.reading.text import HEADING_TAGS, Piece, marks_of, pieces_of
 from extractor.reading.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
 from extractor.reading.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
 from extractor.reading.values.price_text import PriceText
@@ -25,7 +25,7 @@ MARK_LEVELS = 3
 PROSE_LETTERS = 14
 
 _ROLES: dict[str, Role] = {
-    **dict.fromkeys(("", "sale", "gross", "each"), "current"),
+    **dict.fromkeys(("", "sale", "gross", "untaxed", "each"), "current"),
     **dict.fromkeys(("struck", "was", "list", "higher"), "regular"),
     **dict.fromkeys(("unit", "measure"), "unit"),
     "instalment": "instalment",
@@ -34,8 +34,9 @@ _ROLES: dict[str, Role] = {
 }
 # What counts as the price when no amount is plainly it, best first.
 _STAND_INS = ("list", "net", "measure", "member")
-_PREFERENCE = {"gross": 0, "sale": 1, "": 2, "each": 3}
+_PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
 _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
+_LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
 _DIGIT = re.compile(r"\d")
 
 
@@ -116,42 +117,49 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
 
 def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
     """Each amount as a price, labelled by the words around it."""
-    text, prices = line.text, []
-    trailing: str | None = None
+    text, prices, floor = line.text, [], 0
     for index, amount in enumerate(amounts):
-        floor = amounts[index - 1].end if index else 0
+        first, last = line.index_at(amount.start), line.index_at(amount.end - 1)
         ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(text)
-        before = text[max(floor, amount.start - LABEL_REACH) : amount.start]
+        before = text[max(floor, amount.start - LABEL_REACH, _end_of_name(line, first)) : amount.start]
         after, line_ends, _ = text[amount.end : min(ceiling, amount.end + LABEL_REACH)].partition(HARD)
-        leading = label_before(before) if before else None
-        if index and before.strip(" " + SOFT) == "-" and (" " in before or before in ("-", f"{SOFT}-{SOFT}")):
-            leading = None
-        if leading == trailing and HARD not in before and before.count(SOFT) < 2 and ":" not in before:
-            leading = None  # these words belong to the amount before
+        is_dash = index and before.strip(SOFT) == "-" and before != SOFT + "-"  # of a range, not a minus
+        leading = label_before(before) if before and not is_dash else None
         trailing = None
         if after and leading not in ("net", "gross"):
             trailing = label_after(after, not line_ends and index + 1 < len(amounts))
-        first, last = line.index_at(amount.start), line.index_at(amount.end - 1)
-        struck = any(piece.struck for piece in line.pieces[first : last + 1])
-        around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + after.partition(SOFT)[0]
-        label = _weigh(leading, trailing, struck)
+        # The words of a trailing label are used up, and do not label the next amount too.
+        floor = amount.end + (len(_LABEL_PIECE.findall(after)[0]) if trailing and not after.endswith(":") else 0)
+        if trailing and floor == ceiling and label_before(after) != trailing:
+            floor = amount.end
+        label = _weigh(leading, trailing, any(piece.struck for piece in line.pieces[first : last + 1]))
         if label == "unit" and leading != "unit" and "(" not in before[-3:]:
             label = "measure"  # goods sold by weight have no other price
-        prices.append(
-            Price(
-                amount.value,
-                None if amount.sign == ",-" else amount.sign,
-                _holder(line.pieces[first].node, line.pieces[last].node),
-                text[amount.start : amount.end].replace(SOFT, ""),
-                label=label,
-                in_prose=sum(map(str.isalpha, around)) > PROSE_LETTERS * (3 if label else 1),
-            )
-        )
+        around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + after.partition(SOFT)[0]
+        symbol = None if amount.sign == ",-" else amount.sign
+        node = _holder(line.pieces[first].node, line.pieces[last].node)
+        raw = text[amount.start : amount.end].replace(SOFT, "")
+        in_prose = len(around) > 7 and _letters(around) > PROSE_LETTERS * (3 if label else 1)
+        prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose))
     return prices
 
 
+def _end_of_name(line: PriceText, index: int) -> int:
+    """Where the text starts again after a heading or link just before a piece. A name is never a label."""
+    if index:
+        node = line.pieces[index - 1].node
+        if (node.tag == "a" or node.tag in HEADING_TAGS) and _holder(node, line.pieces[index].node) is not node:
+            return line.start_of(index)
+    return 0
+
+
+def _letters(text: str) -> int:
+    """How much wording a text has. A Chinese, Japanese or Korean character says about as much as two letters."""
+    return sum(1 + (letter >= "\u3040") for letter in text if letter.isalpha())
+
+
 def _weigh(leading: str | None, trailing: str | None, struck: bool) -> str:
-    labels = [label for label in (leading, trailing) if label and label != "none"]
+    labels = [label for label in (leading, trailing) if label and label != "plain"]
     for label in labels:
         if label not in ("sale", "gross", "each", "list", "was"):
             return "other" if struck and label in _STAND_INS else label

@@ -11,8 +11,6 @@ from extractor.reading.words.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILL
 
 _BEFORE, _AFTER = Phrases(BEFORE_PRICE), Phrases(AFTER_PRICE)
 _TAX = ("net", "gross")
-# A label in an element of its own has few other words; a name that happens to end in "Club" or "List" has more.
-_STRAY_WORDS = {"other": 8, "instalment": 4, "shipping": 2, "unit": 2}
 _MARKS = tuple(
     (label, re.compile(pattern))
     for label, pattern in (
@@ -21,7 +19,7 @@ _MARKS = tuple(
         ("shipping", r" (?:shipping|delivery|postage|versand) (?:cost|price|fee)"),
         ("saving", r" (?:savings?|saved?|you ?save|discount (?:amount|badge|value|label)|amount off|coupon) "),
         ("member", r" (?:members?|loyalty|club|vip) price | price (?:members?|loyalty|club) "),
-        ("net", r" (?:(?:ex|excl|excluding|without) (?:vat|tax)|exvat|price net|net price|netto) "),
+        ("untaxed", r" (?:(?:ex|excl|excluding|without) (?:vat|tax)|exvat|price net|net price|netto) "),
         ("other", r" (?:omnibus|lowest price|deposit|ecotax) "),
         (
             "was",
@@ -39,38 +37,52 @@ PRICE_MARK = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs| pris | cen
 @lru_cache(maxsize=4096)
 def label_before(text: str) -> str | None:
     """The label at the end of the text that leads up to an amount."""
-    if text.endswith(("-", "-" + SOFT)) and not text.rstrip("-" + SOFT).rpartition(HARD)[2].rpartition(SOFT)[2]:
-        return "saving"
     *earlier, own = text.replace(HARD, SOFT).split(SOFT)
+    if own == "-" or (not own and earlier[-1:] == ["-"]):
+        return "saving"
     tokens = tokens_of(own)
-    if label := _ending_label(tokens, stray=99):
+    if label := _ending_label(tokens, own=True):
         return label
+    new_line = text[: len(text) - len(own)].endswith(HARD)
     for part in reversed(earlier[-3:]):
         if any(token not in LABEL_FILLERS for token in tokens):
             break
         tokens = tokens_of(part) + tokens
-        if label := _ending_label(tokens, stray=1 if part.endswith(":") else 0):
+        if label := _ending_label(tokens, own=part.endswith(":"), phrase=not new_line):
             # A badge such as "Save 20%" is complete without the amount that follows it.
-            return None if label == "saving" and ("#" in tokens or HARD in text[-2:]) else label
+            return None if label == "saving" and ("#" in tokens or new_line) else label
     return None
 
 
-def _ending_label(tokens: tuple[str, ...], stray: int) -> str | None:
+def is_net(heading: str) -> bool:
+    """Whether a heading over prices says that they are without tax."""
+    return any(hit.meaning == "net" for hit in _BEFORE.find(tokens_of(heading)))
+
+
+def _ending_label(tokens: tuple[str, ...], own: bool, phrase: bool = False) -> str | None:
+    """The label that ends `tokens`.
+
+    In the amount's `own` text, other words may come first. In another element the label must stand alone, or be a
+    `phrase` of several words, because a name or a badge can end in "List" or "delivery" too.
+    """
     hits = _BEFORE.find(tokens)
-    if len(hits) > 1 and hits[-1].meaning == "none" and hits[-2].end >= hits[-1].start:
-        tokens = tokens[: hits.pop().start]  # "was price", "shipping price"
+    if any(hit.meaning == "history" for hit in hits) and (own or "#" in tokens):
+        return "other"
+    if len(hits) > 1 and hits[-1].meaning == "plain" and hits[-2].end == hits[-1].start:
+        hit = hits.pop()  # "was price", "shipping price"
+        tokens = tokens[: hit.start] + tokens[hit.end :]
     if not hits:
         return None
-    last = hits[-1]
-    if any(hit.meaning == "other" and hit.end - hit.start > 1 for hit in hits[:-1]):
-        return "other"
-    others = sum(token not in LABEL_FILLERS for token in tokens[: hits[0].start])
-    between = sum(token not in LABEL_FILLERS for token in tokens[last.end :])
-    if between > (3 if stray > 1 and last.meaning in _STRAY_WORDS else 0):
+    label, start, end = hits[-1]
+    between = tokens[end:]
+    if label == "free":
+        return "shipping" if own and 0 < len(between) < 4 else "plain"
+    if sum(token not in LABEL_FILLERS for token in between) > (3 if own and label == "shipping" else 0):
         return None
-    if last.meaning == "saving" and "%" in tokens[last.end :]:
+    if (label == "saving" and "%" in between) or (label == "instalment" and "#" in between):
         return None
-    return last.meaning if others <= max(stray, _STRAY_WORDS.get(last.meaning, 0)) else None
+    alone = all(token in LABEL_FILLERS for token in tokens[: hits[0].start])
+    return label if own or alone or (phrase and end - start > 1) else None
 
 
 @lru_cache(maxsize=4096)
@@ -82,11 +94,14 @@ def label_after(text: str, before_amount: bool) -> str | None:
     if not hits or hits[0].start:
         return None
     label = hits[0].meaning
-    if before_amount and text.rstrip(" " + SOFT).endswith(":") and hits[0].end == len(tokens):
+    leads_on = before_amount and hits[0].end == len(tokens)
+    if own.startswith((". ", ", ", "; ")) and label not in _TAX:
+        return None
+    if leads_on and (text.rstrip(" " + SOFT).endswith(":") or (label == "was" and text[-1] != SOFT)):
         return None
     if label in _TAX:
         # In "1,000円 (税込 1,100円)" the bracket belongs to the second amount.
-        return None if before_amount and text.count("(") > text.count(")") and hits[0].end == len(tokens) else label
+        return None if leads_on and text.count("(") > text.count(")") else label
     if tokens_of(own) or label in ("unit", "each", "instalment"):
         return label
     alone = len(tokens_of(later.partition(SOFT)[0])) == hits[0].end and not before_amount

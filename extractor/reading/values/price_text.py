@@ -13,6 +13,7 @@ from extractor.reading.words.currencies import NO_DECIMALS
 _CENTS = re.compile(r"(\d\d)(?: ?([^\d\s*]{1,4}))? ?\*?")
 _MARK_AND_CENTS = re.compile(r"[.,] ?(?:\d{1,3}(?!\d)|--?|$)")
 _ENDS_WITH_NUMBER = re.compile(r"\d[\d.,' ]*$")
+_FOOTNOTE = re.compile(r"[(\[]?(?:\d|[*†‡]{1,3})[)\]]?")
 _HAS_CENTS = re.compile(r"[.,]\d\d?$")
 _CENTS_MARK = re.compile(r" (?:cents?|decimals?|fraction|sup|super|superscript|minor|penny|pence|centimes|centavos) ")
 _COUNT_MARK = re.compile(r"review|rating|count |qty|quantity|stock|size|footnote|badge|percent|discount")
@@ -51,6 +52,8 @@ class PriceText:
 def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -> tuple[str, str]:
     """What joins `text` to the `tail` of the text so far, and `text` as it is then written."""
     if previous.struck == piece.struck and previous.spoken == piece.spoken and tail:
+        if tail[-1].isdecimal() and piece.node.tag == "sup" and _FOOTNOTE.fullmatch(text):
+            return "", ""
         if tail[-1].isdecimal() and not _HAS_CENTS.search(tail):
             if _MARK_AND_CENTS.match(text):
                 return "", text[0] + text[1:].lstrip()
@@ -64,7 +67,7 @@ def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -
         elif tail[-1] == "€" and tail[:-1].rstrip(" " + SOFT)[-1:].isdecimal():
             whole = tail[:-1].rstrip(" " + SOFT)
             if not _HAS_CENTS.search(whole) and _are_cents(whole, text.lstrip(",."), previous, piece):
-                return "", text.lstrip(",.")
+                return ",", text.lstrip(",.")
     if piece.new_line and not (is_sign(text) or is_sign(last_text)):
         return HARD, text
     return SOFT, text

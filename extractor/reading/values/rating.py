@@ -22,17 +22,27 @@ _SCALED = re.compile(
 )
 _SCALE_FIRST = re.compile(r"5 ?(?:つ星のうち|段階中|点満点中|점 만점에|üzerinden) ?(\d(?:[.,]\d\d?)?)")
 _LONE = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?)(?![\d.,%])")
-_BY_STAR = re.compile(r"[★⭐]\ufe0f? ?(\d[.,]\d\d?)(?!\d)|(?<![\d.,])(\d(?:[.,]\d\d?)?) ?[★⭐]")
+_BY_STAR = re.compile(r"[★☆⭐]\ufe0f? ?(\d[.,]\d\d?)(?!\d)|(?<![\d.,])(\d(?:[.,]\d\d?)?) ?[★⭐]")
 _GLYPHS = re.compile(r"(?<![★☆])(?=[★☆½]{5}(?![★☆]))(★+)(½?)")
 _BRACKETED = re.compile(r"[(\[] ?(\d[\d.,' ]{0,10}[kK万]?)\+? ?[件条개]? ?[)\]]")
+_BEFORE_COUNT = re.compile(r"([1-5][.,]\d\d?)(?!\d)[ ·|]*(\(?\d.{0,30})")
 _WIDTH = re.compile(r"(?<![\w-])width: ?(\d{1,3}(?:\.\d+)?)%")
 _STYLE_VALUE = re.compile(r"--(?:rating|stars?|score): ?(\d(?:\.\d+)?)")
 _IN_CLASS = re.compile(r" (?:stars?|rating|rated) (?:small |mini )?(?:([1-5])(?: ?([05]))?|(one|two|three|four|five)) ")
 _NUMBER_WORDS = ("one", "two", "three", "four", "five")
 _RATING_MARK = re.compile(r"rating| rated? | stars? |review|bewertung|sterne| avis | score | votes? ")
 _COUNT_MARK = re.compile(r"count |total|num |number|amount|anzahl")
-_LABELS = ("aria-label", "title", "alt")
-_RATING_ATTRIBUTES = ("data-rating", "data-average-rating", "data-score", "data-stars", "data-rating-value", "rating")
+_HINT = re.compile(r"[\d★]")
+_LABELS = frozenset({"aria-label", "title", "alt"})
+_RATING_ATTRIBUTES = (
+    "data-rating",
+    "data-average-rating",
+    "data-score",
+    "data-stars",
+    "data-star-rating",
+    "data-rating-value",
+    "rating",
+)
 _COUNT_ATTRIBUTES = ("data-review-count", "data-number-of-reviews", "data-reviews-count", "data-reviews", "data-count")
 
 
@@ -45,21 +55,25 @@ class Reviews:
         self._texts: list[tuple[str, Node]] = []
         for root in nodes:
             for node in root.iter("*"):
-                if not node.keys():
+                if not (names := node.keys()):
                     continue
-                marked = is_rating_mark(marks_of(node)) or "data-rating" in node.attrib
-                label = next((text for name in _LABELS if (text := node.get(name))), "")
+                marked = is_rating_mark(marks_of(node)) or "data-rating" in names
+                label = (
+                    "" if _LABELS.isdisjoint(names) else node.get("aria-label") or node.get("title") or node.get("alt")
+                )
                 if (marked or label) and (node.tag in ("meta", "svg") or self._shown(node, root)):
                     self._marked += [node] if marked else []
-                    self._texts += [(label, node)] if label and (marked or node.tag not in ("a", "h2", "h3")) else []
+                    self._texts += [(label, node)] if label and (marked or node.tag != "a" or len(label) < 40) else []
         for line in lines_of(pieces_of(nodes, document) if pieces is None else pieces):
             self._texts += [(piece.text, piece.node) for piece in line]
             if 1 < len(line) < 8:
                 self._texts.append((" ".join(piece.text for piece in line), line[0].node))
                 self._texts.append((join(line), line[0].node))
+        self._texts = [(text, node) for text, node in self._texts if _HINT.search(text)]
+        self._rating = next(self._ratings(), None)
 
     def rating(self) -> tuple[float, Evidence] | None:
-        found = next(self._ratings(), None)
+        found = self._rating
         # Shops draw no stars as a rating of zero.
         return (round(found[0], 2), Evidence("page", fold(found[1]), found[2])) if found and found[0] else None
 
@@ -79,8 +93,18 @@ class Reviews:
                 if (found := read(node)) and 0 <= found[0] <= 5:
                     yield *found, node
         for text, node in self._texts:  # "4.6 (212)"
-            if found_pair := re.fullmatch(r"([1-5][.,]\d) ?\(\d[\d.,]*[^()]{0,20}\)", fold(text[:MAX_TEXT])):
-                yield _float(found_pair[1]), text, node
+            pair = _BEFORE_COUNT.fullmatch(fold(text[:MAX_TEXT]))
+            if pair and _float(pair[1]) <= 5 and (_BRACKETED.fullmatch(pair[2]) or review_count_of(pair[2])):
+                yield _float(pair[1]), text, node
+        # Last, because rows of stars are rounded. Two rows are one drawn over the other, and say nothing.
+        rows = [(row, node) for text, node in self._texts if "★" in text for row in _GLYPHS.finditer(text)]
+        if (
+            rows
+            and all(len(_GLYPHS.findall(text)) < 2 for text, _ in self._texts)
+            and not any("★★★★★★" in text for text, _ in self._texts)
+        ):
+            row, node = rows[0]
+            yield len(row[1]) + len(row[2]) / 2, row[0], node
 
     def _counts(self) -> Iterator[tuple[int | None, str, Node]]:
         for text, node in self._texts:
@@ -91,7 +115,7 @@ class Reviews:
             text = stated or node.get("content") or _short_text(node)
             if stated or (_COUNT_MARK.search(marks) and re.fullmatch(r"\W?[\d.,' ]+[kK件]?\W?", plain(text))):
                 yield parse_integer(text), text, node
-        rating = next(self._ratings(), None)
+        rating = self._rating
         for node in [*self._marked, *([rating[2]] if rating else [])]:
             following = node.getnext()
             for text, holder in (
@@ -130,11 +154,8 @@ def rating_of(text: str, known: bool = False) -> float | None:
         alone = not _BRACKETED.sub("", text.replace(found[0], "")).strip(" ★☆⭐") and not found[1].isdecimal()
         if known or alone or _RATING_WORDS.within(text) or _REVIEW_WORDS.within(text):
             return _within(_float(found[1]), int(found[2]))
-    if "★" in text or "⭐" in text:
-        if found := _BY_STAR.search(text):
-            return _within(_float(found[1] or found[2]), 5)
-        if (found := _GLYPHS.search(text)) and not (known and found[1] == "★★★★★"):
-            return len(found[1]) + len(found[2]) / 2
+    if ("★" in text or "⭐" in text) and (found := _BY_STAR.search(text)):
+        return _within(_float(found[1] or found[2]), 5)
     if (found := _LONE.search(text)) and review_count_of(text) != _float(found[1]):
         tokens = tokens_of(text)
         words = sum(hit.end - hit.start for hit in (*_RATING_WORDS.find(tokens), *_REVIEW_WORDS.find(tokens)))
@@ -148,12 +169,12 @@ def review_count_of(text: str) -> int | None:
     """The number beside a word for reviews: "1,204 reviews", "Reviews (12)"."""
     if len(text := fold(plain(text))) > MAX_TEXT or not _REVIEW_WORDS.within(text):
         return None
+    text = _SCALED.sub("", text)
     numbers = list(NUMBER.finditer(text))
     for number in reversed(numbers):
         rest = text[number.end() :]
         hits = _REVIEW_WORDS.find(tokens_of(re.sub(r"^(?:[kK万]\b)?\+?", "", rest)))
-        is_scale = re.search(rf"\d ?(?:{'|'.join(OUT_OF)}) ?$", text[: number.start()])
-        if hits and not hits[0].start and not is_scale:
+        if hits and not hits[0].start:
             return parse_integer(text[number.start() :])
     if len(numbers) == 1 and _REVIEW_WORDS.whole(text.rstrip("件条개) ")) and not _RATING_WORDS.within(text):
         return parse_integer(text)

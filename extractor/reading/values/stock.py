@@ -90,7 +90,8 @@ def _said(text: str) -> tuple[Availability | None, int]:
     meanings = {hit.meaning for hit in hits}
     if "0" in text or ":" in text:
         meanings |= {"OutOfStock"} if _NONE_LEFT.search(text) else set()
-    if "Available" in meanings and "Unknown" not in meanings and others <= 1 + tokens.count("#"):
+    # "Available", "12 available" and "lieferbar in 2-3 Tagen" speak of stock; "5 finishes available" does not.
+    if meanings == {"Available"} and others <= 1 + (0 if hits[0].start else 2 * tokens.count("#")):
         meanings.add("InStock")
     return next((state for state in _STATES if state in meanings), None), others
 

@@ -13,6 +13,12 @@ CODES = frozenset(
     BRL MXN ARS CLP COP UYU CRC""".split()
 )
 
+# Read where markup names them, but not in running text.
+OTHER_CODES = frozenset(
+    """ALL AMD AZN BAM BBD BOB BSD BWP BZD CUP DOP DZD ETB FJD GTQ HNL IQD IRR JMD KGS KHR LAK LBP LYD MAD MMK MNT MOP MUR
+    MVR MZN NAD NIO PAB PEN PGK PYG RWF TOP TTD TZS UGX UZS VES XAF XCD XOF XPF ZMW""".split()
+)
+
 SIGNS = _table(
     """EUR:€,euro,euros,Euro,Euros,EURO,eur,Eur,евро GBP:£ JPY:円,JP¥ CNY:RMB,CN¥,人民币 KRW:₩,원 CHF:Fr.,SFr.,SFr,sFr.,chf
     USD:US$,U$S,$US,USD$ CAD:C$,CA$,CAD$,CDN$,Can$,$CA AUD:A$,AU$,AUD$ NZD:NZ$ HKD:HK$ SGD:S$,SG$ TWD:NT$ MXN:MX$,Mex$

@@ -22,6 +22,7 @@ STRIP_HEADINGS = {
         рекомендуем|также покупают|ви переглядали|схожі|benzer ürünler|ilginizi çekebilir|önerilen|son gezdikleriniz|おすすめ
         オススメ|関連商品|最近見た|最近チェック|閲覧履歴|こちらも|一緒に購入|猜你喜欢|猜你喜歡|推荐|推薦|最近浏览|最近瀏覽|相关商品
         相關商品|추천|최근 본|관련 상품|함께 구매""",
+    "other": "related searches|related categories|similar searches|sort by recommended|ähnliche suchanfragen",
     "promoted": """best sellers|bestsellers|best seller|bestseller|best selling|top sellers|topseller|top rated|top picks
         featured|trending|popular|new arrivals|deals of the|deal of the|staff picks|our picks|favourites|favorites|beliebte
         highlights|meilleures ventes|coups de cœur|más vendidos|destacados|più venduti|in evidenza|mais vendidos|populaire
@@ -67,7 +68,7 @@ FIELD_LABELS = {
         codice|cod|codice articolo|referência|varenr|varenummer|tuotenumero|kod|kod produktu|indeks|kód|cikkszám|артикул|арт
         код|код товара|ürün kodu|stok kodu|品番|型番|商品番号|商品コード|货号|貨號|商品编号|상품코드|품번""",
     "gtin": "ean|gtin|upc|isbn|barcode|jan|jan コード",
-    "brand": """brand|manufacturer|make|maker|vendor|marke|hersteller|marque|fabricant|marca|fabricante|produttore|merk
+    "brand": """brand|brand name|manufacturer|make|maker|vendor|marke|hersteller|marque|fabricant|marca|fabricante|produttore|merk
         fabrikant|märke|varumärke|mærke|merke|merkki|marka|producent|značka|výrobce|márka|gyártó|бренд|производитель|виробник
         ブランド|メーカー|品牌|브랜드|제조사""",
     "name": """name|product|product name|item|item name|title|article|model|produkt|produktname|artikel|artikelname|bezeichnung
@@ -86,7 +87,7 @@ FIELD_LABELS = {
     "rating": "rating|stars|bewertung|note|valoración|valutazione|ocena|рейтинг|評価|评分|평점",
     "review_count": "reviews|bewertungen|avis|opiniones|recensioni|opinie|отзывы",
     "other": """shipping|delivery|postage|saving|you save|discount|weight|price per|price /|versand|grundpreis|gewicht
-        livraison|poids|envío|peso|送料""",
+        livraison|poids|envío|peso|spedizione|frete|verzending|frakt|dostawa|doprava|доставка|送料""",
     "total": """total|subtotal|line total|summe|gesamt|gesamtpreis|zwischensumme|sous total|totale|totaal|razem|celkem|итого
         сумма|小計|合計|小计|합계""",
 }

@@ -63,16 +63,20 @@ BEFORE_PRICE = {
         vip price|subscribe|subscribe save|subscribe and save|with code|with coupon|mitgliederpreis|mitglieder|clubpreis
         mit kundenkarte|prix membre|prix adhérent|prix club|precio socio|precio club|prezzo soci|ledenprijs|medlemspris
         klubbpris|cena klubowa|z kodem|s kódem|по карте|会員価格|会员价|會員價|회원가""",
-    "other": """lowest price|# days|deposit|pfand|# tage|# tagen|niedrigster preis|# tage bestpreis|# derniers jours|# días
-        éco part|éco participation|ecotaxe|dont|# giorni|# dagen|statiegeld|pant|# dagar|# dni|najniższa cena|przed obniżką
-        # dní|subtotal|zwischensumme|sous total|worth|# for|# für|# pour|# voor|# för|under|unter|moins de|menos de""",
+    # Shops in the EU must name the lowest price of the last 30 days.
+    "history": """lowest price|lowest recent price|niedrigster preis|niedrigster gesamtpreis|tage bestpreis|prix le plus bas
+        precio más bajo|prezzo più basso|preço mais baixo|laagste prijs|lägsta pris|laveste pris|alin hinta|najniższa cena
+        nejnižší cena""",
+    "other": """deposit|pfand|éco part|éco participation|ecotaxe|dont|statiegeld|+ pant|subtotal
+        zwischensumme|sous total|worth|# for|# für|# pour|# voor|# för|under|unter|moins de|menos de""",
     "net": _NET,
     "gross": _GROSS,
-    # Words that only look like a label of the amount after them.
-    "none": """free shipping|free delivery|fast shipping|fast delivery|kostenloser versand|gratis versand|zzgl versand
+    # These label an amount only in a phrase that goes on, as in "free delivery over".
+    "free": """free shipping|free delivery|fast shipping|fast delivery|kostenloser versand|gratis versand|zzgl versand
         zzgl versandkosten|inkl versand|plus shipping|+ shipping|livraison gratuite|livraison offerte|envío gratis
         spedizione gratuita|frete grátis|gratis verzending|fri frakt|darmowa dostawa|doprava zdarma|бесплатная доставка
-        送料無料|送料込|price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|価格""",
+        送料無料|送料込""",
+    "plain": """price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|価格""",
 }
 
 # What the words straight after an amount make of it.
@@ -126,7 +130,7 @@ STOCK = {
         예약 판매|예약 주문|사전 예약""",
     "InStock": """in stock|instock|low stock|limited stock|limited availability|limitedavailability|only # left|# left
         few left|last one|almost sold out|nearly sold out|almost gone|ready to ship|ships today|available now|onlineonly
-        instoreonly|auf lager|am lager|lagernd|vorrätig|sofort lieferbar|sofort verfügbar|sofort versandfertig
+        instoreonly|auf lager|am lager|lagernd|vorrätig|ab lager|sofort lieferbar|sofort verfügbar|sofort versandfertig
         fast ausverkauft|nur noch # verfügbar|en stock|bientôt épuisé|presque épuisé|hay existencias|en existencia
         últimas unidades|casi agotado|in magazzino|disponibilità immediata|quasi esaurito|em estoque|em stock|op voorraad
         direct leverbaar|bijna uitverkocht|i lager|på lager|varastossa|w magazynie|na stanie|skladem|skladom|na sklade
