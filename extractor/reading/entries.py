@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import find_record_groups
 from extractor.reading.paging.labels import Label, label_of
 from extractor.reading.paging.steps import place_of
-from extractor.reading.prose import frame_of, weight
+from extractor.reading.prose import content_lines, frame_of, main_heading, text_of_title, weight
 from extractor.reading.structured import Entity, as_list, of_type
 from extractor.reading.text import HEADING_TAGS, is_hidden, text_of
 from extractor.reading.urls import canonical, is_route, same_site, split, template_of, without_tracking
@@ -114,22 +114,21 @@ def _entry_url(href: str | None, document: Document) -> str | None:
 
 
 def _teasers(document: Document) -> list[Teaser]:
-    frame = frame_of(document)
+    left_out = frame_of(document) | _links_in_sentences(document) | _own_title_links(document)
     links = {}
     for node in document.root.iter("a"):
-        if (
-            node not in frame
-            and not is_hidden(node, document)
-            and not {"tag", "author"} & {*node.get("rel", "").split()}
-        ):
-            if url := _entry_url(node.get("href"), document):
-                links[node] = url
+        is_label = not {"tag", "author"}.isdisjoint(node.get("rel", "").split())
+        if node in left_out or is_label or is_hidden(node, document):
+            continue
+        if url := _entry_url(node.get("href"), document):
+            links[node] = url
     teasers = {teaser.url: teaser for teaser in _by_titles(links)}
     for group in find_record_groups(document)[:_GROUPS]:
         taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
         for teaser in _by_records(group, links):
             if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
                 teasers[teaser.url] = teaser
+    teasers = teasers or {teaser.url: teaser for teaser in _by_address(links, document)}
     return [teasers[url] for url in dict.fromkeys(links.values()) if url in teasers]
 
 
@@ -145,7 +144,7 @@ def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
     headed = {link: url for link, url in links.items() if _is_heading_link(link) and text_of(link)}
     alike: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for link, url in links.items():
-        if link not in headed and _stands_alone(link):
+        if link not in headed and _could_be_title(link):
             alike[template_of(url), *(node.tag for node in islice(link.iterancestors(), 3))].append(link)
     titles = dict(headed)
     for group in alike.values():
@@ -175,12 +174,37 @@ def _without_section_headings(titles: dict[Node, str]) -> dict[Node, str]:
     }
 
 
-def _stands_alone(link: Node) -> bool:
-    """Not a link inside a sentence, nor a "read more"."""
-    text, parent, previous = text_of(link), link.getparent(), link.getprevious()
-    before = (parent.text if parent is not None else "") if previous is None else previous.tail
-    in_sentence = len((before or "").strip()) > 24 or len((link.tail or "").strip()) > 60
-    return bool(text) and not in_sentence and not _is_generic(text)
+def _links_in_sentences(document: Document) -> set[Node]:
+    """A title may open a line ("Title: summary") and a "read more" may close one. Other links in prose are references."""
+    found = set()
+    for line in content_lines(document):
+        if line.is_prose:
+            owners = [next((one for one in _lineage(piece.node) if one.tag == "a"), None) for piece in line.pieces]
+            rest = next(
+                (piece.text for piece, link in zip(line.pieces, owners, strict=True) if link is not owners[0]), ""
+            )
+            title = owners[0] if line.block.tag != "p" or rest.lstrip().startswith(tuple("-–—:(|")) else None
+            found |= {
+                link for link in owners if link is not None and link is not title and not _is_generic(text_of(link))
+            }
+    return found
+
+
+def _own_title_links(document: Document) -> set[Node]:
+    """An article's heading often links to the article, under an address that may differ from this one."""
+    heading = main_heading(document)
+    if heading is None or text_of(heading).casefold() not in text_of_title(document).casefold():
+        return set()
+    own = {link.get("href") for link in (*heading.iter("a"), *heading.iterancestors("a"))}
+    return {link for link in document.root.iter("a") if link.get("href") in own} if own else set()
+
+
+def _lineage(node: Node) -> Iterator[Node]:
+    return chain([node], islice(node.iterancestors(), 4))
+
+
+def _could_be_title(link: Node) -> bool:
+    return bool(text := text_of(link)) and not _is_generic(text)
 
 
 def _is_generic(text: str) -> bool:
@@ -214,18 +238,22 @@ def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]
     sharers = Counter(url for own in found for url in {links[link] for link in own})
     teasers = []
     for record, own in zip(group, found, strict=True):
-        unique = [link for link in own if sharers[links[link]] == 1 and _is_record_link(link)]
+        unique = [link for link in own if sharers[links[link]] == 1]
         texts = [text for node in record for text in node.itertext() if any(map(str.isalpha, text))]
-        if unique and len(texts) > 1:
-            best = next((link for link in unique if text_of(link) and not _is_generic(text_of(link))), unique[0])
+        if unique and len(texts) > 1 and sum(node.tag == "p" for node in record) < 3:
+            best = next((link for link in unique if _could_be_title(link)), unique[0])
             is_minor = not _is_heading_link(best) and any(_has_heading(node) for node in record)
             onward = next((link for link in unique if _is_generic(text_of(link))), best)
             teasers.append(Teaser(links[onward if is_minor else best], record))
     return teasers if 2 * len(teasers) > len(group) else []
 
 
-def _is_record_link(link: Node) -> bool:
-    return _stands_alone(link) or not text_of(link) or _is_generic(text_of(link))
+def _by_address(links: dict[Node, str], document: Document) -> list[Teaser]:
+    """A bare list of short titles looks like a menu, except that its links lead below the page's own address."""
+    own = place_of(document.url).path
+    below = [link for link, url in links.items() if own and split(url)[2].lower().startswith(f"{own}/")]
+    teasers = [Teaser(links[link], [link]) for link in below if _could_be_title(link)]
+    return teasers if len(teasers) > 1 else []
 
 
 def _has_heading(node: Node) -> bool:

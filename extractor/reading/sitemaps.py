@@ -65,9 +65,12 @@ def read_link_list(body: bytes, url: str) -> LinkList | None:
     if first is None or first[1] not in _ROOTS:
         return None
     kind, entry_tag = _ROOTS[first[1]]
-    urls = list(dict.fromkeys(_addresses(_within_limit(body), entry_tag, url)))
-    is_closed = bool(_ROOT_END.search(body)) or (not urls and body.rstrip().endswith(b"/>"))
-    return LinkList(kind, urls, is_closed)
+    if _ROOT_END.search(_within_limit(body)):
+        return LinkList(kind, list(dict.fromkeys(_addresses(body, entry_tag, url))))
+    # The file breaks off, perhaps inside an address, unless it is one empty element.
+    ends = [found.end() for found in re.finditer(rf"</(?:\w{{1,30}}:)?{entry_tag}\s*>".encode(), body)]
+    urls = list(dict.fromkeys(_addresses(body[: ends[-1]], entry_tag, url))) if ends else []
+    return LinkList(kind, urls, complete=not ends and body.rstrip().endswith(b"/>"))
 
 
 def _within_limit(body: bytes) -> bytes:

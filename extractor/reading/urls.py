@@ -107,8 +107,9 @@ def _host(scheme: str, authority: str) -> str:
 
 def _meaningful(query: str, start: str) -> list[str]:
     pairs = [pair for pair in query.split("&") if pair]
-    last = start.rstrip("/").rpartition("/")[2]
-    path_names_page = start.count("/") > 2 and not _SCRIPT.search(last) and any(c in "-0123456789" for c in last)
+    *_, section, last = ["", "", *split(start)[2].strip("/").split("/")]
+    is_named = section in names.SECTIONS or any(character in "-0123456789" for character in last)
+    path_names_page = is_named and not _SCRIPT.search(last)
     return [pair for pair in pairs if not _is_noise(pair, path_names_page, alone=len(pairs) == 1)]
 
 

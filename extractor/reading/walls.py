@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice, takewhile
 
 from extractor.reading.document import Document, Node
-from extractor.reading.text import is_hidden, text_of
+from extractor.reading.structured import of_type
+from extractor.reading.text import is_hidden, look_of, text_of
 from extractor.reading.urls import split
 from extractor.reading.words import walls as words
 
@@ -22,7 +23,7 @@ _FRAME_NAME = re.compile(r"header|footer|navbar|menu|cookie|consent|newsletter|m
 _TITLE_PARTS = re.compile(r" [|–—:·»-]+ |[|｜]")
 _STATUS_CODE = re.compile(r"\W*(?:(\w+)\W+)?(?:404|410)(?:\W+(\w+))?\W*")
 _AMOUNT = re.compile(r"[$€£¥₩₽] ?[1-9]|\d ?(?:[€£円元원₽]|zł|kr\b|Kč)")
-_PLACEHOLDER = re.compile("|".join(sorted(words.PLACEHOLDER_TOKENS)), re.IGNORECASE)
+_SKELETON = re.compile("|".join(words.SKELETONS), re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +56,8 @@ def _worded_block(document: Document, content: _Content, status: int, *, has_cap
     is_refused, is_brief = status in _REFUSING, len(content.text) < 500
     # "I am not a robot" under a contact form is part of the form, but a wall's form has no other purpose.
     has_own_form = any(node.tag == "textarea" or node.get("type") in ("email", "password") for node in content.nodes)
-    said = [content.outside_forms if has_own_form else content.text] if is_refused or is_brief or has_captcha else []
-    if is_refused or is_brief or has_captcha:
-        said += headlines
+    shown = content.outside_forms if has_own_form else content.text
+    said = [shown, *headlines] if is_refused or is_brief or has_captcha else []
     if phrase := _first_in(said, words.CHALLENGE):
         return f'challenge page: "{phrase}"'
     if (is_refused or is_brief) and (phrase := _first_in(said, words.DENIAL)):
@@ -99,7 +99,7 @@ def gone_reason(document: Document) -> str | None:
     for line in (*headings, *_TITLE_PARTS.split(title)[:2]):
         if _says_gone(line, words.NOT_FOUND + words.WITHDRAWN) and not _is_about_the_phrase(document):
             return f'the page says "{line.strip()}"'
-    opening = "" if headings and headings[0] in title else _opening(document)
+    opening = _opening(document)
     return f'the page says "{opening}"' if _says_gone(opening, words.NOT_FOUND) else None
 
 
@@ -107,7 +107,7 @@ def _says_gone(line: str, phrases: tuple[str, ...]) -> bool:
     if code := _STATUS_CODE.fullmatch(line):
         return all(word in words.ERROR_WORDS for word in code.groups() if word)
     is_search = _first_in([line.replace("recherchez", "").replace("recherchée", "")], words.SEARCH)
-    return len(line) < 120 and _first_in([line], phrases) is not None and not is_search
+    return len(line) < 120 and "?" not in line and _first_in([line], phrases) is not None and not is_search
 
 
 def _is_about_the_phrase(document: Document) -> bool:
@@ -117,28 +117,39 @@ def _is_about_the_phrase(document: Document) -> bool:
         return True
     if sum(len(text) for node in document.root.iter("p", "pre") if len(text := text_of(node)) > 120) > _WALL_TEXT:
         return True
-    from extractor.reading.structured import of_type
-
+    below = islice(dropwhile(lambda node: node.tag != "h1", _shown(document)), 1, 30)
+    own = takewhile(lambda node: node.tag not in ("a", "h2", "h3", "li", "article", "img"), below)
+    if any(_AMOUNT.search(node.text or "") for node in own):
+        return True
     headings = _main_headings(document)
-    return any(str(item.get("name", "")).lower() in headings for item in of_type(document, "Product", "Book"))
+    return any((item.text("name") or "").lower() in headings for item in of_type(document, "Product", "Book"))
 
 
 def is_unfinished(document: Document) -> bool:
     """Whether the main content still shows skeletons, a spinner or "Loading" where items will be."""
-    if "aria-busy" not in document.html and not _PLACEHOLDER.search(document.html):
-        content = document.memo(_sparse_content)
-        return content is not None and any(_says_loading(node) for node in content.nodes)
-    is_sparse = document.memo(_sparse_content) is not None
+    content = document.memo(_sparse_content)
+    if content is not None:
+        waiting = (node for node in content.nodes if _says_loading(node) or _is_busy(node) or _is_placeholder(node))
+        return any(not is_hidden(node, document) for node in waiting)
+    if not any(sign in document.html for sign in ("aria-busy", "Skeleton", "Shimmer", *words.SKELETONS)):
+        return False
     skeletons = 0
     for node in _shown(document):
-        if node.get("aria-busy") == "true" and node.tag not in ("button", "img"):
+        if _is_busy(node) and not is_hidden(node, document):
             return True
-        found = _PLACEHOLDER.search(node.get("class", ""))
-        if is_sparse and (_says_loading(node) or (found and not text_of(node))):
-            return True
-        if found and found[0].lower() != "spinner" and _is_blank_beside_others(node):
+        if _SKELETON.search(node.get("class", "")) and _is_blank_beside_others(node) and not is_hidden(node, document):
             skeletons += 1
     return skeletons >= 3
+
+
+def _is_busy(node: Node) -> bool:
+    return node.get("aria-busy") == "true" and node.tag not in ("button", "img")
+
+
+def _is_placeholder(node: Node) -> bool:
+    names = node.get("class", "").lower()
+    is_spinner = "spinner" in names or not words.SPINNERS.isdisjoint(names.split()) or node.get("role") == "progressbar"
+    return (is_spinner or bool(_SKELETON.search(names))) and node.tag != "img" and _is_blank_beside_others(node)
 
 
 def _is_blank_beside_others(node: Node) -> bool:
@@ -177,10 +188,11 @@ def _headlines(document: Document) -> list[str]:
 
 
 def _opening(document: Document) -> str:
-    """The first line of the content, on a page whose message is not its main heading."""
+    """The first line of the content after any "Oops!", unless it is the main heading."""
     for node in islice(_shown(document), 80):
         if node.tag in ("h1", "h2", "h3", "p", "div") and len(text := _plain(node.text or "")) > 2:
-            return text if node.tag != "h1" else ""
+            if text.strip(" .!…") not in words.APOLOGIES:
+                return text if node.tag != "h1" else ""
     return ""
 
 
@@ -191,17 +203,17 @@ def _shown(document: Document) -> Iterator[Node]:
         node = next(pending[-1], None)
         if node is None:
             pending.pop()
-        elif node.tag not in _NEVER_SHOWN and node.tag not in _FRAME and not _is_left_out(node, document):
+        elif node.tag not in _NEVER_SHOWN and node.tag not in _FRAME and not _is_left_out(node):
             yield node
             pending.append(iter(node))
 
 
-def _is_left_out(node: Node, document: Document) -> bool:
-    if node.tag in ("body", "main", "noscript") or not node.attrib:
+def _is_left_out(node: Node) -> bool:
+    if node.tag in ("body", "main", "noscript"):
         return False
     names = f"{node.get('id', '')} {node.get('class', '').partition(' ')[0]}"
     is_frame = bool(_FRAME_NAME.search(names)) and next(node.iter("h1", "main"), None) is None
-    return is_frame or is_hidden(node, document)
+    return is_frame or look_of(node)[0]
 
 
 def _sparse_content(document: Document) -> _Content | None:
@@ -219,4 +231,7 @@ def _sparse_content(document: Document) -> _Content | None:
                 outside_forms.append(text)
         if size > _WALL_TEXT or links > _WALL_LINKS:
             return None
+    # The names that mark a frame can mislead, and long paragraphs are content wherever they stand.
+    if sum(size for node in document.root.iter("p") if (size := len(text_of(node))) > 120) > 2 * _WALL_TEXT:
+        return None
     return _Content(" ".join(texts), " ".join(outside_forms), nodes)

@@ -27,11 +27,13 @@ def read_articles(document: Document) -> Reading:
     record = Record({}, nodes=document.root.findall("body"))
     language = (signs.entity and signs.entity.text("inLanguage")) or ""
     language = document.language or (language.lower().replace("_", "-") if language[2:3] in ("", "-", "_") else "")
+    authors = find_authors(document, signs.entity, signs.byline)
+    heads = [headline[0], *([*authors[0], authors[1].raw or ""] if authors else [])]
     found: dict[str, tuple[object, Evidence] | None] = {
         "headline": headline,
-        "authors": find_authors(document, signs.entity, signs.byline),
+        "authors": authors,
         "date_published": find_date(document, signs.entity, signs.byline),
-        "body": read_body(document, signs.entity, headline[0], signs.byline),
+        "body": read_body(document, signs.entity, heads),
         "language": (language, Evidence("page", language)) if language else None,
         "url": (page_url(document), Evidence("address")),
     }

@@ -115,7 +115,7 @@ def _marked_names(text: str) -> list[str]:
 def _names_in_line(line: Line) -> list[str]:
     by = _BY.search(line.text)
     marked = [node for node in _elements(line) if _names_author(node)]
-    if links := [text_of(node) for node in marked if node.tag == "a"]:
+    if links := [text_of(node).removeprefix("by ").removeprefix("By ") for node in marked if node.tag == "a"]:
         return _unique([text for text in links if 1 < len(text) < 60 and not text.startswith("@")])
     if by is None and not marked:
         return []

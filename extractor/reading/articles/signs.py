@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from extractor.reading.articles.byline import byline_lines, find_authors, find_date
 from extractor.reading.document import Document, Node
 from extractor.reading.entries import is_this_page, own_url, teaser_nodes
+from extractor.reading.paging import find_paging
+from extractor.reading.paging.steps import place_of
 from extractor.reading.prose import Line, content_lines, frame_of, main_heading, weight
 from extractor.reading.structured import Entity, entities, meta_tags, of_type
 from extractor.reading.text import text_of
@@ -15,10 +17,12 @@ from extractor.reading.words.entries import ARTICLE_TYPES
 _A_PARAGRAPH = 150
 _AN_INTRODUCTION = 600
 _A_LONG_TEXT = 1500
+_MANY = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Signs:
+    document: Document
     entity: Entity | None
     """The markup of this page's own article."""
     heading: Node | None
@@ -32,45 +36,67 @@ class Signs:
     """It has an author or a date of its own."""
     is_typed: bool
     """OpenGraph calls it an article, or its heading is in an <article>. Sites say so of other pages too."""
-    is_something_else: bool
+    is_enclosed: bool
+    """An <article> holds the heading and a text, and the teasers stand outside it."""
 
     def is_index(self, entries: int) -> bool:
-        if entries < (1 if self.prose < _A_PARAGRAPH and not self.is_signed else 3):
+        if self.is_enclosed or entries < (1 if self.prose < _A_PARAGRAPH and not self.is_signed else 2):
             return False
         if self.entity is not None and self.is_signed:
-            return self.prose < _A_PARAGRAPH and entries >= 8 and self.entity.is_a("Article") and self.heading is None
+            # Some plug-ins mark up every page, lists included, as a plain Article with a date.
+            return self.prose < _A_PARAGRAPH and entries >= _MANY and self.entity["@type"] == ["Article"]
         if self.is_signed and self.heading is not None and self.prose >= _A_PARAGRAPH:
-            return self.prose < _A_LONG_TEXT and self.teased > 4 * self.prose and not self.is_typed
-        return not self.is_something_else and self.prose < max(_AN_INTRODUCTION * (not self.is_typed), self.teased)
+            return self.prose < _A_LONG_TEXT and self.teased > 6 * self.prose and not self.is_typed
+        is_mostly_teasers = self.prose < max(_AN_INTRODUCTION * (not self.is_typed), self.teased)
+        is_list = is_mostly_teasers or self._is_home() or find_paging(self.document).has_pager
+        return (is_list or (entries >= _MANY and not self.is_typed)) and not self._sells_something()
 
     def is_article(self) -> bool:
         if self.entity is not None:
             return True
-        if self.is_something_else:
+        if self.is_signed or self.is_enclosed:
+            is_long_enough = self.prose >= _A_PARAGRAPH or (self.is_typed and self.prose > 0)
+        else:
+            is_long_enough = self.prose >= (_AN_INTRODUCTION if self.is_typed else _A_LONG_TEXT) and not self._is_home()
+        return is_long_enough and not self._sells_something()
+
+    def _is_home(self) -> bool:
+        here = place_of(self.document.url)
+        return not here.path and not here.query and here.page is None
+
+    def _sells_something(self) -> bool:
+        if any(map(_is_offered, entities(self.document))):
+            return True
+        if self.is_signed and self.is_typed:
             return False
-        if self.is_signed:
-            return self.prose >= _A_PARAGRAPH or (self.is_typed and self.prose > 0)
-        return self.prose >= (_AN_INTRODUCTION // 2 if self.is_typed else _A_LONG_TEXT)
+        from extractor.reading.products import read_products
+
+        reading = read_products(self.document)
+        return reading.sure and any("price" in record.values for record in reading.records)
 
 
 def read_signs(document: Document) -> Signs:
-    heading = main_heading(document)
     teasers = teaser_nodes(document)
+    heading = main_heading(document)
+    if heading in teasers:
+        heading = None
     lines = content_lines(document)
     own = [line for line in lines if line.pieces[0].node not in teasers]
     entity = _own_entity(document, heading, teasers)
     byline = byline_lines(own, heading)
-    kind = meta_tags(document).get("og:type", "").lower()
+    article = None if heading is None else next(heading.iterancestors("article"), None)
+    inside = set() if article is None else set(article.iter())
+    enclosed = sum(weight(line.text) for line in own if line.is_prose and line.block in inside)
     return Signs(
+        document=document,
         entity=entity,
         heading=heading,
         byline=byline,
         prose=sum(weight(line.text) for line in own if line.is_prose),
         teased=sum(weight(line.text) for line in lines) - sum(weight(line.text) for line in own),
         is_signed=bool(find_date(document, entity, byline) or find_authors(document, entity, byline, by_meta=False)),
-        is_typed=kind == "article"
-        or (heading is not None and next(heading.iterancestors("article"), None) is not None),
-        is_something_else="product" in kind or any(_is_offered(one) for one in entities(document)),
+        is_typed=article is not None or meta_tags(document).get("og:type", "").lower() == "article",
+        is_enclosed=enclosed >= 2 * _A_PARAGRAPH and inside.isdisjoint(teasers),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice
 
 from extractor.reading.document import Document, Node
@@ -17,6 +18,7 @@ from extractor.reading.urls import same_site
 from extractor.reading.words import jobs as words
 
 _ENOUGH_SIGNS = 3
+_TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
 
 
 def read_jobs(document: Document) -> Reading:
@@ -36,12 +38,18 @@ def read_jobs(document: Document) -> Reading:
         return Reading("detail", [posting])
     rows = read_rows(document)
     is_about_jobs = bool(marked) or _is_about_jobs(heading, entries, document)
-    has_job_facts = any(row.values.keys() & {"employment_type", "salary_period", "location"} for row in rows)
+    has_job_facts = 2 * sum(map(_has_job_facts, rows)) > len(rows)
     if entries and 2 * len(entries) >= len(rows) and (is_about_jobs or has_job_facts):
         return Reading("index", entries=entries)
     if rows and (is_about_jobs or has_job_facts):
         return Reading("listing", rows)
     return Reading("other", note="the page is neither a job posting nor a list of jobs")
+
+
+def _has_job_facts(row: Record) -> bool:
+    """Events have a location too, and subscriptions a sum by the month."""
+    names = row.values.keys()
+    return "employment_type" in names or ("location" in names and bool(names & {"company", "salary_period"}))
 
 
 def _has_own_page(record: Record, document: Document) -> bool:
@@ -119,9 +127,12 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     sections = min(sum(map(_is_section, lines)), 2)
     can_apply = any(len(line.text) < 40 and any(word in line.text.lower() for word in words.APPLY) for line in lines)
     terms = len(record.values.keys() & {"employment_type", "salary_period"})
-    signs = min(labels, 2) + sections + can_apply + terms + _names_jobs(document.url.split("/", 3)[-1])
-    is_specific = bool(terms or can_apply or (labels and "location" in record.values))
-    return record if is_specific and signs >= _ENOUGH_SIGNS + 2 * (entries >= 3) else None
+    in_jobs = _names_jobs(document.url)
+    signs = min(labels, 2) + sections + can_apply + terms + in_jobs
+    is_specific = _has_job_facts(record) or (can_apply and (sections or in_jobs)) or (in_jobs and (labels or sections))
+    # A careers page may have the usual sections and a way to apply too, but no facts of its own.
+    is_careers_page = entries >= 2 and not (labels or terms)
+    return record if is_specific and signs >= _ENOUGH_SIGNS and not is_careers_page else None
 
 
 def _is_about_jobs(heading: Node | None, entries: list[str], document: Document) -> bool:
@@ -130,4 +141,4 @@ def _is_about_jobs(heading: Node | None, entries: list[str], document: Document)
 
 
 def _names_jobs(text: str) -> bool:
-    return any(stem in text.lower() for stem in words.TOPIC)
+    return _TOPIC.search(text.lower().replace("-", " ")) is not None

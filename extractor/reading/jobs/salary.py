@@ -20,6 +20,8 @@ _SCALED = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _ABBREVIATION = re.compile(r"\bp[./] ?([amhw])\b")
+_AFTER_PER = re.compile(rf"(?:/ ?|\bp(?:ar|er|r)\.? )({'|'.join(words.PERIODS_AFTER_PER)})\b")
+_PENSION_PLAN = re.compile(r"(?<![$€£\d])401 ?\(?k\)?", re.IGNORECASE)
 _WORKING_TIME = re.compile(r"\b\d{1,2}(?:[.,]\d)? ?(?:hours|hrs|h|stunden|std|heures|horas|ore|uur|days|tage)\b.{0,14}")
 
 
@@ -40,7 +42,8 @@ class Salary:
 
 def parse_salary(text: str, document: Document, *, labelled: bool = False) -> Salary | None:
     """The first sum of money in `text`. Under a label that says "salary", a large number needs no currency sign."""
-    text = normal(_SCALED.sub(_written_out, " ".join(plain(text[:_MAX_TEXT]).split())))
+    text = _PENSION_PLAN.sub("", " ".join(plain(text[:_MAX_TEXT]).split()))
+    text = normal(_SCALED.sub(_written_out, text))
     amounts = [amount for amount in scan(text, document.language) if amount.value]
     place = next((place for place, amount in enumerate(amounts) if amount.sign), None)
     if place is None and labelled:
@@ -70,13 +73,8 @@ def parse_salary(text: str, document: Document, *, labelled: bool = False) -> Sa
 def period_in(text: str, *, is_before: bool = False) -> str | None:
     """The period named nearest to the sum. "40 hours a week" is working time, and names none."""
     text = _WORKING_TIME.sub(" ", _ABBREVIATION.sub(r"p\1", text.lower()))
-    found = _WORD.findall(text)
-    for place, word in sorted(enumerate(found), reverse=is_before):
-        # "an" is the French year and an English article; "time" is the Danish hour.
-        if (
-            word == "an" and (is_before or found[place - 1 : place] not in ([], ["par"]) or found[1:2] == ["hour"])
-        ) or (word == "time" and found[place - 1 : place] not in (["per"], ["pr"])):
-            continue
+    found = _WORD.findall(_AFTER_PER.sub(lambda short: f" {words.PERIODS_AFTER_PER[short[1]]}", text))
+    for word in reversed(found) if is_before else found:
         if period := next((period for period, names in words.PERIODS.items() if word in names), None):
             return period
     for period, names in words.PERIODS.items():

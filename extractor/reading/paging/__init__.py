@@ -9,8 +9,9 @@ from extractor.reading.paging import marks
 from extractor.reading.paging.controls import Control, find_control, find_lookalikes
 from extractor.reading.paging.labels import Label
 from extractor.reading.paging.links import FOLLOW, PLAUSIBLE, SURE, Ranked, rank_links
+from extractor.reading.paging.neighbourhood import Neighbourhood
 from extractor.reading.paging.numbers import find_rows
-from extractor.reading.paging.pagers import Pager, choose_pager
+from extractor.reading.paging.pagers import Pager, choose_pager, position_near
 from extractor.reading.paging.steps import Step, place_of, step_between
 from extractor.reading.paging.survey import Survey, survey
 from extractor.reading.paging.totals import stated_total
@@ -51,9 +52,11 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
     lookalikes, numbered = find_lookalikes(document)
     pager = pager or choose_pager(found, find_rows(numbered))
-    control = find_control(found, lookalikes, pager)
+    is_one_item = reading is not None and reading.kind == "detail"
+    control = None if is_one_item else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
     candidates = [Link(link.url, link.text) for link in ranked[:MAX_CANDIDATES] if link.score >= PLAUSIBLE]
-    is_first = _is_first(found, pager)
+    position = position_near(control.node) if control and control.kind == "next" else None
+    is_first = position[0] <= 1 if position else _is_first(found, pager)
     has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
     return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first)
 

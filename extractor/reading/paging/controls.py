@@ -2,117 +2,184 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
 from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
-from extractor.reading.paging.labels import MAX_LABEL, Label, label_of, short_text
-from extractor.reading.paging.neighbourhood import Above, what_is_above
-from extractor.reading.paging.pagers import Pager
+from extractor.reading.paging.labels import MAX_LABEL, Label, label_of, short_text, usable_href
+from extractor.reading.paging.neighbourhood import Neighbourhood, Stand
+from extractor.reading.paging.pagers import Pager, position_near
 from extractor.reading.paging.steps import place_of
-from extractor.reading.paging.survey import Clickable, Survey, describe, usable_href
+from extractor.reading.paging.survey import Clickable, Survey, describe
 from extractor.reading.text import is_hidden
+from extractor.reading.words import navigation as words
 
-_MAX_TRIED = 30
+Kind = Literal["more", "next"]
+
+_MAX_TRIED = 60
 _REPEATS_OF_A_CARD_BUTTON = 4
 _MORE = {Label.LOAD_MORE: 4, Label.SHOW_MORE: 2, Label.MORE: 1}
-_NEXT = {Label.NEXT_PAGE: 5, Label.NEXT: 2, Label.ARROW: 1, Label.DOUBLE_ARROW: 0}
-_ABOVE = {Above.LIST: 2, Above.NOTHING: 0, Above.TEXT: -1}
+_NEXT = {Label.NEXT_PAGE: 5, Label.NEXT: 2, Label.ARROW: 1, Label.DOUBLE_ARROW: 1}
+_STANDS = {Stand.BELOW_LIST: 2, Stand.ABOVE_LIST: 0, Stand.NO_LIST: 0, Stand.APART: -1}
+_IN_PAGER = 2
 _ENOUGH = 3
-_NEVER_INSIDE = frozenset({"aside", "dialog", "template", "noscript", "select", "label", "summary"})
+_NEVER_INSIDE = frozenset({"dialog", "select", "label", "summary"})
+_TOGGLE = re.compile(r"expand|toggle|collaps", re.IGNORECASE)
+_TOGGLING = ("aria-expanded", "aria-haspopup", "data-toggle", "data-bs-toggle")
 
 
 @dataclass(frozen=True, slots=True)
 class Control:
     """Something to click: "more" extends the list and "next" replaces it."""
 
-    kind: Literal["more", "next"]
+    kind: Kind
     node: Node
 
 
 def find_lookalikes(document: Document) -> tuple[list[Clickable], list[Node]]:
-    """Elements other than links and buttons whose text is a paging label, and those whose text is a number."""
+    """Elements other than links and buttons that have a paging label, and those whose text is a number."""
     labelled, numbered = [], []
-    for node in document.root.iter("div", "span", "li", "p", "input", "td"):
+    for node in document.root.iter("div", "span", "li", "p", "td", "input", *_custom_buttons(document)):
         text = node.text
-        if node.tag == "input":
-            text = node.get("value") if node.get("type") in ("button", "submit") else None
-        elif not text or text.isspace():
-            if node.get("role") != "button" and not marks.marks_of_names(node.get("class")) & marks.NEXT:
-                continue
-            text = short_text(node) or "›" * bool(marks.marks_of(node) & marks.NEXT) or node.get("aria-label")
+        if not text or text.isspace():
+            text = _text_of_wrapper(node)
         if not text or len(text) > 4 * MAX_LABEL:
             continue
-        text = " ".join(text.split())
-        label = label_of(text)
+        label = label_of(" ".join(text.split()))
         if label is Label.NUMBER:
             numbered.append(node)
-        elif (label in _MORE or label in _NEXT) and next(node.iterancestors("a", "button"), None) is None:
-            clickable = describe(node, text, label_of(short_text(node) or text))
-            if next(node.iter("a", "button"), None) is None:
-                labelled.append(clickable)
+        elif (label in _MORE or label in _NEXT) and _is_not_a_link(node):
+            whole = short_text(node) or text
+            labelled.append(describe(node, whole, label_of(whole)))
     return labelled, numbered
 
 
-def find_control(found: Survey, lookalikes: list[Clickable], pager: Pager | None) -> Control | None:
+def _custom_buttons(document: Document) -> set[str]:
+    """Tags such as <sl-button> and <ion-button>."""
+    if "-button>" not in document.html:
+        return set()
+    return set(re.findall(r"</([a-z]{1,20}(?:-[a-z]{1,20}){0,3}-button)>", document.html))
+
+
+def _text_of_wrapper(node: Node) -> str | None:
+    if node.tag == "input":
+        return node.get("value") if node.get("type") in ("button", "submit") else None
+    if node.get("role") == "button" or marks.marks_of_names(node.get("class")) & (marks.NEXT | marks.LOAD_MORE):
+        return short_text(node) or node.get("aria-label") or ("›" if marks.marks_of(node) & marks.NEXT else None)
+    # An icon, then the label.
+    return node[0].tail if len(node) == 1 and node[0].tag in ("i", "svg", "span") else None
+
+
+def _is_not_a_link(node: Node) -> bool:
+    return next(node.iterancestors("a", "button"), None) is None and next(node.iter("a", "button"), None) is None
+
+
+def find_control(
+    found: Survey, lookalikes: list[Clickable], pager: Pager | None, around: Neighbourhood
+) -> Control | None:
     """The enabled control that continues the main list, if there is one."""
     scripted = [one for one in found.clickables if one.node.tag != "link" and _stays_here(found, one.href)]
-    best: Control | None = None
-    best_score = _ENOUGH - 1
+    best, best_score = None, _ENOUGH - 1
     for clickable in _unrepeated(scripted + lookalikes):
-        kind, score = _judge(clickable, pager)
-        if score > best_score and _may_be_clicked(clickable.node, found.document):
+        kind: Kind = "more" if clickable.label in _MORE or clickable.marks & marks.LOAD_MORE else "next"
+        score = _more_score(clickable) if kind == "more" else _next_score(clickable, pager)
+        if score <= 0 or not _may_be_clicked(clickable.node, found.document):
+            continue
+        stand = around.stand_of(clickable.node)
+        if stand is Stand.ASIDE or (kind == "more" and stand is Stand.ABOVE_LIST and score < _MORE[Label.LOAD_MORE]):
+            continue
+        score += _STANDS[stand]
+        # Of a wrapper and the element in it, a click on the inner one reaches both.
+        if score > best_score or (best and score == best_score and best.node in clickable.node.iterancestors()):
             best, best_score = Control(kind, clickable.node), score
-    following = pager.following.node if pager and pager.following else None
-    if best is None and following is not None and _stays_here(found, usable_href(following)):
-        is_aside = marks.surroundings(following) & marks.ASIDE or what_is_above(following) is Above.ASIDE
-        if not is_aside and _may_be_clicked(following, found.document):
-            return Control("next", following)
-    return best
+    return best or _next_number(found, pager, around)
+
+
+def _next_number(found: Survey, pager: Pager | None, around: Neighbourhood) -> Control | None:
+    node = pager.following.node if pager and pager.following else None
+    if node is None or not _stays_here(found, usable_href(node)) or not _may_be_clicked(node, found.document):
+        return None
+    stand = around.stand_of(node)
+    is_placed = stand is Stand.BELOW_LIST or (stand is not Stand.ASIDE and marks.surroundings(node) & marks.PAGER)
+    return Control("next", node) if is_placed else None
 
 
 def _stays_here(found: Survey, href: str | None) -> bool:
     return href is None or ((url := found.target(href)) is not None and place_of(url) == found.here)
 
 
-def _unrepeated(clickables: list[Clickable]) -> Iterator[Clickable]:
+def _unrepeated(clickables: list[Clickable]) -> list[Clickable]:
     """A button that every card has belongs to the card."""
-    counts = Counter((one.text, one.label, one.node.get("class")) for one in clickables)
-    rare = (one for one in clickables if counts[one.text, one.label, one.node.get("class")] < _REPEATS_OF_A_CARD_BUTTON)
-    return islice((one for one in rare if one.label is not Label.ELSEWHERE), _MAX_TRIED * 10)
+    possible = [one for one in clickables if one.label in _MORE or one.label in _NEXT or one.label is Label.NONE]
+    keys = [(one.text, one.label, one.node.get("class")) for one in possible]
+    counts = Counter(keys)
+    return [one for one, key in zip(possible, keys, strict=True) if counts[key] < _REPEATS_OF_A_CARD_BUTTON][
+        -_MAX_TRIED:
+    ]
 
 
-def _judge(clickable: Clickable, pager: Pager | None) -> tuple[Literal["more", "next"], int]:
+def _more_score(clickable: Clickable) -> int:
+    node = clickable.node
+    is_toggle = any(node.get(name) is not None for name in _TOGGLING) or _TOGGLE.search(node.get("data-action", ""))
+    if (is_toggle and clickable.label is not Label.LOAD_MORE) or _says_something_else(clickable):
+        return 0
+    if clickable.label is Label.MORE and (_is_plain_text(node) or _is_in_menu(node)):
+        return 0
+    return max(_MORE.get(clickable.label, 0), _ENOUGH * bool(clickable.marks & marks.LOAD_MORE))
+
+
+def _says_something_else(clickable: Clickable) -> bool:
+    """A class such as "load-more" stays on a button that now says "No more products", or "Subscribe"."""
+    said = clickable.text.lower().split()
+    if clickable.label is not Label.NONE or not said:
+        return False
+    return any(word in words.NEGATIONS or word.startswith(words.COMMITS + words.NOT_THE_LIST) for word in said)
+
+
+def _next_score(clickable: Clickable, pager: Pager | None) -> int:
     node, label, own = clickable.node, clickable.label, clickable.marks
     around = marks.surroundings(node, 4)
-    in_pager = bool(around & marks.PAGER) or bool(pager and pager.row.box in islice(node.iterancestors(), 4))
-    kind: Literal["more", "next"] = "more" if label in _MORE or own & marks.LOAD_MORE else "next"
-    if label in (Label.UNWANTED, Label.NEIGHBOUR) or around & (marks.GALLERY | marks.NEIGHBOUR):
-        return kind, 0
-    if kind == "more":
-        if node.get("aria-expanded") is not None or node.get("aria-haspopup") is not None:
-            return kind, 0
-        score = max(_MORE.get(label, 0), 3 * bool(own & marks.LOAD_MORE)) + in_pager
-    elif own & (marks.BACK | marks.LAST) and not own & marks.NEXT and label not in (Label.NEXT, Label.NEXT_PAGE):
-        return kind, 0
-    elif label is Label.DOUBLE_ARROW and pager:  # it may jump to the end, and the next number cannot
-        return kind, 0
-    else:
-        score = _NEXT.get(label, 0) + bool(own & (marks.NEXT | marks.RIGHT)) * (label is Label.NONE) + 2 * in_pager
-        if _is_plain_text(node) and label is not Label.NEXT_PAGE and not (pager and pager.following):
-            score -= 2 * (not own & marks.NEXT) + 1
-    above = what_is_above(node) if score else Above.NOTHING
-    return kind, 0 if above is Above.ASIDE else score + _ABOVE[above]
+    is_worded = label in (Label.NEXT, Label.NEXT_PAGE)
+    if around & (marks.GALLERY | marks.NEIGHBOUR) or (label is Label.NONE and len(clickable.text) > 2):
+        return 0
+    if not is_worded and not own & marks.NEXT and (own & (marks.BACK | marks.LAST) or _may_jump(clickable, pager)):
+        return 0
+    position = position_near(node)
+    if position and position[0] >= position[1]:
+        return 0
+    in_row = pager is not None and pager.row.box in islice(node.iterancestors(), 4)
+    if _is_plain_text(node) and not own & marks.NEXT and _is_spent(node, pager if in_row else None):
+        return 0
+    return _NEXT.get(label, 1) + _IN_PAGER * bool(in_row or position or around & marks.PAGER)
+
+
+def _may_jump(clickable: Clickable, pager: Pager | None) -> bool:
+    """ "»" may lead to the last page, so the next number or a single arrow beside it goes first."""
+    parent = clickable.node.getparent()
+    beside = "" if parent is None else short_text(parent)
+    return clickable.label is Label.DOUBLE_ARROW and (pager is not None or not {"›", ">"}.isdisjoint(beside.split()))
 
 
 def _is_plain_text(node: Node) -> bool:
-    """A pager on its last page often shows "Next" as a bare <span>."""
-    hints = ("role", "onclick", "tabindex")
-    return node.tag not in ("a", "button", "input") and all(node.get(name) is None for name in hints)
+    hints = ("role", "onclick", "tabindex", "data-page")
+    is_button = node.tag in ("a", "input") or str(node.tag).endswith("button")
+    return not is_button and all(node.get(name) is None for name in hints)
+
+
+def _is_spent(node: Node, pager: Pager | None) -> bool:
+    """On its last page, a pager of links or buttons shows "Next" as plain text."""
+    if pager is not None:
+        return pager.following is None
+    parent = node.getparent()
+    return parent is not None and next(parent.iter("a", "button"), None) is not None
+
+
+def _is_in_menu(node: Node) -> bool:
+    return next(node.iterancestors("nav", "header", "footer"), None) is not None
 
 
 def _may_be_clicked(node: Node, document: Document) -> bool:
@@ -121,11 +188,9 @@ def _may_be_clicked(node: Node, document: Document) -> bool:
     for one in (node, *node.iterancestors()):
         if one.tag in _NEVER_INSIDE or one.get("inert") is not None or one.get("role") == "dialog":
             return False
-        if one.get("data-extractor-hidden") is not None or is_hidden(one, document):
+        if one.tag == "form" and _submits(node) and _asks_for_details(one):
             return False
-        if one.tag == "form" and _asks_for_details(one) and _submits(node):
-            return False
-    return True
+    return not is_hidden(node, document)
 
 
 def _submits(node: Node) -> bool:
@@ -134,7 +199,8 @@ def _submits(node: Node) -> bool:
 
 def _asks_for_details(form: Node) -> bool:
     """A "Next" that sends such a form is a step of a checkout or a sign-up."""
-    action = form.get("action", "").lower()
-    if any(word in action for word in ("cart", "checkout", "order", "pay", "subscri", "regist", "signup")):
+    if any(
+        word.startswith(words.COMMITS) for word in re.split(r"\W+", form.get("action", "").partition("?")[0].lower())
+    ):
         return True
     return any(field.get("type") in ("email", "password", "tel") for field in form.iter("input"))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import islice
 
 from extractor.reading.document import Node
+from extractor.reading.urls import is_route
 from extractor.reading.words import navigation as words
 
 MAX_LABEL = 70
 
 _WORD = re.compile(r"[^\W\d_]+")
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
-_NUMBER = re.compile(r"[\W_]{0,4}(?:([^\W\d_]{1,10})\.? ?)?(\d{1,5})(?: ?([^\W\d_]{1,4}))?[\W_]{0,4}")
+_NUMBER = re.compile(r"[\W_]{0,4}(?:([^\W\d_]{1,10})\.? ?)?(\d\d?[,.]\d{3}|\d{1,5})(?: ?([^\W\d_]{1,4}))?[\W_]{0,4}")
 _RANGE = re.compile(r"\W{0,2}(\d{1,6}) ?[-–~] ?(\d{1,6})\W{0,2}")
 _NUMBER_WORDS = words.PAGE | {"", "第", "页", "頁", "ページ", "ページ目", "페이지"}
 _SIGNALS = words.NEXT | words.ONWARD | words.PREVIOUS | words.LAST | words.MORE | words.LOAD
@@ -51,12 +53,23 @@ def spoken_texts(node: Node) -> list[str]:
     return [text.strip() for text in texts if text and len(text) <= MAX_LABEL]
 
 
+def usable_href(node: Node) -> str | None:
+    """The node's link, unless it is only a hook for a script. An <option> may have one as its value."""
+    href = (node.get("href") or "").strip()
+    if node.tag == "option":
+        href = value if "/" in (value := node.get("value", "")) or "?" in value else ""
+    if href.startswith("#"):
+        return href if is_route(href[1:]) and href.strip("#!/") else None
+    return href if href and not href.lower().startswith("javascript:") else None
+
+
 @lru_cache(maxsize=4096)
 def page_number(text: str) -> int | None:
     """The number in "3", "[3]" or "Page 3". A range of rows such as "21-30" counts as the page that it is."""
     if found := _NUMBER.fullmatch(text):
         around = {(found[1] or "").lower(), (found[3] or "").lower()}
-        return int(found[2]) if around <= _NUMBER_WORDS and not any(sign in text for sign in "$€£¥%+★") else None
+        is_bare = around <= _NUMBER_WORDS and not any(sign in text for sign in "$€£¥%+★")
+        return int(found[2].replace(",", "").replace(".", "")) if is_bare else None
     if found := _RANGE.fullmatch(text):
         first, last = int(found[1]), int(found[2])
         if last - first >= 4 and first and last % (last - first + 1) == 0:
@@ -67,12 +80,14 @@ def page_number(text: str) -> int | None:
 @lru_cache(maxsize=8192)
 def label_of(text: str) -> Label:
     """The meaning of a text whose white space is folded."""
-    if not text or len(text) > MAX_LABEL:
+    if not text or len(text) > MAX_LABEL or text.endswith("?"):
         return Label.NONE
     if len(text) < 18 and page_number(text) is not None:
         return Label.NUMBER
-    if not text.isascii() and _CJK.search(text):
-        return _cjk_label(text.replace(" ", ""))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("İ", "i")
+        if _CJK.search(text):
+            return _cjk_label(text.replace(" ", ""))
     found = _WORD.findall(text.lower())
     if not found:
         return _arrow_label(text)
@@ -93,7 +108,7 @@ def _arrow_label(text: str) -> Label:
 def _word_label(found: set[str], *, counted: bool) -> Label:
     others = found - _SIGNALS - _NEUTRAL
     names_list = counted or bool(found & words.LISTED)
-    if any(word.startswith(words.COMMITS) for word in others):
+    if others & words.NEGATIONS or any(word.startswith(words.COMMITS) for word in others):
         return Label.UNWANTED
     if found & words.MORE or (found & words.LOAD and found & (words.NEXT | words.LISTED)):
         if any(word.startswith(words.NOT_THE_LIST) for word in others):

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from extractor.reading.document import Node
 from extractor.reading.paging import marks
-from extractor.reading.paging.labels import Label, short_text
-from extractor.reading.paging.pagers import Pager
+from extractor.reading.paging.labels import Label, short_text, usable_href
+from extractor.reading.paging.pagers import Pager, position_near
 from extractor.reading.paging.steps import Step, changes_view, place_of, step_between
-from extractor.reading.paging.survey import Clickable, Survey, usable_href
+from extractor.reading.paging.survey import Clickable, Survey
 from extractor.reading.result import PageKind
 
 FOLLOW = 4.0
@@ -43,13 +44,14 @@ _SIGNALS = {
     "named next": 2.0,
     "number after the current one": 4.0,
     "in a pager": 1.5,
-    "page holds a list": 1.5,
+    "page holds a list": 2.0,
     "page holds one item": -1.5,
     "in a gallery": -4.0,
     "leads to a neighbour": -6.0,
     "another list": -2.0,
     "changes the view": -0.5,
     "pager says otherwise": -2.0,
+    "pager has ended": -3.0,
 }
 _PAGED = (Step.NEXT, Step.LATER)
 
@@ -66,10 +68,12 @@ def rank_links(found: Survey, pager: Pager | None, kind: PageKind | None) -> lis
     signals: dict[str, dict[str, float]] = defaultdict(dict)
     texts: dict[str, str] = {}
     for clickable in found.clickables:
-        if clickable.href and (url := found.target(clickable.href)):
+        if clickable.href and not _pages_an_aside(clickable.node, kind) and (url := found.target(clickable.href)):
             for name, weight in _link_signals(found, clickable, url, pager):
                 signals[url][name] = max(weight, signals[url].get(name, weight))
             texts[url] = texts.get(url) or clickable.text
+    if pager and _pages_an_aside(pager.row.box, kind):
+        pager = None
     by_number = found.target(usable_href(pager.following.node)) if pager and pager.following else None
     if pager and pager.following and by_number:
         signals[by_number].update(_named("number after the current one", "in a pager"))
@@ -85,8 +89,15 @@ def rank_links(found: Survey, pager: Pager | None, kind: PageKind | None) -> lis
             own.update(_address_signals(found, url, step, kind))
             if by_number and place_of(by_number) != place_of(url):
                 own.update(_named("pager says otherwise"))
+            elif pager and pager.is_at_end and own.keys() == {"rel=next", "address"}:
+                own.update(_named("pager has ended"))
         ranked.append(Ranked(url, texts[url], sum(own.values())))
     return sorted(ranked, key=lambda link: (-link.score, place_of(link.url).offset or 0))
+
+
+def _pages_an_aside(node: Node, kind: PageKind | None) -> bool:
+    """On an item's own page, a pager among its reviews, comments or recommendations is theirs."""
+    return kind == "detail" and bool(marks.surroundings(node, 8) & marks.ASIDE)
 
 
 def _named(*names: str) -> Iterator[tuple[str, float]]:
@@ -111,7 +122,8 @@ def _link_signals(found: Survey, link: Clickable, url: str, pager: Pager | None)
         yield from _named("rel=next")
     elif link.marks & marks.NEXT:
         yield from _named("named next")
-    if around & marks.PAGER or (pager and pager.row.box in islice(link.node.iterancestors(), 4)):
+    in_row = pager is not None and pager.row.box in islice(link.node.iterancestors(), 4)
+    if in_row or around & marks.PAGER or position_near(link.node):
         yield from _named("in a pager")
     if around & marks.GALLERY and not is_paged:
         yield from _named("in a gallery")
@@ -128,7 +140,7 @@ def _address_signals(found: Survey, url: str, step: Step, kind: PageKind | None)
     there = place_of(url)
     yield "address", _STEPS[step]
     if step in _PAGED:
-        if there.path != found.here.path:
+        if found.here.path and there.path != found.here.path:  # a home page shows the start of another list
             yield from _named("another list")
         if changes_view(found.here, there):
             yield from _named("changes the view")

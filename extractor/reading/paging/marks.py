@@ -14,6 +14,7 @@ NEXT, RIGHT, BACK, LAST, CURRENT, DISABLED, LOAD_MORE, PAGER, GALLERY, NEIGHBOUR
 
 _TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\x00-\x7f]+")
 _NAMING = ("class", "id", "rel", "data-testid", "data-test", "data-action", "data-role")
+_SAYING_CURRENT = ("aria-current", "aria-selected", "aria-pressed", "data-active", "data-selected")
 _TOKENS = (
     (NEXT, words.NEXT_TOKENS),
     (BACK, words.BACK_TOKENS),
@@ -62,7 +63,7 @@ def marks_of(node: Node) -> int:
             marks |= marks_of_names(value) & (PAGER | GALLERY | ASIDE)
         elif name == "disabled" or (name in ("aria-disabled", "data-disabled") and value != "false"):
             marks |= DISABLED
-        elif name in ("aria-current", "aria-selected", "aria-pressed") and value not in ("false", ""):
+        elif name == "selected" or (name in _SAYING_CURRENT and value not in ("false", "")):
             marks |= CURRENT
         elif name in ("data-slide", "data-bs-slide", "data-glide-dir"):
             marks |= GALLERY

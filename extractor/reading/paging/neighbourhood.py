@@ -1,91 +1,107 @@
-"""What stands just above a control, and so what the control would extend."""
+"""Where a control stands in relation to the page's main list, and so what it would extend."""
 
 from __future__ import annotations
 
-from collections import Counter
 from enum import Enum, auto
-from itertools import islice
+from functools import cached_property
+from itertools import islice, takewhile
 
-from extractor.reading.document import Node
+from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
 from extractor.reading.paging.labels import short_text
+from extractor.reading.result import Reading
+from extractor.reading.text import HEADING_TAGS, is_hidden
 from extractor.reading.words import navigation as words
 
-_LEVELS = 6
-_MAX_NODES = 400
-_PROSE = 120
-_HEADINGS = ("h2", "h3", "h4", "h5", "legend")
+_MAX_BETWEEN = 400
+_A_CAPTION = 60
+"""Letters. "You have seen 24 of 120 products" may stand between a list and its button; a description may not."""
 
 
-class Above(Enum):
-    LIST = auto()
-    ASIDE = auto()  # filters, reviews, recommendations, a card
-    TEXT = auto()
-    NOTHING = auto()
+class Stand(Enum):
+    BELOW_LIST = auto()
+    ABOVE_LIST = auto()
+    APART = auto()  # below the list, but with other content between
+    ASIDE = auto()  # in a card, or with filters, reviews or recommendations
+    NO_LIST = auto()
 
 
-def what_is_above(control: Node) -> Above:
-    """Climb from the control to the first level at which something of substance comes before it."""
-    for node in islice((control, *control.iterancestors()), _LEVELS):
-        if node.tag in ("body", "html", "main"):
-            break
-        if marks.marks_of(node) & marks.ASIDE:
-            return Above.ASIDE
-        before = list(islice(node.itersiblings(preceding=True), 60))
-        if (found := _judge_siblings(before)) is not Above.NOTHING:
-            return Above.ASIDE if _is_introduced_as_aside(node, before) else found
-    return Above.NOTHING
+class Neighbourhood:
+    """Finds the main list only when asked, because most pages have no control to ask about."""
 
+    def __init__(self, document: Document, reading: Reading | None) -> None:
+        self._document = document
+        self._read = [node for record in reading.records for node in record.nodes] if reading else []
 
-def _judge_siblings(before: list[Node]) -> Above:
-    """`before` is nearest first."""
-    for block in before[:4]:
-        if block.tag in ("script", "style", "header", "nav") or marks.marks_of(block) & marks.PAGER:
-            continue
-        if _are_records([node for node in before if node.tag == block.tag]):
-            return Above.LIST
-        inner = list(islice(block.iter(), _MAX_NODES))
-        if any(_are_records(list(islice(node, 12))) for node in inner if len(node) > 1):
-            return Above.ASIDE if _is_aside(block) else Above.LIST
-        if any(node.get("type") in ("checkbox", "radio") for node in inner) or _is_aside(block):
-            return Above.ASIDE
-        if sum(node.tag == "li" for node in inner) > 1 or block.tag == "li":
-            return Above.TEXT
-        if sum(len((node.text or "").strip()) for node in inner) > _PROSE:
-            return Above.TEXT
-    return Above.NOTHING
+    def stand_of(self, control: Node) -> Stand:
+        lineage = [control, *control.iterancestors()]
+        if not self._records:
+            near = takewhile(lambda node: next(node.iter("h1"), None) is None, lineage[:5])
+            return Stand.ASIDE if any(map(_is_aside, near)) else Stand.NO_LIST
+        own = list(takewhile(lambda node: node not in self._around_list, lineage))
+        if any(node in self._records or _is_aside(node) for node in own) or self._list_is_aside:
+            return Stand.ASIDE
+        elements, place = self._order
+        if place[control] < place[self._last]:
+            return Stand.ABOVE_LIST
+        start = place[self._last] + sum(1 for _ in self._last.iter())
+        between = elements[max(start, place[control] - _MAX_BETWEEN) : place[control]]
+        return _judge_gap([node for node in between if not is_hidden(node, self._document)])
 
+    @cached_property
+    def _records(self) -> set[Node]:
+        if self._read:
+            return set(self._read)
+        from extractor.reading.listing import find_record_groups
 
-def _is_aside(block: Node) -> bool:
-    first = next(islice(block.iter(), 1, 2), None)
-    return bool(marks.marks_of(block) & marks.ASIDE) or (first is not None and _is_aside_heading(first))
+        groups = find_record_groups(self._document)
+        return {node for record in groups[0] for node in record} if groups else set()
 
+    @cached_property
+    def _around_list(self) -> set[Node]:
+        parents = {parent for node in self._records if (parent := node.getparent()) is not None}
+        return parents | {outer for parent in parents for outer in parent.iterancestors()}
 
-def _are_records(nodes: list[Node]) -> bool:
-    """Several alike, each with more in it than the one line of a filter or a menu."""
-    shapes = Counter((node.tag, node[0].tag) for node in nodes[:12] if len(node) and _is_rich(node))
-    return bool(shapes) and max(shapes.values()) >= 2
+    @cached_property
+    def _order(self) -> tuple[list[Node], dict[Node, int]]:
+        elements = list(self._document.root.iter())
+        return elements, {node: place for place, node in enumerate(elements)}
 
+    @cached_property
+    def _last(self) -> Node:
+        return max(self._records, key=self._order[1].__getitem__)
 
-def _is_rich(node: Node) -> bool:
-    if node.tag in ("p", "label", "script", "select", "svg"):
+    @cached_property
+    def _list_is_aside(self) -> bool:
+        """On a page that has no list of its own, the longest run of records may be its reviews or its filters."""
+        from extractor.reading.listing import read_listing
+
+        if self._read or read_listing(self._document).records:
+            return False
+        for node in (self._last, *islice(self._last.iterancestors(), 3)):
+            if node.tag in ("body", "main") or next(node.iter("h1"), None) is not None:
+                break
+            heading = next(node.itersiblings(*HEADING_TAGS, preceding=True), None)
+            if _is_aside(node) or (heading is not None and _is_aside_heading(heading)):
+                return True
         return False
-    inner = list(islice(node.iter(), 40))
-    texts = [text for one in inner for text in (one.text, one.tail) if text and any(map(str.isalnum, text[:200]))]
-    if any(one.tag == "img" for one in inner):
-        return bool(texts)
-    is_option = any(one.get("type") in ("checkbox", "radio") for one in inner) and len(texts) <= 2
-    is_counted = len(texts) == 2 and texts[1].strip("() \n\t").isdigit()
-    return len(texts) >= 2 and not is_option and not is_counted
 
 
-def _is_introduced_as_aside(node: Node, before: list[Node]) -> bool:
-    heading = next((one for one in before if one.tag in ("h1", *_HEADINGS)), None)
-    parent = node.getparent()
-    is_marked = parent is not None and parent.tag not in ("body", "main") and marks.marks_of(parent) & marks.ASIDE
-    has_title = parent is not None and next(parent.iter("h1"), None) is not None
-    return bool(is_marked and not has_title) or (heading is not None and _is_aside_heading(heading))
+def _judge_gap(between: list[Node]) -> Stand:
+    if any(_is_aside_heading(node) or node.get("type") in ("checkbox", "radio") for node in between):
+        return Stand.ASIDE
+    texts = [text for node in between for text in (node.text, node.tail) if text]
+    has_heading = any(node.tag in HEADING_TAGS for node in between)
+    is_far = sum(character.isalpha() for text in texts for character in text[:200]) > _A_CAPTION
+    options = sum(node.tag == "li" and sum(map(str.isalpha, short_text(node))) > 2 for node in between)
+    return Stand.APART if has_heading or is_far or options > 2 else Stand.BELOW_LIST
+
+
+def _is_aside(node: Node) -> bool:
+    own = marks.marks_of(node)
+    return not own & marks.PAGER and bool(own & marks.ASIDE or node.tag in ("aside", "fieldset"))
 
 
 def _is_aside_heading(node: Node) -> bool:
-    return node.tag in _HEADINGS and any(stem in short_text(node).lower() for stem in words.ASIDE_HEADINGS)
+    is_heading = node.tag in HEADING_TAGS and node.tag != "h1"
+    return is_heading and any(stem in short_text(node).lower() for stem in words.ASIDE_HEADINGS)

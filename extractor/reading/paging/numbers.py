@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from extractor.reading.document import Node
 from extractor.reading.paging import marks
-from extractor.reading.paging.labels import page_number
+from extractor.reading.paging.labels import page_number, usable_href
 
 _MAX_ROWS = 40
 _MAX_NODES = 600
@@ -65,7 +66,9 @@ def _numbers_in(box: Node) -> list[Number] | None:
             other_text += len(text.strip())
             continue
         lineage = (holder, *islice(holder.iterancestors(), 2))
-        link = next((node for node in lineage if node.tag == "button" or node.get("href") is not None), None)
+        link = next(
+            (node for node in lineage if node.tag in ("button", "option") or node.get("href") is not None), None
+        )
         numbers.append(Number(value, holder if link is None else link, link is not None))
     return numbers
 
@@ -90,8 +93,23 @@ def _row(box: Node, numbers: list[Number]) -> Row | None:
         plain = [number for number in run if number.node.tag in ("b", "strong", "em")]
     elif len(plain) == 2 and plain[1] is run[-1]:  # "1 2 3 ... 40", where the last is only a count
         del plain[1]
-    current = marked if len(marked) == 1 else plain
-    return Row(box, run, current[0].value if len(current) == 1 else None)
+    current = next((found[0] for found in (marked, plain, _odd_ones(run)) if len(found) == 1), None)
+    return Row(box, run, current.value if current else None)
+
+
+def _odd_ones(run: list[Number]) -> list[Number]:
+    """Where class names mean nothing, the current number is the one that is styled unlike all the others."""
+    looks = [
+        tuple(
+            (node.tag, node.get("class"), node.get("style"))
+            for node in (number.node, *islice(number.node.iterancestors(), 1))
+        )
+        for number in run
+    ]
+    counts = Counter(looks)
+    if len(counts) != 2 or any(usable_href(number.node) for number in run):
+        return []
+    return [number for number, look in zip(run, looks, strict=True) if counts[look] == 1]
 
 
 def _longest_rise(numbers: list[Number]) -> list[Number]:

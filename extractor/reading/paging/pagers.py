@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
+from extractor.reading.document import Node
 from extractor.reading.paging import marks
+from extractor.reading.paging.labels import MAX_LABEL, short_text, usable_href
 from extractor.reading.paging.numbers import Number, Row
 from extractor.reading.paging.steps import Step, place_of, step_between
-from extractor.reading.paging.survey import Survey, usable_href
+from extractor.reading.paging.survey import Survey
+from extractor.reading.words import navigation as words
+from extractor.reading.words.totals import OF
+
+_POSITION = re.compile(
+    rf"(?:\b(?:{'|'.join(sorted(words.PAGE))})\.?:? |第 ?)(\d{{1,5}}) ?(?:{'|'.join(sorted(OF))}) ?(\d{{1,6}})"
+    r"|(?<![\d/.-])(\d{1,4}) ?/ ?(\d{1,5})(?![\d/])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +27,10 @@ class Pager:
     row: Row
     current: int
     following: Number | None
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.row.current == self.row.numbers[-1].value
 
 
 def choose_pager(found: Survey, rows: list[Row]) -> Pager | None:
@@ -30,6 +46,15 @@ def choose_pager(found: Survey, rows: list[Row]) -> Pager | None:
     return best
 
 
+def position_near(node: Node) -> tuple[int, int] | None:
+    """The two numbers of a "Page 2 of 9" or a "2 / 9" beside the node."""
+    for outer in islice(node.iterancestors(), 2):
+        text = short_text(outer)
+        if len(text) <= MAX_LABEL and (found := _POSITION.search(text)):
+            return int(found[1] or found[3]), int(found[2] or found[4])
+    return None
+
+
 def _implied_current(found: Survey, row: Row) -> int | None:
     """The number that links to this very page, or else what the address says."""
     for number in row.numbers:
@@ -42,12 +67,14 @@ def _implied_current(found: Survey, row: Row) -> int | None:
 
 def _credit(found: Survey, row: Row, current: int) -> int:
     around = marks.surroundings(row.box, 3)
-    if around & marks.GALLERY or row.numbers[0].value == 0:
+    if row.numbers[0].value == 0:
         return 0
     credit = 2 * bool(around & marks.PAGER) + (row.current is not None)
     other = row.after(current) or next((number for number in reversed(row.numbers) if number.value != current), None)
     href = usable_href(other.node) if other else None
     if href is None:
+        if around & marks.GALLERY:
+            return 0
         return credit + (row.numbers[0].value == 1 and not around & marks.ASIDE)
     if (url := found.target(href)) is None:
         return 0
@@ -57,5 +84,7 @@ def _credit(found: Survey, row: Row, current: int) -> int:
         return 0
     if there.page is not None or there.offset is not None or step is Step.BACK:
         return credit + 2 + (there.path == found.here.path)
+    if around & marks.GALLERY:
+        return 0
     starts_at_one = row.numbers[0].value == 1
     return credit + (starts_at_one and step in (Step.COUNTED, Step.VARIED) and not around & marks.ASIDE)

@@ -17,6 +17,7 @@ _OFFSET_IN_PATH = re.compile(r"[/_,.;-](?:offset|start|skip|from)[/_,:=-]?(\d{1,
 _CURSOR_IN_PATH = re.compile(r"/(?:after|before|cursor|next|page)[/=-][^/]+$")
 _DEFAULT_FILE = re.compile(r"(?:/(?:index|default))?(?:\.(?:s?html?|php|aspx?|jsp))?/?$")
 _PAGE_NAME = re.compile(r"(?:page|seite|pagina)(?:n|no|nr|num|number|index)?\d{0,3}$|^pagen\d+$")
+_OTHER_PAGE_NAME = re.compile(r"(?:per|pro|par|por|on)(?:page|seite|pagina)$|^(?:review|comment)")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _DATE = re.compile(r"(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?$")
 
@@ -75,7 +76,7 @@ def place_of(url: str) -> Place:
 
 
 def _is_page_name(name: str) -> bool:
-    return name in names.PAGE or (bool(_PAGE_NAME.search(name)) and not name.endswith(("perpage", "onpage", "prosite")))
+    return name in names.PAGE or (bool(_PAGE_NAME.search(name)) and not _OTHER_PAGE_NAME.search(name))
 
 
 def _path_position(path: str) -> tuple[str, int | None, int | None, str | None]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
-from extractor.reading.paging.labels import Label, label_of, short_text, spoken_texts
+from extractor.reading.paging.labels import Label, label_of, short_text, spoken_texts, usable_href
 from extractor.reading.paging.numbers import Row, find_rows
 from extractor.reading.paging.steps import Place, place_of
 from extractor.reading.urls import is_route, same_site
@@ -56,6 +56,8 @@ def survey(document: Document) -> Survey:
                 found.numbered.append(node)
             elif clickable.label is not Label.NONE or clickable.marks & (_TELLING | marks.RIGHT):
                 found.clickables.append(clickable)
+    options = (next(select.iter("option"), None) for select in document.root.iter("select"))
+    found.numbered += [option for option in options if option is not None and usable_href(option)]
     found.rows = find_rows(found.numbered)
     return found
 
@@ -80,10 +82,3 @@ def describe(node: Node, text: str, label: Label) -> Clickable:
         spoken = (label_of(spoken) for spoken in spoken_texts(node))
         label = next((found for found in spoken if found not in (Label.NONE, Label.NUMBER, Label.ARROW)), label)
     return Clickable(node, text, label, marks.close_marks(node), usable_href(node))
-
-
-def usable_href(node: Node) -> str | None:
-    href = (node.get("href") or "").strip()
-    if href.startswith("#"):
-        return href if is_route(href[1:]) and href.strip("#!/") else None
-    return href if href and not href.lower().startswith("javascript:") else None

@@ -19,7 +19,7 @@ _UNIT = f"[{''.join(words.CJK_UNITS)}]"
 _CJK_OUT_OF = re.compile(rf"({_NUMBER}) ?{_UNIT} ?[中중]")
 _CJK_COUNT = re.compile(rf"(?<![-~～〜–\d,])(?<![-~～〜–] )({_NUMBER}) ?{_UNIT}")
 _DIGIT = re.compile(r"\d")
-_SENTENCES = re.compile(r"[|•·()]|\. (?=\D)")
+_SENTENCES = re.compile(r"[|•·()]|[.,] (?=\D)")
 _ELSEWHERE_TAGS = frozenset({"a", "button", "label", "select", "aside", "footer", "dialog"})
 _ELSEWHERE_NAME = re.compile(r"cart|basket|warenkorb|panier|wishlist|compare|review|comment|carousel|slider", re.I)
 _SHOWING = frozenset({"showing", "displaying", "viewing", "zeige", "mostrando", "affichage", "показано"})
@@ -75,8 +75,7 @@ def _total_in(sentence: str) -> tuple[int | None, bool]:
     """The total, and whether it came with the part that is shown ("1-24 of 120")."""
     if any(unit in sentence for unit in words.CJK_UNITS):
         return _cjk_total(sentence)
-    tokens = _TOKEN.findall(sentence)
-    tokens = tokens[: next((place for place, token in enumerate(tokens) if token in words.FOR), None)]
+    tokens = _without_subject(_TOKEN.findall(sentence))
     numbers = [(place, _integer(token)) for place, token in enumerate(tokens) if token[0].isdecimal()]
     said = {token for token in tokens if not token[0].isdecimal()}
     if not 1 <= len(numbers) <= 3 or said - words.RESULTS - words.AROUND - words.OF:
@@ -90,6 +89,14 @@ def _total_in(sentence: str) -> tuple[int | None, bool]:
     is_about_items = len(numbers) == 3 or bool(said & (words.RESULTS | _SHOWING))
     is_fraction = "/" in said and not said & words.RESULTS  # or a date
     return (total if is_out_of and is_about_items and not is_fraction and values == sorted(values) else None), True
+
+
+def _without_subject(tokens: list[str]) -> list[str]:
+    """ "120 results for pot 2" without the search, which could be any words. "24 items per page" stays whole."""
+    for place, token in enumerate(tokens):
+        if token in words.FOR and not words.RESULTS.isdisjoint(tokens[:place]):
+            return tokens[:place] if words.NOT_SUBJECTS.isdisjoint(tokens[place:]) else tokens
+    return tokens
 
 
 def _cjk_total(sentence: str) -> tuple[int | None, bool]:

@@ -64,7 +64,7 @@ REMOTE = phrases(
 PERIODS = {
     "hour": words("""
         hour hourly hr h ph stunde std stundenlohn stündlich heure horaire hora ora orario uur godz godzinę hod timme
-        tim time час 時給 时薪 時薪 小时 시급
+        tim час 時給 时薪 時薪 小时 시급
     """),
     "day": words("day daily tag tagessatz jour día dia giorno dag dzień день 日給 日薪 일급"),
     "week": words("week weekly wk pw woche wöchentlich semaine semana settimana tydzień vecka неделю 週給 周薪 주급"),
@@ -74,10 +74,12 @@ PERIODS = {
         kk месяц мес 月給 月収 月額 月薪 每月 /月 월급 월
     """),
     "year": words("""
-        year yearly yr annum annual annually pa jahr jährlich jahresgehalt an annuel annuels annuelle año anual anuales
+        year yearly yr annum annual annually pa jahr jährlich jahresgehalt annuel annuels annuelle año anual anuales
         anno annuo annui annua ral ano anuais jaar rok rocznie ročně år год 年収 年俸 年薪 每年 /年 연봉
     """),
 }
+# The French year and the Danish hour, which are also English words.
+PERIODS_AFTER_PER = {"an": "year", "time": "hour"}
 UP_TO = phrases("up to | max | bis zu | bis | jusqu'à | hasta | fino a | até | tot | do | до | 最大 | 最高 | 최대")
 FROM = phrases("from | starting at | min | ab | à partir de | dès | desde | a partir de | da | vanaf | od | от")
 RANGE = words("- ~ to and bis und à a et y e hasta até tot en do till до から 至 到")
@@ -99,12 +101,12 @@ SECTIONS = phrases("""
     functieomschrijving | functie-eisen | wij bieden | wymagania | obowiązk | oferujemy | arbetsuppgifter
     обязанности | требования | 仕事内容 | 応募資格 | 岗位职责 | 职位描述 | 任职要求 | 자격요건 | 주요업무 | 담당업무
 """)
-# Stems that show that a page is about jobs.
+# Beginnings of words that show that a page is about jobs.
 TOPIC = phrases("""
-    job | career | vacanc | opening | position | hiring | roles | join | work with us | recruit | opportunit | stelle
-    karriere | emploi | offre | poste | carrière | recrut | empleo | vacante | trabaj | oferta | lavor | posizion | vaga
-    emprego | vacature | werken | praca | pracy | kariera | práce | lediga | stilling | työpaik | ваканс | работа | 求人
-    採用 | 募集 | 招聘 | 职位 | 채용
+    job | career | vacanc | openings | positions | hiring | open roles | join us | join our | work with us | recruit
+    stellen | karriere | emploi | postes | carrière | carriere | recrut | empleo | vacante | trabaj | lavor | posizioni
+    vaga | emprego | vacature | werken bij | praca | pracy | kariera | práce | lediga | stilling | työpaik | ваканс
+    работа | 求人 | 採用 | 募集 | 招聘 | 职位 | 채용
 """)
 # Words in the heading of a list of jobs, and not in a job's title.
 LIST_HEADINGS = phrases("""

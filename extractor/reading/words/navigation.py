@@ -1,6 +1,6 @@
 """The words on links and buttons that page through a list, and in the class names around them.
 
-Words are in lower case and are matched whole, except in Chinese, Japanese and Korean, where a phrase may stand anywhere.
+Words are in lower case and are matched whole. In Chinese, Japanese and Korean a phrase may stand anywhere.
 """
 
 from extractor.reading.words.lists import words
@@ -12,7 +12,7 @@ NEXT = words("""
     successivi successive succ avanti prossimo prossima prossimi seguente vecchi volgende verder oudere następna
     następny następne następnych dalej starsze další následující starší ďalšia ďalej ďalší ďalšie nasledujúca nästa
     äldre næste ældre neste eldre seuraava seuraavat vanhemmat következő tovább următoarea următor următorul
-    urmatoarea înainte επόμενη επόμενο επόμενα sonraki ileri i̇leri sljedeća sledeća naslednja naprej järgmine kitas
+    urmatoarea înainte επόμενη επόμενο επόμενα sonraki ileri sljedeća sledeća naslednja naprej järgmine kitas
     nākamā следующая следующий следующие следующую след далее дальше вперед вперёд наступна наступний далі следваща
     следващата напред berikutnya selanjutnya tiếp sau הבא التالي بعدی ถัดไป
 """)
@@ -84,6 +84,7 @@ NOT_THE_LIST = tuple(
     related ähnlich recommend empfehl фильтр бренд категор
 """)
 )
+NEGATIONS = words("no nothing keine kein nichts aucun aucune pas ningún não nessun non geen brak nie inga ingen нет")
 # Stems of what must never be clicked.
 COMMITS = tuple(
     words("""
@@ -132,7 +133,7 @@ GALLERY_STEMS = tuple(
         "carousel carrousel karussell slider slideshow swiper slick splide flickity lightbox fancybox calendar datepick"
     )
 )
-GALLERY_TOKENS = words("owl glide wizard stepper")
+GALLERY_TOKENS = words("owl glide wizard stepper dot dots bullet bullets ticker")
 NEIGHBOUR_STEMS = tuple(words("postnavigation nextpost nextarticle nextproduct nextstory productnav articlenav"))
 ASIDE_STEMS = tuple(
     words("""

@@ -24,7 +24,10 @@ AROUND = words("""
     найдено показано всего из знайдено з із din bulundu toplam
 """)
 # A count that goes on to name the search: "120 results for kettle".
-FOR = words("for für pour para per voor dla pro för по для")
+FOR = words("for in für pour dans para en per voor dla pro för по для")
+NOT_SUBJECTS = words("""
+    page seite página pagina strona stronę sida странице cart basket bag stock warenkorb panier carrito carrello order
+""")
 CJK_UNITS = ("件", "個", "个", "条", "條", "点", "款", "개", "건")
 CJK_TOTAL = (
     "全",

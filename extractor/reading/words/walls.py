@@ -5,8 +5,8 @@ from extractor.reading.words.lists import phrases
 # Found in the source of a vendor's challenge or denial page, and not in the script that it adds to good pages.
 VENDOR_MARKS = {
     "Cloudflare": ("_cf_chl_opt", "cf-browser-verification", "cf-challenge-running", 'id="cf-error-details"'),
-    "DataDome": ("captcha-delivery.com",),
-    "HUMAN (PerimeterX)": ("px-captcha",),
+    "DataDome": ("captcha-delivery.com/",),
+    "HUMAN (PerimeterX)": ('id="px-captcha"', "captcha.px-cdn.net", "/captcha/captcha.js?a="),
     "Imperva": ("incapsula incident id", "_incapsula_resource?cwudnsai", "distil_r_captcha"),
     "Akamai": ("errors.edgesuite.net", "errors&#46;edgesuite&#46;net", "sec-if-cpt-container", "bm-verify"),
     "AWS WAF": ("gokuprops", "awswafintegration.checkforcerefresh"),
@@ -44,8 +44,8 @@ CHALLENGE = phrases("""
 DENIAL = phrases("""
     access denied | access is denied | has been denied | you have been blocked | you've been blocked | request blocked
     has been blocked | request was blocked | request rejected | request unsuccessful | access blocked | 403 forbidden
-    access forbidden | permission to access | has been banned | temporarily blocked | too many requests
-    zugriff verweigert | zugriff wurde blockiert | zugriff gesperrt | zu viele anfragen | accès refusé
+    access forbidden | permission to access | has been banned | temporarily blocked
+    zugriff verweigert | zugriff wurde blockiert | zugriff gesperrt | accès refusé
     accès interdit
     été bloqué | acceso denegado | sido bloqueado | accesso negato | acesso negado | toegang geweigerd
     odmowa dostępu
@@ -98,9 +98,10 @@ WITHDRAWN = phrases("""
 ERROR_WORDS = phrases(
     "error | fehler | erreur | errore | erro | fout | błąd | chyba | fel | ошибка | oops | page | http"
 )
-# What a page is said to be missing, as opposed to a search that found nothing.
+APOLOGIES = phrases("oops | whoops | ooops | oups | ups | uh oh | oh no | sorry | hoppla | désolé | lo sentimos | 404")
+# A search that found nothing is an empty list, and not a page that is gone.
 SEARCH = phrases("""
-    result | search | match | what you | ergebnis | suche | treffer | résultat | recherche | búsqueda | risultat | zoek
+    result | search | match | ergebnis | suche | treffer | résultat | recherche | búsqueda | risultat | zoek
     wynik | результат | поиск | 検索 | 搜索 | 검색
 """)
 
@@ -109,6 +110,6 @@ LOADING = phrases("""
     carregando | a carregar | bezig met laden | ładowanie | načítání | laddar | загрузка | 読み込み中 | 加载中
     載入中 | 로딩 중
 """)
-PLACEHOLDER_TOKENS = frozenset(
-    phrases("skeleton | shimmer | spinner | placeholder-glow | placeholder-wave | animate-pulse")
-)
+# Parts of class names.
+SKELETONS = phrases("skeleton | shimmer | placeholder-glow | placeholder-wave | animate-pulse")
+SPINNERS = frozenset(phrases("loader | loading | preloader | animate-spin | fa-spin"))
