@@ -6,6 +6,8 @@ import argparse
 
 from scrapy.commands.crawl import Command as ScrapyCrawl
 
+from extractor.exports import FEED_EXPORTERS, REQUIRES
+
 
 class Command(ScrapyCrawl):
     """For any other project's spider it is Scrapy's own command."""
@@ -17,6 +19,13 @@ class Command(ScrapyCrawl):
             "examples, rerun, job. Exit status: 0 if every seed is complete, 3 if one is not, 1 if the crawl could "
             "not run or deliver its output, 2 for a wrong call."
         )
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        # Scrapy checks the format of -o and -O before any add-on has run.
+        assert self.settings is not None
+        for name in REQUIRES:
+            self.settings["FEED_EXPORTERS"].set(name, FEED_EXPORTERS[name], "default")
+        super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process and self.settings
