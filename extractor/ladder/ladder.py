@@ -13,6 +13,7 @@ from extractor.ladder.memory import Memory
 from extractor.ladder.model_rung import ModelRung
 from extractor.ladder.next_link import NextLinks
 from extractor.ladder.options import Options, read_options
+from extractor.ladder.own_address import without_own_address
 from extractor.ladder.page import Page
 from extractor.ladder.pins import Pins
 from extractor.ladder.prospects import PROSE, prospect, reason_not_to_read
@@ -95,6 +96,7 @@ class Ladder:
         for document, items in examples:
             page = self._page(document)
             rows = [{names.get(key, key): value for key, value in item.items()} for item in items]
+            rows = [without_own_address(rows[0], page)] if len(rows) == 1 else rows
             by_site[page.site.name].append((page, await page.work(lesson_from_values, document, rows, self._schema)))
         for lessons in by_site.values():
             async with lessons[0][0].site.lesson():
@@ -145,9 +147,12 @@ class Ladder:
 
     async def _learn_from(self, page: Page, free: Reading) -> None:
         """A built-in type's own page stays with its reader, which weighs the markup against what is shown."""
-        self._teaching.report_drift(page, free.kind)
         is_lesson = len(free.records) >= MIN_RECORDS_TO_TEACH if free.kind == "listing" else not self._has_reader
-        if not is_lesson or not page.site.learning.is_due(page.address) or await page.work(reason_not_to_read, page):
+        is_lesson = is_lesson and page.site.learning.is_due(page.address)
+        if not (is_lesson or page.drifted(free.kind)) or await page.work(reason_not_to_read, page):
+            return
+        self._teaching.report_drift(page, free.kind)
+        if not is_lesson:
             return
         async with page.site.lesson():
             if page.tried is page.site.templates or not await page.work(self._rules.read, page):

@@ -6,7 +6,7 @@ from extractor.ladder.page import Page
 from extractor.llm.layout import layout_of
 from extractor.reading.walls import block_reason, gone_reason, is_unfinished
 from extractor.rules.signals import SHORT, has_price
-from extractor.schemas import describe
+from extractor.schemas import Product, describe
 
 PROSE = "prose"
 _WRITTEN_WITH_DIGITS = ("integer", "number", "money", "date", "datetime")
@@ -15,13 +15,24 @@ _WRITTEN_WITH_DIGITS = ("integer", "number", "money", "date", "datetime")
 def reason_not_to_read(page: Page) -> str | None:
     """Why there is nothing on the page for a model to read or for rules to learn, if that is so."""
     document = page.document
-    if page.provisional and (is_unfinished(document) or (not page.free.records and layout_of(document).is_shell)):
+    if page.provisional and _waits_for_scripts(page):
         return "the page waits for its scripts"
     if page.free.records and page.free.sure:
         return None
     if reason := gone_reason(document):
         return f"gone: {reason}"
     return block_reason(document, 200)
+
+
+def _waits_for_scripts(page: Page) -> bool:
+    """A skeleton, an empty shell, or products whose prices are yet to be filled in."""
+    layout, records = layout_of(page.document), page.free.records
+    if is_unfinished(page.document):
+        return True
+    if not records:
+        return layout.is_shell
+    unpriced = sum(record.values.keys().isdisjoint({"price", "availability"}) for record in records)
+    return issubclass(page.schema, Product) and 2 * unpriced > len(records) and layout.has_script
 
 
 def prospect(page: Page) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from extractor.ladder.opinions import adds_nothing, difference, merged
 from extractor.ladder.options import Options
+from extractor.ladder.own_address import add_own_address
 from extractor.ladder.page import Page
 from extractor.ladder.templates import BUILTIN, EXAMPLES, STRUCTURED, Template, frame_of
 from extractor.llm.layout import layout_of
@@ -52,6 +53,8 @@ class RulesRung:
         is_new = not template.knows(page.address, frame)
         if is_new and not (_is_own_item(reading, page) if is_detail else _is_main_list(reading, page)):
             return None
+        if is_detail:
+            add_own_address(reading.records[0], template, page)
         if template.teacher != EXAMPLES:
             if is_detail or template.teacher == STRUCTURED:
                 reading = _under_markup(reading, page)

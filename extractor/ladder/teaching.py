@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from extractor.errors import InputError
+from extractor.ladder.own_address import without_own_address
 from extractor.ladder.page import Page
 from extractor.ladder.templates import EXAMPLES, Lesson, Template, frame_of
 from extractor.llm.client import Count, Event
@@ -14,6 +15,8 @@ from extractor.reading.result import Reading
 from extractor.reading.urls import template_of, without_tracking
 from extractor.rules import apply, learn
 from extractor.rules.drift import quoted
+from extractor.rules.layout import find_records
+from extractor.schemas import describe
 
 MAX_LESSONS = 6
 """Behind one template. A page that differs from all of them starts another."""
@@ -42,9 +45,13 @@ class Teaching:
 
     def widenable(self, page: Page, kind: str, teacher: str) -> Template | None:
         """The template that this page broke, if its lessons are at hand and came from the same teacher."""
-        template = drifted[0] if (drifted := page.drifted(kind)) else None
-        is_open = template in self._lessons and len(self._lessons[template]) < MAX_LESSONS
-        return template if template and is_open and template.teacher == teacher else None
+        if not (drifted := page.drifted(kind)):
+            return None
+        template, rules = drifted[0], drifted[0].rules
+        if template.teacher != teacher or not 0 < len(self._lessons.get(template, ())) < MAX_LESSONS:
+            return None
+        # Rules that had to serve two designs would be looser than either needs.
+        return template if find_records(rules.records, rules.span, page.document) else None
 
     async def learn(self, page: Page, reading: Reading, teacher: str, *, only_widen: bool = False) -> Template | None:
         """Rules that hold for this page and, if they can, for the earlier lessons of its template."""
@@ -102,8 +109,19 @@ class Teaching:
         self.event("learned", page.site.name, f"{'new ' * is_again}{what} ({how})")
 
 
+def _for_rules(lesson: Lesson, page: Page) -> Lesson:
+    """Only whole items teach, and no rule is needed for a page's own address."""
+    document, reading = lesson
+    required = {spec.name for spec in describe(page.schema) if spec.required}
+    records = [record for record in reading.records if required <= record.values.keys()]
+    if reading.kind == "detail":
+        own = replace(page, document=document)
+        records = [replace(record, values=without_own_address(record.values, own)) for record in records]
+    return document, replace(reading, records=records)
+
+
 def _template(page: Page, lessons: Sequence[Lesson], teacher: str) -> Template | None:
-    if (rules := learn(lessons, page.schema)) is None:
+    if (rules := learn([_for_rules(lesson, page) for lesson in lessons], page.schema)) is None:
         return None
     template = Template(rules, teacher, without_tracking(page.document.url))
     for document, _ in lessons:

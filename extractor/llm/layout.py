@@ -90,7 +90,7 @@ class Layout:
     @property
     def is_shell(self) -> bool:
         """Next to no text: a page that waits for its scripts."""
-        return not self.lists and sum(len(line.text) for line in self.lines) < MAX_SHELL_TEXT and self._has_script()
+        return not self.lists and sum(len(line.text) for line in self.lines) < MAX_SHELL_TEXT and self.has_script
 
     def main_view(self, fields: Sequence[FieldSpec]) -> View:
         """The page's own item: the main block without menus and without cards that lead to other items."""
@@ -112,7 +112,8 @@ class Layout:
         order = sorted(range(len(lines)), key=lambda index: (index not in near, index not in near and index < title))
         return View(self.document, view.nodes, [lines[index] for index in order])
 
-    def _has_script(self) -> bool:
+    @property
+    def has_script(self) -> bool:
         return next(self.document.root.iter("script"), None) is not None
 
     def _title_index(self, lines: Sequence[Line]) -> int:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from extractor.llm.asking import Interview
 from extractor.llm.client import ModelClient
@@ -73,9 +75,11 @@ class ModelReader:
             self._refuse_inventions(answers)
             return Reading("other", reader="model", note="the model found no item on the page")
         notes = [f"{len(failures)} of {len(views)} records were not read: {failures[0]}"] if failures else []
-        if len(items) < len(records):
-            notes.append(f"the model found no item in {len(records) - len(items)} of {len(views)} blocks")
-        return Reading("listing", items, "model", sure=not failures, note="; ".join(notes))
+        # A record that lacks only a required field goes on, to be rejected where the user can see it.
+        kept = [record for record in records if self._is_item(record, 1) or self._size(record) > 1]
+        if len(kept) < len(records):
+            notes.append(f"the model found no item in {len(records) - len(kept)} of {len(views)} blocks")
+        return Reading("listing", kept, "model", sure=not failures, note="; ".join(notes))
 
     async def read_detail(self, document: Document, *, samples: int = 0) -> Reading:
         """The page's own item."""
@@ -114,9 +118,11 @@ class ModelReader:
 
     def _is_item(self, record: Record, least: int) -> bool:
         asked = [spec for spec in self.fields if is_asked(spec)]
-        given = sum(spec.name in record.values for spec in asked)
         required = all(spec.name in record.values for spec in asked if spec.required)
-        return required and given >= min(least, len(asked))
+        return required and self._size(record) >= min(least, len(asked))
+
+    def _size(self, record: Record) -> int:
+        return sum(spec.name in record.values for spec in self.fields if is_asked(spec))
 
     def _needs_only_a_name(self) -> bool:
         """Whether the schema asks for so little that a name alone is a likely item."""
@@ -139,18 +145,22 @@ class ModelReader:
 
 
 def samples_of(views: Sequence[View], count: int, show: Sequence[Node] = ()) -> list[View]:
-    """A few records that between them show every place that several records have, the fullest first."""
-    slots = [set(slots_of(view)) for view in views]
-    seen_once: set[str] = set()
-    common: set[str] = set()
-    for own in slots:
-        common |= own & seen_once
-        seen_once |= own
+    """A few records that between them show every place that several records have, the fullest first.
+
+    The last is one that lacks something, if any does: it tells a rule by position from a rule that lasts.
+    """
+    slots = [frozenset(slots_of(view)) for view in views]
+    common = {slot for slot, times in Counter(chain.from_iterable(slots)).items() if times > 1}
     chosen = [index for index, view in enumerate(views) if not set(show).isdisjoint(view.nodes)][:1]
     while len(chosen) < min(len(views), count + 1):
         unseen = common.difference(*(slots[index] for index in chosen))
         if len(chosen) >= count and (not unseen or count < SAMPLES):
             break
-        left = (index for index in range(len(views)) if index not in chosen)
-        chosen.append(max(left, key=lambda index: (len(slots[index] & unseen), len(slots[index] & common))))
+        is_last = len(chosen) == count - 1 > 0
+        merits = {
+            index: (len(own & unseen), is_last and all(own != slots[other] for other in chosen), len(own & common))
+            for index, own in enumerate(slots)
+            if index not in chosen
+        }
+        chosen.append(max(merits, key=merits.__getitem__))
     return [views[index] for index in chosen]

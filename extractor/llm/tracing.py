@@ -12,6 +12,7 @@ from extractor.llm.lines import words_of
 from extractor.llm.locating import Found, locate, numbers_in
 from extractor.llm.view import Span, View
 from extractor.reading.result import Evidence, Record
+from extractor.reading.urls import without_tracking
 from extractor.reading.values.currency import currency_of
 from extractor.rules.conversions import NUMERIC
 from extractor.rules.drift import quoted
@@ -81,7 +82,11 @@ def to_record(traced: Traced, fields: Sequence[FieldSpec], *, is_detail: bool) -
     title = traced.found[key.name].node if key and key.name in traced.found else None
     for spec in fields:
         if links.is_own_link(spec):
-            if link := (view.document.url, Evidence("url")) if is_detail else links.own_link(title, view):
+            if (
+                link := (without_tracking(view.document.url), Evidence("url"))
+                if is_detail
+                else links.own_link(title, view)
+            ):
                 pairs[spec.name] = link
         elif links.is_picture(spec):
             if pictures := links.pictures_in(view, title if is_detail else None):
