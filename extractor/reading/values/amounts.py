@@ -88,7 +88,7 @@ def scan(text: str, language: str) -> list[Amount]:
         after, after_end = _sign_after(text, end, digits)
         if after and not sign:
             sign, end = after, after_end
-            if sign == "€" and digits.isdecimal() and (cents := _CENTS_AFTER_SIGN.match(text, end)):
+            if sign == "€" and digits.replace(" ", "").isdecimal() and (cents := _CENTS_AFTER_SIGN.match(text, end)):
                 digits, end = f"{digits},{cents[1]}", cents.end()
         elif after in currencies.CODES and sign in currencies.SHARED_SIGNS:  # "$20.00 CAD"
             sign, end = after, after_end

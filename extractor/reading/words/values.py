@@ -10,6 +10,7 @@ MULTIPLIERS = {"k": 1000, "K": 1000, "тыс": 1000, "千": 1000, "천": 1000, "
 _NET = """ex vat|exc vat|excl vat|excluding vat|+ vat|plus vat|without vat|ex tax|excl tax|excluding tax|ex gst|excl gst
     net|netto|nettopreis|zzgl mwst|zzgl # % mwst|zzgl ust|exkl mwst|exkl # % mwst|ohne mwst|ht|hors taxes|htva|sin iva
     + iva|iva esclusa|iva excl|sem iva|s / iva|excl btw|ex btw|exkl moms|ekskl moms|ex moms|eks mva|ekskl mva|bez dph
+    brez ddv|bez pdv|be pvm|bez pvn|alv 0 %|nettó|χωρίς φπα|без ддс|hors tva|iva no incluido
     bez vat|без ндс|без пдв|+ kdv|kdv hariç|+ áfa|fără tva|税抜|税抜き|税別|本体|本体価格|税抜価格|+ 税|不含税|未稅|부가세 별도"""
 _GROSS = """inc vat|incl vat|including vat|with vat|inc tax|incl tax|including tax|inc gst|incl gst|brutto|inkl mwst
     inkl # % mwst|inkl ust|ttc|tvac|con iva|iva incluido|iva inclusa|iva incl|com iva|incl btw|inkl moms|inkl mva|s dph
