@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from extractor.reading.detail import Detail, examine
+from extractor.reading.detail.names import same_thing
 from extractor.reading.detail.outline import outline_of
 from extractor.reading.detail.scope import Scope
 from extractor.reading.detail.sources import Sources
@@ -21,6 +22,8 @@ DOUBT = 1.5
 LARGE_GRID = 8
 BUY_BOX_REACH = 40
 """Pieces of text from the title within which a product's own price or buy button stands."""
+
+_NUMBERS = frozenset({"sku", "gtin", "mpn"})
 
 
 def read_products(document: Document) -> Reading:
@@ -49,7 +52,7 @@ def _is_beyond_doubt(detail: Detail) -> bool:
         return False
     # Several prices with a button each may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
-    return is_single or bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})
+    return not _is_featured(scope, sources) and (is_single or bool(sources.markup.values.keys() & _NUMBERS))
 
 
 def _buy_box(detail: Detail) -> list[Node]:
@@ -95,18 +98,22 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
         return len(listing.records) > 1 and not _is_titled(detail)
     if not any(map(scope.owns, cards)) and not scope.loose_cards:
         return False
-    if (listing.sure or is_large) and _is_featured(scope):
+    if (listing.sure or is_large) and _is_featured(scope, sources):
         return True
     if box := [node for node in _buy_box(detail) if _outside(node, cards)]:
         return is_large and len(box) == 1 and not detail.is_certain
     return not _is_one_product(sources, cards, is_large=is_large)
 
 
-def _is_featured(scope: Scope) -> bool:
+def _is_featured(scope: Scope, sources: Sources) -> bool:
     """Whether the product is only put forward on a page that has another name and heading."""
-    if scope.title.node.tag == "h1" or scope.title.names_page(scope.document):
+    title = scope.title
+    if title.node.tag != "h1" and not title.names_page(scope.document):
+        return any(scope.outline.span(node) and scope.owns(node) for node in scope.document.root.iter("h1"))
+    marked = sources.markup.values.get("name")
+    if not marked or same_thing(marked, title.text):
         return False
-    return any(scope.outline.span(node) and scope.owns(node) for node in scope.document.root.iter("h1"))
+    return any(piece.text == marked for _, piece in scope.around(0, BUY_BOX_REACH))
 
 
 def _is_one_product(sources: Sources, cards: set[Node], *, is_large: bool) -> bool:
@@ -118,7 +125,7 @@ def _is_one_product(sources: Sources, cards: set[Node], *, is_large: bool) -> bo
     offers = [offer for entity in sources.entities for offer in entity.children("offers")]
     if not sources.entities or any(offer.is_a("AggregateOffer") for offer in offers):
         return False
-    if offers or sources.markup.values.keys() & {"sku", "gtin", "mpn"}:
+    if offers or sources.markup.values.keys() & _NUMBERS:
         return len(offers) < 3 or not is_large
     return not is_large and "rating" not in sources.markup.values
 

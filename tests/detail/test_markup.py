@@ -230,3 +230,25 @@ def test_the_canonical_link_counts_only_when_it_is_this_products(url, declared, 
     site = "https://shop.example"
     values = values_of(f"{TITLE}<p>$80.00</p>{BUY}", f'<link rel="canonical" href="{declared}">', site + url)
     assert values["url"] == site + expected
+
+
+def test_a_marked_up_relative_of_an_unmarked_product_lends_nothing():
+    others = [product(f"Oak Stool {size}", url=f"/p/{size}", sku=size, offers=offer(30)) for size in ("Mini", "Maxi")]
+    assert values_of(f"{TITLE}<p>SKU: OS-1</p>{BUY}", json_ld(others)) == {
+        "name": "Oak Stool",
+        "sku": "OS-1",
+        "url": URL,
+    }
+
+
+def test_offers_that_leak_from_cards_into_the_products_microdata():
+    leak = '<i itemprop="offers" itemscope itemtype="https://schema.org/Offer"><meta itemprop="price" content="9"></i>'
+    main = f'<div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Oak Stool</h1>{BUY}{cards(3, leak)}</div>'
+    assert "price" not in values_of(main)
+
+
+def test_the_price_shown_tells_the_unit_of_the_states_numbers():
+    variants = [{"id": 7001, "sku": "OS-S", "price": 1000}, {"id": 7002, "sku": "OS-M", "price": 1250}]
+    head = f"<script>window.item = {json.dumps({'name': 'Oak Stool', 'variants': variants})}</script>"
+    values = values_of(f"{TITLE}<p>$10.00</p>{BUY}", head, URL + "?v=7002")
+    assert (values["price"], values["sku"]) == (Decimal("12.5"), "OS-M")

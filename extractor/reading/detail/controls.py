@@ -15,9 +15,6 @@ from extractor.reading.words import products as words
 REACH_BEFORE, REACH_AFTER = 80, 150
 
 _BUY_MARK = re.compile(r"-add-?(?:to-?)?(?:cart|basket|bag)-|-buy-?(?:now|button|btn)-")
-_CHOICE_MARK = re.compile(
-    r"-(?:swatch(?:es)?|variants?|variations?|options?|sizes|size-(?:select|pick|list|item|butt|box|chip)[a-z]*)-"
-)
 _DISABLED = mark_pattern("disabled")
 
 
@@ -37,11 +34,6 @@ def is_enabled(control: Node) -> bool:
         node.get("disabled") is not None or node.get("aria-disabled") == "true" or _has_disabled_class(node)
         for node in lineage(control, 3)
     )
-
-
-def is_choice(node: Node) -> bool:
-    """Whether an element is, or holds, the choices of size or colour."""
-    return has_mark(node, _CHOICE_MARK) or "size" in node.get("class", "").split()
 
 
 def _has_disabled_class(node: Node) -> bool:

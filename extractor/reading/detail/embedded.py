@@ -37,25 +37,44 @@ class Embedded:
     amounts: set[Decimal] = field(default_factory=set)
 
 
-def embedded_product(document: Document, names: list[str]) -> Embedded:
-    """What the state says of the product with one of these names."""
+def embedded_product(document: Document, names: list[str], seen: set[Decimal]) -> Embedded:
+    """What the state says of the product with one of these names. `seen` are the amounts that the page shows."""
     found = Embedded()
     state = embedded_state(document)
-    for data in _named(state, {bare(name) for name in names} - {""}):
-        claim = _claim(data, document, found.amounts, in_cents=False)
+    for data in (*_named(state, {bare(name) for name in names} - {""}), *_shopify_analytics(state)):
         variants = [one for one in as_list(data.get("variants"))[:MAX_VARIANTS] if isinstance(one, dict)]
-        # Shopify writes whole numbers of cents in every currency.
-        is_shopify = any("option1" in one or "public_title" in one for one in variants)
+        amounts = {amount for one in (data, *variants) for _, amount in _amounts(_fields(one), words.PRICE_KEYS)}
+        found.amounts |= amounts | {amount / 100 for amount in amounts}
+        unit = _unit([data, *variants], amounts, seen)
         if not found.variants:
-            found.variants = [_claim(one, document, found.amounts, in_cents=is_shopify) for one in variants]
-            found.variants = [one for one in found.variants if one.values.keys() & {"price", "sku"}]
-        if found.variants or claim.values.keys() & {"price", "sku", "availability", "currency"}:
-            claim.add("name", plain_text(next(data[key] for key in _NAME_KEYS if isinstance(data.get(key), str))))
+            claims = (_claim(one, document, unit) for one in variants)
+            found.variants = [one for one in claims if one.values.keys() & {"price", "sku"}]
+        claim = _claim(data, document, unit)
+        if amounts or claim.values.keys() & {"sku", "availability"}:
+            claim.add("name", next(filter(None, (text_value(data.get(key)) for key in _NAME_KEYS)), None))
             found.product.fill_from(claim)
     if not found.variants:
         forms = as_list(state.get("data-product_variations"))[:MAX_VARIANTS]
         found.variants = [_woocommerce_variant(one, document) for one in forms if isinstance(one, dict)]
     return found
+
+
+def _shopify_analytics(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """Every Shopify theme describes the page's product here, though not by name."""
+    product = meta.get("product") if isinstance(meta := state.get("meta"), dict) else None
+    return [product] if isinstance(product, dict) and "variants" in product else []
+
+
+def _unit(objects: list[dict[str, Any]], amounts: set[Decimal], seen: set[Decimal]) -> int | None:
+    """How many of the state's whole numbers make one of the currency, where the platform or the page tells."""
+    if any("option1" in one or "public_title" in one for one in objects):
+        return 100  # Shopify counts in cents in every currency.
+    return next((unit for unit in (1, 100) if any(amount / unit in seen for amount in amounts)), None)
+
+
+def _amounts(fields: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[Any, Decimal]]:
+    raws = (_number_in(fields[key]) for key in keys if key in fields)
+    return ((raw, amount) for raw in raws if (amount := machine_amount(raw)))
 
 
 def _named(state: dict[str, Any], names: set[str]) -> Iterator[dict[str, Any]]:
@@ -90,7 +109,7 @@ def _fields(data: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _claim(data: dict[str, Any], document: Document, amounts: set[Decimal], *, in_cents: bool) -> Claim:
+def _claim(data: dict[str, Any], document: Document, unit: int | None) -> Claim:
     fields = _fields(data)
     claim = Claim(_SOURCE, ids={text for key in ("id", "sku") if (text := text_value(fields.get(key)))})
 
@@ -100,10 +119,10 @@ def _claim(data: dict[str, Any], document: Document, amounts: set[Decimal], *, i
     if re.fullmatch("[A-Z]{3}", currency := text("currency", "currencycode", "pricecurrency") or ""):
         claim.add("currency", currency)
     for name, keys in (("price", words.PRICE_KEYS), ("regular_price", words.REGULAR_PRICE_KEYS)):
-        for raw in filter(None, (_number_in(fields.get(key)) for key in keys)):
-            if amount := machine_amount(raw):
-                amounts |= {amount, amount / 100} if name == "price" else set()
-                claim.add(name, _in_units(raw, amount, currency, in_cents=in_cents), raw)
+        for raw, amount in _amounts(fields, keys):
+            claim.add(name, _in_units(raw, amount, currency, unit), raw)
+    number = text("productid", "id")
+    claim.add("other_id", number if number in re.findall(r"(?<=/)[A-Z]*\d{5,}(?=[/.?]|$)", document.url) else None)
     claim.add("sku", clean_sku(text("sku", "productsku", "articlenumber", "productcode")))
     claim.add("gtin", clean_gtin(text("gtin", "gtin13", "ean", "barcode", "upc")))
     claim.add("brand", text("brand", "brandname", "vendor", "manufacturer"))
@@ -125,12 +144,12 @@ def _number_in(value: Any) -> Any:
     return None if isinstance(value, dict | list) else value
 
 
-def _in_units(raw: Any, amount: Decimal, currency: str, *, in_cents: bool) -> Decimal | None:
+def _in_units(raw: Any, amount: Decimal, currency: str, unit: int | None) -> Decimal | None:
     """None where 1999 might as well be 19.99: a wrong price costs more than none."""
     if isinstance(raw, float) or not str(raw).isdigit():
         return amount
-    if in_cents:
-        return amount / 100
+    if unit:
+        return amount / unit
     return amount if currency in _WITHOUT_CENTS or amount < 100 else None
 
 

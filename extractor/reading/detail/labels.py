@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 
@@ -16,24 +16,34 @@ from extractor.reading.text import text_of
 from extractor.reading.words import products as words
 
 MAX_LINE = 160
+MAX_LABELS = 100
+REACH_BEFORE = 25
 
 _CODE = re.compile(r"#?([^\W_](?:[\w./+-]*[^\W_])?(?: [A-Z\d][A-Z\d./-]*(?![\w:])){0,3})(?:$|[\s,;|)）\]】])")
-_PARTS = re.compile(r" [|·•/–] |[(（【\[]|[,;] ")
+_PARTS = re.compile(r" [|·•/–] |[(（【〈《「\[]|[,;] ")
 _FILLER = " .:：#-–="
 
 
 def labelled_facts(scope: Scope) -> Claim:
-    """The first value of each kind, from the title on. "loose_sku" has a label that may mean something else."""
+    """The first value of each kind from the title on. "loose_sku" has a label that may mean something else."""
+    pieces, title = scope.outline.pieces, scope.outline.spans[scope.title.node].start
+    own = [position for position in range(max(title - REACH_BEFORE, 0), len(pieces)) if not scope.foreign[position]]
+    own.sort(key=lambda position: (pieces[position].hidden, position < title - 3))
+    found = islice((fact for position in own for fact in _facts_at(position, scope)), MAX_LABELS)
     claim = Claim("page")
-    pieces = scope.outline.pieces
-    start = max(scope.outline.spans[scope.title.node].start - 10, 0)
-    own = [position for position in range(start, len(pieces)) if not scope.foreign[position]]
-    for position in sorted(own, key=lambda position: pieces[position].hidden):
-        piece = pieces[position]
-        for part in _PARTS.split(piece.text) if len(piece.text) <= MAX_LINE else ():
-            if (found := _labels().match(part)) and (name := found.lastgroup) and name not in claim.values:
-                _read_value(claim, name, part[found.end() :], found[0], position, scope)
+    # Of the maker's reference and the shop's number, the shop's is the one in the address.
+    in_address = set(re.findall(r"\w{5,}", scope.document.url))
+    for name, value, raw, node in sorted(found, key=lambda fact: not (fact[0] == "sku" and fact[1] in in_address)):
+        claim.add(name, value, raw, node)
     return claim
+
+
+def _facts_at(position: int, scope: Scope) -> Iterator[tuple[str, str | None, str, Node | None]]:
+    text = scope.outline.pieces[position].text
+    for part in _PARTS.split(text) if len(text) <= MAX_LINE else ():
+        if (label := _labels().match(part)) and (name := label.lastgroup):
+            raw, node = _written_value(name, label[0], part[label.end() :], position, scope.outline.pieces)
+            yield name, _READERS[name](raw), raw, node
 
 
 def is_labelled_code(text: str) -> bool:
@@ -42,20 +52,18 @@ def is_labelled_code(text: str) -> bool:
     return bool(found and found.lastgroup != "brand" and (":" in text or "#" in text))
 
 
-def _read_value(claim: Claim, name: str, rest: str, label: str, position: int, scope: Scope) -> None:
-    pieces = scope.outline.pieces
-    node: Node | None = pieces[position].node
-    text = rest.lstrip(_FILLER)
-    has_colon = any(mark in label + rest[:3] for mark in ":：#")
-    if text and not has_colon and (name in ("brand", "loose_sku") or not any(map(str.isdigit, text.split()[0]))):
-        return
-    if not text:
-        if name == "brand" and any(one.tag in ("a", "button") for one in lineage(pieces[position].node, 2)):
-            return
-        text, node = _beside(pieces, position)
-        if (other := _labels().match(text)) and not text[other.end() :].strip(_FILLER):
-            return
-    claim.add(name, _READERS[name](text), text, node)
+def _written_value(name: str, label: str, rest: str, position: int, pieces: list[Piece]) -> tuple[str, Node | None]:
+    """The text that a label introduces; empty where the label's word only opens a sentence or names a link."""
+    node = pieces[position].node
+    if text := rest.lstrip(_FILLER).rstrip("〉》」"):
+        has_colon = any(mark in label + rest[:3] for mark in ":：#")
+        is_number = name in ("sku", "gtin") and any(map(str.isdigit, text.partition(" ")[0]))
+        return text if has_colon or is_number else "", node
+    if name == "brand" and any(one.tag in ("a", "button") for one in lineage(node, 2)):
+        return "", None
+    text, holder = _beside(pieces, position)
+    other = _labels().match(text)
+    return "" if other and not text[other.end() :].strip(_FILLER) else text, holder
 
 
 def _beside(pieces: list[Piece], position: int) -> tuple[str, Node | None]:
@@ -81,7 +89,7 @@ def _beside(pieces: list[Piece], position: int) -> tuple[str, Node | None]:
 def _sku(text: str) -> str | None:
     found = _CODE.match(text)
     code = clean_sku(found[1]) if found else None
-    is_code = code and (any(map(str.isdigit, code)) or (code == text and code.isupper()))
+    is_code = code and (any(map(str.isdigit, code)) or (code == text and (code.isupper() or "-" in code)))
     return code if is_code else None
 
 

@@ -1,4 +1,4 @@
-"""The page's own product in schema.org markup and OpenGraph, as claims."""
+"""What schema.org markup and OpenGraph say of the page's own product, as claims."""
 
 from __future__ import annotations
 
@@ -8,87 +8,16 @@ from decimal import Decimal
 
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_gtin, clean_sku
-from extractor.reading.detail.names import is_this_page, likeness, link_away, page_key, same_thing
 from extractor.reading.detail.offers import add_price, offers_of
-from extractor.reading.detail.scope import Scope
-from extractor.reading.detail.title import page_names
 from extractor.reading.document import Document
 from extractor.reading.structured import Entity, as_list, meta_tags, plain_text
-from extractor.reading.structured.graph import with_properties
-from extractor.reading.structured.typed import bare
 from extractor.reading.values.money import machine_amount
 from extractor.reading.values.stock import availability_of
 
 MAX_VARIANTS = 500
 
-PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "SomeProducts", "Vehicle", "Car")
-_GOODS = ("Book", "Audiobook", "VideoGame", "MusicAlbum", "Motorcycle")
-_OWN_HOLDERS = frozenset({"", "mainEntity", "mainEntityOfPage", "about", "itemOffered", "object", "product"})
 _NO_BRAND = re.compile(r"://|^[$%]|\{|^(?:n/?a|null|none|undefined)$", re.IGNORECASE)
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean")
-
-
-def marked_products(document: Document) -> list[Entity]:
-    """The products that could be the page's own: not those in a list, or related to another."""
-    return [
-        entity
-        for entity, holder in with_properties(document)
-        if (holder in _OWN_HOLDERS or (entity.node is not None and holder in ("itemReviewed", "offers")))
-        and (entity.is_a(*PRODUCT_TYPES) or (entity.is_a(*_GOODS) and "offers" in entity))
-    ]
-
-
-def own_products(products: list[Entity], document: Document, scope: Scope | None) -> list[Entity]:
-    """Those that describe the page's own product, fullest first. Shops often mark one product up several times."""
-    titles = [scope.title.text] if scope else page_names(document)
-    others = _names_of_others(scope) if scope and products else set()
-    rated = [(_belonging(entity, titles, others, document, scope), entity) for entity in products[:MAX_VARIANTS]]
-    best = max((score for score, _ in rated), default=0.0)
-    leader = next((entity for score, entity in rated if score == best > 0), None)
-    if leader is None:
-        only = products[0] if len(products) == 1 and best == 0 else None
-        is_in_head = only and any(same_thing(only.text("name") or "", title) for title in page_names(document))
-        return [only] if only and (is_in_head or not scope or not only.text("name")) else []
-    name = bare(leader.text("name") or "")
-    own = [
-        entity
-        for score, entity in rated
-        if score >= min(best, 2) or (score >= 0 and name and bare(entity.text("name") or "") == name)
-    ]
-    return sorted(own, key=lambda entity: ("offers" not in entity and "hasVariant" not in entity, entity is not leader))
-
-
-def _belonging(entity: Entity, titles: list[str], others: set[str], document: Document, scope: Scope | None) -> float:
-    """Above 0 when the entity is the page's own, 2 or more when that is certain, below 0 when it is not."""
-    name = entity.text("name") or ""
-    if scope and entity.node is not None:
-        if not scope.owns(entity.node):
-            return -1
-        if entity.node in scope.title.node.iterancestors():
-            return 3
-    is_exact = bool(name) and any(bare(name) == bare(title) for title in titles)
-    links = [entity.text("url"), *(offer.text("url") for offer in entity.children("offers")[:MAX_VARIANTS])]
-    urls = [url for link in links if link and (url := document.resolve(link)) and page_key(url)]
-    is_here = any(is_this_page(url, document) for url in urls)
-    if is_exact:
-        return 3 if is_here else 1.5 if urls else 2.5
-    if bare(name) in others:
-        return -1
-    closeness = max((likeness(name, title) for title in titles if same_thing(name, title)), default=0.0)
-    if is_here:
-        return 1 + closeness
-    return closeness / 2 if urls else closeness
-
-
-def _names_of_others(scope: Scope) -> set[str]:
-    """The texts of cards and strips. A breadcrumb is foreign too, but does not lead away from its last name."""
-    names = set()
-    for position, piece in enumerate(scope.outline.pieces):
-        if scope.foreign[position] and len(piece.text) < 200:
-            link = piece.node if piece.node.tag == "a" else next(piece.node.iterancestors("a"), None)
-            if link is not None and link_away(link, scope.document):
-                names.add(bare(piece.text))
-    return names - {""}
 
 
 def product_claim(own: list[Entity], document: Document) -> Claim:
@@ -134,7 +63,11 @@ def _facts(entity: Entity, document: Document) -> Claim:
     for name in _GTINS:
         claim.add("gtin", clean_gtin(entity.text(name)), entity.text(name), places.get(name))
     brand = entity.text("brand", "manufacturer")
-    claim.add("brand", None if brand and _NO_BRAND.search(brand) else brand, node=places.get("brand"))
+    claim.add(
+        "brand",
+        None if brand and _NO_BRAND.search(brand) else brand and brand.rpartition(": ")[2],
+        node=places.get("brand"),
+    )
     claim.add("description", entity.text("description"), node=places.get("description"))
     for image in as_list(entity.find("image"))[:5]:
         link = image.text("contentUrl", "url") if isinstance(image, Entity) else image

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from extractor.reading.detail.names import link_away
-from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, marks
+from extractor.reading.detail.outline import Outline, has_mark, is_choice, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import says
 from extractor.reading.document import Document, Node
 from extractor.reading.urls import same_site
@@ -38,13 +38,16 @@ class Neighbours:
     def __post_init__(self) -> None:
         self._holders = {self.title, *self.title.iterancestors()}
 
-    def named_parts(self) -> Iterator[range]:
-        """What its tag or class shows to be a menu, a footer, the cart, a pop-up, reviews or other products."""
+    def named_parts(self) -> tuple[list[range], list[range]]:
+        """By tag or class: the menus, footers, cart, pop-ups and reviews; and the strips of other products."""
+        frame: list[range] = []
+        strips: list[range] = []
         skipped = 0
         for node, span in self.outline.spans.items():
             if span and span.stop > skipped and node not in self._holders and self._is_apart(node, span):
                 skipped = span.stop
-                yield span
+                (strips if _kind_of(marks(node)) == "products" else frame).append(span)
+        return frame, strips
 
     def headed_strips(self) -> Iterator[range]:
         """Sections that their heading gives to other products."""
@@ -107,20 +110,29 @@ class Neighbours:
 
     def _is_card(self, node: Node, with_price: set[Node]) -> bool:
         """A priced block that leads to another page: one of a row of such, or unmistakable on its own."""
-        target = self._target(node)
-        if target is None:
+        target, span = self._target(node), self.outline.span(node)
+        if target and node.tag == "a":
+            return len(span) > 1 or node.find(".//img") is not None
+        if len(span) < 2:
             return False
-        if node.tag == "a":
-            return len(self.outline.span(node)) > 1 or node.find(".//img") is not None
-        twins = (one for one in (node.getnext(), node.getprevious()) if one is not None and one not in self._holders)
-        alike = (one for one in twins if one in with_price and _shape(one) == _shape(node))
-        if any(self._target(twin) not in (None, target) for twin in alike):
+        beside = (one for one in (node.getnext(), node.getprevious()) if one is not None and one not in self._holders)
+        twins = [one for one in beside if one in with_price and _shape(one) == _shape(node)]
+        if target is None:
+            return self._is_tile(node) and any(map(self._is_tile, twins))
+        if any(self._target(twin) not in (None, target) for twin in twins):
             return True
         links = [link for link in node.iter("a") if link_away(link, self.document) == target]
         has_heading = any(one.tag in _HEADINGS for link in links for one in (*lineage(link, 2), *link))
         is_small = len(self.outline.span(node)) <= 12
         is_named = any(len(self._longest(link)) >= 12 for link in links)
         return is_small and (has_heading or (is_named and any(link.find(".//img") is not None for link in links)))
+
+    def _is_tile(self, node: Node) -> bool:
+        """A card that a script makes clickable: a picture and a name, and no choice of this product's colour."""
+        if node.find(".//img") is None or len(self.outline.span(node)) > MAX_CARD_PIECES:
+            return False
+        is_named = any(map(_is_name, self._texts(node)))
+        return is_named and node.tag != "label" and not any(map(is_choice, lineage(node, 2)))
 
     def _target(self, node: Node) -> str | None:
         """Where the block's picture or name leads, on this site. A link to the shipping terms is neither."""
@@ -138,8 +150,15 @@ class Neighbours:
         return self._targets[node]
 
     def _longest(self, node: Node) -> str:
+        return max(self._texts(node), key=len, default="")
+
+    def _texts(self, node: Node) -> list[str]:
         span = self.outline.span(node)
-        return max((piece.text for piece in self.outline.pieces[span.start : span.stop]), key=len, default="")
+        return [piece.text for piece in self.outline.pieces[span.start : span.stop]]
+
+
+def _is_name(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > 5 and not says(text, words.TERMS) and not says(text, words.BUY)
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,7 @@ import re
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_gtin, clean_sku
 from extractor.reading.document import Document, Node
-from extractor.reading.structured import Entity
+from extractor.reading.structured import Entity, entities
 from extractor.reading.structured.entity import short_name
 from extractor.reading.values.money import machine_amount, parse_amount
 from extractor.reading.values.stock import availability_of
@@ -30,6 +30,12 @@ def offers_of(product: Entity, document: Document) -> list[Claim]:
             member.fill_from(whole, "currency", "availability")
         claims += members or [whole]
     return claims
+
+
+def loose_offers(document: Document) -> list[Claim]:
+    """The page's only offer, where the markup does not say what it is an offer of."""
+    offers = [one for one in entities(document) if one.is_a("Offer", "AggregateOffer") and "itemOffered" not in one]
+    return [_offer(offers[0], document)] if len(offers) == 1 and "name" not in offers[0] else []
 
 
 def add_price(claim: Claim, name: str, raw: str | None, node: Node | None = None, language: str = "") -> None:

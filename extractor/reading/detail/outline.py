@@ -14,6 +14,9 @@ from extractor.reading.document import Document, Node
 _SILENT = text.NO_TEXT_TAGS | {"title", "select", "textarea"}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[a-z]+")
+_CHOICE_MARK = re.compile(
+    r"-(?:swatch(?:es)?|variants?|variations?|options?|sizes|size-(?:select|pick|list|item|butt|box|chip)[a-z]*)-"
+)
 
 
 @dataclass(slots=True)
@@ -77,6 +80,11 @@ def marks(node: Node) -> str:
 def has_mark(node: Node, pattern: re.Pattern[str]) -> bool:
     """Whether the element's names hold one of the words of a `mark_pattern`."""
     return bool(pattern.search(marks(node)))
+
+
+def is_choice(node: Node) -> bool:
+    """Whether an element is, or holds, the choices of size or colour."""
+    return has_mark(node, _CHOICE_MARK) or "size" in node.get("class", "").split()
 
 
 def mark_pattern(*words: str) -> re.Pattern[str]:

@@ -1,4 +1,4 @@
-"""The price that the page shows for its own product, weighed against the one that its markup claims."""
+"""Which of the amounts on a page is the price of its own product."""
 
 from __future__ import annotations
 
@@ -7,19 +7,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
-from extractor.reading.detail.claims import Claim, take_first
-from extractor.reading.detail.controls import is_choice
-from extractor.reading.detail.outline import has_mark, lineage, mark_pattern, marks
+from extractor.reading.detail.names import link_away
+from extractor.reading.detail.outline import has_mark, is_choice, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Evidence, Record
-from extractor.reading.values.currency import currency_of
+from extractor.reading.document import Node
 from extractor.reading.values.money import Price, choose_prices
-from extractor.reading.values.numbers import plain
 from extractor.reading.values.price_roles import PRICE_MARK
 from extractor.reading.words import products as words
-from extractor.reading.words.currencies import SHARED_SIGNS
 
 REACH_BEFORE, REACH_AFTER = 60, 200
 BOX_REACH = 6
@@ -72,6 +67,8 @@ def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]
     price, regular = choose_prices([best.price, *(price for price in box if id(price) not in left_out or _was(price))])
     if price is None:
         return None
+    if price.label == "net" and regular and regular.label == "was":
+        price, regular = regular, None  # Not struck out, and beside a price without tax: it is the one with tax.
     is_range = any(other.label == "range" for other in box)
     return Shown(price, regular, best.score >= CLEAR_SCORE, best.distance, _is_called_price(price, scope), is_range)
 
@@ -85,12 +82,14 @@ def _undercuts(price: Price, other: Price) -> bool:
 
 
 def _candidates(near: list[tuple[Price, int]], scope: Scope, controls: list[Node]) -> list[_Candidate]:
-    """The amounts that could be the price. One gains when it is repeated, and when no other comes into question."""
+    """The amounts that could be the price. One gains by being repeated, reduced or without a rival."""
     buttons = [scope.distance(control) for control in controls[:3]]
     possible = [(price, d) for price, d in near if price.role == "current" or price.label in _STAND_INS]
     candidates = [_rate(price, distance, buttons, scope) for price, distance in possible[:MAX_CANDIDATES]]
     serious = Counter(one.price.amount for one in candidates if one.score > RIVAL_SCORE and not one.is_aside)
+    struck = [(price.amount, d) for price, d in near if price.label == "struck"][:MAX_CANDIDATES]
     for one in candidates:
+        one.score += 0.6 * any(amount > one.price.amount and abs(d - one.distance) <= 2 for amount, d in struck)
         if count := serious[one.price.amount]:
             one.score += 0.3 * min(count - 1, 2) + 0.6 * (len(serious) == 1)
     return candidates
@@ -109,7 +108,8 @@ def _rate(price: Price, distance: int, buttons: list[int], scope: Scope) -> _Can
     tags = {node.tag for node in above}
     is_called, letters = _is_called_price(price, scope), _letters_beside(price, scope)
     is_worded = letters > 8 and not is_called and not price.label
-    is_extra = bool(tags & {"label", "a"}) or any(has_mark(node, _EXTRA) for node in above)
+    in_link = any(node.tag == "a" and link_away(node, scope.document) for node in above)
+    is_extra = in_link or "label" in tags or any(has_mark(node, _EXTRA) for node in above)
     signs = (
         (0.9, any(-3 <= button - distance <= 12 for button in buttons)),
         (1.0, is_called),
@@ -125,11 +125,11 @@ def _rate(price: Price, distance: int, buttons: list[int], scope: Scope) -> _Can
 
 
 def _letters_beside(price: Price, scope: Scope) -> int:
-    """The letters in the amount's own text, apart from its currency."""
+    """The letters in the amount's own text, apart from its currency. A Chinese character is nearly a word."""
     span = scope.outline.span(price.node)
     own = [piece.text for piece in scope.outline.pieces[span.start : span.stop][:8] if piece.node is price.node]
     text = next((text for text in own if price.raw in text), "")
-    return sum(map(str.isalpha, text[:300].replace(price.raw, "")))
+    return sum(3 if char >= "\u3040" else 1 for char in text[:300].replace(price.raw, "") if char.isalnum())
 
 
 def _is_called_price(price: Price, scope: Scope) -> bool:
@@ -143,54 +143,3 @@ def _is_called_price(price: Price, scope: Scope) -> bool:
 def asks_for_quote(scope: Scope) -> bool:
     """Whether the page says that the price is given on request."""
     return any(len(piece.text) < 80 and says(piece.text, words.NO_PRICE) for _, piece in scope.around(3, 20))
-
-
-def settle_price(record: Record, claim: Claim, shown: Shown | None, document: Document) -> None:
-    """Set the price, the regular price and the currency. A clear price on the page beats the markup's."""
-    claimed = claim.values.get("price")
-    if shown and claimed is not None and shown.price.amount != claimed:
-        # Cents that only a style sheet sets apart are read as part of the number, or not at all.
-        page_wins = shown.is_clear and shown.price.amount != claimed * 100 and not _lost_cents(shown.price, claimed)
-        page_wins = page_wins or (shown.regular is not None and shown.regular.amount == claimed)
-        source = claim.evidence["price"].source
-        record.conflicts.append(f"price: {source} says {claimed}, the page shows {shown.price.amount}")
-        shown = shown if page_wins else None
-    if shown is None or shown.price.amount == claimed:
-        take_first(record, "price", claim)
-    if "price" not in record.values and shown is None:
-        return
-    if shown:
-        _take_shown(record, shown)
-    if shown is None or shown.price.amount == claimed:
-        take_first(record, "regular_price", claim)
-    if record.values.get("regular_price", Decimal("inf")) <= record.values["price"]:
-        del record.values["regular_price"], record.evidence["regular_price"]
-    _settle_currency(record, claim, shown.price if shown else None, document)
-
-
-def _lost_cents(price: Price, claimed: Decimal) -> bool:
-    return str(price.amount) == str(int(claimed))
-
-
-def _take_shown(record: Record, shown: Shown) -> None:
-    if "price" in record.values:
-        record.evidence["price"] = Evidence(record.evidence["price"].source, shown.price.raw, shown.price.node)
-    for name, price in (("price", shown.price), ("regular_price", shown.regular)):
-        if price and name not in record.values:
-            record.values[name], record.evidence[name] = price.amount, Evidence("page", price.raw, price.node)
-
-
-def _settle_currency(record: Record, claim: Claim, price: Price | None, document: Document) -> None:
-    """The markup settles what "$" or "kr" means, but cannot make "€" mean dollars."""
-    claimed, symbol = claim.values.get("currency"), price.symbol if price else None
-    seen = currency_of(symbol, document)
-    if claimed and (not symbol or not seen or seen == claimed or _can_mean(symbol, claimed)):
-        take_first(record, "currency", claim)
-    elif seen:
-        record.values["currency"], record.evidence["currency"] = seen, Evidence("page", symbol, price and price.node)
-        if claimed:
-            record.conflicts.append(f"currency: {claim.evidence['currency'].source} says {claimed}, the page {seen}")
-
-
-def _can_mean(symbol: str, code: str) -> bool:
-    return code in SHARED_SIGNS.get(plain(symbol).strip(), ())

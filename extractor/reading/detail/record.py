@@ -9,11 +9,12 @@ from extractor.reading.detail.claims import Claim, take_first
 from extractor.reading.detail.labels import is_labelled_code
 from extractor.reading.detail.names import canonical_link, page_key, same_thing, share_in
 from extractor.reading.detail.outline import has_mark, mark_pattern
-from extractor.reading.detail.price import asks_for_quote, settle_price
+from extractor.reading.detail.price import asks_for_quote
 from extractor.reading.detail.scope import Scope
 from extractor.reading.detail.sources import Sources
 from extractor.reading.detail.stock import settle_stock
 from extractor.reading.detail.variants import url_parameters
+from extractor.reading.detail.weighing import settle_price
 from extractor.reading.document import Node
 from extractor.reading.result import Evidence, Record
 from extractor.reading.structured.typed import bare
@@ -110,6 +111,7 @@ def _sku(record: Record, sources: Sources) -> None:
         record.conflicts.append(f"sku: {record.evidence['sku'].source} says {claimed}, the page shows {seen}")
         record.values["sku"], record.evidence["sku"] = seen, labelled.evidence["sku"]
     take_first(record, "sku", labelled, _renamed(markup, "other_id"), sources.embedded.product, sources.offer)
+    take_first(record, "sku", _renamed(sources.embedded.product, "other_id"))
     if scope and "sku" not in record.values:
         take_first(record, "sku", shown.named_facts(scope), shown.page_number(scope))
     take_first(record, "sku", sources.meta, _renamed(labelled, "loose_sku"), _renamed(markup, "mpn"))

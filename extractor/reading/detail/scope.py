@@ -24,6 +24,8 @@ class Scope:
     title: Title
     foreign: list[bool]
     """For each piece, whether it belongs to another product or to the frame."""
+    others: list[bool]
+    """For each piece, whether it belongs to another product."""
     prices: list[Price]
     """The prices that are not foreign."""
     loose_cards: int
@@ -32,14 +34,22 @@ class Scope:
     """The positions of the product's own visible pieces."""
 
     def owns(self, node: Node) -> bool:
-        """Whether an element is outside all foreign parts. One without text goes with the nearest that has some."""
+        """Whether an element is outside all foreign parts."""
+        return not self._is_within(node, self.foreign)
+
+    def is_other_product(self, node: Node) -> bool:
+        """Whether an element is in another product's card, or in a strip of them."""
+        return self._is_within(node, self.others)
+
+    def _is_within(self, node: Node, parts: list[bool]) -> bool:
+        """An element without text goes with the nearest ancestor that has some."""
         step: Node | None = node
         while step is not None and not self.outline.spans.get(step):
             step = step.getparent()
         if step is None or self.holds_title(step):
-            return True
+            return False
         span = self.outline.spans[step]
-        return not (self.foreign[span.start] and self.foreign[span[-1]])
+        return parts[span.start] and parts[span[-1]]
 
     def holds_title(self, node: Node) -> bool:
         """Whether the title's text is inside an element."""
@@ -68,15 +78,18 @@ def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     title = find_title(document, names, sorted(outline.span(price.node).start for price in prices))
     if title is None:
         return None
-    size = len(outline.pieces)
+    size = len(outline.pieces) + 1
     neighbours = Neighbours(document, outline, title.node)
-    set_apart = _covered([*neighbours.named_parts(), *neighbours.headed_strips()], size + 1)
-    loose = [price.node for price in prices if not set_apart[outline.span(price.node).start]]
+    frame, strips = neighbours.named_parts()
+    strips += neighbours.headed_strips()
+    set_apart = _covered([*frame, *strips], size)
+    offered = (price for price in prices if price.role not in ("instalment", "shipping", "saving"))
+    loose = [price.node for price in offered if not set_apart[outline.span(price.node).start]]
     cards = [outline.span(card) for card in neighbours.cards(loose)]
-    foreign = [one or other for one, other in zip(set_apart, _covered(cards, size + 1), strict=True)]
+    foreign, others = _covered([*frame, *strips, *cards], size), _covered([*strips, *cards], size)
     own = [price for price in prices if not foreign[outline.span(price.node).start]]
     visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
-    return Scope(document, outline, title, foreign, own, len(cards), visible)
+    return Scope(document, outline, title, foreign, others, own, len(cards), visible)
 
 
 def _covered(spans: Iterable[range], size: int) -> list[bool]:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_sku
-from extractor.reading.detail.controls import is_choice
 from extractor.reading.detail.names import likeness, link_away
-from extractor.reading.detail.outline import has_mark, lineage, mark_pattern, marks
+from extractor.reading.detail.outline import has_mark, is_choice, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import is_one_of
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Node
@@ -64,7 +63,7 @@ def shown_description(scope: Scope) -> Claim:
             continue
         first = scope.outline.pieces[span.start].text
         is_heading = len(span) == 1 and len(first) < 40 and is_one_of(first, words.DESCRIPTION_HEADINGS)
-        if is_heading and node.tag in (*HEADING_TAGS, "summary", "dt", "th"):
+        if is_heading and next(node.iter(*HEADING_TAGS, "summary", "dt", "th"), None) is not None and node.tag != "li":
             body = node.getnext()
         else:
             body = node if node.get("itemprop") == "description" or has_mark(node, _DESCRIPTION) else None
@@ -123,18 +122,24 @@ def named_facts(scope: Scope) -> Claim:
     return claim
 
 
+def _is_number(text: str) -> bool:
+    """Digits, or a code in capitals; not a word of the product's name such as "13ftx17ft"."""
+    return any(map(str.isdigit, text)) and text[1:] == text[1:].upper()
+
+
 def page_number(scope: Scope) -> Claim:
     """A number that the page's attributes call the SKU, or by which both the page and its address know the product."""
     claim = Claim("page")
-    in_address = set(re.findall(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{5,}", scope.document.url))
+    in_address = {part for part in re.split(r"[\W_]", scope.document.url) if len(part) >= 5 and _is_number(part)}
     for node in scope.document.root.xpath("descendant::*[@data-sku or @data-product-sku]")[:MAX_IMAGES]:
         if scope.owns(node) and abs(scope.distance(node)) <= 40 and not is_choice(node):
             claim.add("sku", clean_sku(node.get("data-sku") or node.get("data-product-sku")), node=node)
     for node in scope.document.root.iter("input") if in_address else ():
         if node.get("value") in in_address and _ID_FIELD.search((node.get("name") or node.get("id") or "")[-60:]):
             claim.add("sku", node.get("value"), node=node)
-    for piece in scope.outline.pieces if in_address else ():
-        label, _, value = piece.text.replace("：", ":").rpartition(":")
+    for before, piece in pairwise(scope.outline.pieces if in_address else ()):
+        line = before.text + piece.text if piece.text in in_address else piece.text
+        label, _, value = line.replace("：", ":").rpartition(":")
         if 0 < len(label) < 25 and value.strip() in in_address:
             claim.add("sku", value.strip(), piece.text, piece.node)
     return claim

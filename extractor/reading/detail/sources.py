@@ -8,13 +8,9 @@ from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.controls import buy_controls
 from extractor.reading.detail.embedded import Embedded, embedded_product
 from extractor.reading.detail.labels import labelled_facts
-from extractor.reading.detail.markup import (
-    marked_products,
-    open_graph_claim,
-    own_products,
-    product_claim,
-    variant_claims,
-)
+from extractor.reading.detail.markup import open_graph_claim, product_claim, variant_claims
+from extractor.reading.detail.offers import loose_offers
+from extractor.reading.detail.ownership import marked_products, own_products
 from extractor.reading.detail.price import Shown, shown_price
 from extractor.reading.detail.scope import Scope, find_scope
 from extractor.reading.detail.stock import Statement, shown_stock
@@ -49,14 +45,19 @@ def gather(document: Document) -> Sources:
     scope = find_scope(document, products)
     own = own_products(products, document, scope)
     markup, meta = product_claim(own, document), open_graph_claim(document)
-    variants = variant_claims(own, document)
+    variants = variant_claims(own, document) or loose_offers(document)
+    if scope:
+        variants = [claim for claim in variants if not _is_borrowed(claim, "price", scope)]
+        for name in [name for name in ("sku", "gtin", "name") if _is_borrowed(markup, name, scope)]:
+            del markup.values[name]
     selected = selected_by_url(variants, document.url)
 
     embedded = Embedded()
     is_priced = any("price" in variant.values for variant in variants)
     if not is_priced or "sku" not in markup.values or (selected is None and url_parameters(document.url)):
         names = [scope.title.text] if scope else page_names(document)
-        embedded = embedded_product(document, [*names, markup.values.get("name", "")])
+        seen = {price.amount for price in scope.prices} if scope else set()
+        embedded = embedded_product(document, [*names, markup.values.get("name", "")], seen)
         selected = selected or selected_by_url(embedded.variants, document.url)
         variants += embedded.variants
 
@@ -84,6 +85,12 @@ def gather(document: Document) -> Sources:
         shown=shown,
         statements=statements,
     )
+
+
+def _is_borrowed(claim: Claim, name: str, scope: Scope) -> bool:
+    """Cards with properties but no scope of their own pour them into the product around them."""
+    node = claim.evidence[name].node if name in claim.values else None
+    return node is not None and scope.is_other_product(node)
 
 
 def _completed(chosen: Claim, variants: list[Claim], general: list[Claim]) -> Claim:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from extractor.reading.detail.claims import Claim, take_first
-from extractor.reading.detail.controls import is_choice, is_enabled
-from extractor.reading.detail.outline import Piece, has_mark, lineage, mark_pattern
+from extractor.reading.detail.controls import is_enabled
+from extractor.reading.detail.outline import Piece, has_mark, is_choice, lineage, mark_pattern
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Node
@@ -25,7 +25,17 @@ MAX_OTHER_WORDS = 7
 
 _PHRASES = Phrases(STOCK)
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
-_STORE_MARK = mark_pattern("pickup", "pick-up", "collect", "store-availability", "in-store", "stores", "branch")
+_STORE_MARK = mark_pattern(
+    "delivery-availability",
+    "shipping-availability",
+    "pickup",
+    "pick-up",
+    "collect",
+    "store-availability",
+    "in-store",
+    "stores",
+    "branch",
+)
 _BADGE_MARK = mark_pattern("badge", "badges", "ribbon", "sticker", "notify", "notification", "alert", "tooltip")
 
 
@@ -42,7 +52,7 @@ def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
     """The statements around the title, nearest first. Words about one size or one branch are not the product's."""
     can_buy = any(map(is_enabled, controls))
     statements: list[Statement] = []
-    for position, piece in scope.around(REACH_BEFORE, LABELLED_REACH):
+    for position, piece in scope.around(LABELLED_REACH // 2, LABELLED_REACH):
         if len(piece.text) > MAX_LINE or not (state := _state_of(piece.text, can_buy)):
             continue
         above = [one for one in lineage(piece.node, 4) if len(scope.outline.span(one)) < 30]
@@ -59,8 +69,12 @@ def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
         others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
         is_plain = is_labelled or others == 0
         is_possible = others <= MAX_OTHER_WORDS and not (doubted and state == "OutOfStock" and others)
-        if is_labelled or (is_possible and scope.distance(piece.node) <= REACH_AFTER and not _is_menu_link(above)):
+        if (is_labelled and others <= 2 * MAX_OTHER_WORDS) or (
+            is_possible and -REACH_BEFORE <= scope.distance(piece.node) <= REACH_AFTER and not _is_menu_link(above)
+        ):
             statements.append(Statement(state, Evidence("page", text, piece.node), is_plain))
+            if len(statements) == 1 and says(text, words.CANNOT_BUY):
+                break  # What follows is where else to get it.
     return statements
 
 

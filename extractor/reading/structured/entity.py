@@ -71,7 +71,7 @@ def plain_text(text: str) -> str:
     """Text that may hold HTML, without the tags and with white space folded."""
     if "<" in text:
         text = _TAG.sub(" ", _INLINE_TAG.sub("", _CODE_BLOCK.sub(" ", text)))
-    return " ".join(decode_characters(text).split())
+    return " ".join(decode_characters(text).replace("\\n", " ").replace("\\r", " ").split())
 
 
 def text_value(value: Any) -> str | None:
