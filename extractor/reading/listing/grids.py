@@ -138,7 +138,7 @@ class Grids:
         survey = self._survey
         if any(map(self._is_frame, run)):
             return False
-        return any(node in survey.priced or node in survey.priced_tails for node in run) and bool(wording_of(run))
+        return any(node in survey.with_amount or node in survey.priced_tails for node in run) and bool(wording_of(run))
 
     def _group(self, runs: list[Run]) -> Grid | None:
         """`runs` as a grid, unless they all say the same, as one price written twice does."""

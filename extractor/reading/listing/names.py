@@ -70,7 +70,7 @@ def texts_of(run: Run, pieces: Sequence[Piece], prices: Sequence[Price]) -> list
     texts = [found for owner, held in groups if held and (found := _scored(owner, held, run, labels, seen))]
     for text, node in labels:
         if _LETTER.search(text) and len(text) <= MAX_NAME and not _is_furniture(text):
-            texts.append(Text(text, node, ("@", node.tag), 0.5 + _length_score(text), "label", _link_around(node, run)))
+            texts.append(Text(text, node, ("@", node.tag), _length_score(text) - 1.5, "label", _link_around(node, run)))
     return texts
 
 
@@ -86,7 +86,7 @@ def choose_names(cards: Sequence[Sequence[Text]]) -> list[Text | None]:
         mean = sum(text.score for text in found) / len(found)
         alike = len(found) > 2 and variety * len(found) == 1
         bonus[slot] = mean + 4 * variety + 6 * len(found) / len(cards) - 6 * alike
-    return [max(texts, key=lambda text: bonus[text.slot] + text.score / 2, default=None) for texts in cards]
+    return [max(texts, key=lambda text: bonus[text.slot] + text.score / 3, default=None) for texts in cards]
 
 
 def in_full(name: Text, run: Run, pieces: Sequence[Piece]) -> Text:
@@ -123,19 +123,24 @@ def _is_title(node: Node) -> bool:
 
 
 def _owner(node: Node, run: Run) -> Node:
-    """The element whose text `node` is a part of: a name with a highlighted word is one text."""
-    plain: Node | None = None
+    """The element whose text `node` is a part of: a heading is one text, and so is a name with a highlighted word."""
+    part: Node | None = None
+    named = False
     for _ in range(OWNER_LEVELS):
-        parent = node.getparent()
-        if node.tag in HEADING_TAGS or (role := _signal(marks_of(node))[0]) == "name":
-            return node if node not in run or plain is None or node.tag in HEADING_TAGS else plain
-        if role or parent is None or node in run or node.tag in BLOCK_TAGS or node.tag == "a":
+        if node.tag in HEADING_TAGS:
+            return node
+        parent, role = node.getparent(), _signal(marks_of(node))[0]
+        if role == "name" and not named and (node not in run or part is None):
+            part, named = node, True
+        elif role == "description" and part is None:
+            part = node
+        if role in ("brand", "sku", "extra") or parent is None or node in run or node.tag in BLOCK_TAGS:
             break
         in_sentence = (parent.text or "").strip() or (node.tail or "").strip()
-        if plain is None and not in_sentence and (node.tag not in _FORMATTING or len(parent) > 1):
-            plain = node
+        if part is None and (node.tag == "a" or not (in_sentence or (node.tag in _FORMATTING and len(parent) == 1))):
+            part = node
         node = parent
-    return node if plain is None else plain
+    return node if part is None else part
 
 
 def _without_price(piece: Piece, owner: Node, priced: dict[Node, Price]) -> Piece | None:
@@ -183,9 +188,16 @@ def _length_score(text: str) -> float:
     length = len(text) if text.isascii() else len(text.encode()) * 2 // 3
     return (
         min(length, 24) / 12
-        - (2 if length > 160 else 0)
+        - (2 if length > 220 else 0)
         - (1.5 if length > 40 and text[-1] in ".!。" and not is_cut(text) else 0)
     )
+
+
+def _spaced(piece: Piece, before: Piece | None, owner: Node) -> Piece:
+    """`piece` after a space if it and the one `before` are classed spans, which styles set apart."""
+    nodes = (piece.node, owner if before is None else before.node)
+    apart = nodes[0] is not nodes[1] and all(n is not owner and n.tag == "span" and n.get("class") for n in nodes)
+    return piece._replace(new_line=True) if apart else piece
 
 
 def _scored(
@@ -195,7 +207,7 @@ def _scored(
         held = [
             p for p in held if p.node is owner or p.node.tag in ("mark", "b", "em") or not card_word(p.text)
         ] or held
-    text = join(held)
+    text = join([_spaced(piece, before, owner) for before, piece in zip([None, *held], held, strict=False)])
     if len(held) == 2 and fold(held[0].text) == fold(held[1].text):
         text = fold(held[0].text)
     title = _is_title(owner)
@@ -206,6 +218,8 @@ def _scored(
     ):
         return None
     role, score = _signal(marks_of(owner))
+    if not role and held[0].node is not owner and _signal(marks_of(held[0].node))[0] == "name":
+        role, score = _signal(marks_of(held[0].node))
     parent = owner.getparent()
     if parent is not None and owner not in run:
         if not role and parent not in run:

@@ -18,7 +18,7 @@ from extractor.reading.text import marks_of
 
 MAX_TRIES = 4
 
-_PROMO_MARK = re.compile(" (?:promo|promotion|banner|ad|advert|teaser|editorial|campaign|cta|content) ")
+_PROMO_MARK = re.compile(" (?:promo|promotion|banner|ad|advert|teaser|editorial|campaign|cta) ")
 
 
 def read_listing(document: Document) -> Reading:

@@ -13,6 +13,7 @@ from extractor.reading.values.amounts import is_sign, normal, scan
 from extractor.reading.values.price_roles import PRICE_MARK
 
 MAX_PRICE_TEXT = 200
+MAX_STAND_IN = 26
 
 _DIGITS = re.compile(r"\d")
 _SIGN_HINT = re.compile(r"[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元￥￦]|\d\s?[^\W\d]|[^\W\d][./]?\s?\d|\d[.,:][-–—]")
@@ -29,11 +30,14 @@ class Survey:
         """The elements whose own text looks like a price."""
         self.priced_tails: set[Node] = set()
         """The elements that a price follows as loose text."""
+        self._stand_ins: set[Node] = set()
         self._find_spots()
         shown = [spot for spot in self.spots if not is_hidden(spot, document)]
         # A grid that waits, hidden, for a script to move it into place is better than none.
         self.spots = shown if len(shown) * 8 > len(self.spots) or len(shown) > 5 else self.spots
         self.priced = with_ancestors(self.spots)
+        self.with_amount = with_ancestors(spot for spot in self.spots if spot not in self._stand_ins)
+        """As `priced`, without the elements that only say why they have no price."""
         root = document.root
         self.pictured = with_ancestors(root.iter("img", "picture") if self.spots else ())
         self.headed = with_ancestors(root.iter(*HEADING_TAGS) if self.spots else ())
@@ -54,6 +58,8 @@ class Survey:
                 kind = _price_likeness(text) if len(text) < 2000 else 0
                 if kind == 2 or (kind == 1 and _is_called_price(node)):
                     self.spots.append(node)
+                    if not _DIGITS.search(text) and card_word(text):
+                        self._stand_ins.add(node)
             if (
                 tail
                 and not tail.isspace()
@@ -113,7 +119,7 @@ def _price_likeness(text: str) -> int:
         return 0
     if not _DIGITS.search(text):
         alone = len(text) < 12 and text != "R" and is_sign(normal(text).partition("(")[0].strip(" *~"))
-        return 2 if alone or (len(text) < 26 and card_word(text) in ("OutOfStock", "no price")) else 0
+        return 2 if alone or (len(text) < MAX_STAND_IN and card_word(text) in ("OutOfStock", "no price")) else 0
     if _SIGN_HINT.search(text) and any(amount.sign for amount in scan(normal(text), "")):
         return 2
     return 1 if _BARE_NUMBER.fullmatch(text) else 0

@@ -16,6 +16,7 @@ from extractor.reading.urls import same_site
 from extractor.reading.values.money import choose_prices, find_prices
 
 FEW_CARDS = 3
+MANY_CARDS = 12
 SAMPLE = 20
 # Lengths of text, in characters.
 SHORT_LINE = 80
@@ -48,7 +49,8 @@ def is_catalogue(cards: list[Card], grid: Grid, document: Document) -> bool:
 def is_beyond_doubt(cards: list[Card], grid: Grid, document: Document) -> bool:
     explained = sum("price" in card.record.values or card.explains_no_price for card in cards)
     unpriced = not any("price" in card.record.values for card in cards)
-    if unpriced or grid.weight < zones.PROMOTED or explained < 0.7 * len(cards):
+    least = zones.SIDE if len(cards) >= MANY_CARDS else zones.PROMOTED
+    if unpriced or grid.weight < least or explained < 0.7 * len(cards):
         return False
     if len(cards) > FEW_CARDS:
         return grid.linked or grid.pictured or grid.headed or grid.runs[0][0].tag == "tr"

@@ -31,7 +31,7 @@ _MARKS = tuple(
 )
 # "has-old-price" and "price--on-sale" describe a box of prices, not one of them.
 _STATE_MARK = re.compile(r" (?:has|with|no|non|not|on|is|show) (?:\w+ )(?:at )?(?:price )?")
-PRICE_MARK = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs| pris | cena | money | cost | amount |fiyat")
+PRICE_MARK = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs| pris | cena | money | cost |fiyat")
 
 
 @lru_cache(maxsize=4096)
