@@ -81,7 +81,7 @@ class Context:
         command, more = ("Fetch.failRequest", {"errorReason": "Aborted"}) if verdict is None else (_GO_ON, verdict)
         try:
             await self._session.send(command, {"requestId": event["requestId"], **more})
-        except Exception as error:  # noqa: BLE001 - the page, or even the driver, may be gone; its visit reports that
+        except PlaywrightError as error:  # the page is gone, and its visit reports that
             logger.debug("An intercepted request was not answered: %r", error)
 
     async def _judge(self, event: dict[str, Any]) -> dict[str, Any] | None:

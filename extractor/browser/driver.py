@@ -50,7 +50,7 @@ class Driver(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
 
     async def start(self) -> None:
         await self._launch()
-        self._transport = self.browser_provider.playwright_context_manager._connection._transport
+        self._transport = self.browser_provider.playwright_context_manager._client._transport
         self._processes.add(psutil.Process(self._transport._proc.pid))
         try:
             await self._maybe_launch_browser()
@@ -61,13 +61,13 @@ class Driver(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         self._note_processes()
 
     @property
-    def connected(self) -> bool:
+    def _connected(self) -> bool:
         """The Node driver is there."""
         return self._transport is not None and not self._transport.on_error_future.done()
 
     @property
     def alive(self) -> bool:
-        return self.connected and hasattr(self, "browser") and bool(self.browser.is_connected())
+        return self._connected and hasattr(self, "browser") and bool(self.browser.is_connected())
 
     async def new_context(self, name: str, options: dict[str, Any]) -> BrowserContext:
         """`name` must never have been used before."""
@@ -81,12 +81,12 @@ class Driver(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         """Close politely if that works, and leave no process either way."""
         self._note_processes()
         try:
-            if self.connected:
+            if self._connected:
                 async with asyncio.timeout(CLOSE_SECONDS):
                     if self.alive:
                         await self.browser.close()
                     await self.browser_provider.playwright.stop()
-        except Exception as error:  # noqa: BLE001 - a dying driver raises a bare Exception
+        except (TimeoutError, PlaywrightError) as error:
             logger.debug("The browser did not close by itself: %r", error)
         finally:
             self.kill()

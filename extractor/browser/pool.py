@@ -99,7 +99,7 @@ class Pool:
         if proxy or public:
             options["proxy"] = for_browser(proxy or await self._gateway.url())
         driver = await self._live_driver()
-        async with guarded(driver, START_SECONDS, "opening a browser context"):
+        async with guarded(START_SECONDS, "opening a browser context"):
             made = await driver.new_context(f"context-{next(self._names)}", options)
             context = Context(driver, made, public=public, proxy=proxy)
             try:
@@ -120,7 +120,7 @@ class Pool:
             if self._driver is None:
                 driver = Driver(self._crawler, self.options.executable, images="image" not in self.options.blocked)
                 try:
-                    async with guarded(driver, START_SECONDS, "starting the browser"):
+                    async with guarded(START_SECONDS, "starting the browser"):
                         await driver.start()
                 except BaseException:
                     await driver.stop()
@@ -143,7 +143,7 @@ class Pool:
         if not context.driver.alive:
             return
         try:
-            async with guarded(context.driver, 3 * CLOSE_SECONDS, "closing a browser context"):
+            async with guarded(3 * CLOSE_SECONDS, "closing a browser context"):
                 await context.close()
         except DownloadTimeoutError:
             logger.warning("A context would not close, so the browser is ended")
@@ -166,15 +166,13 @@ class Pool:
 
 
 @asynccontextmanager
-async def guarded(driver: Driver, seconds: float, doing: str) -> AsyncIterator[None]:
+async def guarded(seconds: float, doing: str) -> AsyncIterator[None]:
     """Put one deadline on browser work, and turn its failures into the errors that Scrapy retries."""
     try:
         async with asyncio.timeout(seconds):
             yield
     except TimeoutError as error:
         raise DownloadTimeoutError(f"{doing} took more than {seconds:g} s") from error
-    except Exception as error:
-        # A driver that has died raises a bare Exception.
-        if isinstance(error, PlaywrightError) or (type(error) is Exception and not driver.connected):
-            raise DownloadFailedError(f"{doing} failed: {str(error).splitlines()[0][:200]}") from error
-        raise
+    except PlaywrightError as error:
+        first_line = error.message.partition("\n")[0]
+        raise DownloadFailedError(f"{doing} failed: {first_line[:200]}") from error

@@ -59,7 +59,7 @@ class Tab:
     @asynccontextmanager
     async def _deadline(self, doing: str) -> AsyncIterator[None]:
         try:
-            async with guarded(self._context.driver, self._pool.options.page_seconds, doing):
+            async with guarded(self._pool.options.page_seconds, doing):
                 yield
                 await self._context.pull_cookies()
         except BaseException:

@@ -74,7 +74,7 @@ class Feeds(FeedExporter):
             return
         for slot in self.slots:
             try:
-                if slot.file:
+                if slot.file and not slot.file.closed:
                     slot.file.flush()
             except OSError as error:
                 self._broken = True
