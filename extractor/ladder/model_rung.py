@@ -8,11 +8,12 @@ from extractor.ladder.opinions import adds_nothing, merged
 from extractor.ladder.page import Page
 from extractor.ladder.prospects import prospect
 from extractor.ladder.rules_rung import RulesRung
-from extractor.ladder.teaching import Teaching
+from extractor.ladder.teaching import Teaching, dry_run
 from extractor.ladder.templates import MODEL, Template
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
-from extractor.llm.reader import SAMPLES, ModelReader
+from extractor.llm.reader import ModelReader
+from extractor.llm.sampling import SAMPLES, overlooked_record
 from extractor.reading.result import Reading
 from extractor.schemas import Product
 
@@ -78,12 +79,23 @@ class ModelRung:
         if not sample.records:
             return sample
         self.teaching.report_drift(page, sample.kind)
+        if sample.kind == "listing":
+            sample = await self._with_counterexample(page, sample)
         template = await self.teaching.learn(page, sample, MODEL)
         reading = await self._by_new_rules(page, template)
         if reading or sample.kind == "detail":
             self.teaching.note_outcome(page, sample.kind, template)
             return reading or sample
         return None
+
+    async def _with_counterexample(self, page: Page, sample: Reading) -> Reading:
+        """Rules can fit three records by chance. A like record in which they miss a value is asked about too."""
+        draft = await page.work(dry_run, page, sample)
+        if draft and (nodes := await page.work(overlooked_record, page.document, sample, draft)):
+            group = [record.nodes for record in draft.records]
+            more = await self.reader.read_list(page.document, group, samples=1, show=nodes)
+            return replace(sample, records=sample.records + more.records)
+        return sample
 
     async def _widened_by_one_record(self, page: Page) -> Reading | None:
         """When one record broke the rules, one question about it is usually enough."""

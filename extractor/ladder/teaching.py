@@ -109,6 +109,12 @@ class Teaching:
         self.event("learned", page.site.name, f"{'new ' * is_again}{what} ({how})")
 
 
+def dry_run(page: Page, reading: Reading) -> Reading | None:
+    """What rules learned from a reading would make of its page."""
+    rules = learn([_for_rules((page.document, reading), page)], page.schema)
+    return rules and apply(rules, page.document, page.schema)
+
+
 def _for_rules(lesson: Lesson, page: Page) -> Lesson:
     """Only whole items teach, and no rule is needed for a page's own address."""
     document, reading = lesson

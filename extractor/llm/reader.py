@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from extractor.llm.asking import Interview
 from extractor.llm.client import ModelClient
-from extractor.llm.consensus import reconcile, slots_of
+from extractor.llm.consensus import reconcile
 from extractor.llm.errors import BadReply, ModelError
 from extractor.llm.layout import Group, layout_of
 from extractor.llm.lines import lines_in, words_of
 from extractor.llm.links import is_asked
 from extractor.llm.locating import Found
+from extractor.llm.sampling import samples_of
 from extractor.llm.tracing import Traced, to_record
 from extractor.llm.view import View
 from extractor.reading.document import Document, Node
@@ -23,7 +22,6 @@ from extractor.reading.text import text_of
 from extractor.reading.urls import site_of
 from extractor.schemas import FieldSpec
 
-SAMPLES = 3
 LESSON_RETRIES = 2
 MAX_PARTS = 3
 """Questions about the main block of one detail page."""
@@ -142,25 +140,3 @@ class ModelReader:
                 if not any(found.node in (node, *node.iterancestors()) for node in others):
                     text = text_of(found.node, traced.view.document)
                     traced.found[spec.name] = Found(text, text, found.span, found.node)
-
-
-def samples_of(views: Sequence[View], count: int, show: Sequence[Node] = ()) -> list[View]:
-    """A few records that between them show every place that several records have, the fullest first.
-
-    The last is one that lacks something, if any does: it tells a rule by position from a rule that lasts.
-    """
-    slots = [frozenset(slots_of(view)) for view in views]
-    common = {slot for slot, times in Counter(chain.from_iterable(slots)).items() if times > 1}
-    chosen = [index for index, view in enumerate(views) if not set(show).isdisjoint(view.nodes)][:1]
-    while len(chosen) < min(len(views), count + 1):
-        unseen = common.difference(*(slots[index] for index in chosen))
-        if len(chosen) >= count and (not unseen or count < SAMPLES):
-            break
-        is_last = len(chosen) == count - 1 > 0
-        merits = {
-            index: (len(own & unseen), is_last and all(own != slots[other] for other in chosen), len(own & common))
-            for index, own in enumerate(slots)
-            if index not in chosen
-        }
-        chosen.append(max(merits, key=merits.__getitem__))
-    return [views[index] for index in chosen]

@@ -1,0 +1,55 @@
+"""Choosing the few records of a list that the model is asked about."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+from extractor.llm.consensus import slots_of
+from extractor.llm.lines import lines_in
+from extractor.llm.view import View
+from extractor.reading.document import Document, Node
+from extractor.reading.result import Reading, Record
+
+SAMPLES = 3
+
+
+def samples_of(views: Sequence[View], count: int, show: Sequence[Node] = ()) -> list[View]:
+    """Records that between them have every place that several records have; one more than `count` if that takes it.
+
+    They share as few words as can be, because what all samples share looks like a label to the rules. The last lacks
+    something, if any record does: it tells a rule by position from a rule that lasts.
+    """
+    slots = [frozenset(slots_of(view)) for view in views]
+    words = [set(view.text.split()) for view in views]
+    common = {slot for slot, times in Counter(chain.from_iterable(slots)).items() if times > 1}
+    chosen = [index for index, view in enumerate(views) if not set(show).isdisjoint(view.nodes)][:1]
+
+    def merit(index: int, unseen: set[str]) -> tuple[int, ...]:
+        own = slots[index]
+        is_another_shape = len(chosen) == count - 1 > 0 and all(own != slots[other] for other in chosen)
+        shared = sum(len(words[index] & words[other]) for other in chosen)
+        return len(own & unseen), is_another_shape, len(own & common), -shared
+
+    while len(chosen) < min(len(views), count + 1):
+        unseen = common.difference(*(slots[index] for index in chosen))
+        if len(chosen) >= count and (not unseen or count < SAMPLES):
+            break
+        merits = {index: merit(index, unseen) for index in range(len(views)) if index not in chosen}
+        chosen.append(max(merits, key=merits.__getitem__))
+    return [views[index] for index in chosen]
+
+
+def overlooked_record(document: Document, samples: Reading, ruled: Reading) -> list[Node] | None:
+    """A record that has the places of a sample, but in which the rules find fewer fields than the sample has."""
+
+    def shape(record: Record) -> tuple[str, ...]:
+        return tuple(slots_of(View(document, record.nodes, lines_in(record.nodes, document))))
+
+    asked = {record.nodes[0] for record in samples.records}
+    expected: dict[tuple[str, ...], set[str]] = {}
+    for record in samples.records:
+        expected.setdefault(shape(record), set(record.values)).intersection_update(record.values)
+    others = (record for record in ruled.records if record.nodes[0] not in asked)
+    return next((one.nodes for one in others if not expected.get(shape(one), set()) <= one.values.keys()), None)
