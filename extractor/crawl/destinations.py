@@ -28,6 +28,10 @@ def check_destinations(crawler: Crawler) -> None:
         kind = feed_complete_default_values_from_settings(options, settings, uri)["format"]
         if kind not in settings.getwithbase("FEED_EXPORTERS"):
             raise InputError(f"there is no feed format {kind!r}")
+        if kind == "csv":
+            from extractor.exports.csv_feed import csv_style
+
+            csv_style(settings["EXTRACTOR_CSV_STYLE"])
         if kind in REQUIRES:
             require(*REQUIRES[kind])
         if path := local_path(uri):

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.exceptions import IgnoreRequest
 from scrapy.robotstxt import RobotParser
+from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
 from extractor.browser.errors import Disallowed
@@ -29,6 +30,12 @@ class Robots(RobotsTxtMiddleware):
             self._pace.set_crawl_delay(site_of(request.url), float(delay))
         if len(self._parsers) > _KEPT_SITES:
             del self._parsers[next(host for host, parser in self._parsers.items() if not isinstance(parser, Deferred))]
+
+    async def robot_parser(self, request: Request) -> RobotParser | None:
+        """Of several requests that wait for one robots.txt, Scrapy gives the rules to the first alone."""
+        given = await super().robot_parser(request)
+        stored = self._parsers.get(urlparse_cached(request).netloc)
+        return stored if isinstance(stored, RobotParser) else given
 
     def process_request_2(self, rp: RobotParser | None, request: Request) -> None:
         try:
