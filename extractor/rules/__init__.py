@@ -4,13 +4,13 @@ A teacher's `Reading` goes into `learn`, which gives a `RuleSet`. `apply` reads 
 `Drift` instead of giving a doubtful item. `learn_json` and `apply_json` do the same for a site's own data.
 """
 
-from extractor.rules.applying import apply
 from extractor.rules.conversions import convert
 from extractor.rules.drift import Drift
 from extractor.rules.examples import lesson_from_values
-from extractor.rules.json_applying import apply_json, json_records
-from extractor.rules.json_learning import learn_json
-from extractor.rules.learning import choose_samples, learn
+from extractor.rules.html.applying import apply
+from extractor.rules.json.applying import apply_json, json_records
+from extractor.rules.json.learning import learn_json
+from extractor.rules.learning.lessons import choose_samples, learn
 from extractor.rules.pinning import pin, selector_path
 from extractor.rules.ruleset import RuleSet
 

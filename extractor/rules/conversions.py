@@ -26,6 +26,10 @@ NUMERIC = frozenset({"integer", "number", "money"})
 
 _MAX_TYPED_TEXT = 400
 _MACHINE_NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?")
+# Most prices, in a form that means the same in every language.
+_USUAL_PRICE = re.compile(
+    r"[$€£]? ?([0-9]{1,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}(?=\.)|\.[0-9]{3}(?=,)))[.,]([0-9]{2}) ?[$€£]?"
+)
 _SPLIT_CENTS = re.compile(r"(.*\d)\D{1,4}(\d\d)\D*")
 _NOT_IN_ENUM_NAME = re.compile(r"[\W_]+")
 
@@ -117,6 +121,8 @@ def _choice(value: Any, choices: tuple[Any, ...]) -> Any | None:
 
 def _money(text: str, document: Document) -> Decimal | None:
     """Of two amounts in one text, either could be the wrong one."""
+    if usual := _USUAL_PRICE.fullmatch(text):
+        return Decimal(f"{usual[1].replace(',', '').replace('.', '')}.{usual[2]}")
     return parse_amount(text, document.language) if len(NUMBER.findall(text)) == 1 else None
 
 

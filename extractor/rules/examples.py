@@ -13,12 +13,13 @@ from pydantic import BaseModel
 from extractor.errors import InputError
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence, Reading, Record
+from extractor.reading.urls import without_tracking
 from extractor.rules.conversions import NUMERIC, convert, fit, same
 from extractor.rules.drift import quoted
-from extractor.rules.locating import records_of
+from extractor.rules.learning.locating import records_of
+from extractor.rules.learning.samples import EXAMPLES, Sample
+from extractor.rules.learning.ways import ways_to
 from extractor.rules.readers import opinion
-from extractor.rules.samples import EXAMPLES, Sample
-from extractor.rules.ways import ways_to
 from extractor.schemas import FieldSpec, describe
 
 
@@ -55,10 +56,14 @@ def lesson_from_values(
 
 def _record(row: Mapping[str, Any], specs: Sequence[FieldSpec], page: Sample, problems: list[str]) -> Record:
     values = _values(row, specs, page, problems)
+    if not isinstance(row, Mapping):
+        return Record({})
     if not values and not problems:
         problems.append("an item has no value")
     problems += [
-        f"the required field {spec.name} is missing" for spec in specs if spec.required and spec.name not in row
+        f"the required field {spec.name} is missing"
+        for spec in specs
+        if spec.required and row.get(spec.name) in (None, "")
     ]
     return Record(
         values, {name: Evidence("example", raw if isinstance(raw, str) else None) for name, raw in row.items()}
@@ -90,7 +95,8 @@ def _value(given: Any, spec: FieldSpec, page: Sample, problems: list[str]) -> An
         problems.append(f"{spec.name} {quoted(given)} is not {wanted}")
         return None
     for value in readings:
-        if spec.kind in ("boolean", "currency") or ways_to(value, spec, page, raw) or _is_drawn(value, spec, page):
+        is_unwritten = spec.kind in ("boolean", "currency") or value == without_tracking(page.document.url)
+        if is_unwritten or ways_to(value, spec, page, raw) or _is_drawn(value, spec, page):
             return value
     problems.append(f"{spec.name} {quoted(given)} is not on the page")
     return None

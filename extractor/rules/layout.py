@@ -11,24 +11,28 @@ from lxml import etree
 from extractor.reading.document import Document, Node
 from extractor.reading.text import HEADING_TAGS, is_hidden, text_of
 from extractor.rules.drift import Drift, quoted
-from extractor.rules.paths import evaluate
-from extractor.rules.places import step_of
+from extractor.rules.html.paths import evaluate
+from extractor.rules.html.places import step_of
+from extractor.rules.html.visible import Sight
 from extractor.rules.ruleset import Checks
 from extractor.rules.signals import has_price
-from extractor.rules.visible import Sight
 
 _LEVELS_AROUND = 3
 _FURNITURE = frozenset({"header", "footer", "nav", "aside", "script", "style", "thead", "dialog"})
 
 
-def find_records(path: str, span: int, document: Document) -> list[list[Node]]:
-    """The records that `path` starts, less hidden ones, unless the page hides them all until its scripts run."""
+def find_records(path: str, span: int, document: Document, *, quickly: bool = False) -> list[list[Node]]:
+    """The records that `path` starts, less hidden ones, unless the page hides its list until its scripts run.
+
+    `quickly` leaves it to the caller to drop a record that is hidden by its own attributes.
+    """
     firsts = [node for node in evaluate(path, document.root) if isinstance(node, etree._Element)]
     starts = set(firsts)
-    sight = document.memo(Sight)
-    hidden = {parent: is_hidden(parent, document) for parent in parents_of([[node] for node in firsts])}
-    shown = [node for node in firsts if not sight.hides(node)]
-    firsts = [node for node in shown if not hidden.get(node.getparent())] or shown  # type: ignore[arg-type]
+    if not quickly:
+        firsts = [node for node in firsts if not document.memo(Sight).hides(node)]
+    if len(parents := parents_of([[node] for node in firsts])) > 1:
+        hidden = {parent for parent in parents if is_hidden(parent, document)}
+        firsts = [node for node in firsts if node.getparent() not in hidden] or firsts
     if span == 1:
         return [[node] for node in firsts]
     return [
@@ -85,7 +89,7 @@ def _holds_cards(block: Node, card: Node, document: Document) -> bool:
     """Whether a block has the records' own element in it, or an item's make-up: a link, a title and a price."""
     if len(block) == 0 or document.memo(Sight).hides(block):
         return False
-    if card.get("class") and step_of(card) in map(step_of, block.iter(card.tag)):
+    if card.get("class") and step_of(card) in map(step_of, block.iter(str(card.tag))):
         return True
     titled = next(block.iter("img", *HEADING_TAGS), None) is not None
     return titled and next(block.iter("a"), None) is not None and has_price(text_of(block, document))

@@ -14,8 +14,9 @@ from extractor.reading.result import Evidence, Reading, Record
 from extractor.reading.values.images import image_of
 from extractor.reading.values.money import machine_amount
 from extractor.rules.conversions import NUMERIC, convert, fit
-from extractor.rules.finding import Hit, elements_at, select
-from extractor.rules.paths import CSS, check_path
+from extractor.rules.html.finding import Hit, elements_at, select
+from extractor.rules.html.paths import CSS, check_path
+from extractor.rules.patterns import NUMBER
 from extractor.rules.readers import opinion
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec, describe
@@ -34,13 +35,13 @@ def pin(reading: Reading, document: Document, schema: type[BaseModel], selectors
         if name not in specs or specs[name].kind == "object":
             raise InputError(f"cannot pin {name!r}: the schema has no such plain field; it has {', '.join(specs)}")
     paths = {name: selector_path(selector) for name, selector in selectors.items()}
-    records = []
-    for record in reading.records:
-        nodes = [document.root] if reading.kind == "detail" else record.nodes
-        copy = replace(record, values=dict(record.values), evidence=dict(record.evidence))
-        for name, path in paths.items():
-            _pin_field(copy, specs[name], path, nodes, document)
-        records.append(copy)
+    records = [
+        replace(record, values=dict(record.values), evidence=dict(record.evidence)) for record in reading.records
+    ]
+    scopes = [[document.root] if reading.kind == "detail" else record.nodes for record in records]
+    for name, path in paths.items():
+        for record, hits in zip(records, _hits_by_record(path, specs[name], scopes, document), strict=True):
+            _overwrite(record, specs[name], hits, document)
     return replace(reading, records=records)
 
 
@@ -56,43 +57,50 @@ def selector_path(selector: str) -> str:
     return path
 
 
-def _pin_field(record: Record, spec: FieldSpec, path: str, nodes: list[Node], document: Document) -> None:
-    record.values.pop(spec.name, None)
-    record.evidence.pop(spec.name, None)
-    found = [
-        (value, hit) for hit in _hits(path, spec, nodes, document) if (value := _value(hit, spec, document)) is not None
-    ]
-    if found:
-        record.values[spec.name] = [value for value, _ in found] if spec.many else found[0][0]
-        record.evidence[spec.name] = Evidence("override", found[0][1].text, found[0][1].node)
+def _hits_by_record(path: str, spec: FieldSpec, scopes: list[list[Node]], document: Document) -> list[list[Hit]]:
+    """A selector copied from a browser starts above the records, so the whole page is the second try."""
+    owners = {node: index for index, nodes in enumerate(scopes) for node in nodes}
+    grouped: list[list[Hit]] = [[] for _ in scopes]
+    for starts in (scopes, [[document.root]]):
+        for hit in (hit for nodes in starts for hit in _hits(path, spec, nodes, document)):
+            if (owner := next((n for n in (hit.node, *hit.node.iterancestors()) if n in owners), None)) is not None:
+                grouped[owners[owner]].append(hit)
+        if any(grouped):
+            break
+    return grouped
 
 
 def _hits(path: str, spec: FieldSpec, nodes: list[Node], document: Document) -> list[Hit]:
     """What the visitor sees comes first, but the user's word is followed to hidden or struck text too."""
-    inside = {node for root in nodes for node in root.iter()} if nodes != [document.root] else None
     regular = spec.name == "regular_price"
     for hidden in (False, True):
-        hits = [] if spec.kind == "url" and _elements(path, hidden, nodes, document) else None
-        for struck in (regular, not regular) if hits is None else ():
-            hits = hits or select(Source(path, struck=struck, hidden=hidden), spec, nodes, document)
-        hits = hits or _elements(path, hidden, nodes, document)
-        if hits := [hit for hit in hits if inside is None or hit.node in inside]:
-            return hits
+        elements = [Hit(node, "") for node in elements_at(Source(path, hidden=hidden), nodes, document)]
+        if elements and spec.kind == "url":
+            return elements
+        for struck in (regular, not regular):
+            if hits := select(Source(path, struck=struck, hidden=hidden), spec, nodes, document):
+                return hits
+        if elements:
+            return elements
     return []
 
 
-def _elements(path: str, hidden: bool, nodes: list[Node], document: Document) -> list[Hit]:
-    return [Hit(node, "") for node in elements_at(Source(path, hidden=hidden), nodes, document)]
+def _overwrite(record: Record, spec: FieldSpec, hits: list[Hit], document: Document) -> None:
+    record.values.pop(spec.name, None)
+    record.evidence.pop(spec.name, None)
+    if found := [(value, hit) for hit in hits if (value := _value(hit, spec, document)) is not None]:
+        record.values[spec.name] = [value for value, _ in found] if spec.many else found[0][0]
+        record.evidence[spec.name] = Evidence("override", found[0][1].text, found[0][1].node)
 
 
 def _value(hit: Hit, spec: FieldSpec, document: Document) -> Any:
     is_element = not hit.attribute and not hit.piece
     if spec.kind == "url" and not hit.text:
         return document.resolve(hit.node.get("href")) or image_of(hit.node, document)
-    if is_element and (
-        value := opinion(replace(spec, name="price") if spec.kind == "money" else spec, [hit.node], document)
-    ):
+    if is_element and (value := opinion(spec, [hit.node], document)):
         return value
+    if is_element and spec.name == "regular_price" and len(NUMBER.findall(hit.text)) > 1:
+        return None
     text = hit.text or hit.node.get("content") or hit.node.get("datetime") or hit.node.get("value") or ""
     machine = machine_amount(text) if spec.kind in NUMERIC and (hit.attribute or not hit.text) else None
     return convert(text, spec, document) if machine is None else fit(machine, spec)

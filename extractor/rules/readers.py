@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from extractor.reading.document import Document, Node
+from extractor.reading.urls import without_tracking
 from extractor.reading.values.currency import currency_of
 from extractor.reading.values.images import image_of
 from extractor.reading.values.money import choose_prices, find_prices
@@ -46,6 +47,7 @@ READERS: dict[str, Reader] = {
     "availability": _without_evidence(find_availability),
     "rating": _without_evidence(find_rating),
     "review_count": _without_evidence(find_review_count),
+    "address": lambda nodes, document: without_tracking(document.url),
     "image": lambda nodes, document: image_of(nodes[0], document),
 }
 

@@ -87,6 +87,8 @@ class Checks:
     """For a detail page: the path to the block whose places are watched."""
     ignored: list[str] = field(default_factory=list)
     """Large blocks in that area that held no value, such as related items."""
+    markup: list[str] = field(default_factory=list)
+    """The properties of the page's JSON-LD. A built-in reader takes values from there too."""
     types: dict[str, list[str]] = field(default_factory=dict)
     """For JSON: the types that each key of a record had."""
 

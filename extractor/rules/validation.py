@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 
 from extractor.errors import InputError
 from extractor.rules.conversions import CONVERSIONS
-from extractor.rules.json_paths import check_json_path, template_parts
-from extractor.rules.json_reading import FILTERS
-from extractor.rules.paths import check_path
+from extractor.rules.html.paths import check_path
+from extractor.rules.json.paths import check_json_path, template_parts
+from extractor.rules.json.reading import FILTERS
 from extractor.rules.patterns import VALUE
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import RuleSet, Source

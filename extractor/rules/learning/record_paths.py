@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from extractor.reading.document import Document, Node
-from extractor.rules.anchors import position_of, stable_classes, tag_of
+from extractor.rules.html.visible import classes_of
 from extractor.rules.layout import find_records, outline, parents_of
-from extractor.rules.visible import classes_of
+from extractor.rules.learning.anchors import position_of, stable_classes, tag_of
 
 Cards = list[list[Node]]
 Pages = Sequence[tuple[Document, Cards]]

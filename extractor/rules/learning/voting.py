@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import Literal
 
 from extractor.rules.conversions import same
-from extractor.rules.finding import read_source
+from extractor.rules.html.finding import read_source
+from extractor.rules.learning.samples import Sample
 from extractor.rules.ruleset import Source
-from extractor.rules.samples import Sample
 from extractor.schemas import FieldSpec
 
 Trust = Literal["exact", "examples", "model"]
@@ -72,7 +72,8 @@ class Vote:
             agreeing = sum(self._agrees(candidate, sample) for sample in self._samples)
             if agreeing > votes or (best and agreeing == votes and candidate.full_cost < best.full_cost):
                 best, votes = candidate, agreeing
-        if votes * 3 < len(self._samples) * 2:
+        # Many dissenters in a large sample are a variant of the template, not slips.
+        if len(self._samples) - votes > min(len(self._samples) // 3, 2 + len(self._samples) // 12):
             return None
         return [best.source] if best else []
 

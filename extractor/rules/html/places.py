@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from extractor.reading.document import Document, Node
-from extractor.rules.finding import Hit
-from extractor.rules.visible import Piece, Sight, classes_of
+from extractor.rules.html.finding import Hit
+from extractor.rules.html.visible import Piece, Sight, classes_of
 
 STRUCK = " (struck)"
 

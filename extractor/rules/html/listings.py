@@ -9,11 +9,11 @@ from statistics import median
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Reading, Record
 from extractor.reading.text import text_of
-from extractor.rules.cards import CardReader
-from extractor.rules.checking import check_reduction
 from extractor.rules.drift import Drift, quoted
+from extractor.rules.html.cards import CardReader
+from extractor.rules.html.checking import check_reduction
+from extractor.rules.html.places import step_of
 from extractor.rules.layout import check_layout, find_records, outline
-from extractor.rules.places import step_of
 from extractor.rules.ruleset import Checks, FieldCheck, RuleSet
 from extractor.schemas import FieldSpec
 
@@ -24,7 +24,7 @@ ENOUGH = 4
 def read_cards(
     rules: RuleSet, reader: CardReader, specs: Sequence[FieldSpec], document: Document, evidence: bool
 ) -> Reading:
-    cards = find_records(rules.records, rules.span, document)
+    cards = find_records(rules.records, rules.span, document, quickly=True)
     if not cards:
         raise Drift("the page has no records where the rules look for them")
     checks = rules.checks
@@ -32,7 +32,7 @@ def read_cards(
         check_layout(cards, checks, document)
     kept = without_skipped(cards, checks, document)
     page = reader.page(document)
-    records = [record for nodes in kept if (record := page.read(nodes)).values or _has_text(nodes, document)]
+    records = [record for record in map(page.read, kept) if record and (record.values or _has_text(record, document))]
     if not records:
         raise Drift("the records of the page are empty")
     _check_records(records, specs, document)
@@ -55,8 +55,8 @@ def without_skipped(cards: list[list[Node]], checks: Checks | None, document: Do
     ]
 
 
-def _has_text(nodes: list[Node], document: Document) -> bool:
-    return any(text_of(node, document) for node in nodes)
+def _has_text(record: Record, document: Document) -> bool:
+    return any(text_of(node, document) for node in record.nodes)
 
 
 def _check_records(records: list[Record], specs: Sequence[FieldSpec], document: Document) -> None:

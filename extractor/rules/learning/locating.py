@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from extractor.reading.document import Document, Node
-from extractor.rules.samples import Sample
-from extractor.rules.ways import ways_to
+from extractor.rules.learning.samples import Sample
+from extractor.rules.learning.ways import ways_to
 from extractor.schemas import FieldSpec
 
 
@@ -89,7 +89,7 @@ def _raised(holder: Node, holders: list[Node], limits: Sequence[Node]) -> Node:
 
 def _has_twin(node: Node) -> bool:
     build = [child.tag for child in node]
-    siblings = (*node.itersiblings(node.tag), *node.itersiblings(node.tag, preceding=True))
+    siblings = (*node.itersiblings(str(node.tag)), *node.itersiblings(str(node.tag), preceding=True))
     return any(
         other.get("class") == node.get("class") and [child.tag for child in other] == build for other in siblings
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from extractor.reading.words.json_keys import COUNT_KEYS, PRICE_KEYS, STOCK_KEYS
 from extractor.rules.drift import Drift, quoted
-from extractor.rules.json_paths import EACH, Step, leaves, path_of, steps_of, template_parts
+from extractor.rules.json.paths import EACH, Step, leaves, path_of, steps_of, template_parts
 from extractor.rules.readers import reader_for
 from extractor.rules.ruleset import Source
 from extractor.rules.signals import stems

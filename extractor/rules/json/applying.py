@@ -10,12 +10,12 @@ from pydantic import BaseModel
 from extractor.errors import InputError
 from extractor.reading.document import Document
 from extractor.reading.result import Reading, Record
-from extractor.rules.checking import check_reduction
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift, quoted
-from extractor.rules.json_checks import KeyWatch, keys_outline
-from extractor.rules.json_paths import has_wildcard, steps_of, values_at
-from extractor.rules.json_reading import in_order, read_json_source, read_record
+from extractor.rules.html.checking import check_reduction
+from extractor.rules.json.checks import KeyWatch, keys_outline
+from extractor.rules.json.paths import has_wildcard, steps_of, values_at
+from extractor.rules.json.reading import in_order, read_json_source, read_record
 from extractor.rules.ruleset import Checks, RuleSet
 from extractor.schemas import FieldSpec, describe
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from extractor.reading.text import fold
-from extractor.rules.json_paths import EACH, Step, leaves, path_of
+from extractor.rules.json.paths import EACH, Step, leaves, path_of
 from extractor.schemas import FieldSpec
 
 Pair = tuple[Any, Mapping[str, Any]]
@@ -26,7 +27,7 @@ def collection_paths(data: Any) -> list[str]:
     for steps, value in _containers(data):
         members = list(value.values()) if isinstance(value, dict) else value
         records = sum(isinstance(member, dict | list) for member in members)
-        if records and (isinstance(value, list) or all(isinstance(member, dict) for member in members)):
+        if records and (isinstance(value, list) or _is_keyed_by_id(value)):
             paths[path_of(steps)] = None
             if numbered := [index for index, step in enumerate(steps) if isinstance(step, int)]:
                 paths[path_of([EACH if index == numbered[-1] else step for index, step in enumerate(steps)])] = None
@@ -34,6 +35,16 @@ def collection_paths(data: Any) -> list[str]:
             kinds = (key.partition(":")[0] for key, member in value.items() if ":" in key and isinstance(member, dict))
             paths |= dict.fromkeys(path_of([*steps, f"{kind}:{EACH}"]) for kind in kinds)
     return list(paths)
+
+
+def _is_keyed_by_id(value: dict[str, Any]) -> bool:
+    """Whether an object's members are records of one kind, and not the parts of one thing."""
+    if not all(isinstance(member, dict) for member in value.values()):
+        return False
+    if len(value) == 1:
+        return any(map(str.isdigit, next(iter(value))))
+    keys = Counter(key for member in value.values() for key in member)
+    return sum(count * 2 > len(value) for count in keys.values()) >= 2
 
 
 def object_paths(data: Any, name: str) -> list[str]:

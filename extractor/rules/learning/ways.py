@@ -11,18 +11,20 @@ from typing import Any
 
 from extractor.reading.text import BLOCK_TAGS, fold
 from extractor.rules.conversions import DEFAULTS, NUMERIC, fit, run, same
-from extractor.rules.finding import Hit, is_struck
+from extractor.rules.html.finding import Hit, is_struck
+from extractor.rules.html.visible import Sight, up_to
+from extractor.rules.learning.samples import Sample
 from extractor.rules.patterns import NUMBER, patterns_for, wording
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import Source
-from extractor.rules.samples import Sample
 from extractor.rules.signals import SHORT, has_price, stems
-from extractor.rules.visible import Sight, up_to
 from extractor.schemas import FieldSpec
 
 _CONTEXT = 200
 _MAX_HITS = 14
+_MAX_STARTS = 1000
 _SCALES = {"money": (0.01,), "number": (0.05, 0.5)}
+_NO_VALUE_ATTRIBUTES = frozenset({"href", "src", "srcset", "id", "class", "style", "width", "height", "tabindex"})
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -42,6 +44,8 @@ def ways_to(
     raw = fold(raw) if raw else None
     found = []
     for hit in _hits(value, spec, sample):
+        if spec.kind in NUMERIC and not _is_at_evidence(hit, spec, sample):
+            continue
         options = [
             (cost, source)
             for cost, source in _options(hit, value, spec, raw)
@@ -60,7 +64,9 @@ def ways_by_reader(name: str, value: Any, spec: FieldSpec, sample: Sample, near:
     if name == "image":
         nodes = [node for root in sample.nodes for node in root.iter("img", "picture")][:200] + starts
     else:
-        nodes = [node for start in starts for node in (start, *list(start.iterancestors())[:2])]
+        if not starts:  # drawn, as stars are, by a teacher that names no element
+            starts = [node for root in sample.nodes for node in root.iter("*") if node.get("class") and len(node) <= 10]
+        nodes = [node for start in starts[:_MAX_STARTS] for node in (start, *list(start.iterancestors())[:2])]
     return [
         Way(0, Hit(node, ""), Source(convert=name))
         for node in dict.fromkeys(nodes)
@@ -100,12 +106,19 @@ def _hits(value: Any, spec: FieldSpec, sample: Sample) -> Iterator[Hit]:
         return (hit for hit in sample.hits(5000) if _may_be_link(hit))
     hits = sample.hits(_CONTEXT, numeric=spec.kind in NUMERIC)
     if spec.kind in NUMERIC:
-        return (hit for hit in hits if hit.attribute not in ("href", "src", "id") and NUMBER.search(hit.text))
+        return (hit for hit in hits if hit.attribute not in _NO_VALUE_ATTRIBUTES and NUMBER.search(hit.text))
     if isinstance(value, date):
-        return (
-            hit for hit in hits if hit.attribute not in ("href", "src", "id", "class") and str(value.day) in hit.text
-        )
+        return (hit for hit in hits if hit.attribute not in _NO_VALUE_ATTRIBUTES and str(value.day) in hit.text)
     return (hit for hit in hits if hit.attribute not in ("id", "style", "src"))
+
+
+def _is_at_evidence(hit: Hit, spec: FieldSpec, sample: Sample) -> bool:
+    """A small number stands in many places by chance, so where the teacher names the element, only that counts."""
+    evidence = sample.evidence.get(spec.name)
+    if evidence is None or (node := evidence.node) is None or evidence.source != "page":
+        return True
+    is_inside = hit.node is node or node in hit.node.iterancestors()
+    return is_inside or (not hit.attribute and hit.node in node.iterancestors())
 
 
 def _may_be_link(hit: Hit) -> bool:
@@ -192,6 +205,9 @@ def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: Fie
     evidence = sample.evidence.get(spec.name)
     if evidence and evidence.node is not None and hit.node is not evidence.node:
         cost += 0.2 if evidence.node in above or hit.node in evidence.node.iterancestors() else 3
+    others = (proof.raw for name, proof in sample.evidence.items() if name != spec.name)
+    if spec.kind in ("integer", "number") and hit.text in others and not (evidence and evidence.node is not None):
+        cost += 5  # such as the year of a date, which a weak model takes for any number
     if sample.focus and not any(node in above for node in sample.focus):
         cost += 3
     if spec.kind == "text" and str(value) not in hit.text:

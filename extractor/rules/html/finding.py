@@ -11,11 +11,11 @@ from lxml import etree
 from extractor.reading.document import Document, Node
 from extractor.reading.text import fold
 from extractor.rules.conversions import NUMERIC, fit, run
-from extractor.rules.paths import evaluate
+from extractor.rules.html.paths import evaluate
+from extractor.rules.html.visible import Piece, Sight
 from extractor.rules.patterns import cut
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import Source
-from extractor.rules.visible import Piece, Sight
 from extractor.schemas import FieldSpec
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from extractor.reading.document import Document, Node
 from extractor.rules.conversions import NUMERIC, same
 from extractor.rules.drift import Drift, quoted
-from extractor.rules.finding import Found
+from extractor.rules.html.finding import Found
+from extractor.rules.html.places import STRUCK, bare
 from extractor.rules.patterns import NUMBER, wording
-from extractor.rules.places import STRUCK, bare
 from extractor.rules.readers import opinion
 from extractor.rules.ruleset import Checks, FieldCheck, Source
 from extractor.rules.signals import could_hold, is_plain, is_telling, shares_word, stems
@@ -29,7 +29,8 @@ def value_wording(text: str, spec: FieldSpec) -> str | None:
         return wording(text)
     if spec.kind in ("date", "datetime"):
         label, colon, _ = text.partition(":")
-        return label if colon and not NUMBER.search(label) else ""
+        # The count of numbers tells one date from two.
+        return (f"{label}: " if colon and not NUMBER.search(label) else "") + "#" * len(NUMBER.findall(text))
     return None
 
 
@@ -49,6 +50,9 @@ class Checker:
         self._witnesses = [spec for spec in specs if spec.name in checks.witnesses]
         self._unwitnessed_prices = any(spec.kind == "money" and spec not in self._witnesses for spec in specs)
         self._holders = {place: name for name, check in checks.fields.items() for place in check.places}
+        self._phrases = {
+            shape: name for name, check in checks.fields.items() for shape in check.wordings if stems(shape)
+        }
 
     def of(self, name: str) -> FieldCheck:
         return self.checks.fields.get(name, _NO_CHECK)
@@ -95,6 +99,10 @@ class Checker:
         holder = self._holders.get(place)
         if holder and holder not in values and self.checks.strict:
             raise Drift(f"a record has {quoted(text)} in the place of {holder}, but no value", nodes)
+        if not self.checks.strict and (name := self._phrases.get(wording(text))):
+            if name not in values:
+                raise Drift(f"a record has {quoted(text)}, which the rules do not read and may be {name}", nodes)
+            return False
         if known is not None and wording(text) in known:
             return holder is None
         if known is not None and ANY in known and not (holder and holder not in values):

@@ -10,14 +10,14 @@ from lxml import etree
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Reading, Record
 from extractor.reading.text import fold, text_of
-from extractor.rules.cards import evidence_of
-from extractor.rules.checking import Checker, check_reduction
 from extractor.rules.drift import Drift, quoted
-from extractor.rules.finding import Found, read_field
-from extractor.rules.paths import evaluate
-from extractor.rules.places import Places, step_of
+from extractor.rules.html.cards import evidence_of
+from extractor.rules.html.checking import Checker, check_reduction
+from extractor.rules.html.finding import Found, read_field
+from extractor.rules.html.paths import evaluate
+from extractor.rules.html.places import Places, step_of
+from extractor.rules.html.visible import Piece
 from extractor.rules.ruleset import Checks, FieldCheck, RuleSet
-from extractor.rules.visible import Piece
 from extractor.schemas import FieldSpec
 
 
@@ -37,7 +37,9 @@ def read_detail(
         _check_missing(checker.checks, specs, values, scope, document)
         _check_values(checker, specs, founds, values, scope, document)
     proof = {name: evidence_of(founds[name]) for name in values} if evidence else {}
-    return Reading("detail", [Record(values, proof, [scope])], "rules")
+    lost = [name for name in rules.fields if checker and checker.of(name).fill == 1 and name not in values]
+    note = f"no {', '.join(lost)} on this page, though every lesson had it" if lost else ""
+    return Reading("detail", [Record(values, proof, [scope])], "rules", note=note)
 
 
 def first_element(path: str, node: Node) -> Node | None:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from extractor.reading.document import Node
-from extractor.rules.finding import Hit
-from extractor.rules.paths import is_name, literal
-from extractor.rules.visible import classes_of, up_to
+from extractor.rules.html.finding import Hit
+from extractor.rules.html.paths import is_name, literal
+from extractor.rules.html.visible import classes_of, up_to
 
 Candidate = tuple[float, str]
 
@@ -19,6 +19,8 @@ _LABEL_TAGS = frozenset({"dt", "th", "label"})
 _UTILITY_CLASS = re.compile(r"(?:text|font|[mp][trblxy]?|[wh]|col|row|flex|grid|bg|d|gap|items|justify|is|has)(?:-|$)")
 _SERIAL = re.compile(r"\d{3}|[-_]\d+$")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
+_FOLDER = re.compile(r"/[A-Za-z_-]{1,30}/")
+_DOUBTFUL_LABEL = 3.2
 _LEVELS = 6
 _LABEL_LEVELS = 4
 _MAX_LABEL = 40
@@ -30,7 +32,11 @@ def paths_to(hit: Hit, nodes: Sequence[Node], *, many: bool = False) -> list[Can
     if root is None:
         return []
     chain = list(up_to(hit.node, root))[::-1]
-    to_element = [*_anchored(chain, many), *_from_root(root, chain, len(nodes) > 1, many), *_labelled(chain, many)]
+    to_element = [*_anchored(chain, many), *_from_root(root, chain, len(nodes) > 1, many)]
+    if root.getparent() is None:
+        to_element += [*_labelled(chain, many), *_by_target(chain)]
+    else:  # in a card, the text before a value is more often another value than a label
+        to_element += [(cost + 4 * (cost >= _DOUBTFUL_LABEL), path) for cost, path in _labelled(chain, many)]
     found = [(cost + extra, path + ending) for cost, path in to_element for extra, ending in _endings(hit, many)]
     if hit.piece and hit.piece.is_tail:
         found += [
@@ -104,6 +110,15 @@ def _anchored(chain: Sequence[Node], many: bool) -> Iterator[Candidate]:
                 yield from ((cost + extra, f".//{name}{down}") for extra, down in _descents(chain[index + 1 :], many))
 
 
+def _by_target(chain: Sequence[Node]) -> Iterator[Candidate]:
+    """On a whole page, a link is known by the folder that it leads to: "/genre/", "/brand/"."""
+    if chain and chain[-1].tag == "a" and (folder := _FOLDER.match(chain[-1].get("href", ""))):
+        step = f"a[starts-with(@href, '{folder[0]}')]"
+        yield 3, f".//{step}"
+        for node in chain[-_LEVELS:-1]:
+            yield from ((2 + cost, f".//{name}//{step}") for cost, name in islice(_names(node), 1))
+
+
 def _from_root(root: Node, chain: Sequence[Node], in_run: bool, many: bool) -> Iterator[Candidate]:
     starts = [(cost, f"self::{name}") for cost, name in _names(root)] if in_run else [(3.5, ".")]
     for cost, start in starts:
@@ -133,8 +148,11 @@ def _label(text: str, tag: str) -> Candidate | None:
     quoted = literal(text)
     if not quoted or len(text) > _MAX_LABEL or not any(map(str.isalpha, text)) or any(map(str.isdigit, text)):
         return None
-    sure = tag in _LABEL_TAGS or text.rstrip("\xa0 ").endswith((":", "："))
-    return 0.6 if sure else 3.2, f"[normalize-space()={quoted}]"
+    ending = text.rstrip("\xa0 ")[-1]
+    sure = tag in _LABEL_TAGS or ending in ":："
+    if not sure and (ending in ".!" or ":" in text):
+        return None
+    return 0.6 if sure else _DOUBTFUL_LABEL, f"[normalize-space()={quoted}]"
 
 
 def _label_before(node: Node, *, including: bool = False) -> Candidate | None:

@@ -20,6 +20,13 @@ _STEP = rf"(?:\.|(?:self::)?(?:text\(\)|@?{_NAME}|\*)(?:\[(?:{_TEST})\])*)"
 _STRUCTURAL = re.compile(rf"{_STEP}(?://?{_STEP})*")
 _COMPARED_ATTRIBUTE = re.compile(rf"\[@({_NAME})=")
 _PSEUDO_ELEMENT = re.compile(rf"::(?:text|attr\(\s*['\"]?({_NAME})['\"]?\s*\))\s*$")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
+_CALL = re.compile(r"(?<![\w-])([a-zA-Z][\w-]*)\(")
+_FUNCTIONS = frozenset(
+    """and or div mod text node comment last position count id local-name name string concat starts-with contains
+    substring-before substring-after substring string-length normalize-space translate boolean not true false lang
+    number sum floor ceiling round has-class""".split()  # noqa: SIM905
+)
 _PLAIN_NAME = re.compile(_NAME, re.ASCII)
 
 
@@ -39,6 +46,10 @@ def evaluate(path: str, node: Node) -> list[Any]:
 def check_path(path: str) -> None:
     """Raise InputError unless `path` can be evaluated."""
     evaluate(path, etree.Element("html"))
+    # XPath looks a function up only when it comes to call it.
+    called = set() if path.startswith(CSS) else set(_CALL.findall(_QUOTED.sub("", path)))
+    if unknown := called - _FUNCTIONS:
+        raise InputError(f"the path {path!r} is not valid: there is no function {min(unknown)}()")
 
 
 def is_structural(path: str) -> bool:

@@ -8,19 +8,19 @@ from pydantic import BaseModel
 
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Reading, Record
-from extractor.rules.applying import apply
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
-from extractor.rules.induction import Fields, induce, induce_field
+from extractor.rules.html.applying import apply, markup_of
+from extractor.rules.html.places import Places
 from extractor.rules.layout import find_records
-from extractor.rules.locating import records_of
-from extractor.rules.places import Places
-from extractor.rules.profile import Card, profile_detail, profile_listing
+from extractor.rules.learning.induction import Fields, induce, induce_field
+from extractor.rules.learning.locating import records_of
+from extractor.rules.learning.profile import Card, profile_detail, profile_listing
+from extractor.rules.learning.record_paths import Cards, all_like, learn_record_path
+from extractor.rules.learning.samples import EXAMPLES, Sample, plain_value
+from extractor.rules.learning.voting import Trust
 from extractor.rules.readers import opinion, reader_for
-from extractor.rules.record_paths import Cards, all_like, learn_record_path
 from extractor.rules.ruleset import RuleSet
-from extractor.rules.samples import EXAMPLES, Sample, plain_value
-from extractor.rules.voting import Trust
 from extractor.schemas import FieldSpec, describe
 
 Lesson = tuple[Document, Reading]
@@ -38,6 +38,8 @@ def learn(lessons: Sequence[Lesson], schema: type[BaseModel]) -> RuleSet | None:
         return None
     specs = describe(schema)
     rules = _learn_listing(lessons, specs) if kinds == {"listing"} else _learn_detail(lessons, specs)
+    if rules and rules.checks and rules.checks.strict:
+        rules.checks.markup = sorted({name for document, _ in lessons for name in markup_of(document)})
     if rules is None or not all(_holds(rules, lesson, schema) for lesson in lessons):
         return None
     return rules

@@ -7,23 +7,24 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from extractor.rules.anchors import paths_to
 from extractor.rules.conversions import same
-from extractor.rules.finding import Hit, read_field, select
-from extractor.rules.locating import smallest_holders
+from extractor.rules.html.finding import Hit, read_field, select
+from extractor.rules.learning.anchors import paths_to
+from extractor.rules.learning.locating import smallest_holders
+from extractor.rules.learning.samples import Sample
+from extractor.rules.learning.voting import Trust, Vote
+from extractor.rules.learning.ways import Way, ways_by_reader, ways_by_splitting, ways_to
 from extractor.rules.patterns import wording
 from extractor.rules.readers import reader_for
 from extractor.rules.ruleset import Source
-from extractor.rules.samples import Sample
 from extractor.rules.signals import stems
-from extractor.rules.voting import Trust, Vote
-from extractor.rules.ways import Way, ways_by_reader, ways_by_splitting, ways_to
 from extractor.schemas import FieldSpec
 
 Fields = dict[str, list[Source]]
 
 _FIRST_SAMPLES = 10
 _ROUNDS = 8
+_MAX_UNION = 6
 _MAX_CANDIDATES = 250
 _FEW_ALTERNATIVES, _MAX_ALTERNATIVES = 3, 8
 
@@ -99,8 +100,12 @@ def _proposals(
     elif spec.many:
         ways += ways_by_splitting(value, sample)
     found = sorted(_sources(ways, spec, sample), key=lambda candidate: candidate[0])[:_MAX_CANDIDATES]
+    if spec.many and not reader:
+        found += _unions(value, spec, sample)
     if reader and reader != "image" and not sample.is_page:
         found.append((9, Source(".", reader)))
+    if spec.kind == "url" and sample.is_page:
+        found.append((2, Source(".", "address")))
     if value is False:
         found.append((20, Source(".", "constant", value=False)))
     return [(cost, _with_full_map(source, spec, samples)) for cost, source in found]
@@ -118,6 +123,22 @@ def _sources(ways: list[Way], spec: FieldSpec, sample: Sample) -> Iterator[tuple
             # A pattern with words in it picks its own text out of many, so it needs no exact path.
             eased = min(cost, 3 + cost / 10) if way.source.pattern and stems(way.source.pattern) else cost
             yield way.cost + eased, replace(way.source, path=path)
+
+
+def _unions(members: list[Any], spec: FieldSpec, sample: Sample) -> Iterator[tuple[float, Source]]:
+    """For a short list whose members are each marked in their own way, a path to each of them."""
+    if not 1 < len(members) <= _MAX_UNION:
+        return
+    single = replace(spec, many=False)
+    options = []
+    for member in members:
+        ways = [way for way in ways_to(member, single, sample) if way.source.pattern is None]
+        ranked = sorted(_sources(ways, single, sample), key=lambda candidate: candidate[0])[:40]
+        hits = ((source, select(source, single, sample.nodes, sample.document)) for _, source in ranked)
+        options.append([source for source, found in hits if len(found) == 1])
+    for rank in range(3 if all(options) else 0):
+        chosen = [sources[min(rank, len(sources) - 1)] for sources in options]
+        yield 8 + rank, replace(chosen[0], path=" | ".join(source.path for source in chosen))
 
 
 def _quotes_any(path: str, values: list[str]) -> bool:

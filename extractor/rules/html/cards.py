@@ -10,19 +10,20 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter, methodcaller
 from typing import Any
 
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence, Record
 from extractor.reading.text import fold
-from extractor.rules.checking import Checker
 from extractor.rules.conversions import NUMERIC, fit, run
-from extractor.rules.finding import Found, Hit, elements_at, read_field, select
-from extractor.rules.paths import compared_attributes, is_structural
-from extractor.rules.places import Places
+from extractor.rules.html.checking import Checker
+from extractor.rules.html.finding import Found, Hit, elements_at, read_field, select
+from extractor.rules.html.paths import compared_attributes, is_structural
+from extractor.rules.html.places import Places
+from extractor.rules.html.visible import SEAM, Piece, Sight, joined
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import RuleSet, Source
-from extractor.rules.visible import SEAM, Piece, Sight, joined
 from extractor.schemas import FieldSpec
 
 Texts = list[str | None]
@@ -31,7 +32,11 @@ Getter = Callable[[list[Node], Texts], str | None]
 _MAX_PLANS = 2000
 _MAX_HARMLESS = 200
 _MAX_REMEMBERED = 4000
-_SERIAL_NUMBER = re.compile(r"[-_(]\d{3,}|\([^()|]*\)|: ?[1-9][\d.]*%")
+# What differs from card to card and means nothing to a path: "post-1017", "url(...)", "width: 80%".
+_SERIAL_NUMBER = re.compile(r"""[-_(:](?:\d{3,}|(?<=url\()[^()]*| ?[1-9][\d.]*%)""")
+_NO_DIGITS = str.maketrans("123456789", "000000000")
+_TAG, _TEXT, _TAIL = attrgetter("tag"), attrgetter("text"), attrgetter("tail")
+_KEYS, _CLASS, _STYLE = methodcaller("keys"), methodcaller("get", "class"), methodcaller("get", "style")
 _PAGE_DEPENDENT = ("currency", "url", "link")
 
 
@@ -52,6 +57,7 @@ class _Plan:
     watched: list[tuple[int, str, set[str]]] = field(default_factory=list)
     """Text nodes that no shortcut reads: the number, the place, and texts already found harmless there."""
     new_places: list[str] = field(default_factory=list)
+    hidden: bool = False
 
 
 class CardReader:
@@ -73,12 +79,16 @@ class CardReader:
         return PageReader(self, document, styles)
 
     def shape(self, elements: list[Node], texts: Texts) -> object:
-        marks = "|".join([f"{node.get('class')}|{node.get('style')}" for node in elements])
+        """All that the structural paths and the page's styles can tell records apart by."""
+        names = " ".join(map(",".join, map(_KEYS, elements)))
+        marks = str(list(map(_CLASS, elements))) + (str(list(map(_STYLE, elements))) if "style" in names else "")
         return (
+            names,
             _SERIAL_NUMBER.sub("#", marks),
-            tuple([(node.tag, len(node), *node.keys()) for node in elements]),
+            tuple(map(_TAG, elements)),
+            tuple(map(len, elements)),
             tuple([text and text.isspace() for text in texts]),
-            tuple([node.get(name) for name in self._compared for node in elements]),
+            tuple([node.get(name) for name in self._compared for node in elements]) if self._compared else (),
         )
 
     def read_slowly(self, spec: FieldSpec, nodes: list[Node], document: Document) -> Found:
@@ -101,6 +111,14 @@ class CardReader:
         return self._plans.get(key)
 
     def make_plan(self, key: object, nodes: list[Node], elements: list[Node], document: Document) -> _Plan:
+        if len(self._plans) >= _MAX_PLANS:
+            self._plans.clear()
+            self._harmless.clear()
+        hidden = document.memo(Sight).hides(nodes[0])
+        plan = self._plans[key] = _Plan(hidden=True) if hidden else self._examine(nodes, elements, document)
+        return plan
+
+    def _examine(self, nodes: list[Node], elements: list[Node], document: Document) -> _Plan:
         """Check a record of a new shape in full, and note where its values stand."""
         values = self.read_in_full(nodes, document).values
         numbers = {node: number for number, node in enumerate(elements)}
@@ -119,10 +137,6 @@ class CardReader:
                     plan.watched.append((number, place, self._harmless.setdefault(place, set())))
             self.checker.check_attributes(list(places.attributes()), nodes)
             self.checker.check_opinions(values, nodes, document)
-        if len(self._plans) >= _MAX_PLANS:
-            self._plans.clear()
-            self._harmless.clear()
-        self._plans[key] = plan
         return plan
 
     def _shortcut(
@@ -162,12 +176,14 @@ class PageReader:
         self.new_places: list[str] = []
         """Places that no lesson had, once for each record that has text there."""
 
-    def read(self, nodes: list[Node]) -> Record:
-        """One record's values. Raises Drift."""
-        elements = [element for node in nodes for element in node.iter()]
-        texts = [node.text for node in elements] + [node.tail for node in elements]
+    def read(self, nodes: list[Node]) -> Record | None:
+        """One record's values; None if it is hidden. Raises Drift."""
+        elements = list(nodes[0].iter()) if len(nodes) == 1 else [inner for node in nodes for inner in node.iter()]
+        texts = [*map(_TEXT, elements), *map(_TAIL, elements)]
         key = (self._styles, self._reader.shape(elements, texts))
         plan = self._reader.plan(key) or self._reader.make_plan(key, nodes, elements, self._document)
+        if plan.hidden:
+            return None
         values = {}
         for shortcut in plan.shortcuts:
             value = None
@@ -194,10 +210,12 @@ class PageReader:
             lasting = source.convert not in _PAGE_DEPENDENT and spec.kind != "text"
             memo = self._reader.remembered(source, self._document.language) if lasting else {}
             self._memos[id(source)] = memo
-        if (value := memo.get(raw)) is None:
+        # A currency depends on the signs alone, so all the prices of a page come to a few texts.
+        key = raw.translate(_NO_DIGITS) if source.convert == "currency" else raw
+        if (value := memo.get(key)) is None:
             text = joined(raw, spec.kind in NUMERIC) if SEAM in raw else fold(raw)
             if checker is None or checker.is_familiar(text, spec, source):
-                value = memo[raw] = run(source, text, spec, self._document)
+                value = memo[key] = run(source, text, spec, self._document)
         return value
 
     def _check_text(self, place: str, text: str, harmless: set[str], values: dict[str, Any], nodes: list[Node]) -> None:

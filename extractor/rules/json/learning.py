@@ -11,14 +11,14 @@ from extractor.reading.document import Document
 from extractor.reading.result import Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
-from extractor.rules.json_applying import JsonReader, json_records, page_for
-from extractor.rules.json_candidates import candidates, code_maps, is_about
-from extractor.rules.json_checks import KeyWatch, keys_outline
-from extractor.rules.json_matching import Pair, collection_paths, key_field, match, object_paths
-from extractor.rules.json_paths import EACH, leaves, path_of, steps_of, values_at
-from extractor.rules.json_reading import in_order, read_json_source
+from extractor.rules.json.applying import JsonReader, json_records, page_for
+from extractor.rules.json.candidates import candidates, code_maps, is_about
+from extractor.rules.json.checks import KeyWatch, keys_outline
+from extractor.rules.json.matching import Pair, collection_paths, key_field, match, object_paths
+from extractor.rules.json.paths import EACH, leaves, path_of, steps_of, values_at
+from extractor.rules.json.reading import in_order, read_json_source
+from extractor.rules.learning.samples import plain_value
 from extractor.rules.ruleset import Checks, FieldCheck, RuleSet, Source
-from extractor.rules.samples import plain_value
 from extractor.schemas import FieldSpec, describe
 
 Rows = list[dict[str, Any]]
@@ -53,13 +53,14 @@ def learn_json(
 
 
 def _collections(taught: Sequence[tuple[Any, Rows]], key: str) -> Iterator[tuple[RuleSet, list[Pair], list[Any]]]:
-    """Rules that so far only say where the records are, those that match the most first."""
+    """Rules that so far only say where the records are, for the collections that match the most."""
     data, rows = taught[-1]
     places = [RuleSet("json", "listing", path, {}) for path in collection_paths(data)]
     if all(len(rows) == 1 for _, rows in taught):
         places += [RuleSet("json", "detail", path, {}) for path in object_paths(data, rows[0][key])]
     found = [(rules, *matched) for rules in places if (matched := _matched(rules, taught, key))]
-    yield from sorted(found, key=lambda option: -len(option[1]))[:_TRIES]
+    most = max((len(pairs) for _, pairs, _ in found), default=0)
+    yield from sorted((option for option in found if len(option[1]) == most), key=lambda o: len(o[2]))[:_TRIES]
 
 
 def _matched(rules: RuleSet, taught: Sequence[tuple[Any, Rows]], key: str) -> tuple[list[Pair], list[Any]] | None:
@@ -186,7 +187,9 @@ def _rivals(equals: list[Source], spec: FieldSpec) -> list[Source]:
         others = [source for source in others if is_about(source.path, spec)]
     by_place: dict[str, Source] = {}
     for source in others:
-        if source.convert != "constant" and (source.template is None or first.template is not None):
+        # A site that stores a slug does not also derive it.
+        derived = source.template is not None and (first.template is None or "|" in source.template)
+        if source.convert != "constant" and not derived:
             by_place.setdefault(source.template or source.path, source)
     by_place.pop(first.template or first.path, None)
     return list(by_place.values())[: None if first.map is not None else _MAX_RIVALS]

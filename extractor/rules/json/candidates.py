@@ -10,10 +10,10 @@ from typing import Any
 from extractor.reading.text import fold
 from extractor.reading.words.json_keys import COUNT_KEYS, STOCK_KEYS
 from extractor.rules.conversions import NUMERIC
-from extractor.rules.json_checks import is_named, words_of
-from extractor.rules.json_matching import Pair
-from extractor.rules.json_paths import EACH, Step, leaves, path_of
-from extractor.rules.json_reading import FILTERS, code_of, raw_values
+from extractor.rules.json.checks import is_named, words_of
+from extractor.rules.json.matching import Pair
+from extractor.rules.json.paths import EACH, Step, leaves, path_of
+from extractor.rules.json.reading import FILTERS, code_of, raw_values
 from extractor.rules.readers import reader_for
 from extractor.rules.ruleset import Source
 from extractor.rules.signals import stems

@@ -14,7 +14,7 @@ from extractor.reading.document import Document
 from extractor.reading.text import fold, text_of
 from extractor.rules.conversions import NUMERIC, fit, run
 from extractor.rules.drift import Drift, quoted
-from extractor.rules.json_paths import has_wildcard, steps_of, template_parts, value_at, values_at
+from extractor.rules.json.paths import has_wildcard, steps_of, template_parts, value_at, values_at
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
 
@@ -138,7 +138,7 @@ def _plain_value(source: Source, spec: FieldSpec, raw: Any, document: Document) 
         value = fit(_scaled(Decimal(repr(round(raw, 9)) if isinstance(raw, float) else raw), source), spec)
     else:
         value = run(source, fold(str(raw)), spec, document)
-    if source.digits is None or not _is_number(value) or abs(value) >= 10**15:
+    if source.digits is None or not isinstance(value, float | Decimal) or abs(value) >= 10**15:
         return value
     return fit(Decimal(str(value)).quantize(Decimal(1).scaleb(-source.digits), ROUND_HALF_UP), spec)
 

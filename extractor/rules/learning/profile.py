@@ -9,20 +9,20 @@ from itertools import islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.text import fold
-from extractor.rules.anchors import by_position, paths_to
-from extractor.rules.checking import ANY, value_wording
 from extractor.rules.conversions import same
-from extractor.rules.details import first_element, own_part, watched_texts
-from extractor.rules.finding import Found, Hit, read_field
-from extractor.rules.induction import Fields
+from extractor.rules.html.checking import ANY, value_wording
+from extractor.rules.html.details import first_element, own_part, watched_texts
+from extractor.rules.html.finding import Found, Hit, read_field
+from extractor.rules.html.listings import ENOUGH
+from extractor.rules.html.places import Places, step_of
+from extractor.rules.html.visible import Piece, up_to
 from extractor.rules.layout import headings_of, lookalikes, outline, parents_of, strangers
-from extractor.rules.listings import ENOUGH
+from extractor.rules.learning.anchors import by_position, paths_to
+from extractor.rules.learning.induction import Fields
 from extractor.rules.patterns import wording
-from extractor.rules.places import Places, step_of
 from extractor.rules.readers import opinion, reader_for
 from extractor.rules.ruleset import Checks, FieldCheck
 from extractor.rules.signals import is_plain, is_telling
-from extractor.rules.visible import Piece, up_to
 from extractor.schemas import FieldSpec
 
 _FREE_PLACE = 4
@@ -175,15 +175,23 @@ def _area(cards: list[Card], specs: Sequence[FieldSpec]) -> tuple[str, list[Node
     for block in blocks[:3]:
         for _, path in sorted(paths_to(Hit(block, ""), cards[0].nodes))[:40]:
             found = [first_element(path, card.nodes[0]) for card in cards]
-            areas = [area for area, nodes in zip(found, shown, strict=True) if area in nodes[0].iterancestors()]
-            if len(areas) == len(cards) and areas[0] is block:
-                return path, [area for area in areas if area is not None]
+            areas = [area for area in found if area is not None]
+            if len(areas) == len(cards) and areas[0] is block and all(map(_holds_first, areas, shown)):
+                return path, areas
     return None
+
+
+def _holds_first(area: Node, nodes: list[Node]) -> bool:
+    return area in nodes[0].iterancestors()
 
 
 def _value_nodes(card: Card, specs: Iterable[FieldSpec]) -> list[Node]:
     founds = [card.founds[spec.name] for spec in specs if card.value(spec.name) is not None]
-    return [found.hit.node for found in founds if found.hit and not found.hit.attribute]
+    return [
+        found.hit.node
+        for found in founds
+        if found.hit and not found.hit.attribute and found.hit.node is not card.nodes[0]
+    ]
 
 
 def _other_blocks(cards: list[Card], areas: list[Node]) -> list[str]:

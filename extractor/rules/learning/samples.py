@@ -14,9 +14,9 @@ from pydantic import AnyUrl
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence
 from extractor.reading.text import fold
-from extractor.rules.finding import Hit
-from extractor.rules.paths import is_name
-from extractor.rules.visible import Sight, up_to
+from extractor.rules.html.finding import Hit
+from extractor.rules.html.paths import is_name
+from extractor.rules.html.visible import Sight, up_to
 
 EXAMPLES = "examples"
 """The reader named in a lesson that a user wrote."""

@@ -1,0 +1,1 @@
+"""Reading HTML by rules, and checking each page against the lessons."""

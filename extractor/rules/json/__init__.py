@@ -1,0 +1,1 @@
+"""Rules over a site's own data: an API's answers, or the state embedded in a page."""

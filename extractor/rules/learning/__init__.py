@@ -1,0 +1,1 @@
+"""The one inducer of HTML rules, whoever the teacher is."""
