@@ -19,6 +19,7 @@ from extractor.crawl.session import Crawl
 from extractor.errors import ExtractorError
 from extractor.state import runs
 from extractor.state.frontier import StorageError
+from extractor.state.tallies import with_shared_trouble
 from extractor.state.tasks import Task
 
 logger = logging.getLogger(__name__)
@@ -100,7 +101,8 @@ class Summary:
             crawl.cache.prune()
 
     def _seed_lines(self) -> Iterator[bytes]:
-        for tally in self._crawl.frontier.tallies():
+        frontier = self._crawl.frontier
+        for tally in with_shared_trouble(frontier.tallies, frontier.joins()):
             verdict, reason = tally.verdict()
             self._verdicts[verdict] += 1
             is_empty = verdict == "complete" and not (tally.listed or tally.items or tally.joined)

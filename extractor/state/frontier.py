@@ -51,7 +51,8 @@ class Frontier(ABC):
         """Queue the tasks whose id is new, as far as `max_pages` allows, and keep their seeds' tallies.
 
         A new task of role "seed" opens a tally. One past the limit makes its seed partial. A seed or "next" page
-        that another seed has seen marks its own seed as joined.
+        that another seed has seen marks its own seed as joined. Any task without a card that another seed has seen
+        is noted for `joins`.
         """
 
     @abstractmethod
@@ -112,6 +113,10 @@ class Frontier(ABC):
     @abstractmethod
     def tallies(self) -> Iterator[Tally]:
         """One for each seed."""
+
+    @abstractmethod
+    def joins(self) -> Iterator[tuple[int, int]]:
+        """Pairs of seed ids, once each: a seed, and another that was first to reach one of its pages."""
 
     @abstractmethod
     def get(self, name: str) -> Any:

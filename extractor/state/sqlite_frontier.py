@@ -44,6 +44,8 @@ class SqliteFrontier(Frontier):
             if first != seed and task.role in ("seed", "next"):
                 join = "INSERT INTO seeds (id, url, joined) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET joined = 1"
                 run(join, (seed, task.seed))
+            if first != seed and not task.card:
+                run("INSERT OR IGNORE INTO joins VALUES (?, ?)", (seed, first))
             return "seen"
         over = max_pages is not None and self._admitted >= max_pages
         run(
@@ -166,6 +168,9 @@ class SqliteFrontier(Frontier):
             tally = Tally(*row)
             tally.extra = orjson.loads(extra) if extra else {}
             yield tally
+
+    def joins(self) -> Iterator[tuple[int, int]]:
+        return iter(self._db.run("SELECT seed, first FROM joins"))
 
     def get(self, name: str) -> Any:
         return self._db.get(name)

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from extractor.state.tasks import seed_id
 
 Verdict = Literal["complete", "partial", "blocked", "gone", "failed"]
 
@@ -47,3 +51,23 @@ class Tally:
         if self.joined:
             return "complete", "its list goes on in another seed's pages"
         return "complete", "every page was read" if self.listed or self.items else "no items were found"
+
+
+def with_shared_trouble(tallies: Callable[[], Iterable[Tally]], joins: Iterable[tuple[int, int]]) -> Iterator[Tally]:
+    """The tallies, where a seed that relies on another seed's pages is partial unless that seed is complete."""
+    relying: dict[int, list[int]] = defaultdict(list)
+    for seed, first in joins:
+        relying[first].append(seed)
+    short = (tally for tally in (tallies() if relying else ()) if tally.verdict()[0] != "complete")
+    spreading = [(seed_id(tally.url), tally) for tally in short if seed_id(tally.url) in relying]
+    causes: dict[int, Tally] = {}
+    while spreading:
+        first, cause = spreading.pop()
+        for seed in relying.pop(first, ()):
+            causes.setdefault(seed, cause)
+            spreading.append((seed, cause))
+    for tally in tallies():
+        if causes and (other := causes.get(seed_id(tally.url))) and tally.verdict()[0] == "complete":
+            verdict, why = other.verdict()
+            tally.trouble, tally.reason = "partial", f"it shares pages with the {verdict} seed {other.url} ({why})"
+        yield tally

@@ -21,7 +21,7 @@ def digest(text: str) -> int:
 
 
 @lru_cache(1024)
-def _seed_id(url: str) -> int:
+def seed_id(url: str) -> int:
     return digest(canonical(url))
 
 
@@ -63,7 +63,7 @@ class Task:
 
     @property
     def seed_id(self) -> int:
-        return self.id if self.role == "seed" else _seed_id(self.seed)
+        return self.id if self.role == "seed" else seed_id(self.seed)
 
     def child(self, url: str, role: Role, **more: Any) -> Task:
         return Task(url, self.seed, role, self.extra, **more)
