@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from extractor.reading.document import Document, Node
 
@@ -59,7 +60,10 @@ class Switch:
     def is_on(self, node: Node) -> bool:
         if not self._keys or self._keys.isdisjoint(names := _names(node)):
             return False
-        rules = [rule for name in names for rule in self._rules.get(name, ()) if _matches(rule, node, names)]
+        rules = [rule for name in names for rule in self._rules.get(name, ()) if rule.steps[0] <= names]
+        if any(len(rule.steps) > 1 for rule in rules):
+            above, anywhere = _surroundings(node.getparent())
+            rules = [r for r in rules if len(r.steps) == 1 or (r.steps[1] <= anywhere and _matches(r, above))]
         return bool(rules) and max(rules, key=lambda rule: rule.rank).value
 
 
@@ -158,13 +162,17 @@ def _tag_and_classes(tag: str, classes: str | None) -> frozenset[str]:
     return frozenset([tag, ">", *("." + name for name in (classes or "").split())])
 
 
-def _matches(rule: _Rule, node: Node, names: frozenset[str]) -> bool:
-    if not rule.steps[0] <= names:
-        return False
-    ancestors = zip(range(MAX_ANCESTORS), node.iterancestors(), strict=False)
+def _surroundings(parent: Node | None) -> tuple[list[frozenset[str]], frozenset[str]]:
+    """The names of each ancestor from `parent` up, and all of them together, which rules most selectors out at once."""
+    above = [] if parent is None else [_names(one) for one in (parent, *islice(parent.iterancestors(), MAX_ANCESTORS))]
+    return above, frozenset().union(*above)
+
+
+def _matches(rule: _Rule, above: list[frozenset[str]]) -> bool:
+    ancestors = iter(above)
     for step in rule.steps[1:]:
-        for _, ancestor in ancestors:
-            if step <= _names(ancestor):
+        for names in ancestors:
+            if step <= names:
                 break
             if ">" in step:
                 return False
