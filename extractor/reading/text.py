@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from extractor.reading.document import Document, Node
@@ -148,19 +149,15 @@ def is_struck(node: Node, document: Document) -> bool:
     return _inherited_look(node, document)[1]
 
 
+def has_more_children(node: Node, count: int) -> bool:
+    """`len(node) > count`, without counting every child of a long list."""
+    return next(islice(node, count, None), None) is not None
+
+
 def marks_of(node: Node) -> str:
     """What an element's attributes call it, as lower-case words between spaces: " product card price old "."""
     get = node.get
     return _words(get("class"), get("itemprop"), get("data-testid") or get("data-test") or get("data-hook"))
-
-
-def marked(nodes: Sequence[Node], test: Callable[[str], object], document: Document) -> Iterator[Node]:
-    """The shown elements in `nodes` whose marks pass `test`, outermost first."""
-    for root in nodes:
-        root_hidden = is_hidden(root, document)
-        for node in root.iter("*"):
-            if test(marks_of(node)) and (root_hidden or not is_hidden(node, document)):
-                yield node
 
 
 @lru_cache(maxsize=8192)

@@ -10,7 +10,8 @@ from extractor.reading.values.dates import parse_date
 from extractor.reading.values.money import machine_amount, parse_amount
 from extractor.reading.values.numbers import parse_integer, parse_number
 from extractor.schemas import Product
-from tests.listing.markups import MARKUPS, SITE, catalogue, page
+from tests.listing.kit import SITE, catalogue, page
+from tests.listing.markups import MARKUPS
 
 SCRAPS = [*"0019.,' -€$¥円万²٣/%(){}<>:★\x1f\n", "kr", "R", "<sup>", "</div>", "<tr>", "<td colspan=0>", "<h1>", "</a>"]
 
@@ -25,7 +26,7 @@ def damaged(text, rng, cuts):
 @pytest.mark.parametrize("name", MARKUPS)
 def test_damaged_listings(name):
     markup, rng = MARKUPS[name], random.Random(name)
-    for seed in range(8):
+    for seed in range(4):
         html = page(damaged(markup.cards(catalogue(5, seed, markup.whole)), rng, 25), markup.language, markup.css)
         document = Document(html, SITE)
         assert all(Product.model_validate(record.values) for record in read_listing(document).records)

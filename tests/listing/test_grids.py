@@ -6,7 +6,7 @@ import pytest
 
 from extractor.reading.document import Document
 from extractor.reading.listing import read_listing
-from tests.listing.markups import SITE, page
+from tests.listing.kit import SITE, page
 
 
 def card(number, price="${n}.50", more=""):

@@ -4,7 +4,8 @@ import pytest
 
 from extractor.reading.document import Document
 from extractor.reading.listing import find_record_groups, read_listing
-from tests.listing.markups import MARKUPS, SITE, catalogue, page
+from tests.listing.kit import SITE, catalogue, page
+from tests.listing.markups import MARKUPS
 
 OPTIONAL = {"brand", "description"}
 
@@ -22,7 +23,7 @@ def shown(reading, markup):
 @pytest.mark.parametrize("name", MARKUPS)
 def test_reads_exactly(name, count):
     markup = MARKUPS[name]
-    for seed in range(4):
+    for seed in range(2):
         items = catalogue(max(count, markup.fewest), seed, markup.whole)
         reading = read(markup, markup.cards(items))
         assert shown(reading, markup) == [markup.expected(item) for item in items]

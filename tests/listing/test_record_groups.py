@@ -5,7 +5,7 @@ import pytest
 from extractor.reading.document import Document
 from extractor.reading.listing import find_record_groups
 from extractor.reading.text import text_of
-from tests.listing.markups import SITE, in_rows, page
+from tests.listing.kit import SITE, in_rows, page
 
 EVENT = "<h3><a href='/e/{n}'>Evening {n}</a></h3><p>Hall {n}</p><p>Talks and music until late</p>"
 LAYOUTS = {

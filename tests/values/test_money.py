@@ -156,6 +156,9 @@ def test_machine_amounts(value, amount):
         ("<p>Gift box with a voucher for $25 inside</p><p>$40</p>", "40", None),
         ("<p>2 for $30</p><p>$18</p>", "18", None),
         ("<p hidden>$1</p><p style='display:none'>$2</p><p class=d-none>$3</p><p>$4</p>", "4", None),
+        ("<p>6 Ft cable</p><p>$9</p>", "9", None),
+        ("Size 10 - 20 €", "20", None),
+        ("<span>Black / M</span><span>$20</span><s>$25</s>", "20", "25"),
         ("Radio R105 RM750x", None, None),
     ],
 )
@@ -186,6 +189,7 @@ def test_roles_nodes_and_raw_text():
         ("$", "https://a.example/", '<script>x={"priceCurrency":"NZD"}</script>', None, "NZD"),
         ("$", "https://a.example/", '<script>[{"currency":"NZD"},{"currency":"USD"}]</script>', None, None),
         ("$", "https://a.example/", '<html lang="en-US">', "cad", "CAD"),
+        ("$", "https://a.example/", "<p>All prices are in SGD.</p>", None, "SGD"),
         ("€", "https://a.example/", "", "CAD", "EUR"),
         ("kr", "https://a.example/", "", None, None),
         ("kr", "https://a.example/", '<html lang="nb">', None, "NOK"),

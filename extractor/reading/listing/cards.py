@@ -12,9 +12,10 @@ from extractor.reading.document import Document, Node
 from extractor.reading.listing.labels import FIELD_WORDS, card_word, is_product_link
 from extractor.reading.listing.names import Text, choose_names, in_full, texts_of
 from extractor.reading.listing.shapes import Run
+from extractor.reading.listing.survey import scripted_link
 from extractor.reading.listing.tables import Tables, read_cells
 from extractor.reading.result import Evidence, Record
-from extractor.reading.text import Piece, fold, marks_of, pieces_of
+from extractor.reading.text import Piece, fold, has_more_children, marks_of, pieces_of
 from extractor.reading.urls import without_tracking
 from extractor.reading.values.currency import currency_of
 from extractor.reading.values.images import image_of
@@ -123,7 +124,7 @@ def _put_url(card: Card, name: Text, document: Document) -> None:
         counts = Counter(node.get("href") for node in links)
         link = max(links, key=lambda node: counts[node.get("href")], default=None)
     if link is None:
-        link, href = run[0], run[0].get("data-href") or run[0].get("data-url") or run[0].get("data-product-url")
+        link, href = run[0], scripted_link(run[0])
     if url := document.resolve(href := href or link.get("href")):
         card.put("url", without_tracking(url), href, link)
 
@@ -147,7 +148,9 @@ def _is_icon(image: Node) -> bool:
     width, source, parent = image.get("width", ""), image.get("src", ""), image.getparent()
     if width.isdecimal() and len(width) < 3 and 1 < int(width) < MIN_IMAGE_SIDE:
         return True
-    if _ICON.search(marks_of(image)) or (parent is not None and len(parent) < 3 and _ICON.search(marks_of(parent))):
+    if _ICON.search(marks_of(image)) or (
+        parent is not None and not has_more_children(parent, 2) and _ICON.search(marks_of(parent))
+    ):
         return True
     return bool(re.search("/(?:icons?|badges?|flags?)/", source[:200])) or bool(card_word(image.get("alt", "")))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from extractor.reading.document import Node
 from extractor.reading.listing.shapes import Run
-from extractor.reading.listing.survey import Survey, wording_of
+from extractor.reading.listing.survey import Survey, links_of, wording_of
 
 MAX_BAND = 4
 
@@ -23,8 +23,8 @@ def columns_in(parent: Node, survey: Survey) -> list[Run]:
             return []
         columns = [list(column) for column in zip(*rows, cells, strict=True)]
         # One product's old and new price, under its picture and name, are not two products.
-        links = {survey.link_of(column) for column in columns}
-        if None in links or len(links) < len(columns) or (not runs and len(columns) < 2):
+        links = {links_of(column) for column in columns}
+        if () in links or len(links) < len(columns) or (not runs and len(columns) < 2):
             return []
         runs += columns
         band = []

@@ -16,12 +16,13 @@ from extractor.reading.listing.shapes import (
     clusters_of,
     core_of,
     cousins_of,
+    have_one_skeleton,
     kind_of,
     runs_of,
     shape_of,
     stems_of,
 )
-from extractor.reading.listing.survey import Survey, wording_of
+from extractor.reading.listing.survey import Survey, links_of, wording_of
 from extractor.reading.listing.zones import Zones, as_heading, heading_weight, own_weight
 from extractor.reading.text import is_hidden
 
@@ -143,7 +144,7 @@ class Grids:
     def _group(self, runs: list[Run]) -> Grid | None:
         """`runs` as a grid, unless they all say the same, as one price written twice does."""
         sample = runs[:: max(1, len(runs) // SAMPLE)]
-        links = {_VARIANT.sub("", link) for run in sample if (link := self._survey.link_of(run))}
+        links = {frozenset(_VARIANT.sub("", link) for link in links_of(run)) for run in sample} - {frozenset()}
         wordings = {wording_of(run) for run in sample} - {""}
         if len(wordings) < 2 and not (wordings and len(links) > 1):
             return None
@@ -226,7 +227,7 @@ class Grids:
         document = self._survey.document
         if is_hidden(run[0], document) and not is_hidden(first, document):
             return False
-        return len(shape_of(run) & core) > MEMBER_COVER * len(core)
+        return len(shape_of(run) & core) > MEMBER_COVER * len(core) or have_one_skeleton(run[0], first)
 
     def _continues(self, start: Node, group: Grid, titled: bool) -> bool:
         """Whether cards in another parent go on with `group`. Under a heading, they do if the group has one too."""

@@ -21,9 +21,11 @@ _CARD_WORDS = Phrases(CARD_WORDS | STOCK)
 FIELD_WORDS = Phrases(FIELD_LABELS)
 _ACTION_LINK = re.compile(
     r"^(?:#(?![/!])|javascript:|mailto:|tel:|$)|add[-_]?to[-_]?(?:cart|basket|bag|wish)|[?&](?:add|buy|buy_now)="
-    r"|(?:^|/)(?:cart|basket|warenkorb|panier|checkout|wishlist|(?:product_)?compare|login)(?:\.\w+)?(?:[/?]|$)"
-    r"|action=(?:add|buy)",
+    r"|action=(?:add|buy)|cart/add",
     re.I,
+)
+_SERVICE_LINK = re.compile(
+    r"(?:^|/)(?:cart|basket|warenkorb|panier|checkout|wishlist|(?:product_)?compare|login)(?:\.\w+)?(?:[/?]|$)", re.I
 )
 
 
@@ -41,9 +43,16 @@ def card_word(text: str) -> str | None:
     return _CARD_WORDS.whole(text) if len(text.strip()) <= MAX_LABEL else None
 
 
-def is_product_link(href: str) -> bool:
-    """Whether a link leads to a page, and not to the cart, a wish list or a script."""
+@lru_cache(maxsize=1024)
+def is_page_link(href: str) -> bool:
+    """Whether a link leads to a page, and does not run a script or buy something."""
     return not _ACTION_LINK.search(href.strip()[:500])
+
+
+@lru_cache(maxsize=1024)
+def is_product_link(href: str) -> bool:
+    """Whether a link could be a product's, with no name on it to say so: not the cart's or a wish list's."""
+    return is_page_link(href) and not _SERVICE_LINK.search(href[:500])
 
 
 def columns_of(table: Node) -> list[Column]:

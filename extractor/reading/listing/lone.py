@@ -10,7 +10,7 @@ from extractor.reading.document import Document, Node
 from extractor.reading.listing.cards import Card
 from extractor.reading.listing.labels import columns_of
 from extractor.reading.listing.shapes import Run
-from extractor.reading.listing.survey import Survey, wording_of
+from extractor.reading.listing.survey import Survey, links_of, wording_of
 from extractor.reading.text import HEADING_TAGS, marks_of
 from extractor.reading.urls import same_site
 
@@ -34,7 +34,7 @@ def run_around(spot: Node, survey: Survey, is_frame: Callable[[Node], bool]) -> 
         top = node
         if _is_labelled_row(node):
             return [node]
-        if survey.link_of([node]) and wording_of([node]):
+        if links_of([node]) and wording_of([node]):
             if node.tag in ("li", "tr", "article"):
                 return [node]
             if card is None or (node in survey.pictured and card not in survey.pictured):
@@ -45,7 +45,7 @@ def run_around(spot: Node, survey: Survey, is_frame: Callable[[Node], bool]) -> 
 def is_lone_product(card: Card, document: Document) -> bool:
     """Whether a single card is a product in a list, and not a teaser, a banner or a wrapper of several things."""
     values, node = card.record.values, card.record.nodes[0]
-    if next(node.iter("h1", "time"), None) is not None:
+    if next(node.iter("time"), None) is not None:
         return False
     if len({price.amount for price in card.prices if not price.label and not price.in_prose}) > 1:
         return False

@@ -102,5 +102,5 @@ def _record(product: dict[str, Any], document: Document) -> Record:
         "gtin": next(filter(None, gtins), None),
     }
     found = {field: value for field, value in values.items() if value}
-    source = product.source if isinstance(product, Entity) else "json-ld"
-    return Record(found, {field: Evidence(source, str(value)) for field, value in found.items()})
+    source, places = (product.source, product.places) if isinstance(product, Entity) else ("json-ld", {})
+    return Record(found, {field: Evidence(source, str(value), places.get(field)) for field, value in found.items()})

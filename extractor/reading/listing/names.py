@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extractor.reading.document import Node
-from extractor.reading.listing.labels import FIELD_WORDS, card_word, is_product_link
+from extractor.reading.listing.labels import FIELD_WORDS, card_word, is_page_link, is_product_link
 from extractor.reading.listing.shapes import Run, kind_of
-from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, join, marks_of
+from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, has_more_children, join, marks_of
 from extractor.reading.values.amounts import is_sign, normal
 from extractor.reading.values.money import Price
 from extractor.reading.values.rating import rating_of, review_count_of
@@ -137,7 +137,9 @@ def _owner(node: Node, run: Run) -> Node:
         if role in ("brand", "sku", "extra") or parent is None or node in run or node.tag in BLOCK_TAGS:
             break
         in_sentence = (parent.text or "").strip() or (node.tail or "").strip()
-        if part is None and (node.tag == "a" or not (in_sentence or (node.tag in _FORMATTING and len(parent) == 1))):
+        if part is None and (
+            node.tag == "a" or not (in_sentence or (node.tag in _FORMATTING and not has_more_children(parent, 1)))
+        ):
             part = node
         node = parent
     return node if part is None else part
@@ -150,7 +152,7 @@ def _without_price(piece: Piece, owner: Node, priced: dict[Node, Price]) -> Piec
         if price := priced.get(node):
             text = fold(normal(piece.text))
             if price.raw in text and text != price.raw:
-                if _is_title(owner) or owner.tag == "a":
+                if _is_title(owner) or owner.tag == "a" or (price.in_prose and len(text.partition(price.raw)[2]) > 15):
                     head = text.removesuffix(price.raw)
                     return piece._replace(text=head.rstrip(" -:|")) if head.endswith(("- ", ": ", "| ")) else piece
                 head = fold(piece.text)[: text.index(price.raw)].rstrip(" -–—:|.…,(")
@@ -174,7 +176,7 @@ def _link_around(node: Node, run: Run) -> Node | None:
     link = node if node.tag == "a" else next(node.iterancestors("a"), None)
     if link is None and len(node) and (_is_title(node) or node not in run):
         link = next(node.iter("a"), None)
-    return link if link is not None and is_product_link(link.get("href", "")) else None
+    return link if link is not None and is_page_link(link.get("href", "")) else None
 
 
 @lru_cache(maxsize=4096)

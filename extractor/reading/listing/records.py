@@ -13,7 +13,7 @@ from extractor.reading.listing.zones import Zones
 from extractor.reading.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden
 
 MAX_GROUPS = 8
-MAX_CANDIDATES = 40
+MAX_CANDIDATES = 20
 # Text beyond this does not make a record more of a record; so two halves of a page lose to twenty cards.
 FULL_RECORD = 150
 FULL_PARTS = 4
@@ -61,12 +61,16 @@ class _Finder:
         for runs in found:
             self._note_wrappers(runs)
         taken: set[Node] = set()
-        groups = []
-        for runs in sorted(found, key=self._score, reverse=True)[:MAX_CANDIDATES]:
-            if runs[0][0] not in taken or len(runs[0]) == 1:
-                whole = runs if len(runs[0]) > 1 else self._with_cousins(runs)
-                taken.update(run[0] for run in whole if len(run) > 1)
+        groups: list[tuple[float, list[Run]]] = []
+        for runs in sorted(found, key=self._score, reverse=True):
+            if len(runs[0]) > 1:
+                groups.append((self._score(runs), runs))
+            elif runs[0][0] not in taken:
+                whole = self._with_cousins(runs)
+                taken.update(run[0] for run in whole)
                 groups.append((self._score(whole), whole))
+            if len(groups) == MAX_CANDIDATES:
+                break
         return [runs for score, runs in sorted(groups, key=lambda group: -group[0]) if score]
 
     def _note_wrappers(self, runs: list[Run]) -> None:

@@ -46,6 +46,12 @@ def shape_of(nodes: Sequence[Node]) -> Shape:
     )
 
 
+def have_one_skeleton(one: Node, other: Node) -> bool:
+    """Whether two elements have the same tags in the same order, for pages whose class names differ by card."""
+    mine, theirs = ([inner.tag for inner in islice(node.iter("*"), SHAPE_NODES)] for node in (one, other))
+    return mine == theirs and len(mine) > 3 and "a" in mine
+
+
 def likeness(one: Shape, other: Shape) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
@@ -63,7 +69,9 @@ def clusters_of(nodes: Sequence[Node], threshold: float = 0.55) -> list[list[Nod
     for node in nodes:
         shape = shape_of([node])
         for model, members in clusters:
-            if members[0].tag == node.tag and likeness(model, shape) >= threshold:
+            if members[0].tag == node.tag and (
+                likeness(model, shape) >= threshold or have_one_skeleton(members[0], node)
+            ):
                 members.append(node)
                 break
         else:

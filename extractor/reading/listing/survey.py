@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing.labels import card_word, columns_of, is_product_link
@@ -42,14 +43,6 @@ class Survey:
         self.pictured = with_ancestors(root.iter("img", "picture") if self.spots else ())
         self.headed = with_ancestors(root.iter(*HEADING_TAGS) if self.spots else ())
 
-    def link_of(self, nodes: Iterable[Node]) -> str | None:
-        """The first address in `nodes` that could be a product's."""
-        for node in nodes:
-            for link in node.iter("a"):
-                if is_product_link(href := link.get("href", "")) and card_word(link.text or "") != "badge":
-                    return href
-        return None
-
     def _find_spots(self) -> None:
         body = self.document.root.find("body")
         for node in (self.document.root if body is None else body).iter("*"):
@@ -86,15 +79,26 @@ def with_ancestors(nodes: Iterable[Node]) -> dict[Node, None]:
     return found
 
 
+def links_of(nodes: Sequence[Node]) -> tuple[str, ...]:
+    """The first few addresses in `nodes` that could be a product's."""
+    hrefs = (link.get("href", "") for node in nodes for link in islice(node.iter("a"), 20))
+    return tuple(islice(filter(is_product_link, hrefs), 4)) or tuple(filter(None, map(scripted_link, nodes)))
+
+
+def scripted_link(node: Node) -> str | None:
+    """The address that a card keeps for a script to open."""
+    return node.get("data-href") or node.get("data-url") or node.get("data-product-url")
+
+
 def shows_price(node: Node) -> bool:
     return any(len(text) < 2000 and _price_likeness(text) == 2 for text in node.itertext())
 
 
-def wording_of(nodes: Iterable[Node]) -> str:
+def wording_of(nodes: Sequence[Node]) -> str:
     """The start of the text that could name a record: words that are not prices, badges or buttons."""
     found: list[str] = []
     for node in nodes:
-        for _, text in zip(range(60), node.itertext(), strict=False):
+        for text in islice(node.itertext(), 60):
             if len(text) < 600 and _is_wording(text):
                 found.append(text.strip())
                 if len(found) == 6:

@@ -11,7 +11,7 @@ from extractor.reading.listing.grids import Grid
 from extractor.reading.listing.labels import FIELD_WORDS
 from extractor.reading.listing.lone import is_later_page, is_lone_product
 from extractor.reading.structured import of_type
-from extractor.reading.text import lines_of, pieces_of
+from extractor.reading.text import has_more_children, lines_of, pieces_of
 from extractor.reading.urls import same_site
 from extractor.reading.values.money import choose_prices, find_prices
 
@@ -113,7 +113,7 @@ def _is_plain_price(node: Node, document: Document) -> bool:
     if node.tag in ("a", "label") or next(node.iterancestors("a", "label", "li"), None) is not None:
         return False
     parent = node.getparent()
-    whole = parent is None or len(parent) > 4 or any(map(str.isdigit, node.text or ""))
+    whole = parent is None or has_more_children(parent, 4) or any(map(str.isdigit, node.text or ""))
     prices = find_prices([node if whole or parent is None else parent], document)
     price = choose_prices(prices)[0]
     return price is not None and not price.in_prose and all(one.label != "range" for one in prices)

@@ -56,7 +56,7 @@ class Zones:
     def __init__(self, document: Document) -> None:
         self._document = document
         root = document.root
-        titles = [node for node in islice(root.iter("h1"), 6) if not _in_banner(node)]
+        titles = _page_titles(root)
         self.title = next((node for node in titles if not is_hidden(node, document)), next(iter(titles), None))
         mains = [*root.iter("main", "body")] + ([] if self.title is None else [self.title])
         # Whatever holds the page's title or <main> is the page itself, whatever its class names say.
@@ -163,6 +163,18 @@ def as_heading(node: Node) -> Node | None:
 
 def _is_small(node: Node) -> bool:
     return next(islice(node.iter("*"), 24, None), None) is None
+
+
+def _page_titles(root: Node) -> list[Node]:
+    """The <h1> elements that are not a logo, and not the names of cards that each have one."""
+    headings = [node for node in islice(root.iter("h1"), 8) if not _in_banner(node)]
+    places = [tuple(map(kind_of, islice((node, *node.iterancestors()), 3))) for node in headings]
+    texts = [text_of(node) for node in headings]
+    return [
+        node
+        for node, place, text in zip(headings, places, texts, strict=True)
+        if all(other != place or other_text == text for other, other_text in zip(places, texts, strict=True))
+    ]
 
 
 def _in_banner(node: Node) -> bool:

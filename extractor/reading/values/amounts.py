@@ -86,6 +86,8 @@ def scan(text: str, language: str) -> list[Amount]:
             digits = digits.partition(" ")[0]  # "$5 100 count": English does not group with spaces
             end = number.start() + len(digits)
         after, after_end = _sign_after(text, end, digits)
+        if after and digits.isdecimal() and len(digits) < 4 and _is_foreign_word(after, language, text, after_end):
+            after = None
         if after and not sign:
             sign, end = after, after_end
             if sign == "€" and digits.replace(" ", "").isdecimal() and (cents := _CENTS_AFTER_SIGN.match(text, end)):
@@ -100,6 +102,12 @@ def scan(text: str, language: str) -> list[Amount]:
             amounts.append(Amount(value, sign, start, end))
             taken = end
     return amounts
+
+
+def _is_foreign_word(sign: str, language: str, text: str, end: int) -> bool:
+    home = currencies.HOME_LANGUAGES.get(sign)
+    goes_on = text[end : end + 1] not in ("", SOFT, HARD)
+    return home is not None and not language.startswith(home) and (goes_on or (sign == "Ft" and bool(language)))
 
 
 def _opens_range(low: Amount, high: Decimal, text: str, high_start: int) -> bool:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from extractor.reading.document import Document
 from extractor.reading.values.numbers import plain
+from extractor.reading.values.price_roles import PRICE_MARK
 from extractor.reading.words.currencies import CODES, COUNTRIES, LANGUAGES, OTHER_CODES, SHARED_SIGNS, SIGNS
 
 # Each starts with a literal, which keeps the search through a large page fast. The most binding comes first.
@@ -16,6 +17,8 @@ _DECLARATIONS = (
     re.compile(r"""Shopify\.currency\s?=\s?\{"active":"([A-Z]{3})\b"""),
     re.compile(r"""urrency(?:_?[cC]ode)?\\?["']?\s?[:=]\s?\\?["']([A-Z]{3})\\?["']"""),
 )
+# "All prices are in CAD".
+_NOTES = (re.compile(r" in ([A-Z]{3})\b"), re.compile(r" en ([A-Z]{3})\b"))
 _LOCALE_PATH = re.compile(r"/[a-z]{2}[-_]([a-z]{2})(?:/|$)")
 # Sold the world over, so they say nothing of the country.
 _GENERIC_DOMAINS = frozenset({"co"})
@@ -40,13 +43,19 @@ def currency_of(symbol: str | None, document: Document) -> str | None:
 
 
 def _declared(document: Document) -> list[str]:
-    """Codes that the markup and scripts name. A kind of declaration that names several is a currency switcher."""
+    """Codes that the markup, scripts or small print name. A kind of declaration that names several is a currency switcher."""
     codes: list[str] = []
     if "urrency" in document.html:
         for pattern in _DECLARATIONS:
             if len(found := set(pattern.findall(document.html)) & (CODES | OTHER_CODES)) == 1:
                 codes += found
-    return codes
+    notes = {
+        found[1]
+        for pattern in _NOTES
+        for found in pattern.finditer(document.html)
+        if found[1] in CODES and PRICE_MARK.search(document.html[max(0, found.start() - 30) : found.start()].lower())
+    }
+    return [*codes, *notes] if len(notes) == 1 else codes
 
 
 def _local(document: Document) -> list[str]:

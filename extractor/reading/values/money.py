@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Literal
 
 from extractor.reading.document import Document, Node
-from extractor.reading.text import HEADING_TAGS, Piece, marks_of, pieces_of
+from extractor.reading.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of
 from extractor.reading.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
 from extractor.reading.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
 from extractor.reading.values.price_text import PriceText
@@ -187,7 +187,7 @@ def _label_by_marks(prices: list[Price]) -> None:
         if price.label not in ("", "gross", "each"):
             continue
         for level, node in enumerate(path[:MARK_LEVELS]):
-            if len(held[node]) > 1 or len(node) > 4:
+            if len(held[node]) > 1 or has_more_children(node, 4):
                 break
             marks = marks_of(node)
             label = "sale" if node.tag == "ins" else label_of_marks(marks)

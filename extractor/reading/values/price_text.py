@@ -57,6 +57,8 @@ def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -
         if tail[-1].isdecimal() and not _HAS_CENTS.search(tail):
             if _MARK_AND_CENTS.match(text):
                 return "", text[0] + text[1:].lstrip()
+            if _are_thousands(last_text, text, previous, piece):
+                return " ", text
             if text[0] == "€" and len(text) == 3 and _are_cents(tail, text[1:], previous, piece):
                 return "", text
             if _are_cents(tail, text, previous, piece):
@@ -76,6 +78,14 @@ def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -
 def _last_number(tail: str) -> str:
     found = _ENDS_WITH_NUMBER.search(tail)
     return found[0] if found else ""
+
+
+def _are_thousands(last_text: str, text: str, previous: Piece, piece: Piece) -> bool:
+    """Whether twin elements each hold one group of a number's digits."""
+    if len(text) != 3 or len(last_text) > 3 or not (text + last_text).isdecimal() or piece.new_line:
+        return False
+    one, other = previous.node, piece.node
+    return one.getparent() is other.getparent() and one.tag == other.tag and marks_of(one) == marks_of(other)
 
 
 def _are_cents(tail: str, text: str, previous: Piece, piece: Piece) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence
-from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, join, lines_of, marks_of, pieces_of
+from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, lines_of, marks_of, pieces_of
 from extractor.reading.values.phrases import Phrases, tokens_of
 from extractor.reading.words.values import STOCK
 from extractor.schemas.builtin import Availability
@@ -49,35 +49,45 @@ def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | 
         said = [(piece.text, piece) for piece in line if _said(piece.text)[0]]
         if len(line) > 1 and len(line) < 5:
             # The whole line decides where markup splits a phrase: "<b>Not</b> in stock".
-            whole = join(line)
+            whole = fold(" ".join(piece.text for piece in line))
             if _said(whole)[0] or (said and _PHRASES.within(whole) == "Unknown"):
                 said = [(text, piece) for text, piece in said if _said(text)[0] == _said(whole)[0]]
                 said = said or [(whole, line[-1])]
         for text, piece in said:
             state, others = _said(text)
-            if state and others <= (0 if piece.node.tag in HEADING_TAGS else MAX_OTHER_WORDS) and not _is_choice(piece):
+            if (
+                state
+                and others <= (0 if piece.node.tag in HEADING_TAGS else MAX_OTHER_WORDS)
+                and not _is_choice(piece.node)
+            ):
                 found.setdefault(state, Evidence("page", fold(text), piece.node))
     return next(((state, found[state]) for state in _STATES if state in found), None)
 
 
 def marked_availability(nodes: Sequence[Node], document: Document) -> tuple[Availability, Evidence] | None:
-    """Stock from microdata, an icon's label, or a class on the item itself (as WooCommerce writes it)."""
+    """Stock from microdata, an icon's label, or the item's own attributes (WooCommerce writes it as a class)."""
     for root in nodes:
-        for node in root.iter("link", "meta", "img"):
-            if node.tag == "img":
-                text = node.get("alt") or node.get("title") or ""
-                if not _PHRASES.whole(text) or is_hidden(node, document):
-                    continue
-            elif node.get("itemprop") == "availability":
-                text = node.get("href") or node.get("content") or ""
+        for node in root.iter("link", "meta", "img", "span", "i", "input"):
+            if node.get("itemprop") == "availability":
+                text, source = node.get("href") or node.get("content") or "", "microdata"
             else:
-                continue
+                text, source = _icon_label(node), "page"
+                if not text or not _PHRASES.whole(text) or is_hidden(node, document) or _is_choice(node):
+                    continue
             if state := availability_of(text):
-                return state, Evidence("page" if node.tag == "img" else "microdata", text, node)
+                return state, Evidence(source, text, node)
+        if (text := root.get("data-availability") or root.get("data-stock") or "") and (state := availability_of(text)):
+            return state, Evidence("page", text, root)
         for pattern, state in _MARKS:
             if found := pattern.search(marks_of(root)):
                 return state, Evidence("page", found[0].strip(), root)
     return None
+
+
+def _icon_label(node: Node) -> str:
+    if node.tag == "input":
+        return node.get("value", "") if node.get("type") in ("submit", "button") else ""
+    return node.get("alt") or node.get("title") or node.get("aria-label") or ""
 
 
 @lru_cache(maxsize=4096)
@@ -96,8 +106,8 @@ def _said(text: str) -> tuple[Availability | None, int]:
     return next((state for state in _STATES if state in meanings), None), others
 
 
-def _is_choice(piece: Piece) -> bool:
-    parent = piece.node.getparent()
-    if piece.node.tag in ("option", "label") or (parent is not None and parent.tag == "label"):
+def _is_choice(node: Node) -> bool:
+    parent = node.getparent()
+    if node.tag in ("option", "label") or (parent is not None and parent.tag == "label"):
         return True
-    return bool(_CHOICE_MARK.search(marks_of(piece.node) + ("" if parent is None else marks_of(parent))))
+    return bool(_CHOICE_MARK.search(marks_of(node) + ("" if parent is None else marks_of(parent))))

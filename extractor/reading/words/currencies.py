@@ -44,6 +44,9 @@ SHARED_SIGNS: dict[str, tuple[str, ...]] = {
 LEADING_SIGNS = frozenset({"R", "RM", "Rp", "Rp.", "S/", "S/.", "Rs", "Rs."})
 TRAILING_SIGNS = frozenset({"円", "원", "元", "р.", "Ft", "đ", ":-", "zl", "lei", "Lei", "euro", "Euro", "EURO"})
 
+# Signs that mean something else in other languages: a "6 Ft" cable, a "2 TL" measure.
+HOME_LANGUAGES = {"Ft": "hu", "TL": "tr", "lei": "ro", "Lei": "ro", "LEI": "ro", "zl": "pl", "KR": "sv"}
+
 NO_DECIMALS = frozenset({"¥", "円", "JPY", "JP¥", "₩", "원", "KRW", "₫", "đ", "VND", "VNĐ", "Ft", "HUF", "CLP", "ISK"})
 THREE_DECIMALS = frozenset({"KWD", "BHD", "OMR", "JOD", "TND"})
 # Where a price such as 0.125 or 1.299 can be meant as written, as for parts and fuel.

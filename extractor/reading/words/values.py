@@ -24,6 +24,12 @@ _PERIODS = """month|mo|mth|week|wk|fortnight|monat|mon|mois|mes|mês|mese|maand|
 _PER = ("/", "per", "pro", "je", "par", "le", "por", "al", "el", "pr", "za", "за", "a")
 
 
+_UNIT_LABELS = (
+    *("{} =", "# {} 당", "au {}"),
+    *(f"{per} {count}{{}}" for per in ("per", "pro", "por", "price /", "preis /", "prix /") for count in ("", "# ")),
+)
+
+
 def _per(units: list[str]) -> str:
     return "|".join(f"{per} {count}{unit}" for per in _PER for count in ("", "# ") for unit in units)
 
@@ -58,8 +64,8 @@ BEFORE_PRICE = {
     "instalment": """payments of|payment of|instalments of|installments of|# x|# ×|# x de|# x sem juros de
         pay in #|monthly|per month|finance from|raten|raten à|raten von|monatlich|mtl|monatsrate|fois|mensualités|cuotas
         cuotas de|plazos de|meses de|rate da|rate di|parcelas de|termijnen van|raty|rata|splátky|в рассрочку|taksit|月々|分割""",
-    "unit": "unit price|price per|grundpreis|prix au|prix unitaire|precio por|prezzo al|jämförpris|jfr pris|jmf|kilopris|"
-    "cena za|あたり|当たり|单价|" + "|".join(f"{unit} =|per {unit}|# {unit} 당" for unit in _MEASURES),
+    "unit": "unit price|price per|grundpreis|prix au|prix unitaire|precio por|prezzo al|jämförpris|jfr pris|jmf|kilopris|kilopreis|kg preis|literpreis|"
+    "cena za|あたり|当たり|单价|" + "|".join(form.format(unit) for form in _UNIT_LABELS for unit in _MEASURES),
     "member": """member|members|member price|members price|club price|clubcard price|loyalty price|with card|prime price
         vip price|subscribe|subscribe save|subscribe and save|with code|with coupon|mitgliederpreis|mitglieder|clubpreis
         mit kundenkarte|prix membre|prix adhérent|prix club|precio socio|precio club|prezzo soci|ledenprijs|medlemspris
