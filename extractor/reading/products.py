@@ -9,7 +9,7 @@ from extractor.reading.detail.names import same_thing
 from extractor.reading.detail.outline import outline_of
 from extractor.reading.detail.scope import Scope
 from extractor.reading.detail.sources import Sources
-from extractor.reading.detail.verdict import PROSE_LENGTH, is_writing, prose_between
+from extractor.reading.detail.verdict import PROSE_LENGTH, is_price_table, is_writing, prose_between
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import read_listing
 from extractor.reading.result import Reading
@@ -40,19 +40,20 @@ def read_products(document: Document) -> Reading:
         return Reading("other", note="an article, in which the priced entries are asides")
     if listing.records:
         return replace(listing, sure=listing.sure and not (detail.strength >= DOUBT and _buy_box(detail)))
-    return Reading(
-        "other", sure=listing.sure and detail.strength < DOUBT, note=listing.note or "no product on the page"
-    )
+    return Reading("other", sure=listing.sure and detail.strength < DOUBT, note=listing.note)
 
 
 def _is_beyond_doubt(detail: Detail) -> bool:
     """Whether no grid could change the verdict, so that none need be looked for."""
     sources, scope = detail.sources, detail.sources.scope
-    if scope is None or not (detail.is_certain and _is_titled(detail) and _buy_box(detail)):
+    if scope is None or not (detail.is_certain and _is_titled(detail)) or _is_featured(scope, sources):
         return False
-    # Several prices with a button each may be rows that only the listing reader can tell apart.
+    box = _buy_box(detail)
+    if box and sources.markup.values.keys() & _NUMBERS:
+        return True
+    # Several prices may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
-    return not _is_featured(scope, sources) and (is_single or bool(sources.markup.values.keys() & _NUMBERS))
+    return bool(box) and (is_single or (len(box) > 1 and bool(sources.controls) and not is_price_table(sources)))
 
 
 def _buy_box(detail: Detail) -> list[Node]:

@@ -52,12 +52,20 @@ def test_a_detail_page_with_a_large_unheaded_strip():
         ("Is $80 too much for a stool?", "<div><b>ann</b><p>I paid $95.00 for mine last year.</p></div>" * 5, ""),
         ("Furniture repair", f"{PROSE}<p>Call-outs start at $49.</p><a href='/book'>Book now</a>", ""),
         ("Furniture repair", PROSE, json_ld(product("Furniture repair", aggregateRating={"ratingValue": 5}))),
+        ("Oak Stool", PROSE * 3, json_ld([{"@type": "BlogPosting"}, product(offers=offer(80))])),
         ("Oak Stool review", PROSE * 6, json_ld({"@type": "Review", "itemReviewed": product(offers=offer(80))})),
     ],
 )
 def test_pages_that_sell_nothing(title, main, head):
     reading = reading_of(f"<h1>{title}</h1>{main}", head, title=title)
     assert (reading.kind, reading.records) == ("other", [])
+
+
+def test_a_table_of_plans_is_not_one_product():
+    plans = "".join(
+        f"<div><h3>Plan {n}</h3><p class='price'>${n}9</p><button>Buy now</button></div>" for n in (1, 2, 3)
+    )
+    assert reading_of(f"<h1>Find your plan</h1>{plans}", title="Find your plan").kind != "detail"
 
 
 def test_a_not_found_page_gives_none_of_its_suggestions():

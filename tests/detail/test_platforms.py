@@ -26,7 +26,8 @@ PAGES = {
         <s class="price-item price-item--regular"></s><span class="visually-hidden">Sale price</span>
         <span class="price-item price-item--sale">$80.00 USD</span></div></div>
         <span class="badge price__badge-sale">Sale</span><span class="badge price__badge-sold-out">Sold out</span></div>
-        <fieldset><input type="radio"><label>S<span class="visually-hidden">Variant sold out or unavailable</span></label>
+        <fieldset><input type="radio"><label>S<span class="visually-hidden">Variant sold out or unavailable</span>
+        </label>
         </fieldset><button name="add"><span>Add to cart</span></button></div>""",
         {"price": 80, "regular_price": None, "availability": None},
     ),
@@ -35,7 +36,8 @@ PAGES = {
         <div class="product-info-price"><div class="price-box"><span class="special-price"><span class="price-label">
         Special Price</span> <span class="price">$80.00</span></span><span class="old-price"><span class="price-label">
         Regular Price</span> <span class="price">$100.00</span></span></div><div class="stock available"><span>In stock
-        </span></div><div class="product attribute sku"><strong class="type">SKU</strong><div class="value">24-MB01</div>
+        </span></div><div class="product attribute sku"><strong class="type">SKU</strong>
+        <div class="value">24-MB01</div>
         </div></div><ul class="prices-tier items"><li>Buy 5 for <span class="price">$70.00</span> each</li></ul>
         <button><span>Add to Cart</span></button></div><div class="block upsell">CARDS</div>""",
         {"price": 80, "regular_price": 100, "availability": "InStock", "sku": "24-MB01"},
@@ -43,21 +45,24 @@ PAGES = {
     "opencart": (
         """<h1>Oak Stool</h1><ul><li>Brands <a href="/m/ansa">Ansa</a></li><li>Product Code: Product 16</li>
         <li>Reward Points: 600</li><li>Availability: Out Of Stock</li></ul><ul><li><h2>$96.00</h2></li>
-        <li>Ex Tax: $80.00</li><li>10 or more $88.00</li></ul><button>Add to Cart</button><h3>Related Products</h3>CARDS""",
+        <li>Ex Tax: $80.00</li><li>10 or more $88.00</li>
+        </ul><button>Add to Cart</button><h3>Related Products</h3>CARDS""",
         {"price": 96, "regular_price": None, "availability": "OutOfStock", "sku": "Product 16"},
     ),
     "prestashop": (
         """<h1>Oak Stool</h1><div class="product-prices"><div class="product-discount"><span class="regular-price">
         €28.68</span></div><div class="product-price has-discount"><div class="current-price"><span>€22.94</span>
         <span class="discount discount-percentage">Save 20%</span></div></div></div><button>Add to cart</button>
-        <span id="product-availability">Last items in stock</span><div class="product-reference"><label>Reference</label>
+        <span id="product-availability">Last items in stock</span>
+        <div class="product-reference"><label>Reference</label>
         <span>demo_1</span></div><section><h2>8 other products in the same category:</h2>CARDS</section>""",
         {"price": Decimal("22.94"), "regular_price": Decimal("28.68"), "availability": "InStock", "sku": "demo_1"},
     ),
     "oscar": (
         """<article class="product_page"><div class="product_main"><h1>Oak Stool</h1><p class="price_color">£51.77</p>
         <p class="instock availability">In stock (22 available)</p><p class="star-rating Three"><i></i></p></div>
-        <div id="product_description" class="sub-header"><h2>Product Description</h2></div><p>Three legs and no screws.</p>
+        <div id="product_description" class="sub-header"><h2>Product Description</h2>
+        </div><p>Three legs and no screws.</p>
         <table><tr><th>UPC</th><td>a897fe39b1053632</td></tr><tr><th>Price (excl. tax)</th><td>£51.77</td></tr>
         <tr><th>Tax</th><td>£0.00</td></tr><tr><th>Number of reviews</th><td>0</td></tr></table></article>
         <div class="sub-header"><h2>Products you recently viewed</h2></div>CARDS""",
@@ -65,14 +70,17 @@ PAGES = {
     ),
     "a table of sizes": (
         """<h1>Oak Stool</h1><p>Item no. 5512</p><table><tr><th>Size</th><th>Price</th></tr>
-        <tr><td>Small</td><td>$80.00</td></tr><tr><td>Medium</td><td>$95.00</td></tr><tr><td>Large</td><td>$110.00</td></tr>
+        <tr><td>Small</td><td>$80.00</td></tr><tr><td>Medium</td><td>$95.00</td></tr><tr><td>Large</td>
+        <td>$110.00</td></tr>
         <tr><td>Giant</td><td>$140.00</td></tr></table><button>Add to cart</button>""",
         {"price": 80, "regular_price": None, "sku": "5512"},
     ),
     "cards with no links": (
         """<div><h1>Oak Stool</h1><p>Item no. 5512</p><p>Sold out</p></div><div><h2>From the same workshop</h2>
-        <div class="c"><img src="/1.jpg"><b>Pine Shelf</b><span class="price">$20.00</span><button>Add to cart</button></div>
-        <div class="c"><img src="/2.jpg"><b>Ash Bench</b><span class="price">$60.00</span><button>Add to cart</button></div>
+        <div class="c"><img src="/1.jpg"><b>Pine Shelf</b><span class="price">$20.00</span>
+        <button>Add to cart</button></div>
+        <div class="c"><img src="/2.jpg"><b>Ash Bench</b><span class="price">$60.00</span>
+        <button>Add to cart</button></div>
         </div>""",
         {"price": None, "availability": "OutOfStock"},
     ),
@@ -82,7 +90,8 @@ PAGES = {
         {"price": 80, "regular_price": 100},
     ),
     "a brand's logo by the price": (
-        """<h1>Oak Stool</h1><div class="row"><a href="/brand/ansa"><img src="/ansa.png" alt="Ansa"></a><b>$80.00</b></div>
+        """<h1>Oak Stool</h1><div class="row"><a href="/brand/ansa"><img src="/ansa.png" alt="Ansa"></a><b>$80.00</b>
+        </div>
         <div class="row"><a href="/finance"><img src="/pay.png"></a><span>4 payments of $20.00</span></div>
         <button>Add to cart</button>""",
         {"price": 80},

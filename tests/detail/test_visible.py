@@ -12,7 +12,8 @@ BOX = f"{TITLE}<p>$80.00</p>{BUY}"
 SHOPS = {
     "de": (
         """<div class="kopf"><h1>Hocker Eiche</h1><small>Art.-Nr.: 40-118</small></div><div class="kauf">
-        <span>UVP 1.399,00 €</span><strong>1.226 €</strong><p>inkl. MwSt., zzgl. <a href="/versand">4,95 € Versand</a></p>
+        <span>UVP 1.399,00 €</span><strong>1.226 €</strong>
+        <p>inkl. MwSt., zzgl. <a href="/versand">4,95 € Versand</a></p>
         <p>Sofort lieferbar</p><input type="submit" value="In den Warenkorb"></div>
         <table><tr><th>Hersteller</th><td>Mörner</td></tr><tr><th>EAN</th><td>4006381333931</td></tr></table>""",
         {"name": "Hocker Eiche", "price": 1226, "regular_price": 1399, "currency": "EUR", "availability": "InStock"}

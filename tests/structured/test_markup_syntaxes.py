@@ -56,8 +56,10 @@ def test_references_that_fan_out_are_shared_not_copied():
 
 def test_microdata():
     html = """<div itemscope itemtype="https://schema.org/Product" itemref="more">
-        <a itemprop="name" href="/p">Oak <b>Stool</b></a><img itemprop="image" src="/a.jpg"><img itemprop="image" src="/b.jpg">
-        <div itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price" content="5">$5</span></div>
+        <a itemprop="name" href="/p">Oak <b>Stool</b></a><img itemprop="image" src="/a.jpg">
+        <img itemprop="image" src="/b.jpg">
+        <div itemprop="offers" itemscope itemtype="https://schema.org/Offer">
+        <span itemprop="price" content="5">$5</span></div>
         <div itemscope itemtype="https://schema.org/Product"><span itemprop="name">Other</span></div></div>
         <p id="more"><span itemprop="sku" hidden>OS-1</span></p>"""
     own, other = entities(Document(html, "https://shop.example/"))

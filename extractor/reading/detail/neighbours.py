@@ -44,7 +44,7 @@ class Neighbours:
         strips: list[range] = []
         skipped = 0
         for node, span in self.outline.spans.items():
-            if span and span.stop > skipped and node not in self._holders and self._is_apart(node, span):
+            if span.stop > skipped and span and node not in self._holders and self._is_apart(node, span):
                 skipped = span.stop
                 (strips if _kind_of(marks(node)) == "products" else frame).append(span)
         return frame, strips
@@ -52,7 +52,8 @@ class Neighbours:
     def headed_strips(self) -> Iterator[range]:
         """Sections that their heading gives to other products."""
         for position, piece in enumerate(self.outline.pieces):
-            if 4 <= len(piece.text) <= 90 and not piece.hidden and says(piece.text, words.OTHER_PRODUCTS):
+            may_be_heading = 4 <= len(piece.text) <= 90 and not piece.hidden and piece.node.tag != "a"
+            if may_be_heading and says(piece.text, words.OTHER_PRODUCTS):
                 yield self._section(piece.node, position)
 
     def cards(self, priced: list[Node]) -> list[Node]:

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 
 
 @cache
 def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(alternatives(phrases))
+    return re.compile(_branches(sorted(set(phrases))))
 
 
-def alternatives(phrases: Iterable[str]) -> str:
-    """A pattern for any of `phrases`, longest first."""
-    return "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+def _branches(phrases: list[str]) -> str:
+    """Sorted phrases as a tree of their letters, which is matched many times faster than a flat list."""
+    branches = [
+        re.escape(first) + _branches([phrase[1:] for phrase in group])
+        for first, group in groupby(filter(None, phrases), key=lambda phrase: phrase[0])
+    ]
+    is_optional = bool(branches) and "" in phrases
+    return f"(?:{'|'.join(branches)}){'?' * is_optional}" if len(branches) > 1 or is_optional else "".join(branches)
 
 
 def says(text: str, phrases: tuple[str, ...]) -> bool:

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from extractor.reading import text
 from extractor.reading.detail.neighbours import Neighbours
 from extractor.reading.detail.outline import Outline, Piece, outline_of, shown_text
 from extractor.reading.detail.title import Title, find_title
 from extractor.reading.document import Document, Node
 from extractor.reading.structured import Entity
 from extractor.reading.values.money import Price, prices_in
+
+LABEL_REACH = 4
+
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(slots=True)
@@ -73,7 +79,7 @@ class Scope:
 def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
     outline = document.memo(outline_of)
-    prices = prices_in(document.memo(shown_text), document)
+    prices = prices_in(_near_digits(document.memo(shown_text)), document)
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
     title = find_title(document, names, sorted(outline.span(price.node).start for price in prices))
     if title is None:
@@ -90,6 +96,18 @@ def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     own = [price for price in prices if not foreign[outline.span(price.node).start]]
     visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
     return Scope(document, outline, title, foreign, others, own, len(cards), visible)
+
+
+def _near_digits(pieces: list[text.Piece]) -> list[text.Piece]:
+    """The text that could hold a price or its label. Most of a page is menus, which have no digits."""
+    kept: list[text.Piece] = []
+    done = 0
+    for position in (position for position, piece in enumerate(pieces) if _DIGIT.search(piece.text)):
+        start, stop = max(position - LABEL_REACH, done), position + LABEL_REACH + 1
+        run = pieces[start:stop]
+        kept += [run[0]._replace(new_line=True), *run[1:]] if start > done else run
+        done = stop
+    return kept
 
 
 def _covered(spans: Iterable[range], size: int) -> list[bool]:

@@ -52,16 +52,17 @@ def gather(document: Document) -> Sources:
             del markup.values[name]
     selected = selected_by_url(variants, document.url)
 
+    labelled = labelled_facts(scope) if scope else Claim("page")
     embedded = Embedded()
     is_priced = any("price" in variant.values for variant in variants)
-    if not is_priced or "sku" not in markup.values or (selected is None and url_parameters(document.url)):
+    is_numbered = any("sku" in claim.values for claim in (markup, labelled, *variants))
+    if not (is_priced and is_numbered) or (selected is None and url_parameters(document.url)):
         names = [scope.title.text] if scope else page_names(document)
         seen = {price.amount for price in scope.prices} if scope else set()
         embedded = embedded_product(document, [*names, markup.values.get("name", "")], seen)
         selected = selected or selected_by_url(embedded.variants, document.url)
         variants += embedded.variants
 
-    labelled = labelled_facts(scope) if scope else Claim("page")
     controls = buy_controls(scope) if scope else []
     claimed = {claim.values["price"] for claim in (*variants, meta) if "price" in claim.values} | embedded.amounts
     shown = shown_price(scope, controls, claimed) if scope else None

@@ -25,18 +25,8 @@ MAX_OTHER_WORDS = 7
 
 _PHRASES = Phrases(STOCK)
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
-_STORE_MARK = mark_pattern(
-    "delivery-availability",
-    "shipping-availability",
-    "pickup",
-    "pick-up",
-    "collect",
-    "store-availability",
-    "in-store",
-    "stores",
-    "branch",
-)
-_BADGE_MARK = mark_pattern("badge", "badges", "ribbon", "sticker", "notify", "notification", "alert", "tooltip")
+_STORE_MARK = mark_pattern("(?:delivery|shipping|store)-availability", "pick-?up", "collect", "in-store", "stores")
+_BADGE_MARK = mark_pattern("badges?", "ribbon", "sticker", "notify", "notification", "tooltip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,33 +39,42 @@ class Statement:
 
 
 def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
-    """The statements around the title, nearest first. Words about one size or one branch are not the product's."""
+    """The statements around the title, likeliest first. Words about one size or one branch are not the product's."""
     can_buy = any(map(is_enabled, controls))
     statements: list[Statement] = []
     for position, piece in scope.around(LABELLED_REACH // 2, LABELLED_REACH):
-        if len(piece.text) > MAX_LINE or not (state := _state_of(piece.text, can_buy)):
+        if len(piece.text) > MAX_LINE or not _state_of(piece.text, can_buy):
             continue
-        above = [one for one in lineage(piece.node, 4) if len(scope.outline.span(one)) < 30]
-        above = [one for one in above if not scope.holds_title(one)]
-        is_labelled = _is_stock_line(above[:2]) or _follows_label(position, scope)
-        text = _line_of(piece, scope)
-        state = state if text == piece.text else _state_of(text, can_buy)
-        if not state or _is_about_something_else(above, is_labelled=is_labelled):
-            continue
-        doubted = can_buy and state != "InStock"
-        # Themes ship every badge and leave it to a style sheet, which we do not have, to hide the false ones.
-        if doubted and any(has_mark(one, _BADGE_MARK) for one in above[:2]):
-            continue
-        others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
-        is_plain = is_labelled or others == 0
-        is_possible = others <= MAX_OTHER_WORDS and not (doubted and state == "OutOfStock" and others)
-        if (is_labelled and others <= 2 * MAX_OTHER_WORDS) or (
-            is_possible and -REACH_BEFORE <= scope.distance(piece.node) <= REACH_AFTER and not _is_menu_link(above)
-        ):
-            statements.append(Statement(state, Evidence("page", text, piece.node), is_plain))
-            if len(statements) == 1 and says(text, words.CANNOT_BUY):
+        if statement := _statement(position, scope, can_buy):
+            statements.append(statement)
+            if len(statements) == 1 and says(piece.text, words.CANNOT_BUY):
                 break  # What follows is where else to get it.
-    return statements
+    # Where a page holds every message and a script shows one, a working button tells which.
+    return sorted(statements, key=lambda statement: can_buy and statement.state == "OutOfStock")
+
+
+def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
+    piece = scope.outline.pieces[position]
+    above = [one for one in lineage(piece.node, 4) if len(scope.outline.span(one)) < 30 and not scope.holds_title(one)]
+    is_labelled = _is_stock_line(above[:2]) or _follows_label(position, scope)
+    text = _line_of(piece, scope)
+    state = _state_of(text, can_buy)
+    if not state or _is_about_something_else(above, is_labelled=is_labelled):
+        return None
+    is_doubted = can_buy and state != "InStock"
+    if is_doubted and _may_be_idle_badge(above, scope):
+        return None
+    others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
+    allowed = 2 * MAX_OTHER_WORDS if is_labelled else 0 if is_doubted and state == "OutOfStock" else MAX_OTHER_WORDS
+    is_near = -REACH_BEFORE <= scope.distance(piece.node) <= REACH_AFTER and not _is_menu_link(above)
+    if others > allowed or not (is_labelled or is_near):
+        return None
+    return Statement(state, Evidence("page", text, piece.node), is_plain=is_labelled or not others)
+
+
+def _may_be_idle_badge(above: list[Node], scope: Scope) -> bool:
+    """Themes ship every badge and hide the false ones in a style sheet, which only a rendered page has applied."""
+    return any(has_mark(one, _BADGE_MARK) for one in above[:2]) and "data-extractor-hidden" not in scope.document.html
 
 
 def _state_of(text: str, can_buy: bool) -> Availability | None:

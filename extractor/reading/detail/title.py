@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 
 from extractor.reading.detail.names import MAX_NAME_LENGTH, likeness, link_away, same_thing, share_in
-from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, outline_of
+from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, marks, outline_of
 from extractor.reading.document import Document, Node
 from extractor.reading.structured import meta_tags
 from extractor.reading.structured.typed import bare
@@ -15,8 +17,10 @@ from extractor.reading.text import text_of
 from extractor.reading.urls import site_of
 
 MIN_SCORE = 1.5
-MAX_CANDIDATES = 400
+MAX_CANDIDATES = 200
 PRICE_REACH = 25
+AGREED, PRICED = 2.5, 0.7
+"""What a candidate gains from agreeing fully with the head or the markup, and from a price soon after it."""
 
 _HEADINGS = {"h1": 2.0, "h2": 0.8, "h3": 0.4, "h4": 0.2}
 _TITLE_MARK = re.compile(r"-(?:product|prod|prd|item|goods|pdp|article|deal)-?(?:[a-z]+-)?(?:title|name|heading)-")
@@ -50,40 +54,45 @@ def find_title(document: Document, marked_names: list[str], price_positions: lis
     outline = document.memo(outline_of)
     claims = [*page_names(document), *marked_names]
     best, best_score = None, MIN_SCORE
-    for node in _candidates(outline, claims):
+    for node in _candidates(document.root, outline, claims):
         span = outline.spans[node]
         text = " ".join(piece.text for piece in outline.pieces[span.start : span.stop] if not piece.hidden)
-        if len(bare(text)) < 2 or len(text) > MAX_NAME_LENGTH:
+        if len(text) > MAX_NAME_LENGTH or len(bare(text)) < 2 or _standing(node) + AGREED + PRICED <= best_score:
             continue
         agreement = max((likeness(text, claim) * share_in(text, claim) for claim in claims), default=0.0)
         after = bisect_left(price_positions, span.start - 3)
         is_priced = after < len(price_positions) and price_positions[after] < span.stop + PRICE_REACH
-        score = 2.5 * agreement + 0.7 * is_priced + _standing(node)
+        score = AGREED * agreement + PRICED * is_priced + _standing(node)
         if score > best_score and (score := score - _doubt(node, text, agreement, document)) > best_score:
             best, best_score = Title(node, text, agreement), score
     return best and Title(best.node, text_of(best.node) or best.text, best.agreement)
 
 
-def _candidates(outline: Outline, claims: list[str]) -> list[Node]:
+def _candidates(root: Node, outline: Outline, claims: list[str]) -> list[Node]:
+    """In the page's order, so that of two equals the first wins."""
     lowered = "\n".join(claims).lower()
-    found: dict[Node, None] = {}
-    for piece in outline.pieces:
-        if piece.hidden:
-            continue
-        nearest = lineage(piece.node, 3)
-        heading = next((node for node in nearest if node.tag in _HEADINGS), None)
-        if heading is not None:
-            if len(found) < MAX_CANDIDATES or heading.tag == "h1":
-                found[heading] = None
-        elif len(found) < MAX_CANDIDATES and (
-            (len(piece.text) > 3 and piece.text.lower() in lowered) or _is_named_title(piece.node)
-        ):
-            found[piece.node] = None
-    return [node for node in found if len(outline.spans[node]) <= 12]
+    repeats = (
+        piece.node
+        for piece in outline.pieces
+        if not piece.hidden and ((len(piece.text) > 3 and piece.text.lower() in lowered) or _is_named_title(piece.node))
+    )
+    others = (node for node in repeats if not any(one.tag in _HEADINGS for one in lineage(node, 3)))
+    found = {
+        node: None
+        for nodes in (root.iter("h1"), root.iter("h2", "h3", "h4"), others)
+        for node in islice(nodes, MAX_CANDIDATES)
+        if 0 < len(outline.spans.get(node, ())) <= 12
+    }
+    return sorted(found, key=lambda node: outline.spans[node].start)
 
 
 def _is_named_title(node: Node) -> bool:
-    return node.get("itemprop") == "name" or has_mark(node, _TITLE_MARK)
+    return node.get("itemprop") == "name" or _is_title_mark(marks(node))
+
+
+@lru_cache(maxsize=4096)
+def _is_title_mark(names: str) -> bool:
+    return bool(_TITLE_MARK.search(names))
 
 
 def _standing(node: Node) -> float:

@@ -24,6 +24,7 @@ def signals(sources: Sources) -> dict[str, float]:
     is_marked, is_offered = bool(sources.entities), any(one.values for one in sources.variants)
     is_clear = shown is not None and shown.is_clear and not shown.price.in_prose
     has_number = bool(sources.labelled.values.keys() & {"sku", "gtin"})
+    is_for_sale = is_clear or bool(sources.controls) or bool(sources.statements)
     weighed = {
         "marked up as a product": (1.5, is_marked),
         "the markup has an offer": (1.5, is_marked and is_offered),
@@ -49,6 +50,8 @@ def signals(sources: Sources) -> dict[str, float]:
             -3.0,
             bool(scope and is_one_of(scope.title.text, words.INFORMATION_PAGES)),
         ),
+        "an article that marks up what it reviews": (-2.5, is_marked and not is_for_sale and is_writing(document)),
+        "several offers with a button each": (-2.0, not (is_marked or has_number) and is_price_table(sources)),
         "prose comes before any price": (-1.5, _opens_with_prose(sources)),
     }
     return {name: weight for name, (weight, holds) in weighed.items() if holds}
@@ -63,6 +66,17 @@ def prose_between(document: Document, start: int, stop: int) -> int:
     """The length of the running text between two positions of the outline."""
     pieces = document.memo(outline_of).pieces[start:stop]
     return sum(len(piece.text) for piece in pieces if len(piece.text) > 100 and not piece.hidden)
+
+
+def is_price_table(sources: Sources) -> bool:
+    """Plans or packages side by side. A product's second button repeats its price, or has none."""
+    scope = sources.scope
+    if scope is None:
+        return False
+    prices = [(scope.distance(one.node), one.amount) for one in scope.prices[:50] if one.role == "current"]
+    buttons = {scope.distance(node) for node in sources.controls[:10]}
+    paired = {max((one for one in prices if 0 < button - one[0] <= 15), default=None) for button in buttons}
+    return len({one[1] for one in paired if one}) > 1
 
 
 def _opens_with_prose(sources: Sources) -> bool:
