@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extractor.commands import base
+from extractor import cli
 from extractor.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".jl": "jsonl", ".ndjson": "jsonl", ".txt": "table", "": "table"}
 
 
-class Command(base.Command):
+class Command(cli.Command):
     """Show the items that are new, changed or removed between two runs.
 
     OLD and NEW are each a run ("last", "previous", an id or the start of one, a folder) or a

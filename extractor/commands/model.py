@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from extractor import cli
 from extractor.checked import Checked
-from extractor.commands import base
 from extractor.errors import ExtractorError, InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 PORT = 11434
 
 
-class Command(base.Command):
+class Command(cli.Command):
     """Set up a small model and serve it on loopback until Ctrl-C.
 
     The first call fetches about 3.5 GB of weights from Hugging Face, and Ollama from conda-forge

@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 import sys
 
-from extractor.commands import base
+from extractor import cli
 from extractor.errors import InputError
 
 
-class Command(base.Command):
+class Command(cli.Command):
     """Write a run's report as one HTML file.
 
     It shows each seed's verdict, failures by reason, fill rates, sample items, rejects, rules
