@@ -19,6 +19,7 @@ from extractor.reading.words import entries as words
 
 _TITLE_LENGTH = 20
 """A link this long reads like a title. A shorter one needs a heading, or more text in its record."""
+_LONGEST_TEASER = 600
 _GROUPS = 6
 
 
@@ -107,10 +108,14 @@ def _entry_url(href: str | None, document: Document) -> str | None:
     if not is_route(fragment):
         url = url.partition("#")[0]
     is_home = not (path.strip("/") or query or is_route(fragment))
-    if is_home or is_this_page(url, document) or not words.NOT_ENTRIES.isdisjoint(path.lower().split("/")[:3]):
+    if (
+        is_home
+        or is_this_page(url, document)
+        or not words.NOT_ENTRIES.isdisjoint(path.lower().strip("/").split("/")[-2:])
+    ):
         return None
-    there = place_of(url)
-    return None if there.is_inside and "p=" not in query else without_tracking(url)
+    is_numbered_post = "/p/" in path or "p=" in query
+    return None if place_of(url).is_inside and not is_numbered_post else without_tracking(url)
 
 
 def _teasers(document: Document) -> list[Teaser]:
@@ -129,7 +134,24 @@ def _teasers(document: Document) -> list[Teaser]:
             if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
                 teasers[teaser.url] = teaser
     teasers = teasers or {teaser.url: teaser for teaser in _by_address(links, document)}
-    return [teasers[url] for url in dict.fromkeys(links.values()) if url in teasers]
+    return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
+
+
+def _without_main_text(teasers: list[Teaser], document: Document) -> list[Teaser]:
+    """A long text around one title link is the page's own, unless it is one of a row, as on a blog of whole posts."""
+    rows = Counter(
+        (teaser.nodes[0].getparent(), teaser.nodes[0].tag) for teaser in teasers if same_site(teaser.url, document.url)
+    )
+    return [
+        teaser
+        if rows[teaser.nodes[0].getparent(), teaser.nodes[0].tag] > 1 or _size(teaser) < _LONGEST_TEASER
+        else Teaser(teaser.url, [link for node in teaser.nodes for link in node.iter("a")][:1] or teaser.nodes[:1])
+        for teaser in teasers
+    ]
+
+
+def _size(teaser: Teaser) -> int:
+    return sum(len(text_of(node)) for node in teaser.nodes)
 
 
 def _is_heading_link(link: Node) -> bool:
@@ -147,19 +169,34 @@ def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
         if link not in headed and _could_be_title(link):
             alike[template_of(url), *(node.tag for node in islice(link.iterancestors(), 3))].append(link)
     titles = dict(headed)
-    for group in alike.values():
+    around_headings = _holders(headed)
+    for group in filter(None, (_outside_teasers(group, around_headings) for group in alike.values())):
         lengths = sorted(weight(text_of(link)) for link in group)
         if len({links[link] for link in group}) >= 3 and lengths[len(lengths) // 2] >= _TITLE_LENGTH:
             titles |= {link: links[link] for link in group}
     titles = _without_section_headings(titles)
+    holders = _holders(titles)
+    for link, url in titles.items():
+        yield Teaser(url, _extent(link, holders))
+
+
+def _holders(titles: dict[Node, str]) -> dict[Node, set[str]]:
+    """For each element around a title, the addresses of the titles in it, counted up to two."""
     holders: dict[Node, set[str]] = defaultdict(set)
     for link, url in titles.items():
         for outer in link.iterancestors():
             if len(holders[outer]) > 1:
                 break
             holders[outer].add(url)
-    for link, url in titles.items():
-        yield Teaser(url, _extent(link, holders))
+    return holders
+
+
+def _outside_teasers(group: list[Node], holders: dict[Node, set[str]]) -> list[Node]:
+    """A long link beside each title, such as the employer's name, is part of that title's teaser."""
+    homes = [next((outer for outer in islice(link.iterancestors(), 4) if holders.get(outer)), None) for link in group]
+    counts = Counter(homes)
+    pairs = zip(group, homes, strict=True)
+    return [link for link, home in pairs if home is None or len(holders[home]) > 1 or counts[home] > 2]
 
 
 def _without_section_headings(titles: dict[Node, str]) -> dict[Node, str]:
@@ -175,7 +212,7 @@ def _without_section_headings(titles: dict[Node, str]) -> dict[Node, str]:
 
 
 def _links_in_sentences(document: Document) -> set[Node]:
-    """A title may open a line ("Title: summary") and a "read more" may close one. Other links in prose are references."""
+    """Links in prose are references, except a title that opens a line ("Title: summary") and a "read more"."""
     found = set()
     for line in content_lines(document):
         if line.is_prose:

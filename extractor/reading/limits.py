@@ -8,5 +8,8 @@ MAX_DEPTH = 512
 
 MAX_ELEMENTS = 500_000
 
+MAX_ATTRIBUTES = 1000
+"""On one element. The parser's time grows with the square of their number."""
+
 MAX_SITEMAP_SIZE = 64 * 1024 * 1024
 """Bytes of a sitemap or feed after decompression. The sitemap protocol allows 50 MiB."""

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from typing import Any, cast
+
 from lxml import etree
 
 from extractor.errors import PageRefused
-from extractor.reading.limits import MAX_DEPTH, MAX_ELEMENTS
+from extractor.reading.limits import MAX_ATTRIBUTES, MAX_DEPTH, MAX_ELEMENTS
 
 Node = etree._Element
 
 _HEAD_TAGS = frozenset({"title", "meta", "link", "base", "script", "style", "noscript", "template", "noframes"})
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
+_ATTRIBUTE = rb"""[\s/]*+[^\s>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+# Matches a whole page unless it has a tag, or script that looks like one, with too many attributes.
+_MODEST_TAGS = re.compile(
+    rb"(?:[^<]*+<(?:[^<>]{0,%d}+>|[a-zA-Z](?:%b){0,%d}+(?![\s/]*+[^\s>/=])|(?![a-zA-Z])))*+[^<]*+"
+    % (MAX_ATTRIBUTES, _ATTRIBUTE, MAX_ATTRIBUTES)
+)
+_SMALL_PAGE = 50_000
 _DEPTH_REASON = f"the page nests elements more than {MAX_DEPTH} deep"
 
 
@@ -20,6 +30,8 @@ def parse(html: str) -> Node:
     tags = data.count(b"<")
     if tags > MAX_ELEMENTS and tags - data.count(b"</") > MAX_ELEMENTS:
         raise PageRefused(f"the page has more than {MAX_ELEMENTS:,} elements")
+    if len(data) > _SMALL_PAGE and not _MODEST_TAGS.fullmatch(data):
+        etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=cast(Any, _AttributeLimit())))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: Node | None = etree.fromstring(data, parser) if data else None
     for error in parser.error_log.filter_from_fatals():
@@ -31,6 +43,17 @@ def parse(html: str) -> Node:
     if tags > MAX_DEPTH and _TOO_DEEP(root):
         raise PageRefused(_DEPTH_REASON)
     return root
+
+
+class _AttributeLimit:
+    """A parser target that builds no tree, which is the slow part."""
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(attributes) > MAX_ATTRIBUTES:
+            raise PageRefused(f"an element has more than {MAX_ATTRIBUTES:,} attributes")
+
+    def close(self) -> None:
+        return None
 
 
 def _gather_into_body(root: Node) -> None:

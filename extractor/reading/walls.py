@@ -190,9 +190,9 @@ def _headlines(document: Document) -> list[str]:
 def _opening(document: Document) -> str:
     """The first line of the content after any "Oops!", unless it is the main heading."""
     for node in islice(_shown(document), 80):
-        if node.tag in ("h1", "h2", "h3", "p", "div") and len(text := _plain(node.text or "")) > 2:
-            if text.strip(" .!…") not in words.APOLOGIES:
-                return text if node.tag != "h1" else ""
+        text = _plain(node.text or "") if node.tag in ("h1", "h2", "h3", "p", "div") else ""
+        if len(text) > 2 and text.strip(" .!…") not in words.APOLOGIES:
+            return text if node.tag != "h1" else ""
     return ""
 
 
@@ -218,6 +218,9 @@ def _is_left_out(node: Node) -> bool:
 
 def _sparse_content(document: Document) -> _Content | None:
     """None as soon as the page proves to have real content, which for most pages is at once."""
+    main = next(document.root.iter("main"), None)
+    if main is not None and next(islice(main.iter("a"), 2 * _WALL_LINKS, None), None) is not None:
+        return None
     nodes, texts, outside_forms = [], [], []
     size = links = 0
     for node in _shown(document):

@@ -10,7 +10,7 @@ from tests.paging.pages import GRID, SITE, page
 
 PARAGRAPHS = [
     "The first flush came three weeks early this year, and the pickers were called back from their villages in haste.",
-    "Buyers who had planned to arrive in April found the best lots already sold, and prices rose by a fifth within days.",
+    "Buyers who had planned to arrive in April found the best lots already sold, and prices rose by a fifth at once.",
     "Growers say that the warm winter is to blame, and several of them are now planting on the higher slopes.",
 ]
 BODY = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
@@ -32,8 +32,8 @@ def teasers(shape):
 
 
 CARDS = teasers(
-    '<article><a href="/tag/t{n}">Tag</a><h2><a href="{url}">{title}</a></h2><time datetime="2025-03-01">1 March 2025</time>'
-    '<p>{summary}</p><a href="/author/ann">Ann Lee</a></article>'
+    '<article><a href="/tag/t{n}">Tag</a><h2><a href="{url}">{title}</a></h2>'
+    '<time datetime="2025-03-01">1 March 2025</time><p>{summary}</p><a href="/author/ann">Ann Lee</a></article>'
 )
 
 
@@ -95,8 +95,9 @@ def test_related_teasers_lend_an_article_nothing(related):
 
 
 def test_subheadings_and_lists_stay_in_the_body_and_comments_do_not():
-    comments = '<div id="comments"><p>What a fine piece this is, and I shall share it with all of my friends at once.</p></div>'
-    main = f"<article><h1>An early harvest</h1>{BODY}<h2>What to buy</h2><ul><li>Assam</li><li>Nilgiri</li></ul><p>Then wait.</p></article>"
+    comments = '<div id="comments"><p>What a fine piece this is, and I shall share it with all of my friends.</p></div>'
+    advice = "<h2>What to buy</h2><ul><li>Assam</li><li>Nilgiri</li></ul><p>Then wait.</p>"
+    main = f"<article><h1>An early harvest</h1>{BODY}{advice}</article>"
     body = article(main + comments)["body"]
     assert all(text in body for text in ("What to buy", "Nilgiri", "Then wait."))
     assert "fine piece" not in body
@@ -149,3 +150,8 @@ def test_read_page_gives_a_typed_article():
     html = page(f"<h1>An early harvest</h1><p>4 March 2025</p>{BODY}").html
     (item,) = read_page(html, url=f"{SITE}/news/a", schema="article").items
     assert (item.headline, item.date_published, item.authors) == ("An early harvest", date(2025, 3, 4), None)
+
+
+def test_a_linked_heading_in_the_text_does_not_make_the_text_a_teaser():
+    text = f'<div>{BODY * 3}<h4><a href="https://list.example/join">Join our list</a></h4></div>'
+    assert PARAGRAPHS[0] in article(f"<h1>An early harvest</h1><p>4 March 2025</p>{text}")["body"]

@@ -4,7 +4,8 @@ from extractor.reading.paging import find_paging
 from extractor.reading.result import Reading
 from tests.paging.pages import GRID, listing, page
 
-FILTERS = '<ul><li><label><input type="checkbox"> Green</label></li><li><label><input type="checkbox"> Black</label></li></ul>'
+FILTERS = "".join(f'<li><label><input type="checkbox"> {name}</label></li>' for name in ("Green", "Black"))
+FILTERS = f"<ul>{FILTERS}</ul>"
 REVIEWS = "".join(f"<div><b>Reader {n}</b><p>A fine tea that I would gladly drink again.</p></div>" for n in range(4))
 
 
@@ -26,7 +27,15 @@ def control(document):
             "Ver mais",
         ),
         *("Mostra altri", "Meer laden", "Pokaż więcej", "Načíst další", "Visa fler", "Näytä lisää", "Показать ещё"),
-        *("もっと見る", "さらに読み込む", "加载更多", "더보기", "Load more (86 remaining)", "Zobrazit další produkty"),
+        *(
+            "もっと見る",
+            "さらに読み込む",
+            "加载更多",
+            "더보기",
+            "Load more (86 remaining)",
+            "Zobrazit další produkty",
+            "Afficher la suite",
+        ),
     ],
 )
 def test_load_more_in_many_languages(label):
@@ -93,6 +102,7 @@ def test_the_current_number_is_the_one_that_looks_different():
         f"<div>{FILTERS}<button>Show more</button></div>",
         f"<section><h2>Customer reviews</h2>{REVIEWS}<button>Load more</button></section>",
         f"<div><p>{'Our teas come from small gardens in the hills. ' * 3}</p><button>Show more</button></div>",
+        "<div><p>All of our teas are picked by hand.</p><button>Show more</button></div>",
         '<div class="swiper"><button aria-label="Next">›</button></div>',
         '<button aria-label="Next slide">›</button>',
         '<form action="/checkout"><button>Next</button></form>',

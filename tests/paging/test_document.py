@@ -126,12 +126,17 @@ def test_a_query_is_sent_in_the_pages_encoding():
         (lambda: "<div>" * (limits.MAX_DEPTH + 1), "deep"),
         (lambda: "<div>" * 5000, "deep"),
         (lambda: "<br>" * (limits.MAX_ELEMENTS + 1), "elements"),
+        (lambda: "<p " + " ".join(f"a{n}=1" for n in range(20_000)) + ">", "attributes"),
         (lambda: b" " * (limits.MAX_PAGE_SIZE + 1), "larger"),
     ],
 )
 def test_a_page_past_a_limit_is_refused(make, reason):
     with pytest.raises(PageRefused, match=reason):
         _ = Document(make(), URL).root
+
+
+def test_script_that_looks_like_a_crowded_tag_is_not_refused():
+    assert text("<script>a<b " + "word " * 20_000 + "</script><p>whole") == "whole"
 
 
 def test_a_page_at_the_depth_limit_is_whole():

@@ -20,12 +20,14 @@ def rows(shape):
 
 
 CARDS = rows(
-    '<li><a href="{url}">{title}</a> <span class="location">{city}</span> <span>Part-time</span> <span>£12 per hour</span></li>'
+    '<li><a href="{url}">{title}</a> <span class="location">{city}</span> '
+    "<span>Part-time</span> <span>£12 per hour</span></li>"
 )
 
 
 def markup(**data):
-    return f'<script type="application/ld+json">{json.dumps({"@type": "JobPosting", "title": "Tea Buyer", **data})}</script>'
+    text = json.dumps({"@type": "JobPosting", "title": "Tea Buyer", **data})
+    return f'<script type="application/ld+json">{text}</script>'
 
 
 def job(main, **options):
@@ -174,10 +176,12 @@ def test_an_index_gives_its_entries(entries):
         + rows("<tr><td>{title}</td><td>{city}</td><td>£12 per hour</td></tr>")
         + "</table>",
         rows(
-            '<div><h3>{title}</h3><p>Location: {city}</p><p>£12 per hour</p><a href="mailto:a@b.example">Apply</a></div>'
+            "<div><h3>{title}</h3><p>Location: {city}</p><p>£12 per hour</p>"
+            '<a href="mailto:a@b.example">Apply</a></div>'
         ),
         rows(
-            '<div><h3><a href="https://board.example/{city}">{title}</a></h3><p class="city">{city}</p><p>£12/h</p></div>'
+            '<div><h3><a href="https://board.example/{city}">{title}</a></h3>'
+            '<p class="city">{city}</p><p>£12/h</p></div>'
         ),
         "".join(markup(title=title, jobLocation=city, baseSalary="£12 per hour") for title, city in JOBS),
     ],
@@ -200,3 +204,25 @@ def test_other_pages(main):
 def test_read_page_gives_a_typed_job():
     (item,) = read_page(markup(jobLocationType="TELECOMMUTE"), url=f"{SITE}/jobs/7", schema="job").items
     assert (item.title, item.location, item.salary_min) == ("Tea Buyer", "Remote", None)
+
+
+def test_a_title_that_sounds_like_a_list():
+    assert job(f"<h1>Head of Careers</h1><p>Location: Leeds</p>{TEXT}")["title"] == "Head of Careers"
+
+
+def test_a_last_page_with_one_row():
+    reading = read_jobs(page("<h1>Jobs</h1><div><h3>Packer</h3><p>Location: York</p></div>", "/jobs?page=3"))
+    assert (reading.kind, [record.values for record in reading.records]) == (
+        "listing",
+        [{"title": "Packer", "location": "York"}],
+    )
+
+
+def test_a_company_is_known_by_its_legal_form_and_a_bare_place_is_not_guessed():
+    values = job(f"<h1>Lagerist</h1><p>Blatt GmbH · Bremen · Vollzeit</p>{TEXT}", lang="de")
+    assert (values["company"], values["employment_type"], values.get("location")) == ("Blatt GmbH", "Vollzeit", None)
+
+
+def test_a_link_to_the_employer_is_not_an_entry():
+    entries = rows('<div><h3><a href="{url}">{title}</a></h3><a href="/at/{city}">The Tea Company of {city}</a></div>')
+    assert read_jobs(page(f"<h1>Jobs</h1>{entries}", "/jobs")).entries == URLS

@@ -166,6 +166,16 @@ def test_a_bare_next_is_a_candidate_until_the_page_is_known_to_be_a_list():
     assert find_paging(document, Reading("detail")).sure
 
 
+def test_an_unknown_label_is_followed_by_its_address_but_not_as_sure():
+    found = find_paging(listing('<a href="?page=2&sort=new">Fresh</a> <a href="?page=2">Ymlaen</a>'))
+    assert (found.next_url, found.sure) == (f"{SITE}/c/tea?page=2", False)
+
+
+def test_a_class_that_denies_being_current():
+    row = "".join(f'<a href="/l/x{n}q" class="pager-{"not-" * (n != 2)}selected">{n}</a>' for n in (1, 2, 3))
+    assert next_path(f"<p>{row}</p>", "/l/b") == "/l/x3q"
+
+
 def test_at_most_twelve_candidates():
     found = find_paging(listing("".join(f'<a href="/browse/{"k" * n}">Next</a>' for n in range(1, 30))))
     assert len(found.candidates) == 12

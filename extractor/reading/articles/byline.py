@@ -56,7 +56,11 @@ def _elements(line: Line) -> Iterator[Node]:
 
 def _names_author(node: Node) -> bool:
     is_link = "author" in node.get("rel", "") or "/author/" in node.get("href", "")
-    return is_link or (node.tag not in ("body", "article") and bool(_AUTHOR_MARK.search(marks_of(node))))
+    return (
+        is_link
+        or node.tag == "address"
+        or (node.tag not in ("body", "article") and bool(_AUTHOR_MARK.search(marks_of(node))))
+    )
 
 
 def find_date(document: Document, entity: Entity | None, byline: list[Line]) -> tuple[date, Evidence] | None:
@@ -123,7 +127,7 @@ def _names_in_line(line: Line) -> list[str]:
     if line.is_prose and line.text.endswith(".") and not marked:
         return []
     parts = _BETWEEN_NAMES.split(_AFTER_NAMES.split(text)[0])
-    names = []
+    names: list[str] = []
     for part in map(str.strip, parts):
         name = _leading_name(part)
         if not name or (" " not in name and name.isascii() and (names or not marked)):

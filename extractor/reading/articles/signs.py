@@ -45,20 +45,27 @@ class Signs:
         if self.entity is not None and self.is_signed:
             # Some plug-ins mark up every page, lists included, as a plain Article with a date.
             return self.prose < _A_PARAGRAPH and entries >= _MANY and self.entity["@type"] == ["Article"]
+        if self.is_signed and self.is_typed and self.prose >= _A_LONG_TEXT:
+            return False
         if self.is_signed and self.heading is not None and self.prose >= _A_PARAGRAPH:
             return self.prose < _A_LONG_TEXT and self.teased > 6 * self.prose and not self.is_typed
         is_mostly_teasers = self.prose < max(_AN_INTRODUCTION * (not self.is_typed), self.teased)
-        is_list = is_mostly_teasers or self._is_home() or find_paging(self.document).has_pager
-        return (is_list or (entries >= _MANY and not self.is_typed)) and not self._sells_something()
+        has_many = entries >= _MANY and not self.is_typed and self.prose < 3 * self.teased
+        is_list = is_mostly_teasers or has_many or self._is_home() or self._is_paged()
+        return is_list and not self._sells_something()
 
     def is_article(self) -> bool:
         if self.entity is not None:
             return True
         if self.is_signed or self.is_enclosed:
-            is_long_enough = self.prose >= _A_PARAGRAPH or (self.is_typed and self.prose > 0)
+            is_long_enough = self.prose >= _A_PARAGRAPH or (self.is_typed and len(self.byline) + self.prose > 2)
         else:
             is_long_enough = self.prose >= (_AN_INTRODUCTION if self.is_typed else _A_LONG_TEXT) and not self._is_home()
         return is_long_enough and not self._sells_something()
+
+    def _is_paged(self) -> bool:
+        paging = find_paging(self.document)
+        return (paging.sure and paging.next_url is not None) or not paging.is_first
 
     def _is_home(self) -> bool:
         here = place_of(self.document.url)

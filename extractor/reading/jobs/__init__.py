@@ -34,9 +34,13 @@ def read_jobs(document: Document) -> Reading:
     if len(marked) > 1 and not any(_has_own_page(record, document) for record in marked) and len(entries) < len(marked):
         return Reading("listing", marked, "structured")
     is_list = heading is None or _heads_a_list(text_of(heading))
-    if heading is not None and not is_list and (posting := _visible_posting(heading, len(entries), document)):
+    rows = read_rows(document, alone=is_list)
+    if (
+        heading is not None
+        and not (is_list and (rows or entries))
+        and (posting := _visible_posting(heading, len(entries), document))
+    ):
         return Reading("detail", [posting])
-    rows = read_rows(document)
     is_about_jobs = bool(marked) or _is_about_jobs(heading, entries, document)
     has_job_facts = 2 * sum(map(_has_job_facts, rows)) > len(rows)
     if entries and 2 * len(entries) >= len(rows) and (is_about_jobs or has_job_facts):
@@ -128,10 +132,12 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     can_apply = any(len(line.text) < 40 and any(word in line.text.lower() for word in words.APPLY) for line in lines)
     terms = len(record.values.keys() & {"employment_type", "salary_period"})
     in_jobs = _names_jobs(document.url)
-    signs = min(labels, 2) + sections + can_apply + terms + in_jobs
-    is_specific = _has_job_facts(record) or (can_apply and (sections or in_jobs)) or (in_jobs and (labels or sections))
+    signs = min(labels, 2) + sections + can_apply + terms + in_jobs + ("description" in record.values)
+    is_specific = (
+        _has_job_facts(record) or (can_apply and (sections or in_jobs)) or (in_jobs and (labels or sections or terms))
+    )
     # A careers page may have the usual sections and a way to apply too, but no facts of its own.
-    is_careers_page = entries >= 2 and not (labels or terms)
+    is_careers_page = (entries >= 2 or _heads_a_list(title)) and not (labels or terms)
     return record if is_specific and signs >= _ENOUGH_SIGNS and not is_careers_page else None
 
 

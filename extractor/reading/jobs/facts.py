@@ -37,7 +37,7 @@ def fill_from_lines(record: Record, lines: list[Line], document: Document) -> in
     labelled = list(_labelled(lines))
     for fact in (*labelled, *_by_class(lines)):
         add_fact(record, fact, document, labelled=True)
-    taken = {text for _, text, _ in labelled}
+    taken = {record.values.get("title"), *(text for _, text, _ in labelled)}
     for fact in _by_looks(lines, document):
         if fact[1] not in taken:
             add_fact(record, fact, document, labelled=False)
@@ -95,7 +95,7 @@ def _with_label(name: str, label: str, value: str) -> str:
 
 def _by_class(lines: list[Line]) -> Iterator[Fact]:
     nodes = (piece.node for line in lines if not line.is_prose for piece in line.pieces)
-    for node in dict.fromkeys(one for node in nodes for one in (node, *islice(node.iterancestors(), 1))):
+    for node in dict.fromkeys(one for inner in nodes for one in (inner, *islice(inner.iterancestors(), 1))):
         tokens = set(marks_of(node).split())
         names = [name for name, known in words.CLASS_TOKENS.items() if tokens & known]
         if (
@@ -117,6 +117,8 @@ def _by_looks(lines: list[Line], document: Document) -> Iterator[Fact]:
         for part in _parts(line) if place < _HEAD_LINES else ():
             if _is_employment_type(part):
                 yield "employment_type", part, line.block
+            elif _is_company(part):
+                yield "company", part, line.block
             elif part.lower() in words.REMOTE:
                 yield "location", part, line.block
             elif part.lower().startswith(_POSTED) or (line.pieces[0].node.tag == "time" and len(line.pieces) == 1):
@@ -128,6 +130,13 @@ def _by_looks(lines: list[Line], document: Document) -> Iterator[Fact]:
             before_sum = re.split(r"\d", clause.lower(), maxsplit=1)[0]
             if ". " not in before_sum[10:] and not any(word in before_sum for word in words.NOT_PAY):
                 yield "salary", clause, line.block
+
+
+def _is_company(text: str) -> bool:
+    """A name that ends in a legal form, such as "Blatt GmbH"."""
+    *name, last = text.split() or [""]
+    is_name = 0 < len(name) < 5 and all(not word[0].islower() and ":" not in word for word in name)
+    return is_name and last.lower().replace(".", "") in words.LEGAL_FORMS and last != "Spa"
 
 
 def _is_employment_type(text: str) -> bool:

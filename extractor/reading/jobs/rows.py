@@ -15,21 +15,34 @@ from extractor.reading.text import HEADING_TAGS, fold, marks_of, text_of
 _MAX_TITLE = 120
 
 
-def read_rows(document: Document) -> list[Record]:
-    """The best group of records in which most have a title and at least one more fact of a job."""
+def read_rows(document: Document, *, alone: bool) -> list[Record]:
+    """The best group of records in which most have a title and at least one more fact of a job.
+
+    With `alone`, one row is enough, as on the last page of a list.
+    """
     teasers = find_teasers(document)
     links = {node: teaser.url for teaser in teasers for node in teaser.nodes}
     frame = frame_of(document)
-    for group in (*find_record_groups(document)[:3], [teaser.nodes for teaser in teasers]):
+    lone = _lone_row(document) if alone else []
+    for group in (*find_record_groups(document)[:3], [teaser.nodes for teaser in teasers], lone):
         rows = [_row(nodes, document) for nodes in group if nodes[0] not in frame]
         records = [row for row in rows if "title" in row.values]
         with_facts = sum(bool(row.values.keys() - {"title", "description"}) for row in records)
-        if len(records) > 1 and 2 * with_facts > len(records):
+        if (len(records) > 1 or group is lone) and 2 * with_facts > len(records):
             for record in records:
                 if url := links.get(record.nodes[0]):
                     record.values["url"], record.evidence["url"] = url, Evidence("page", url)
             return records
     return []
+
+
+def _lone_row(document: Document) -> list[list[Node]]:
+    """The one block with a heading of its own, or the one row of a table."""
+    frame = frame_of(document)
+    blocks = [node.getparent() for node in document.root.iter("h2", "h3", "h4") if node not in frame]
+    blocks += [row for row in document.root.iter("tr") if row not in frame and row.find("th") is None]
+    block = blocks[0] if len(blocks) == 1 else None
+    return [[block]] if block is not None and next(block.iter("h1"), None) is None else []
 
 
 def _row(nodes: list[Node], document: Document) -> Record:

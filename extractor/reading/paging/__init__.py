@@ -8,7 +8,7 @@ from extractor.reading.document import Document
 from extractor.reading.paging import marks
 from extractor.reading.paging.controls import Control, find_control, find_lookalikes
 from extractor.reading.paging.labels import Label
-from extractor.reading.paging.links import FOLLOW, PLAUSIBLE, SURE, Ranked, rank_links
+from extractor.reading.paging.links import FOLLOW, PLAUSIBLE, SURE, Ranked, guess_by_address, rank_links
 from extractor.reading.paging.neighbourhood import Neighbourhood
 from extractor.reading.paging.numbers import find_rows
 from extractor.reading.paging.pagers import Pager, choose_pager, position_near
@@ -46,14 +46,16 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     """How the page's list goes on. With the page's `reading`, a bare "Next" is trusted on a list and not on an item."""
     found = document.memo(survey)
     pager = choose_pager(found, found.rows)
-    ranked = rank_links(found, pager, reading.kind if reading else None)
+    kind = reading.kind if reading else None
+    ranked = rank_links(found, pager, kind)
     best = ranked[0] if ranked and ranked[0].score >= FOLLOW else None
     if best and _is_clear(best, ranked):
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
+    if best is None and (best := guess_by_address(found, kind)):
+        ranked = [best, *(link for link in ranked if link.url != best.url)]
     lookalikes, numbered = find_lookalikes(document)
     pager = pager or choose_pager(found, find_rows(numbered))
-    is_one_item = reading is not None and reading.kind == "detail"
-    control = None if is_one_item else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
+    control = None if kind == "detail" else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
     candidates = [Link(link.url, link.text) for link in ranked[:MAX_CANDIDATES] if link.score >= PLAUSIBLE]
     position = position_near(control.node) if control and control.kind == "next" else None
     is_first = position[0] <= 1 if position else _is_first(found, pager)

@@ -15,6 +15,7 @@ from extractor.reading.words import navigation as words
 MAX_LABEL = 70
 
 _WORD = re.compile(r"[^\W\d_]+")
+_ASCII_WORD = re.compile("[a-z]+")
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _NUMBER = re.compile(r"[\W_]{0,4}(?:([^\W\d_]{1,10})\.? ?)?(\d\d?[,.]\d{3}|\d{1,5})(?: ?([^\W\d_]{1,4}))?[\W_]{0,4}")
 _RANGE = re.compile(r"\W{0,2}(\d{1,6}) ?[-–~] ?(\d{1,6})\W{0,2}")
@@ -42,7 +43,11 @@ class Label(Enum):
 
 def short_text(node: Node) -> str:
     """The start of the node's text: enough to tell a label from anything longer, at a bounded cost."""
-    text = " ".join(islice(node.itertext(), 24)) if len(node) else node.text
+    size = len(node)
+    if size == 1 and not len(inner := node[0]):  # far cheaper than itertext, and the usual case
+        text: str | None = f"{node.text or ''} {inner.text or ''} {inner.tail or ''}"
+    else:
+        text = " ".join(islice(node.itertext(), 24)) if size else node.text
     return " ".join(text.split())[: MAX_LABEL + 1] if text else ""
 
 
@@ -82,6 +87,8 @@ def label_of(text: str) -> Label:
     """The meaning of a text whose white space is folded."""
     if not text or len(text) > MAX_LABEL or text.endswith("?"):
         return Label.NONE
+    if len(text) >= 18 and text.isascii() and _SIGNALS.isdisjoint(_ASCII_WORD.findall(text.lower())):
+        return Label.ARROW if "arrow_right" in text else Label.NONE
     if len(text) < 18 and page_number(text) is not None:
         return Label.NUMBER
     if not text.isascii():
@@ -117,14 +124,16 @@ def _word_label(found: set[str], *, counted: bool) -> Label:
             return Label.NONE if others else Label.NEXT_PAGE
         return _more_label(found, len(others), names_list=names_list)
     if found & words.NEXT:
-        if others:
+        if others and not any(len(word) > 2 for word in found & words.PAGE):
             return Label.NEIGHBOUR if others & words.NOT_A_PAGE and not counted else _counted(others, counted)
         if found & words.SHOW and not found & words.PAGE:  # "show next 24"
             return Label.LOAD_MORE
         return Label.NEXT_PAGE if names_list or found & words.PAGE else Label.NEXT
     if others or found <= words.LOAD:
         return Label.NONE
-    return Label.ONWARD if found & words.ONWARD else Label.ELSEWHERE
+    if found & words.ONWARD:
+        return Label.SHOW_MORE if found & words.SHOW else Label.ONWARD  # "afficher la suite"
+    return Label.ELSEWHERE
 
 
 def _counted(others: set[str], counted: bool) -> Label:

@@ -12,7 +12,7 @@ from extractor.reading.paging import marks
 from extractor.reading.paging.labels import Label, short_text, usable_href
 from extractor.reading.paging.pagers import Pager, position_near
 from extractor.reading.paging.steps import Step, changes_view, place_of, step_between
-from extractor.reading.paging.survey import Clickable, Survey
+from extractor.reading.paging.survey import Clickable, Survey, unlabelled_links
 from extractor.reading.result import PageKind
 
 FOLLOW = 4.0
@@ -68,11 +68,15 @@ def rank_links(found: Survey, pager: Pager | None, kind: PageKind | None) -> lis
     signals: dict[str, dict[str, float]] = defaultdict(dict)
     texts: dict[str, str] = {}
     for clickable in found.clickables:
-        if clickable.href and not _pages_an_aside(clickable.node, kind) and (url := found.target(clickable.href)):
+        if (
+            clickable.href
+            and not _pages_an_aside(clickable.node, found, kind)
+            and (url := found.target(clickable.href))
+        ):
             for name, weight in _link_signals(found, clickable, url, pager):
                 signals[url][name] = max(weight, signals[url].get(name, weight))
             texts[url] = texts.get(url) or clickable.text
-    if pager and _pages_an_aside(pager.row.box, kind):
+    if pager and _pages_an_aside(pager.row.box, found, kind):
         pager = None
     by_number = found.target(usable_href(pager.following.node)) if pager and pager.following else None
     if pager and pager.following and by_number:
@@ -95,9 +99,29 @@ def rank_links(found: Survey, pager: Pager | None, kind: PageKind | None) -> lis
     return sorted(ranked, key=lambda link: (-link.score, place_of(link.url).offset or 0))
 
 
-def _pages_an_aside(node: Node, kind: PageKind | None) -> bool:
+def guess_by_address(found: Survey, kind: PageKind | None) -> Ranked | None:
+    """The link to this same list one page on, whatever it says. It is followed, but never as a sure one."""
+    if kind == "detail":
+        return None
+    here = found.here
+    onward = []
+    for link in unlabelled_links(found):
+        is_open = link.label is Label.NONE and not link.marks & (marks.DISABLED | marks.BACK | marks.LAST)
+        if is_open and (url := found.target(link.href)):
+            there = place_of(url)
+            is_later = there.page == (1 if here.page is None else here.page) + 1 or (there.offset or 0) > (
+                here.offset or 0
+            )
+            if is_later and (there.path, there.query) == (here.path, here.query):
+                onward.append((there.offset or 0, Ranked(url, link.text, FOLLOW)))
+    return min(onward, key=lambda pair: pair[0])[1] if onward else None
+
+
+def _pages_an_aside(node: Node, found: Survey, kind: PageKind | None) -> bool:
     """On an item's own page, a pager among its reviews, comments or recommendations is theirs."""
-    return kind == "detail" and bool(marks.surroundings(node, 8) & marks.ASIDE)
+    if kind != "detail" or marks.marks_of_names(found.here.path) & marks.ASIDE:  # a page of reviews
+        return False
+    return bool(marks.surroundings(node, 8) & marks.ASIDE)
 
 
 def _named(*names: str) -> Iterator[tuple[str, float]]:

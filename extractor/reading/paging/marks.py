@@ -13,6 +13,8 @@ from extractor.reading.words import navigation as words
 NEXT, RIGHT, BACK, LAST, CURRENT, DISABLED, LOAD_MORE, PAGER, GALLERY, NEIGHBOUR, ASIDE = (1 << n for n in range(11))
 
 _TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\x00-\x7f]+")
+# "disabled:opacity-50" and "not-selected" name a state that the element is not in.
+_NOT_NOW = re.compile(r"\S*:\S*|(?<![^\s_-])(?:not?|non)[_-]\S*", re.IGNORECASE)
 _NAMING = ("class", "id", "rel", "data-testid", "data-test", "data-action", "data-role")
 _SAYING_CURRENT = ("aria-current", "aria-selected", "aria-pressed", "data-active", "data-selected")
 _TOKENS = (
@@ -35,8 +37,7 @@ _STEMS = (
 
 @lru_cache(maxsize=8192)
 def _marks_of_names(value: str) -> int:
-    # A utility class such as "disabled:opacity-50" describes a state that the element may not be in.
-    names = " ".join(name for name in value.split() if ":" not in name)
+    names = _NOT_NOW.sub("", value)
     tokens = [token.lower() for token in _TOKEN.findall(names)]
     joined = " ".join("".join(_TOKEN.findall(name)) for name in names.split()).lower().replace("nextpostslink", "")
     marks = sum(mark for mark, known in _TOKENS if not known.isdisjoint(tokens))

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
-from extractor.reading.paging.labels import short_text
+from extractor.reading.paging.labels import Label, label_of, short_text
 from extractor.reading.result import Reading
 from extractor.reading.text import HEADING_TAGS, is_hidden
 from extractor.reading.words import navigation as words
@@ -90,9 +90,11 @@ class Neighbourhood:
 def _judge_gap(between: list[Node]) -> Stand:
     if any(_is_aside_heading(node) or node.get("type") in ("checkbox", "radio") for node in between):
         return Stand.ASIDE
-    texts = [text for node in between for text in (node.text, node.tail) if text]
+    prose = [node for node in between if node.tag != "button" and label_of(short_text(node)) is Label.NONE]
+    texts = [text for node in prose for text in (node.text, node.tail) if text]
     has_heading = any(node.tag in HEADING_TAGS for node in between)
-    is_far = sum(character.isalpha() for text in texts for character in text[:200]) > _A_CAPTION
+    gap = "".join(text[:200] for text in texts)
+    is_far = sum(map(str.isalpha, gap)) > (_A_CAPTION if any(map(str.isdigit, gap)) else _A_CAPTION // 3)
     options = sum(node.tag == "li" and sum(map(str.isalpha, short_text(node))) > 2 for node in between)
     return Stand.APART if has_heading or is_far or options > 2 else Stand.BELOW_LIST
 

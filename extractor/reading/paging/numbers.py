@@ -93,8 +93,8 @@ def _row(box: Node, numbers: list[Number]) -> Row | None:
         plain = [number for number in run if number.node.tag in ("b", "strong", "em")]
     elif len(plain) == 2 and plain[1] is run[-1]:  # "1 2 3 ... 40", where the last is only a count
         del plain[1]
-    current = next((found[0] for found in (marked, plain, _odd_ones(run)) if len(found) == 1), None)
-    return Row(box, run, current.value if current else None)
+    current = marked if len(marked) == 1 else plain if len(plain) == 1 else _odd_ones(run)
+    return Row(box, run, current[0].value if len(current) == 1 else None)
 
 
 def _odd_ones(run: list[Number]) -> list[Number]:

@@ -66,7 +66,7 @@ def _implied_current(found: Survey, row: Row) -> int | None:
 
 
 def _credit(found: Survey, row: Row, current: int) -> int:
-    around = marks.surroundings(row.box, 3)
+    around = marks.surroundings(row.box, 3) | marks.marks_of(row.numbers[-1].node) & (marks.PAGER | marks.GALLERY)
     if row.numbers[0].value == 0:
         return 0
     credit = 2 * bool(around & marks.PAGER) + (row.current is not None)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
@@ -10,7 +12,11 @@ from extractor.reading.paging.labels import Label, label_of, short_text, spoken_
 from extractor.reading.paging.numbers import Row, find_rows
 from extractor.reading.paging.steps import Place, place_of
 from extractor.reading.urls import is_route, same_site
+from extractor.reading.words.addresses import OFFSET, PAGE
 
+_MAY_PAGE = re.compile(r"[?#(]|pag|seite|[/_-]p?\d{1,3}(?:\.\w{1,5}|/)?$")
+_NAMES_PAGE = re.compile(rf"[?&/_,;#-](?:{'|'.join(sorted(PAGE | OFFSET))})[/=_-]?\d", re.IGNORECASE)
+_MAX_UNLABELLED = 300
 _TELLING = marks.NEXT | marks.LOAD_MORE
 _VAGUE = (Label.NONE, Label.ARROW, Label.DOUBLE_ARROW, Label.MORE, Label.SHOW_MORE, Label.NEXT)
 
@@ -45,16 +51,15 @@ class Survey:
 
 def survey(document: Document) -> Survey:
     found = Survey(document, place_of(document.url))
+    number, nothing = Label.NUMBER, Label.NONE  # an enum member is slow to look up
     for node in document.root.iter("a", "button", "link"):
         text = short_text(node)
         label = label_of(text)
-        if label is Label.NUMBER:
+        if label is number:
             found.numbered.append(node)
-        elif label is not Label.NONE or _may_be_icon(node, text):
+        elif label is not nothing or _may_be_icon(node, text):
             clickable = describe(node, text, label)
-            if clickable.label is Label.NUMBER:
-                found.numbered.append(node)
-            elif clickable.label is not Label.NONE or clickable.marks & (_TELLING | marks.RIGHT):
+            if clickable.label is not Label.NONE or clickable.marks & (_TELLING | marks.RIGHT):
                 found.clickables.append(clickable)
     options = (next(select.iter("option"), None) for select in document.root.iter("select"))
     found.numbered += [option for option in options if option is not None and usable_href(option)]
@@ -65,15 +70,20 @@ def survey(document: Document) -> Survey:
 def _may_be_icon(node: Node, text: str) -> bool:
     if node.tag == "link":
         return "next" in (rel := node.get("rel", "").lower()) or "prev" in rel
-    if len(text) < 3:
-        # A link around a photo is the commonest link without text, and not worth a closer look.
-        return not (len(node) and node[0].tag in ("img", "picture") and _is_photo_link(node))
-    return bool(marks.marks_of_names(node.get("class")) & _TELLING) or node.get("rel") == "next"
+    if len(text) >= 3:
+        return bool(marks.marks_of_names(node.get("class")) & _TELLING) or node.get("rel") == "next"
+    # A link around a photo is the commonest link without text, and its address shows that it needs no closer look.
+    is_photo = len(node) and node[0].tag in ("img", "picture") and not 0 < len(node[0].get("alt", "")) < 16
+    return not is_photo or node.get("rel") == "next" or _MAY_PAGE.search(node.get("href", "#")) is not None
 
 
-def _is_photo_link(node: Node) -> bool:
-    href = node.get("href", "")
-    return len(href) > 12 and "?" not in href and "-" in href[-12:] and "pag" not in href and node.get("rel") is None
+def unlabelled_links(found: Survey) -> list[Clickable]:
+    """Links that say nothing known, but whose address names a page. For other languages, and for fancy wording."""
+    known = {clickable.node for clickable in found.clickables}.union(found.numbered)
+    links = (node for node in found.document.root.iter("a") if _NAMES_PAGE.search(node.get("href", "")))
+    return [
+        describe(node, short_text(node), Label.NONE) for node in islice(links, _MAX_UNLABELLED) if node not in known
+    ]
 
 
 def describe(node: Node, text: str, label: Label) -> Clickable:

@@ -31,7 +31,8 @@ def stated_total(document: Document, reading: Reading) -> int | None:
     if reading.kind not in ("listing", "index"):
         return None
     own = {node for record in reading.records for node in record.nodes}
-    ranges, counts = set(), set()
+    ranges: set[int] = set()
+    counts: set[int] = set()
     for node, line in _short_lines(document, own):
         for sentence in _SENTENCES.split(line):
             total, is_range = _total_in(sentence)

@@ -22,7 +22,7 @@ RELATED = phrases("""
 # Path segments of pages that list entries, or that are not entries at all.
 NOT_ENTRIES = words("""
     tag tags category categories author authors topics label kategorie categorie categoria autor auteur schlagwort
-    login signin register cart privacy terms contact feed
+    company companies employer employers login signin register cart privacy terms contact feed
 """)
 # The text of a link that only repeats the title's link.
 READ_ON = phrases("""
@@ -39,7 +39,8 @@ ARTICLE_TYPES = (
 )
 BY = phrases("""
     written by | posted by | words by | by | author: | authors: | von | autor: | autorin: | text: | écrit par | par
-    auteur : | escrito por | por | di | autore: | door | av | af | автор: | 作者： | 作者: | 著者： | 文： | 文/ | 글:
+    auteur : | escrito por | por | di | autore: | door | av | af | автор: | 作者： | 作者: | 著者： | 記者： | 记者：
+    文： | 文/ | 글:
 """)
 AND = words("and & und et y e en och og i и")
 NAME_PARTICLES = words("de del della di da dos das du la le van von der den ter zu al el bin ben af")

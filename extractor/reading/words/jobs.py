@@ -56,6 +56,7 @@ EMPLOYMENT_TYPES = phrases("""
     heltid | deltid | полная занятость | частичная занятость | 正社員 | 契約社員 | アルバイト | パート | 派遣社員 | 全职
     兼职 | 实习 | 정규직 | 계약직 | 인턴
 """)
+LEGAL_FORMS = words("gmbh ag kg se ltd limited plc inc llc corp sas sarl sa sl srl spa bv nv ab oy aps lda ltda ооо")
 REMOTE = phrases(
     "remote | fully remote | homeoffice | home office | télétravail | remoto | da remoto | zdalnie | удалённо"
 )

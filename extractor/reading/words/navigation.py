@@ -17,7 +17,7 @@ NEXT = words("""
     следващата напред berikutnya selanjutnya tiếp sau הבא التالي بعدی ถัดไป
 """)
 # They lead on only where the address or a pager around them says so.
-ONWARD = words("continue forward suite continuar continua earlier")
+ONWARD = words("continue continued forward suite continuar continua earlier")
 PREVIOUS = words("""
     previous prev back newer first zurück vorherige vorheriger vorige neuere erste anfang précédent précédente
     précédents préc première premier début anterior anteriores primera primero primeira precedente precedenti indietro
@@ -100,9 +100,10 @@ CJK_PREVIOUS = words("前へ 前の 前ページ 最初 先頭 上一 上页 上
 CJK_LAST = words("最後 最終 末页 末頁 尾页 尾頁 最后 마지막 맨끝")
 CJK_LOAD_MORE = words("読み込 加载更多 加載更多 載入更多 载入更多 继续加载 더불러오기")
 CJK_MORE = words("もっと見 もっとみ もっと表示 さらに表示 さらに見 続きを表示 続きを見 更多 더보기")
-CJK_NOT_A_PAGE = words(
-    "の記事 の商品 の画像 の写真 の月 スライド 一篇 一个 一個 一条 一张 一張 一步 一章 다음글 다음상품 다음기사 다음단계 다음달"
-)
+CJK_NOT_A_PAGE = words("""
+    の記事 の商品 の画像 の写真 の月 スライド 一篇 一个 一個 一条 一张 一張 一步 一章 다음글 다음상품 다음기사
+    다음단계 다음달
+""")
 CJK_NOT_THE_LIST = words("""
     レビュー 口コミ 詳細 説明 絞り込 条件 カテゴリ ブランド コメント 购买 購入 購読 登録 カート 评论 評論 评价 評價
     详情 詳情 筛选 篩選 选项 品牌 分类 了解 信息 订阅 支付 리뷰 후기 상세 필터 댓글 브랜드 구매 구독 결제
