@@ -153,7 +153,7 @@ def _steps(selector: str) -> tuple[frozenset[str], ...]:
 
 
 def _names(node: Node) -> frozenset[str]:
-    names = _tag_and_classes(node.tag, node.get("class"))
+    names = _tag_and_classes(str(node.tag), node.get("class"))
     return names | {"#" + identifier} if (identifier := node.get("id")) else names
 
 

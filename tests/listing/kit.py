@@ -98,7 +98,8 @@ def page(main, language="en-US", css="", head=""):
     return (
         f'<html lang="{language}"><head><title>Shop</title><style>{css}</style>{head}</head><body><header>'
         f'<p>Free shipping over $40.00</p><a href="/cart">Cart: $0.00</a><nav><ul>{menu}</ul></nav></header>'
-        f'<main><h1>All goods</h1>{main}<p><a href="?page=1">1</a> <b>2</b></p></main><footer>Since 1998</footer></body>'
+        f'<main><h1>All goods</h1>{main}<p><a href="?page=1">1</a> <b>2</b></p></main>'
+        "<footer>Since 1998</footer></body>"
     )
 
 

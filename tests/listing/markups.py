@@ -212,7 +212,8 @@ MARKUPS = more_markups.MARKUPS | {
         lambda p: (
             f'<section><a href="{p.path}" title="{p.title}"><picture><source srcset="{p.image} 2x, /s.jpg 1x">'
             f'<img src="data:image/gif;base64,R0"></picture></a><h3>{escape(p.name[:14])}...</h3>'
-            f"<p>{p.was('De {} por ', real)}{real(p.price)}</p><p>em até 10x de {real(p.price / 10)} sem juros</p></section>"
+            f"<p>{p.was('De {} por ', real)}{real(p.price)}</p>"
+            f"<p>em até 10x de {real(p.price / 10)} sem juros</p></section>"
         ),
     ),
     "turkish batches": Markup(
@@ -271,9 +272,11 @@ MARKUPS = more_markups.MARKUPS | {
         lambda p: (
             f'<li class="grid__item"><h3><a href="{p.path}">{p.title}</a></h3>'
             f'<div class="price {p.was("price--on-sale", usd)}"><div class="price__regular">'
-            f'<span class="visually-hidden">Regular price</span><span class="price-item--regular">{usd(p.price)} USD</span></div>'
+            '<span class="visually-hidden">Regular price</span>'
+            f'<span class="price-item--regular">{usd(p.price)} USD</span></div>'
             f'<div class="price__sale"><span class="visually-hidden">Regular price</span><s>{p.was("{} USD", usd)}</s>'
-            f'<span class="visually-hidden">Sale price</span><span class="price-item--sale">{usd(p.price)} USD</span></div>'
+            '<span class="visually-hidden">Sale price</span>'
+            f'<span class="price-item--sale">{usd(p.price)} USD</span></div>'
             '<span class="price__badge--sold-out">Sold out</span></div></li>'
         ),
         lambda cards: f"<ul>{''.join(cards)}</ul>",
@@ -284,7 +287,8 @@ MARKUPS = more_markups.MARKUPS | {
         "url brand sku availability rating review_count",
         lambda p: (
             f'<div class="scheda"><h4><a href="{p.path}">{p.title}</a></h4><dl><dt>Marca</dt><dd>{p.maker}</dd>'
-            f"<dt>Codice</dt><dd>{p.sku}</dd><dt>Prezzo</dt><dd>{eur_nl(p.price)}</dd><dt>Spedizione</dt><dd>€ 6,90</dd>"
+            f"<dt>Codice</dt><dd>{p.sku}</dd><dt>Prezzo</dt><dd>{eur_nl(p.price)}</dd><dt>Spedizione</dt>"
+            "<dd>€ 6,90</dd>"
             f"<dt>Disponibilità</dt><dd>{p.stock('Disponibile', 'Non disponibile', 'In preordine')}</dd></dl>"
             + p.rated('<span title="{r} su 5 stelle">★★★★☆</span> <small>{n} recensioni</small>', ",")
             + "</div>"

@@ -173,3 +173,8 @@ def test_markup_alone_is_not_sure():
     reading = read('<div id="app"></div>', json_ld(*items))
     assert (reading.kind, reading.reader, reading.sure) == ("listing", "structured", False)
     assert reading.records[1].values == {"name": "Jug 2", "price": 2, "currency": "EUR"}
+
+
+def test_a_short_last_page_comes_before_a_strip_under_an_unknown_heading():
+    main = f"{grid(1, 2)}<section><h2>Fresh from the kiln</h2>{grid(50, 55)}</section>"
+    assert numbers(read(main, path="/jugs?page=3")) == [1, 2]

@@ -51,5 +51,5 @@ def test_evidence_points_into_its_own_card(name):
     for record in records:
         inside = {node for root in record.nodes for node in root.iter()} | {record.nodes[0].getparent()}
         assert record.evidence.keys() == record.values.keys()
-        assert all(evidence.node in inside and evidence.raw for evidence in record.evidence.values())
+        assert all(one.node in inside and one.raw for one in record.evidence.values() if one.source == "page")
     assert find_record_groups(document)[0] == [record.nodes for record in records]

@@ -108,7 +108,7 @@ def _put_prices(card: Card, name: Text, in_name: set[Node], document: Document) 
     price, regular = choose_prices(outside)
     if price:
         card.put("price", price.amount, price.raw, price.node)
-        card.put("currency", currency_of(price.symbol, document), price.symbol, price.node)
+        card.put("currency", currency_of(price.symbol, document), price.symbol or price.raw, price.node)
     if regular:
         card.put("regular_price", regular.amount, regular.raw, regular.node)
 

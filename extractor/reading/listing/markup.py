@@ -39,7 +39,7 @@ def complete_from_markup(records: list[Record], document: Document) -> None:
             other = claims.get(key, claim)
             claims[key] = claim if other and other.values == claim.values else None
     for record in records:
-        found = next((claim for key in _keys(record) if (claim := claims.get(key))), None)
+        found = next(filter(None, map(claims.get, _keys(record))), None)
         if found and ("url" not in found.values or "url" not in record.values or _keys(found)[0] == _keys(record)[0]):
             _complete(record, found)
 

@@ -15,6 +15,7 @@ from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, has_mo
 from extractor.reading.values.amounts import is_sign, normal
 from extractor.reading.values.money import Price
 from extractor.reading.values.rating import rating_of, review_count_of
+from extractor.reading.words.lists import word_set
 
 MAX_NAME = 300
 OWNER_LEVELS = 8
@@ -30,7 +31,7 @@ _SIGNALS = tuple(
         ("description", -1.0, r" (?:desc|description|summary|excerpt|teaser|blurb) "),
     )
 )
-_FORMATTING = frozenset("b strong i em mark u sup sub small font wbr abbr bdi".split())
+_FORMATTING = word_set("b strong i em mark u sup sub small font wbr abbr bdi")
 _LETTER = re.compile(r"[^\W\d_]")
 # A summary of the whole card, written for screen readers, has the price in it.
 _PRICE_INSIDE = re.compile(r"[$€£] ?\d+[.,]\d\d|\d[.,]\d\d ?€")
@@ -70,7 +71,9 @@ def texts_of(run: Run, pieces: Sequence[Piece], prices: Sequence[Price]) -> list
     texts = [found for owner, held in groups if held and (found := _scored(owner, held, run, labels, seen))]
     for text, node in labels:
         if _LETTER.search(text) and len(text) <= MAX_NAME and not _is_furniture(text):
-            texts.append(Text(text, node, ("@", node.tag), _length_score(text) - 1.5, "label", _link_around(node, run)))
+            texts.append(
+                Text(text, node, ("@", str(node.tag)), _length_score(text) - 1.5, "label", _link_around(node, run))
+            )
     return texts
 
 
@@ -167,9 +170,9 @@ def _without_price(piece: Piece, owner: Node, priced: dict[Node, Price]) -> Piec
 def _labels(run: Run) -> Iterator[tuple[Node, str]]:
     for root in run:
         for node in root.iter("img", "a"):
-            if text := node.get("alt") or node.get("title") or node.get("aria-label"):
-                if node.tag == "img" or is_product_link(node.get("href", "")):
-                    yield node, text
+            text = node.get("alt") or node.get("title") or node.get("aria-label")
+            if text and (node.tag == "img" or is_product_link(node.get("href", ""))):
+                yield node, text
 
 
 def _link_around(node: Node, run: Run) -> Node | None:
@@ -243,5 +246,5 @@ def _scored(
     score += max((3 * len(start) / len(label) for label, _ in labels if start and start in label.lower()), default=0)
     kind = kind_of(owner)
     seen[kind] += 1
-    slot = (kind, "" if parent is None or owner in run else parent.tag, str(seen[kind]))
+    slot = (kind, "" if parent is None or owner in run else str(parent.tag), str(seen[kind]))
     return Text(text, owner, slot, score - 0.3 * min(sum(seen.values()), 6), role, link)

@@ -8,9 +8,11 @@ from collections import Counter
 from extractor.reading.document import Document
 from extractor.reading.listing import trust, zones
 from extractor.reading.listing.cards import Card, read_cards
-from extractor.reading.listing.grids import Grid, Grids
+from extractor.reading.listing.grids import Grids
+from extractor.reading.listing.groups import Grid
+from extractor.reading.listing.lone import is_later_page
 from extractor.reading.listing.markup import complete_from_markup, listed_products
-from extractor.reading.listing.shapes import core_of, likeness, shape_of
+from extractor.reading.listing.shapes import Shape, core_of, likeness, shape_of
 from extractor.reading.listing.survey import Survey
 from extractor.reading.listing.zones import Zones
 from extractor.reading.result import Reading, Record
@@ -45,11 +47,7 @@ def _read_cards(survey: Survey) -> Reading | None:
     if not any(grid.weight == zones.MAIN and grid.linked for grid in candidates):
         candidates = sorted([*candidates, *grids.lone_grids(loose)[:2]], key=lambda grid: -grid.score)
     possible = [grid for grid in candidates if len(grid.runs) >= trust.FEWEST.get(grid.weight, 1)]
-    if possible and possible[0].weight < zones.MAIN:
-        # The same cards in the main zone, however few, are the list's last page.
-        core = core_of(possible[0].runs)
-        possible.sort(key=lambda grid: grid.weight < zones.MAIN or likeness(core_of(grid.runs), core) < 0.8)
-    for grid in possible[:MAX_TRIES]:
+    for grid in _list_before_strip(possible, places, document)[:MAX_TRIES]:
         own_price = trust.has_own_price(places.title, loose, grid, document)
         if own_price and (len(grid.runs) == 1 or grid.weight < zones.MAIN or not grid.linked):
             continue
@@ -58,6 +56,23 @@ def _read_cards(survey: Survey) -> Reading | None:
             sure = not own_price and trust.is_beyond_doubt(cards, grid, document)
             return Reading("listing", _without_repeats([card.record for card in cards]), sure=sure, note=note)
     return None
+
+
+def _list_before_strip(grids: list[Grid], places: Zones, document: Document) -> list[Grid]:
+    """Where the best grid may be a strip, the same cards in a plainer place, however few, are the list's last page."""
+    if len(grids) < 2:
+        return grids
+    best = grids[0]
+    titled = len(best.runs) < trust.MANY_CARDS and places.heading_over(best.first) is not None
+    if best.weight == zones.MAIN and not (titled and is_later_page(document.url)):
+        return grids
+    core = core_of(best.runs)
+
+    def is_plainer(grid: Grid) -> bool:
+        untitled = best.weight < zones.MAIN or places.heading_over(grid.first) is None
+        return grid.weight == zones.MAIN and untitled and likeness(core_of(grid.runs), core) >= 0.8
+
+    return sorted(grids, key=lambda grid: not is_plainer(grid))
 
 
 def _products_among(cards: list[Card], grid: Grid) -> tuple[list[Card], str]:
@@ -69,14 +84,12 @@ def _products_among(cards: list[Card], grid: Grid) -> tuple[list[Card], str]:
     folders = Counter(map(_folder, priced))
     kept, adverts, tiles = [], 0, 0
     for card in cards:
-        values, words = card.record.values, card.words
-        if "sponsored" in words:
+        values = card.record.values
+        if "sponsored" in card.words:
             adverts += 1
         elif folders[_folder(card)] * 4 < len(priced) and _PROMO_MARK.search(marks_of(card.record.nodes[0])):
             tiles += 1
-        elif "no price" in words or not values.keys().isdisjoint(("price", "availability", "sku")):
-            kept.append(card)
-        elif "url" in values and _folder(card) in folders and _is_built_like(card, core):
+        elif "price" in values or "sku" in values or card.explains_no_price or _is_built_like(card, core, folders):
             kept.append(card)
         else:
             tiles += 1
@@ -90,8 +103,10 @@ def _folder(card: Card) -> tuple[str, int]:
     return parts[0] if len(parts) > 1 else "", len(parts)
 
 
-def _is_built_like(card: Card, core: frozenset[str]) -> bool:
-    """Whether a card has most parts of the priced ones. An address with no folder says less, so it needs more."""
+def _is_built_like(card: Card, core: Shape, folders: Counter[tuple[str, int]]) -> bool:
+    """Whether a card has the address and most parts of the priced ones. A flat address says less."""
+    if "url" not in card.record.values or _folder(card) not in folders:
+        return False
     return len(shape_of(card.record.nodes) & core) >= (0.6 if _folder(card)[0] else 0.8) * len(core)
 
 

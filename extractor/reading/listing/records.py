@@ -18,7 +18,7 @@ MAX_CANDIDATES = 20
 FULL_RECORD = 150
 FULL_PARTS = 4
 
-_NEVER_RECORDS = frozenset("br hr option th thead b i em strong code".split())
+_NEVER_RECORDS = frozenset(["br", "hr", "option", "th", "thead", "b", "i", "em", "strong", "code"])
 
 
 def find_record_groups(document: Document) -> list[list[Run]]:
@@ -87,10 +87,9 @@ class _Finder:
         if len(children) < 2 or parent.tag in ("p", "tr", "a", *HEADING_TAGS):
             return []
         groups = [[[node] for node in cluster] for cluster in clusters_of(children)]
-        if (
-            len(children) > 3
-            and max(map(len, groups), default=0) < 0.8 * len(children)
-            or parent.tag in ("table", "tbody")
+        if (len(children) > 3 and max(map(len, groups), default=0) < 0.8 * len(children)) or parent.tag in (
+            "table",
+            "tbody",
         ):
             runs = runs_of(parent, lambda run: self._size(run)[1] > 1 and self._zones.page.keys().isdisjoint(run))
             if runs and self._size([node for run in runs for node in run])[0] * 2 > self._sizes[parent][0]:

@@ -36,13 +36,17 @@ def _kind(tag: str, classes: str) -> str:
 
 
 def kind_of(node: Node) -> str:
-    return _kind(node.tag, node.get("class", ""))
+    return _kind(str(node.tag), node.get("class", ""))
 
 
 def shape_of(nodes: Sequence[Node]) -> Shape:
     """The kinds of element that a record is made of."""
     return frozenset(
-        [_kind(inner.tag, inner.get("class", "")) for node in nodes for inner in islice(node.iter("*"), SHAPE_NODES)]
+        [
+            _kind(str(inner.tag), inner.get("class", ""))
+            for node in nodes
+            for inner in islice(node.iter("*"), SHAPE_NODES)
+        ]
     )
 
 
@@ -86,7 +90,7 @@ def runs_of(parent: Node, is_record: Callable[[Run], bool]) -> list[Run]:
     places: dict[tuple[str, str], list[int]] = {}
     for place, child in enumerate(children):
         inner = next(child.iter("img", "a", "h2", "h3", "h4", "th"), child)
-        places.setdefault((kind_of(child), inner.tag), []).append(place)
+        places.setdefault((kind_of(child), str(inner.tag)), []).append(place)
     best: list[Run] = []
     best_score = 0.0
     for starts in islice((starts for starts in places.values() if len(starts) > 1), MAX_KINDS):

@@ -7,7 +7,7 @@ from statistics import median
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import zones
 from extractor.reading.listing.cards import Card
-from extractor.reading.listing.grids import Grid
+from extractor.reading.listing.groups import Grid
 from extractor.reading.listing.labels import FIELD_WORDS
 from extractor.reading.listing.lone import is_later_page, is_lone_product
 from extractor.reading.structured import of_type

@@ -37,7 +37,8 @@ _MARKS = (
     (
         EXCLUDED,
         re.compile(
-            r" (?:mini ?cart|mini ?basket|(?:cart|basket|bag) (?:drawer|items?|list|table|contents?|form|preview|dropdown)|mega ?menu"
+            r" (?:mini ?cart|mini ?basket|mega ?menu"
+            r"|(?:cart|basket|bag) (?:drawer|items?|list|table|contents?|form|preview|dropdown)"
             r"|sub ?menu|navbar|dropdown|autocomplete|predictive|suggestions?|breadcrumbs?|pricing (?:table|plans?)) "
         ),
     ),
@@ -115,13 +116,14 @@ class Zones:
 
 def own_weight(node: Node) -> float:
     """The zone that an element's tag, role, names and label make of all inside it."""
-    weight = min(_TAGS.get(node.tag, MAIN), _ROLES.get(node.get("role", ""), MAIN))
+    tag = str(node.tag)
+    weight = min(_TAGS.get(tag, MAIN), _ROLES.get(node.get("role", ""), MAIN))
     if node.get("aria-roledescription") == "carousel":
         weight = min(weight, CAROUSEL)
     if _HEADINGS.within(node.get("aria-label", "")) == "aside":
         weight = min(weight, STRIP)
     # Themes wrap plain grids in custom elements such as <slider-component>, so a tag counts only by its purpose.
-    tag = node.tag if "-" in node.tag and "slider" not in node.tag else ""
+    tag = tag if "-" in tag and "slider" not in tag else ""
     return min(
         weight, _weight_of_names(f"{node.get('class', '')} {node.get('id', '')} {node.get('data-testid', '')} {tag}")
     )

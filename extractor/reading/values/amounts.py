@@ -15,7 +15,10 @@ SOFT, HARD = "\x1f", "\n"
 
 _ALL_SIGNS = frozenset({*currencies.CODES, *currencies.SIGNS, *currencies.SHARED_SIGNS})
 _LETTER = "A-Za-zÀ-žЀ-ӿ"
-_SIGN = rf"[A-Za-z]{{0,3}}[$¥](?:US|CA)?(?![A-Za-z])|[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元]|S/\.?|:-|人民币|บาท|د\.إ|ر\.س|[{_LETTER}]+\.?"
+_SIGN = (
+    r"[A-Za-z]{0,3}[$¥](?:US|CA)?(?![A-Za-z])|[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元]|S/\.?|:-|人民币|บาท|د\.إ|ر\.س"
+    rf"|[{_LETTER}]+\.?"
+)
 _SIGN_AFTER = re.compile(rf"(?:[.,]-{{1,2}}|\.(?= ))?([ {SOFT}]{{0,3}})({_SIGN})")
 _SIGN_BEFORE = re.compile(rf"((?<![{_LETTER}])(?:{_SIGN})|[$¥€£₩₴₽₺₹])([ {SOFT}]{{0,3}})$")
 _CENTS_AFTER_SIGN = re.compile(r",?(\d\d)(?![\d.,%€]| [€%])")

@@ -43,7 +43,7 @@ def currency_of(symbol: str | None, document: Document) -> str | None:
 
 
 def _declared(document: Document) -> list[str]:
-    """Codes that the markup, scripts or small print name. A kind of declaration that names several is a currency switcher."""
+    """Codes that the markup, scripts or small print name. Several of one kind are a currency switcher."""
     codes: list[str] = []
     if "urrency" in document.html:
         for pattern in _DECLARATIONS:

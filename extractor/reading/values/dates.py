@@ -81,7 +81,20 @@ def _month(word: str, language: str) -> int | None:
 @lru_cache(maxsize=64)
 def _month_names(language: str) -> dict[str, int]:
     if language == "en":  # the common case needs no locale data
-        full = "january february march april may june july august september october november december".split()
+        full = [
+            "january",
+            "february",
+            "march",
+            "april",
+            "may",
+            "june",
+            "july",
+            "august",
+            "september",
+            "october",
+            "november",
+            "december",
+        ]
         return {"sept": 9} | {name[:size]: number for number, name in enumerate(full, 1) for size in (3, None)}
     from babel import Locale, UnknownLocaleError
 

@@ -25,9 +25,9 @@ def image_of(node: Node, document: Document) -> str | None:
     """The real image of an <img>, a <picture> or an element with a background; never a placeholder."""
     for address in _addresses(node):
         address = address.strip().replace("{width}", TEMPLATE_WIDTH)
-        if address and "{" not in address and not _PLACEHOLDER.search(address.partition("?")[0][-200:]):
-            if url := document.resolve(address):
-                return url
+        is_real = address and "{" not in address and not _PLACEHOLDER.search(address.partition("?")[0][-200:])
+        if is_real and (url := document.resolve(address)):
+            return url
     return None
 
 

@@ -111,7 +111,7 @@ class Reviews:
             yield review_count_of(text), text, node
         for node in self._marked:
             marks = marks_of(node)
-            stated = next((text for name in _COUNT_ATTRIBUTES if (text := node.get(name))), None)
+            stated = next(filter(None, map(node.get, _COUNT_ATTRIBUTES)), None)
             text = stated or node.get("content") or _short_text(node)
             if stated or (_COUNT_MARK.search(marks) and re.fullmatch(r"\W?[\d.,' ]+[kK件]?\W?", plain(text))):
                 yield parse_integer(text), text, node
@@ -196,7 +196,7 @@ def _within(value: float, scale: int) -> float | None:
 def _stated_rating(node: Node) -> tuple[float, str] | None:
     """A rating given as a bare number, in an attribute or as an element's whole text."""
     marks = marks_of(node)
-    stated = next((text for name in _RATING_ATTRIBUTES if (text := node.get(name))), "")
+    stated = next(filter(None, map(node.get, _RATING_ATTRIBUTES)), "")
     if not stated and " rating value " in marks:
         stated = node.get("content") or _short_text(node)
     if not stated and (found := _STYLE_VALUE.search(node.get("style", ""))):

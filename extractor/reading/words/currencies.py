@@ -1,5 +1,7 @@
 """Currency signs, and the places that tell the ambiguous ones apart."""
 
+from extractor.reading.words.lists import word_set
+
 
 def _table(text: str) -> dict[str, str]:
     """Entries such as "EUR:€,euro" as a map from each sign to its code."""
@@ -7,24 +9,24 @@ def _table(text: str) -> dict[str, str]:
 
 
 # Codes that are also common words or product terms (ALL, TOP, CUP, PEN, MAD) are known by their signs only.
-CODES = frozenset(
-    """USD EUR GBP JPY CNY CHF CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN HRK RSD UAH RUB BYN TRY KZT GEL MDL MKD
-    KRW TWD HKD SGD MYR THB IDR PHP VND INR PKR LKR BDT NPR AED SAR QAR KWD BHD OMR JOD ILS EGP TND ZAR NGN KES GHS
-    BRL MXN ARS CLP COP UYU CRC""".split()
+CODES = word_set(
+    """USD EUR GBP JPY CNY CHF CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN HRK RSD UAH RUB BYN TRY KZT GEL MDL
+    MKD KRW TWD HKD SGD MYR THB IDR PHP VND INR PKR LKR BDT NPR AED SAR QAR KWD BHD OMR JOD ILS EGP TND ZAR NGN
+    KES GHS BRL MXN ARS CLP COP UYU CRC"""
 )
 
 # Read where markup names them, but not in running text.
-OTHER_CODES = frozenset(
-    """ALL AMD AZN BAM BBD BOB BSD BWP BZD CUP DOP DZD ETB FJD GTQ HNL IQD IRR JMD KGS KHR LAK LBP LYD MAD MMK MNT MOP MUR
-    MVR MZN NAD NIO PAB PEN PGK PYG RWF TOP TTD TZS UGX UZS VES XAF XCD XOF XPF ZMW""".split()
+OTHER_CODES = word_set(
+    """ALL AMD AZN BAM BBD BOB BSD BWP BZD CUP DOP DZD ETB FJD GTQ HNL IQD IRR JMD KGS KHR LAK LBP LYD MAD MMK MNT
+    MOP MUR MVR MZN NAD NIO PAB PEN PGK PYG RWF TOP TTD TZS UGX UZS VES XAF XCD XOF XPF ZMW"""
 )
 
 SIGNS = _table(
-    """EUR:€,euro,euros,Euro,Euros,EURO,eur,Eur,евро GBP:£ JPY:円,JP¥ CNY:RMB,CN¥,人民币 KRW:₩,원 CHF:Fr.,SFr.,SFr,sFr.,chf
-    USD:US$,U$S,$US,USD$ CAD:C$,CA$,CAD$,CDN$,Can$,$CA AUD:A$,AU$,AUD$ NZD:NZ$ HKD:HK$ SGD:S$,SG$ TWD:NT$ MXN:MX$,Mex$
-    BRL:R$ PLN:zł,ZŁ,Zł,zl CZK:Kč,kč,KČ HUF:Ft RON:lei,Lei,LEI BGN:лв,лв. RSD:дин,дин. UAH:₴,грн,грн. KZT:₸,тг GEL:₾
-    RUB:₽,руб,руб.,Руб.,р.,рублей,рубля TRY:₺,TL INR:₹ THB:฿,บาท VND:₫,đ,VNĐ PHP:₱ ILS:₪ NGN:₦ MYR:RM IDR:Rp,Rp.
-    PEN:S/,S/. BDT:৳ AED:د.إ SAR:ر.س KES:KSh,Ksh"""
+    """EUR:€,euro,euros,Euro,Euros,EURO,eur,Eur,евро GBP:£ JPY:円,JP¥ CNY:RMB,CN¥,人民币 KRW:₩,원
+    CHF:Fr.,SFr.,SFr,sFr.,chf USD:US$,U$S,$US,USD$ CAD:C$,CA$,CAD$,CDN$,Can$,$CA AUD:A$,AU$,AUD$ NZD:NZ$ HKD:HK$
+    SGD:S$,SG$ TWD:NT$ MXN:MX$,Mex$ BRL:R$ PLN:zł,ZŁ,Zł,zl CZK:Kč,kč,KČ HUF:Ft RON:lei,Lei,LEI BGN:лв,лв. RSD:дин,дин.
+    UAH:₴,грн,грн. KZT:₸,тг GEL:₾ RUB:₽,руб,руб.,Руб.,р.,рублей,рубля TRY:₺,TL INR:₹ THB:฿,บาท VND:₫,đ,VNĐ PHP:₱ ILS:₪
+    NGN:₦ MYR:RM IDR:Rp,Rp. PEN:S/,S/. BDT:৳ AED:د.إ SAR:ر.س KES:KSh,Ksh"""
 )
 
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU")

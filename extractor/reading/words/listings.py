@@ -1,95 +1,105 @@
 """The words of product grids. Phrases stand between "|" or line ends; "#" is any number."""
 
+from extractor.reading.words.lists import word_set
+
 # Headings over products that are not the page's subject. "promoted" ones may also head a main grid.
 STRIP_HEADINGS = {
-    "aside": """also like|may like|might like|also love|also bought|also viewed|also purchased|also interested|also need
-        be interested|also consider|recently viewed|last viewed|recently seen|you viewed|browsing history|related|similar
-        recommended|recommendations|we recommend|suggested|suggestions|bought together|goes well|pairs well|complete the look
-        picked for you|just for you|more from|more to explore|sponsored|your cart|your basket|your bag|shopping cart|my cart
-        shopping bag|auch gefallen|auch interessieren|kauften auch|zuletzt angesehen|kürzlich angesehen|zuletzt gesehen
-        ähnliche|empfehlungen|empfohlen|wir empfehlen|passend dazu|passt dazu|ihr warenkorb|dein warenkorb|aimerez aussi
-        aimerez également|aussi aimer|également aimer|vous plaire|vous intéresser|également acheté|aussi acheté|similaires
-        récemment consultés|consultés récemment|vus récemment|récemment vus|recommandés|recommandations|produits associés
-        votre panier|mon panier|puede gustar|pueda gustar|podría gustar|puede interesar|podría interesar|también compraron
-        vistos recientemente|relacionados|similares|recomendados|recomendamos|tu carrito|tu cesta|piacerti|interessarti
-        anche piacere|visti di recente|correlati|simili|consigliati|tuo carrello|pode gostar|vistos recentemente
-        semelhantes|ook leuk|ook interessant|bekeken ook|kochten ook|recent bekeken|laatst bekeken|gerelateerde
-        vergelijkbare|aanbevolen|också gillar|också gilla|även gillar|köpte också|köpte även|senast visade|relaterade
-        liknande|rekommenderade|også lide|også like|købte også|kjøpte også|senest sete|sist sett|relaterede|relaterte
-        lignende|anbefalede|anbefalte|myös pitää|viimeksi katsotut|suosittelemme|się spodobać|ostatnio oglądane|podobne
-        polecane|polecamy|kupili również|mohlo by se vám|naposledy prohlížené|podobné|související|doporučujeme|hasonló
-        ajánlott|produse similare|recomandate|может понравиться|могут понравиться|вы смотрели|недавно просмотренные|похожие
-        рекомендуем|также покупают|ви переглядали|схожі|benzer ürünler|ilginizi çekebilir|önerilen|son gezdikleriniz|おすすめ
-        オススメ|関連商品|最近見た|最近チェック|閲覧履歴|こちらも|一緒に購入|猜你喜欢|猜你喜歡|推荐|推薦|最近浏览|最近瀏覽|相关商品
-        相關商品|추천|최근 본|관련 상품|함께 구매""",
+    "aside": """also like|may like|might like|also love|also bought|also viewed|also purchased|also interested
+        also need|be interested|also consider|recently viewed|last viewed|recently seen|you viewed|browsing history
+        related|similar|recommended|recommendations|we recommend|suggested|suggestions|bought together|goes well
+        pairs well|complete the look|picked for you|just for you|more from|more to explore|sponsored|your cart
+        your basket|your bag|shopping cart|my cart|shopping bag|auch gefallen|auch interessieren|kauften auch
+        zuletzt angesehen|kürzlich angesehen|zuletzt gesehen|ähnliche|empfehlungen|empfohlen|wir empfehlen|passend dazu
+        passt dazu|ihr warenkorb|dein warenkorb|aimerez aussi|aimerez également|aussi aimer|également aimer|vous plaire
+        vous intéresser|également acheté|aussi acheté|similaires|récemment consultés|consultés récemment|vus récemment
+        récemment vus|recommandés|recommandations|produits associés|votre panier|mon panier|puede gustar|pueda gustar
+        podría gustar|puede interesar|podría interesar|también compraron|vistos recientemente|relacionados|similares
+        recomendados|recomendamos|tu carrito|tu cesta|piacerti|interessarti|anche piacere|visti di recente|correlati
+        simili|consigliati|tuo carrello|pode gostar|vistos recentemente|semelhantes|ook leuk|ook interessant
+        bekeken ook|kochten ook|recent bekeken|laatst bekeken|gerelateerde|vergelijkbare|aanbevolen|också gillar
+        också gilla|även gillar|köpte också|köpte även|senast visade|relaterade|liknande|rekommenderade|også lide
+        også like|købte også|kjøpte også|senest sete|sist sett|relaterede|relaterte|lignende|anbefalede|anbefalte
+        myös pitää|viimeksi katsotut|suosittelemme|się spodobać|ostatnio oglądane|podobne|polecane|polecamy
+        kupili również|mohlo by se vám|naposledy prohlížené|podobné|související|doporučujeme|hasonló|ajánlott
+        produse similare|recomandate|может понравиться|могут понравиться|вы смотрели|недавно просмотренные|похожие
+        рекомендуем|также покупают|ви переглядали|схожі|benzer ürünler|ilginizi çekebilir|önerilen|son gezdikleriniz
+        おすすめ|オススメ|関連商品|最近見た|最近チェック|閲覧履歴|こちらも|一緒に購入|猜你喜欢|猜你喜歡|推荐|推薦
+        最近浏览|最近瀏覽|相关商品|相關商品|추천|최근 본|관련 상품|함께 구매""",
     "other": "related searches|related categories|similar searches|sort by recommended|ähnliche suchanfragen",
-    "promoted": """best sellers|bestsellers|best seller|bestseller|best selling|top sellers|topseller|top rated|top picks
-        featured|trending|popular|new arrivals|deals of the|deal of the|staff picks|our picks|favourites|favorites|beliebte
-        highlights|meilleures ventes|coups de cœur|más vendidos|destacados|più venduti|in evidenza|mais vendidos|populaire
-        bästsäljare|populära|bestsellery|nejprodávanější|хиты продаж|популярные|çok satanlar|ランキング|人気|热销|熱銷|인기""",
+    "promoted": """best sellers|bestsellers|best seller|bestseller|best selling|top sellers|topseller|top rated
+        top picks|featured|trending|popular|new arrivals|deals of the|deal of the|staff picks|our picks|favourites
+        favorites|beliebte|highlights|meilleures ventes|coups de cœur|más vendidos|destacados|più venduti|in evidenza
+        mais vendidos|populaire|bästsäljare|populära|bestsellery|nejprodávanější|хиты продаж|популярные|çok satanlar
+        ランキング|人気|热销|熱銷|인기""",
 }
 
 # Whole texts in a card that are never its name.
 CARD_WORDS = {
-    "action": """add to cart|add to basket|add to bag|add to trolley|add|buy|buy now|shop now|order|order now|quick view
-        quickview|quick shop|quick add|quick buy|quick look|view|view product|view details|view item|view more|see details
-        see more|see options|details|more|more info|more details|read more|learn more|choose options|select options|select
-        options|compare|add to compare|wishlist|wish list|add to wishlist|add to wish list|add to favorites|remove|share
-        write a review|in den warenkorb|in den einkaufswagen|kaufen|jetzt kaufen|bestellen|zum produkt|zum artikel|ansehen
-        mehr|mehr erfahren|merken|merkzettel|vergleichen|schnellansicht|ajouter au panier|ajouter|acheter|voir|voir le produit
-        détails|en savoir plus|aperçu rapide|comparer|añadir al carrito|agregar al carrito|añadir a la cesta|añadir|comprar
-        ver|ver más|ver producto|detalles|vista rápida|aggiungi al carrello|acquista|dettagli|scopri|adicionar ao carrinho
-        adicionar|detalhes|in winkelwagen|in winkelmand|bekijk|bekijken|bestel|kopen|köp|lägg i varukorg|lägg i varukorgen
-        läs mer|køb|læg i kurv|kjøp|legg i handlekurv|osta|lisää ostoskoriin|do koszyka|dodaj do koszyka|kup teraz|zobacz
-        szczegóły|do košíku|koupit|detail|kosárba|adaugă în coș|в корзину|купить|подробнее|купити|sepete ekle|incele
-        カートに入れる|カートに追加|購入|購入する|詳細|詳細を見る|詳しく見る|お気に入り|加入购物车|加入購物車|立即购买|查看详情|장바구니
-        장바구니 담기|구매하기|상세보기""",
-    "badge": """sale|on sale|new|new in|new arrival|hot|offer|special offer|deal|clearance|best seller|bestseller|top seller
-        top rated|exclusive|limited edition|save|off|up to|free shipping|free delivery|from|only|now|was|each|or|price
-        regular price|sale price|unit price|per|starting at|as low as|our price|list price|rrp|msrp|colors|colours|color
-        colour|sizes|reviews|review|no reviews|neu|angebot|reduziert|ab|nur|statt|preis|uvp|farben|nouveau|nouveauté|promo
-        soldes|à partir de|dès|prix|nuevo|novedad|oferta|desde|precio|nuovo|novità|offerta|da|prezzo|novo|preço|nieuw
-        aanbieding|vanaf|prijs|nyhet|nyhed|rea|tilbud|från|fra|pris|nowość|promocja|od|cena|novinka|akce|новинка|скидка|хит
-        от|цена|yeni|indirim|fiyat|新着|新商品|セール|送料無料|税込|税抜|価格|新品|包邮|价格|신상품|무료배송|판매가""",
-    "sponsored": """sponsored|sponsored product|ad|advertisement|promoted|gesponsert|anzeige|werbung|sponsorisé|publicité
-        patrocinado|publicidad|sponsorizzato|gesponsord|sponsrad|sponsoreret|sponset|sponsorowane|sponzorováno|reklama
-        реклама|sponsorlu|スポンサー|広告|广告|廣告|광고""",
-    "no price": """price on request|price on application|poa|call for price|call for pricing|request a quote|get a quote
-        contact us for price|see price in cart|login to see price|log in for price|coming soon|preis auf anfrage|auf anfrage
-        prix sur demande|sur devis|precio a consultar|consultar precio|prezzo su richiesta|sob consulta|prijs op aanvraag
-        pris på förfrågan|zapytaj o cenę|cena na dotaz|цена по запросу|お問い合わせ|价格面议|가격 문의""",
+    "action": """add to cart|add to basket|add to bag|add to trolley|add|buy|buy now|shop now|order|order now
+        quick view|quickview|quick shop|quick add|quick buy|quick look|view|view product|view details|view item
+        view more|see details|see more|see options|details|more|more info|more details|read more|learn more
+        choose options|select options|select|options|compare|add to compare|wishlist|wish list|add to wishlist
+        add to wish list|add to favorites|remove|share|write a review|in den warenkorb|in den einkaufswagen|kaufen
+        jetzt kaufen|bestellen|zum produkt|zum artikel|ansehen|mehr|mehr erfahren|merken|merkzettel|vergleichen
+        schnellansicht|ajouter au panier|ajouter|acheter|voir|voir le produit|détails|en savoir plus|aperçu rapide
+        comparer|añadir al carrito|agregar al carrito|añadir a la cesta|añadir|comprar|ver|ver más|ver producto
+        detalles|vista rápida|aggiungi al carrello|acquista|dettagli|scopri|adicionar ao carrinho|adicionar|detalhes
+        in winkelwagen|in winkelmand|bekijk|bekijken|bestel|kopen|köp|lägg i varukorg|lägg i varukorgen|läs mer|køb
+        læg i kurv|kjøp|legg i handlekurv|osta|lisää ostoskoriin|do koszyka|dodaj do koszyka|kup teraz|zobacz|szczegóły
+        do košíku|koupit|detail|kosárba|adaugă în coș|в корзину|купить|подробнее|купити|sepete ekle|incele
+        カートに入れる|カートに追加|購入|購入する|詳細|詳細を見る|詳しく見る|お気に入り|加入购物车|加入購物車|立即购买
+        查看详情|장바구니|장바구니 담기|구매하기|상세보기""",
+    "badge": """sale|on sale|new|new in|new arrival|hot|offer|special offer|deal|clearance|best seller|bestseller
+        top seller|top rated|exclusive|limited edition|save|off|up to|free shipping|free delivery|from|only|now|was
+        each|or|price|regular price|sale price|unit price|per|starting at|as low as|our price|list price|rrp|msrp
+        colors|colours|color|colour|sizes|reviews|review|no reviews|neu|angebot|reduziert|ab|nur|statt|preis|uvp|farben
+        nouveau|nouveauté|promo|soldes|à partir de|dès|prix|nuevo|novedad|oferta|desde|precio|nuovo|novità|offerta|da
+        prezzo|novo|preço|nieuw|aanbieding|vanaf|prijs|nyhet|nyhed|rea|tilbud|från|fra|pris|nowość|promocja|od|cena
+        novinka|akce|новинка|скидка|хит|от|цена|yeni|indirim|fiyat|新着|新商品|セール|送料無料|税込|税抜|価格|新品|包邮
+        价格|신상품|무료배송|판매가""",
+    "sponsored": """sponsored|sponsored product|ad|advertisement|promoted|gesponsert|anzeige|werbung|sponsorisé
+        publicité|patrocinado|publicidad|sponsorizzato|gesponsord|sponsrad|sponsoreret|sponset|sponsorowane
+        sponzorováno|reklama|реклама|sponsorlu|スポンサー|広告|广告|廣告|광고""",
+    "no price": """price on request|price on application|poa|call for price|call for pricing|request a quote
+        get a quote|contact us for price|see price in cart|login to see price|log in for price|coming soon
+        preis auf anfrage|auf anfrage|prix sur demande|sur devis|precio a consultar|consultar precio
+        prezzo su richiesta|sob consulta|prijs op aanvraag|pris på förfrågan|zapytaj o cenę|cena na dotaz
+        цена по запросу|お問い合わせ|价格面议|가격 문의""",
 }
 
 # Table headings, and labels in a card.
 FIELD_LABELS = {
-    "sku": """sku|item no|item number|item #|item code|part no|part number|part #|product code|product no|product number
-        stock code|cat no|catalog no|catalogue no|article no|article number|art no|order code|code|ref|reference|art nr|artnr
-        artikelnummer|artikel nr|artikelnr|bestellnummer|bestell nr|best nr|réf|référence|code article|referencia|código|cód
-        codice|cod|codice articolo|referência|varenr|varenummer|tuotenumero|kod|kod produktu|indeks|kód|cikkszám|артикул|арт
-        код|код товара|ürün kodu|stok kodu|品番|型番|商品番号|商品コード|货号|貨號|商品编号|상품코드|품번""",
+    "sku": """sku|item no|item number|item #|item code|part no|part number|part #|product code|product no
+        product number|stock code|cat no|catalog no|catalogue no|article no|article number|art no|order code|code|ref
+        reference|art nr|artnr|artikelnummer|artikel nr|artikelnr|bestellnummer|bestell nr|best nr|réf|référence
+        code article|referencia|código|cód|codice|cod|codice articolo|referência|varenr|varenummer|tuotenumero|kod
+        kod produktu|indeks|kód|cikkszám|артикул|арт|код|код товара|ürün kodu|stok kodu|品番|型番|商品番号|商品コード
+        货号|貨號|商品编号|상품코드|품번""",
     "gtin": "ean|gtin|upc|isbn|barcode|jan|jan コード",
-    "brand": """brand|brand name|manufacturer|make|maker|vendor|marke|hersteller|marque|fabricant|marca|fabricante|produttore|merk
-        fabrikant|märke|varumärke|mærke|merke|merkki|marka|producent|značka|výrobce|márka|gyártó|бренд|производитель|виробник
-        ブランド|メーカー|品牌|브랜드|제조사""",
-    "name": """name|product|product name|item|item name|title|article|model|produkt|produktname|artikel|artikelname|bezeichnung
-        artikelbezeichnung|titel|produit|nom|désignation|libellé|titre|producto|nombre|artículo|título|prodotto|nome|articolo
-        titolo|produto|naam|namn|benämning|navn|vare|tuote|nimi|nazwa|název|zboží|termék|megnevezés|produs|denumire|товар
-        название|наименование|назва|ürün|ürün adı|商品|商品名|品名|名称|商品名称|名稱|상품|상품명|제품명""",
-    "description": """description|beschreibung|descripción|descrizione|descrição|omschrijving|beskrivning|beskrivelse|opis
-        popis|описание|açıklama|説明|描述|설명""",
-    "regular_price": """list price|rrp|msrp|was|old price|regular price|retail price|uvp|listenpreis|statt|prix conseillé
-        ancien prix|precio anterior|prezzo di listino|adviesprijs|старая цена|定価|原价|정가""",
-    "price": """price|our price|your price|sale price|unit price|net price|cost|now|preis|einzelpreis|stückpreis|prix|tarif
-        precio|pvp|prezzo|preço|prijs|pris|hinta|cena|ár|preț|цена|стоимость|ціна|fiyat|価格|販売価格|単価|値段|价格|單價|单价|價格
-        售价|가격|판매가""",
+    "brand": """brand|brand name|manufacturer|make|maker|vendor|marke|hersteller|marque|fabricant|marca|fabricante
+        produttore|merk|fabrikant|märke|varumärke|mærke|merke|merkki|marka|producent|značka|výrobce|márka|gyártó|бренд
+        производитель|виробник|ブランド|メーカー|品牌|브랜드|제조사""",
+    "name": """name|product|product name|item|item name|title|article|model|produkt|produktname|artikel|artikelname
+        bezeichnung|artikelbezeichnung|titel|produit|nom|désignation|libellé|titre|producto|nombre|artículo|título
+        prodotto|nome|articolo|titolo|produto|naam|namn|benämning|navn|vare|tuote|nimi|nazwa|název|zboží|termék
+        megnevezés|produs|denumire|товар|название|наименование|назва|ürün|ürün adı|商品|商品名|品名|名称|商品名称|名稱
+        상품|상품명|제품명""",
+    "description": """description|beschreibung|descripción|descrizione|descrição|omschrijving|beskrivning|beskrivelse
+        opis|popis|описание|açıklama|説明|描述|설명""",
+    "regular_price": """list price|rrp|msrp|was|old price|regular price|retail price|uvp|listenpreis|statt
+        prix conseillé|ancien prix|precio anterior|prezzo di listino|adviesprijs|старая цена|定価|原价|정가""",
+    "price": """price|our price|your price|sale price|unit price|net price|cost|now|preis|einzelpreis|stückpreis|prix
+        tarif|precio|pvp|prezzo|preço|prijs|pris|hinta|cena|ár|preț|цена|стоимость|ціна|fiyat|価格|販売価格|単価|値段
+        价格|單價|单价|價格|售价|가격|판매가""",
     "availability": """availability|stock|in stock|available|status|verfügbarkeit|lager|bestand|lieferbar|disponibilité
-        disponibilidad|disponibilità|estoque|voorraad|lagerstatus|dostępność|dostupnost|наличие|stok|在庫|库存|庫存|재고""",
+        disponibilidad|disponibilità|estoque|voorraad|lagerstatus|dostępność|dostupnost|наличие|stok|在庫|库存|庫存
+        재고""",
     "rating": "rating|stars|bewertung|note|valoración|valutazione|ocena|рейтинг|評価|评分|평점",
     "review_count": "reviews|bewertungen|avis|opiniones|recensioni|opinie|отзывы",
     "other": """shipping|delivery|postage|saving|you save|discount|weight|price per|price /|versand|grundpreis|gewicht
         livraison|poids|envío|peso|spedizione|frete|verzending|frakt|dostawa|doprava|доставка|送料""",
-    "total": """total|subtotal|line total|summe|gesamt|gesamtpreis|zwischensumme|sous total|totale|totaal|razem|celkem|итого
-        сумма|小計|合計|小计|합계""",
+    "total": """total|subtotal|line total|summe|gesamt|gesamtpreis|zwischensumme|sous total|totale|totaal|razem|celkem
+        итого|сумма|小計|合計|小计|합계""",
 }
-YES_WORDS = frozenset("yes ja oui sí si sì sim tak ano да evet ✓ ✔ ○ あり 有".split())
-NO_WORDS = frozenset("no nein non não nee nej nei nie ne нет hayır 0 ✗ ✘ × なし 无".split())
+YES_WORDS = word_set("yes ja oui sí si sì sim tak ano да evet ✓ ✔ ○ あり 有")
+NO_WORDS = word_set("no nein non não nee nej nei nie ne нет hayır 0 ✗ ✘ × なし 无")

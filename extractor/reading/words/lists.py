@@ -1,12 +1,5 @@
-"""Word lists are written as plain text, which is easier to read and to extend than quoted strings."""
+"""Long lists of single words, written as running text."""
 
 
-def words(text: str) -> frozenset[str]:
-    """The words between white space."""
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
-
-
-def phrases(text: str) -> tuple[str, ...]:
-    """The phrases between "|" and line ends, in order."""
-    found = (phrase.strip() for line in text.splitlines() for phrase in line.split("|"))
-    return tuple(dict.fromkeys(filter(None, found)))

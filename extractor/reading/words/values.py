@@ -1,24 +1,26 @@
 """The words around prices, stock, ratings and counts. Phrases stand between "|" or line ends; "#" is any number."""
 
-COMMA_LANGUAGES = frozenset(
-    """de fr es it pt nl pl cs sk sl hr sr bs bg ro hu ru uk be sv da no nb nn fi is et lv lt el tr ca eu gl id vi sq mk
-    az kk ka hy af""".split()
+from extractor.reading.words.lists import word_set
+
+COMMA_LANGUAGES = word_set(
+    """de fr es it pt nl pl cs sk sl hr sr bs bg ro hu ru uk be sv da no nb nn fi is et lv lt el tr ca eu gl id vi
+    sq mk az kk ka hy af"""
 )
-POINT_REGIONS = frozenset("de-ch de-li it-ch es-mx es-us es-pe es-pr es-do es-gt es-pa es-419".split())
+POINT_REGIONS = word_set("de-ch de-li it-ch es-mx es-us es-pe es-pr es-do es-gt es-pa es-419")
 MULTIPLIERS = {"k": 1000, "K": 1000, "тыс": 1000, "千": 1000, "천": 1000, "万": 10_000, "萬": 10_000, "만": 10_000}
 
-_NET = """ex vat|exc vat|excl vat|excluding vat|+ vat|plus vat|without vat|ex tax|excl tax|excluding tax|ex gst|excl gst
-    net|netto|nettopreis|zzgl mwst|zzgl # % mwst|zzgl ust|exkl mwst|exkl # % mwst|ohne mwst|ht|hors taxes|htva|sin iva
-    + iva|iva esclusa|iva excl|sem iva|s / iva|excl btw|ex btw|exkl moms|ekskl moms|ex moms|eks mva|ekskl mva|bez dph
-    brez ddv|bez pdv|be pvm|bez pvn|alv 0 %|nettó|χωρίς φπα|без ддс|hors tva|iva no incluido
-    bez vat|без ндс|без пдв|+ kdv|kdv hariç|+ áfa|fără tva|税抜|税抜き|税別|本体|本体価格|税抜価格|+ 税|不含税|未稅|부가세 별도"""
+_NET = """ex vat|exc vat|excl vat|excluding vat|+ vat|plus vat|without vat|ex tax|excl tax|excluding tax|ex gst
+    excl gst|net|netto|nettopreis|zzgl mwst|zzgl # % mwst|zzgl ust|exkl mwst|exkl # % mwst|ohne mwst|ht|hors taxes|htva
+    sin iva|+ iva|iva esclusa|iva excl|sem iva|s / iva|excl btw|ex btw|exkl moms|ekskl moms|ex moms|eks mva|ekskl mva
+    bez dph|brez ddv|bez pdv|be pvm|bez pvn|alv 0 %|nettó|χωρίς φπα|без ддс|hors tva|iva no incluido|bez vat|без ндс
+    без пдв|+ kdv|kdv hariç|+ áfa|fără tva|税抜|税抜き|税別|本体|本体価格|税抜価格|+ 税|不含税|未稅|부가세 별도"""
 _GROSS = """inc vat|incl vat|including vat|with vat|inc tax|incl tax|including tax|inc gst|incl gst|brutto|inkl mwst
     inkl # % mwst|inkl ust|ttc|tvac|con iva|iva incluido|iva inclusa|iva incl|com iva|incl btw|inkl moms|inkl mva|s dph
     vč dph|včetně dph|z vat|с ндс|з пдв|kdv dahil|cu tva|税込|税込み|税込価格|含税|含稅|부가세 포함"""
-_MEASURES = """kg|g|gr|mg|l|ml|cl|dl|lt|ltr|litre|liter|litro|kilo|kilogramm|lb|lbs|oz|fl oz|ounce|gal|m|qm|sq|sqm|ft|foot
-    metre|meter|mètre|metro|wash|load|wl|count|ct|serving|sheet|кг|г|л|мл|м""".replace("\n", "|").split("|")
-_PIECES = """each|ea|unit|item|piece|pc|pcs|stück|stk|st|pièce|unité|ud|unidad|un|pz|pezzo|stuk|szt|ks|kpl|шт|adet|個|本|枚
-    件|개""".replace("\n", "|").split("|")
+_MEASURES = """kg|g|gr|mg|l|ml|cl|dl|lt|ltr|litre|liter|litro|kilo|kilogramm|lb|lbs|oz|fl oz|ounce|gal|m|qm|sq|sqm|ft
+    foot|metre|meter|mètre|metro|wash|load|wl|count|ct|serving|sheet|кг|г|л|мл|м""".replace("\n", "|").split("|")
+_PIECES = """each|ea|unit|item|piece|pc|pcs|stück|stk|st|pièce|unité|ud|unidad|un|pz|pezzo|stuk|szt|ks|kpl|шт|adet|個
+    本|枚|件|개""".replace("\n", "|").split("|")
 _PERIODS = """month|mo|mth|week|wk|fortnight|monat|mon|mois|mes|mês|mese|maand|mnd|mån|md|kk|mies|měs|мес|ay|月
     월""".replace("\n", "|").split("|")
 _PER = ("/", "per", "pro", "je", "par", "le", "por", "al", "el", "pr", "za", "за", "a")
@@ -37,43 +39,47 @@ def _per(units: list[str]) -> str:
 # What the words before an amount make of it. "list" is a regular price that is also the price when it stands alone.
 BEFORE_PRICE = {
     "was": """was|previously|previous price|old price|originally|orig|before|compare at|compare at price|compare to|rrp
-        msrp|srp|rrp price|retail value|valued at|comp value|est retail|uvp|statt|vorher|bisher|ehemals|alter preis|früher
-        avant|au lieu de|ancien prix|prix conseillé|prix barré|pvc|antes|precio anterior|pvpr|pvp recomendado|prima|anziché
-        invece di|prezzo consigliato|prezzo precedente|preço anterior|adviesprijs|oude prijs|tidigare|tidigare pris|före
-        rek pris|før|førpris|veil pris|vejl pris|ennen|ovh|stara cena|poprzednia cena|původně|původní cena|pôvodná cena
-        старая цена|было|стара ціна|eski fiyat|preț vechi|prp|参考価格|希望小売価格|原价|原價|市场价|划线价|소비자가""",
-    "list": """regular price|regular|reg|reg price|regularly|list price|list|retail price|retail|original price|normal price
-        normally|typical price|typical|standard price|full price|mrp|m r p|normaler preis|regulärer preis|normalpreis
-        listenpreis|originalpreis|ursprünglich|ursprünglicher preis|prix habituel|prix normal|prix régulier|prix initial
-        prix d origine|prix de base|precio habitual|precio regular|precio normal|precio original|prezzo di listino
-        prezzo normale|prezzo originale|preço normal|preço original|normale prijs|oorspronkelijke prijs|ord pris
-        ordinarie pris|normalpris|ordinær pris|normaalihinta|cena regularna|cena katalogowa|běžná cena|обычная цена
-        eredeti ár|通常価格|定価|定价|定價|정가|정상가""",
-    "sale": """now|now only|now from|sale|sale price|our price|your price|special price|offer price|current price|deal price
-        final price|discounted price|jetzt|nur|jetzt nur|verkaufspreis|sonderpreis|angebotspreis|aktueller preis|maintenant
-        prix soldé|prix promotionnel|prix actuel|ahora|precio de oferta|precio actual|ora|prezzo scontato|agora|nu
-        aanbiedingsprijs|nå|nyt|teraz|cena promocyjna|nyní|сейчас|セール価格|販売価格|特価|现价|售价|特價|판매가|할인가""",
-    "saving": """save|save up to|you save|saving|savings|discount|coupon|rebate|cashback|sie sparen|du sparst|spare|sparen
-        ersparnis|rabatt|économisez|economisez|économie|remise|réduction|ahorra|ahorras|ahorro|descuento|risparmi|risparmia
-        sconto|economize|poupe|desconto|bespaar|je bespaart|korting|spara|spar|du sparer|säästä|oszczędzasz|zniżka|ušetříte
-        sleva|экономия|скидка|выгода|знижка|割引|立减|立省|优惠券|적립|적립금|ポイント""",
+        msrp|srp|rrp price|retail value|valued at|comp value|est retail|uvp|statt|vorher|bisher|ehemals|alter preis
+        früher|avant|au lieu de|ancien prix|prix conseillé|prix barré|pvc|antes|precio anterior|pvpr|pvp recomendado
+        prima|anziché|invece di|prezzo consigliato|prezzo precedente|preço anterior|adviesprijs|oude prijs|tidigare
+        tidigare pris|före|rek pris|før|førpris|veil pris|vejl pris|ennen|ovh|stara cena|poprzednia cena|původně
+        původní cena|pôvodná cena|старая цена|было|стара ціна|eski fiyat|preț vechi|prp|参考価格|希望小売価格|原价|原價
+        市场价|划线价|소비자가""",
+    "list": """regular price|regular|reg|reg price|regularly|list price|list|retail price|retail|original price
+        normal price|normally|typical price|typical|standard price|full price|mrp|m r p|normaler preis|regulärer preis
+        normalpreis|listenpreis|originalpreis|ursprünglich|ursprünglicher preis|prix habituel|prix normal|prix régulier
+        prix initial|prix d origine|prix de base|precio habitual|precio regular|precio normal|precio original
+        prezzo di listino|prezzo normale|prezzo originale|preço normal|preço original|normale prijs
+        oorspronkelijke prijs|ord pris|ordinarie pris|normalpris|ordinær pris|normaalihinta|cena regularna
+        cena katalogowa|běžná cena|обычная цена|eredeti ár|通常価格|定価|定价|定價|정가|정상가""",
+    "sale": """now|now only|now from|sale|sale price|our price|your price|special price|offer price|current price
+        deal price|final price|discounted price|jetzt|nur|jetzt nur|verkaufspreis|sonderpreis|angebotspreis
+        aktueller preis|maintenant|prix soldé|prix promotionnel|prix actuel|ahora|precio de oferta|precio actual|ora
+        prezzo scontato|agora|nu|aanbiedingsprijs|nå|nyt|teraz|cena promocyjna|nyní|сейчас|セール価格|販売価格|特価
+        现价|售价|特價|판매가|할인가""",
+    "saving": """save|save up to|you save|saving|savings|discount|coupon|rebate|cashback|sie sparen|du sparst|spare
+        sparen|ersparnis|rabatt|économisez|economisez|économie|remise|réduction|ahorra|ahorras|ahorro|descuento
+        risparmi|risparmia|sconto|economize|poupe|desconto|bespaar|je bespaart|korting|spara|spar|du sparer|säästä
+        oszczędzasz|zniżka|ušetříte|sleva|экономия|скидка|выгода|знижка|割引|立减|立省|优惠券|적립|적립금|ポイント""",
     "shipping": """shipping|shipping cost|delivery|postage|p p|freight|orders over|orders of|orders above|shipping over
         shipping on|delivery over|spend|versand|versandkosten|versandkostenfrei|lieferung|livraison|frais de port|envío
         envio|spedizione|frete|portes|verzending|verzendkosten|frakt|fragt|levering|toimitus|dostawa|wysyłka|doprava
         доставка|kargo|szállítás|送料|运费|運費|배송비""",
-    "instalment": """payments of|payment of|instalments of|installments of|# x|# ×|# x de|# x sem juros de
-        pay in #|monthly|per month|finance from|raten|raten à|raten von|monatlich|mtl|monatsrate|fois|mensualités|cuotas
-        cuotas de|plazos de|meses de|rate da|rate di|parcelas de|termijnen van|raty|rata|splátky|в рассрочку|taksit|月々|分割""",
-    "unit": "unit price|price per|grundpreis|prix au|prix unitaire|precio por|prezzo al|jämförpris|jfr pris|jmf|kilopris|kilopreis|kg preis|literpreis|"
+    "instalment": """payments of|payment of|instalments of|installments of|# x|# ×|# x de|# x sem juros de|pay in #
+        monthly|per month|finance from|raten|raten à|raten von|monatlich|mtl|monatsrate|fois|mensualités|cuotas
+        cuotas de|plazos de|meses de|rate da|rate di|parcelas de|termijnen van|raty|rata|splátky|в рассрочку|taksit
+        月々|分割""",
+    "unit": "unit price|price per|grundpreis|prix au|prix unitaire|precio por|prezzo al|jämförpris|"
+    "jfr pris|jmf|kilopris|kilopreis|kg preis|literpreis|"
     "cena za|あたり|当たり|单价|" + "|".join(form.format(unit) for form in _UNIT_LABELS for unit in _MEASURES),
     "member": """member|members|member price|members price|club price|clubcard price|loyalty price|with card|prime price
         vip price|subscribe|subscribe save|subscribe and save|with code|with coupon|mitgliederpreis|mitglieder|clubpreis
         mit kundenkarte|prix membre|prix adhérent|prix club|precio socio|precio club|prezzo soci|ledenprijs|medlemspris
         klubbpris|cena klubowa|z kodem|s kódem|по карте|会員価格|会员价|會員價|회원가""",
     # Shops in the EU must name the lowest price of the last 30 days.
-    "history": """lowest price|lowest recent price|niedrigster preis|niedrigster gesamtpreis|tage bestpreis|prix le plus bas
-        precio más bajo|prezzo più basso|preço mais baixo|laagste prijs|lägsta pris|laveste pris|alin hinta|najniższa cena
-        nejnižší cena""",
+    "history": """lowest price|lowest recent price|niedrigster preis|niedrigster gesamtpreis|tage bestpreis
+        prix le plus bas|precio más bajo|prezzo più basso|preço mais baixo|laagste prijs|lägsta pris|laveste pris
+        alin hinta|najniższa cena|nejnižší cena""",
     "other": """deposit|pfand|éco part|éco participation|ecotaxe|dont|statiegeld|+ pant|subtotal
         zwischensumme|sous total|worth|# for|# für|# pour|# voor|# för|under|unter|moins de|menos de""",
     "net": _NET,
@@ -94,8 +100,8 @@ AFTER_PRICE = {
     + "|p / m|pm|pcm|monthly|mtl|monatlich|im monat|x #|× #|sem juros|sin intereses|в месяц",
     "saving": """off|discount|savings|saved|cashback|coupon|rabatt|gespart|sparen|günstiger|de réduction|de remise
         d économie|de descuento|dto|di sconto|de desconto|korting|taniej|indirim|引|オフ|お得|相当|할인|적립""",
-    "shipping": """shipping|delivery|postage|p p|versand|versandkosten|de livraison|de frais de port|de envío|di spedizione
-        de frete|verzendkosten|frakt|fragt|za dostawę|以上|이상""",
+    "shipping": """shipping|delivery|postage|p p|versand|versandkosten|de livraison|de frais de port|de envío
+        di spedizione|de frete|verzendkosten|frakt|fragt|za dostawę|以上|이상""",
     "member": "for members|members|member price|with code|with coupon|with card|with clubcard|clubcard price|"
     "für mitglieder|mit code|avec la carte|no pix|по карте",
     "was": "rrp|msrp|uvp|value",
@@ -105,62 +111,67 @@ AFTER_PRICE = {
 }
 
 # Words that may stand between a label and its amount, and between the ends of a range.
-LABEL_FILLERS = frozenset(
-    "from of at is only up to about ab von de da a à partir desde dès od fra från van от + = / % #".split()
+LABEL_FILLERS = word_set(
+    """from of at is only up to about ab von de da a à partir desde dès od fra från van от + = / % #"""
 )
-RANGE_WORDS = frozenset("- ~ to bis à a al tot till til do до から".split())
+RANGE_WORDS = word_set("- ~ to bis à a al tot till til do до から")
 # "De 100 por 80": the first amount is the old price when the second follows one of these.
 NEW_PRICE_WORDS = frozenset({"por", "voor"})
 
 STOCK = {
-    "OutOfStock": """out of stock|outofstock|sold out|soldout|not in stock|no stock|unavailable|not available|discontinued
-        no longer available|not currently available|no longer in stock|not currently in stock|notify me|email me when
-        notify me when available|notify me when in stock|notify me when back in stock|email when available
-        email me when available|when back in stock|when available|back in stock soon|ausverkauft|vergriffen|nicht lieferbar
-        nicht verfügbar|nicht auf lager|nicht vorrätig|nicht mehr lieferbar|nicht mehr verfügbar|nicht am lager
-        nicht lagernd|nicht erhältlich|bald wieder verfügbar|bald wieder lieferbar|épuisé|épuisée|epuise|rupture de stock
-        en rupture|rupture|indisponible|non disponible|plus disponible|pas disponible|plus en stock|pas en stock|hors stock
-        agotado|agotada|sin stock|sin existencias|no disponible|no está disponible|fuera de stock|esaurito|esaurita
-        non disponibile|non è disponibile|non più disponibile|esgotado|esgotada|indisponível|não disponível|sem estoque
-        sem stock|fora de estoque|uitverkocht|niet op voorraad|niet leverbaar|niet beschikbaar|niet meer leverbaar
-        geen voorraad|slut i lager|slutsåld|slutsålt|tillfälligt slut|ej i lager|inte i lager|udsolgt|ikke på lager|utsolgt
-        loppuunmyyty|loppu varastosta|tilapäisesti loppu|ei varastossa|ei saatavilla|niedostępny|niedostępna|niedostępne
-        brak w magazynie|brak na stanie|brak towaru|wyprzedane|wyprzedany|vyprodáno|není skladem|nedostupné|vypredané
-        nie je skladom|elfogyott|nincs raktáron|nincs készleten|stoc epuizat|indisponibil|нет в наличии|не в наличии
-        распродано|нет на складе|закончился|немає в наявності|изчерпан|εξαντλήθηκε|μη διαθέσιμο|tükendi|stokta yok
-        在庫なし|在庫無し|在庫切れ|売り切れ|売切れ|売切|品切れ|完売|入荷待ち|販売終了|缺货|缺貨|售罄|售完|无货|無貨|没有现货|품절|재고 없음|매진""",
+    "OutOfStock": """out of stock|outofstock|sold out|soldout|not in stock|no stock|unavailable|not available
+        discontinued|no longer available|not currently available|no longer in stock|not currently in stock|notify me
+        email me when|notify me when available|notify me when in stock|notify me when back in stock
+        email when available|email me when available|when back in stock|when available|back in stock soon|ausverkauft
+        vergriffen|nicht lieferbar|nicht verfügbar|nicht auf lager|nicht vorrätig|nicht mehr lieferbar
+        nicht mehr verfügbar|nicht am lager|nicht lagernd|nicht erhältlich|bald wieder verfügbar|bald wieder lieferbar
+        épuisé|épuisée|epuise|rupture de stock|en rupture|rupture|indisponible|non disponible|plus disponible
+        pas disponible|plus en stock|pas en stock|hors stock|agotado|agotada|sin stock|sin existencias|no disponible
+        no está disponible|fuera de stock|esaurito|esaurita|non disponibile|non è disponibile|non più disponibile
+        esgotado|esgotada|indisponível|não disponível|sem estoque|sem stock|fora de estoque|uitverkocht
+        niet op voorraad|niet leverbaar|niet beschikbaar|niet meer leverbaar|geen voorraad|slut i lager|slutsåld
+        slutsålt|tillfälligt slut|ej i lager|inte i lager|udsolgt|ikke på lager|utsolgt|loppuunmyyty|loppu varastosta
+        tilapäisesti loppu|ei varastossa|ei saatavilla|niedostępny|niedostępna|niedostępne|brak w magazynie
+        brak na stanie|brak towaru|wyprzedane|wyprzedany|vyprodáno|není skladem|nedostupné|vypredané|nie je skladom
+        elfogyott|nincs raktáron|nincs készleten|stoc epuizat|indisponibil|нет в наличии|не в наличии|распродано
+        нет на складе|закончился|немає в наявності|изчерпан|εξαντλήθηκε|μη διαθέσιμο|tükendi|stokta yok|在庫なし
+        在庫無し|在庫切れ|売り切れ|売切れ|売切|品切れ|完売|入荷待ち|販売終了|缺货|缺貨|售罄|售完|无货|無貨|没有现货
+        품절|재고 없음|매진""",
     "PreOrder": """pre order|preorder|pre orders|pre sale|presale|available for pre order|available to pre order
         available for preorder|vorbestellen|vorbestellung|vorbestellbar|précommande|précommander|pré commande|preventa
-        pre venta|reserva ya|preordine|preordina|pre ordine|pré venda|pré encomenda|voorbestellen|voorbestelling|förbeställ
-        förhandsboka|forudbestil|forudbestilling|forhåndsbestill|ennakkotilaus|ennakkotilaa|przedsprzedaż|předobjednávka
-        předobjednat|előrendelés|precomandă|предзаказ|передзамовлення|ön sipariş|予約受付中|予約商品|予約販売|予約する|预售|预订|預購
-        예약 판매|예약 주문|사전 예약""",
+        pre venta|reserva ya|preordine|preordina|pre ordine|pré venda|pré encomenda|voorbestellen|voorbestelling
+        förbeställ|förhandsboka|forudbestil|forudbestilling|forhåndsbestill|ennakkotilaus|ennakkotilaa|przedsprzedaż
+        předobjednávka|předobjednat|előrendelés|precomandă|предзаказ|передзамовлення|ön sipariş|予約受付中|予約商品
+        予約販売|予約する|预售|预订|預購|예약 판매|예약 주문|사전 예약""",
     "InStock": """in stock|instock|low stock|limited stock|limited availability|limitedavailability|only # left|# left
-        few left|last one|almost sold out|nearly sold out|almost gone|ready to ship|ships today|available now|onlineonly
-        instoreonly|auf lager|am lager|lagernd|vorrätig|ab lager|sofort lieferbar|sofort verfügbar|sofort versandfertig
-        fast ausverkauft|nur noch # verfügbar|en stock|bientôt épuisé|presque épuisé|hay existencias|en existencia
-        últimas unidades|casi agotado|in magazzino|disponibilità immediata|quasi esaurito|em estoque|em stock|op voorraad
-        direct leverbaar|bijna uitverkocht|i lager|på lager|varastossa|w magazynie|na stanie|skladem|skladom|na sklade
-        raktáron|készleten|în stoc|in stoc|в наличии|в наявності|в наличност|stokta|在庫あり|在庫有り|残りわずか|残り # 点|在庫わずか
-        有货|有貨|现货|現貨|有库存|재고 있음|품절 임박""",
+        few left|last one|almost sold out|nearly sold out|almost gone|ready to ship|ships today|available now
+        onlineonly|instoreonly|auf lager|am lager|lagernd|vorrätig|ab lager|sofort lieferbar|sofort verfügbar
+        sofort versandfertig|fast ausverkauft|nur noch # verfügbar|en stock|bientôt épuisé|presque épuisé
+        hay existencias|en existencia|últimas unidades|casi agotado|in magazzino|disponibilità immediata|quasi esaurito
+        em estoque|em stock|op voorraad|direct leverbaar|bijna uitverkocht|i lager|på lager|varastossa|w magazynie
+        na stanie|skladem|skladom|na sklade|raktáron|készleten|în stoc|in stoc|в наличии|в наявності|в наличност|stokta
+        在庫あり|在庫有り|残りわずか|残り # 点|在庫わずか|有货|有貨|现货|現貨|有库存|재고 있음|품절 임박""",
     # These say "in stock" only in a very short line: "available in three colours" does not.
     "Available": """available|lieferbar|verfügbar|erhältlich|disponible|disponibles|disponibile|disponibili|disponível
         leverbaar|beschikbaar|tillgänglig|saatavilla|dostępny|dostępna|dostępne|dostupné|διαθέσιμο|mevcut""",
-    "Unknown": """back order|backorder|available on backorder|available soon|coming soon|bald verfügbar|bientôt disponible
-        in stock only|in stock soon|colors available|colours available|sizes available|options available|available in
-        disponible en|verfügbar in|erhältlich in|disponibile in|not available in|unavailable in|pickup unavailable
-        pickup available|lieferbar ab|verfügbar ab|available from|financing available""",
+    "Unknown": """back order|backorder|available on backorder|available soon|coming soon|bald verfügbar
+        bientôt disponible|in stock only|in stock soon|colors available|colours available|sizes available
+        options available|available in|disponible en|verfügbar in|erhältlich in|disponibile in|not available in
+        unavailable in|pickup unavailable|pickup available|lieferbar ab|verfügbar ab|available from
+        financing available""",
 }
 
 REVIEW_WORDS = """review|reviews|rating|ratings|votes|vote|customer reviews|customer review|bewertung|bewertungen
-    kundenbewertungen|rezensionen|avis|évaluations|commentaires|opiniones|opinión|reseña|reseñas|valoraciones|valoración
-    recensione|recensioni|avaliação|avaliações|beoordeling|beoordelingen|recensies|recension|recensioner|omdömen|betyg
-    anmeldelse|anmeldelser|omtaler|arvostelua|arvostelu|opinia|opinie|opinii|ocen|oceny|hodnocení|recenze|recenzí|recenzií
-    értékelés|vélemény|recenzii|отзыв|отзыва|отзывов|оценок|відгук|відгуки|відгуків|yorum|değerlendirme|κριτικές|件のレビュー
-    レビュー|件の評価|口コミ|条评价|条评论|人评价|评价|评论|則評價|評價|리뷰|개의 리뷰|개 리뷰|상품평|후기"""
-RATING_WORDS = """rated|rating|star|stars|stern|sterne|sternen|bewertet|bewertung|étoile|étoiles|note|noté|estrella|estrellas
-    valorado|valoración|stella|stelle|valutato|valutazione|estrela|estrelas|nota|ster|sterren|gewaardeerd|stjärnor|betyg
-    stjerner|tähteä|gwiazdek|ocena|oceniono|hvězdiček|hodnocení|csillag|рейтинг|оценка|звезд|yıldız|puan|星|評価|评分|評分|평점|별점"""
+    kundenbewertungen|rezensionen|avis|évaluations|commentaires|opiniones|opinión|reseña|reseñas|valoraciones
+    valoración|recensione|recensioni|avaliação|avaliações|beoordeling|beoordelingen|recensies|recension|recensioner
+    omdömen|betyg|anmeldelse|anmeldelser|omtaler|arvostelua|arvostelu|opinia|opinie|opinii|ocen|oceny|hodnocení|recenze
+    recenzí|recenzií|értékelés|vélemény|recenzii|отзыв|отзыва|отзывов|оценок|відгук|відгуки|відгуків|yorum
+    değerlendirme|κριτικές|件のレビュー|レビュー|件の評価|口コミ|条评价|条评论|人评价|评价|评论|則評價|評價|리뷰
+    개의 리뷰|개 리뷰|상품평|후기"""
+RATING_WORDS = """rated|rating|star|stars|stern|sterne|sternen|bewertet|bewertung|étoile|étoiles|note|noté|estrella
+    estrellas|valorado|valoración|stella|stelle|valutato|valutazione|estrela|estrelas|nota|ster|sterren|gewaardeerd
+    stjärnor|betyg|stjerner|tähteä|gwiazdek|ocena|oceniono|hvězdiček|hodnocení|csillag|рейтинг|оценка|звезд|yıldız|puan
+    星|評価|评分|評分|평점|별점"""
 # Between a rating and the top of its scale.
 OUT_OF = (
     "/",

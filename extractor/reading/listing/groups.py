@@ -1,0 +1,133 @@
+"""Finding the siblings on a page that are priced and alike, innermost first."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+from extractor.reading.document import Node
+from extractor.reading.listing import zones
+from extractor.reading.listing.columns import columns_in
+from extractor.reading.listing.shapes import Run, clusters_of, runs_of
+from extractor.reading.listing.survey import Survey, links_of, wording_of
+from extractor.reading.listing.zones import Zones, as_heading, heading_weight, own_weight
+
+SAMPLE = 8
+# A few priced lines with no link or picture may be the options of one card; more are a list.
+MAX_OPTIONS = 4
+
+_VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")
+
+
+@dataclass(slots=True)
+class Grid:
+    """Records of one template. `linked` ones lead to pages of their own; `pictured` ones have an image each."""
+
+    runs: list[Run]
+    linked: bool
+    pictured: bool
+    headed: bool
+    weight: float = zones.MAIN
+
+    @property
+    def first(self) -> Node:
+        return self.runs[0][0]
+
+    @property
+    def score(self) -> float:
+        return len(self.runs) * self.weight * (0.25 + 0.5 * self.linked + 0.25 * self.pictured + 0.1 * self.headed)
+
+
+class Groups:
+    """The groups of a page, each within one parent."""
+
+    def __init__(self, survey: Survey, places: Zones) -> None:
+        self._survey, self._zones = survey, places
+        self.containers: set[Node] = set()
+        """Elements with linked or pictured cards inside, which are therefore not cards."""
+        self._lists: set[Node] = set()
+        self.found: list[Grid] = []
+        for parent in reversed(survey.priced):
+            for group in self._groups_in(parent):
+                if group.linked or group.pictured:
+                    self.containers.add(parent)
+                elif len(group.runs) > MAX_OPTIONS:
+                    self._lists.update(islice((parent, *parent.iterancestors()), 4))
+                self.found += reversed(self._by_heading(group))
+            if parent in self.containers and (above := parent.getparent()) is not None:
+                self.containers.add(above)
+        self.found.reverse()
+
+    def is_frame(self, node: Node) -> bool:
+        """Whether an element holds a grid or the page's title, and so cannot be part of a card."""
+        return node in self.containers or node in self._zones.page
+
+    def _groups_in(self, parent: Node) -> list[Grid]:
+        survey, size = self._survey, len(parent)
+        if size < 2:
+            return []
+        priced = [child for child in parent if child in survey.priced or child in survey.priced_tails]
+        if priced and len(priced[0]) > 1 and (columns := columns_in(parent, survey)):
+            return [Grid(columns, True, columns[0][0] in survey.pictured, False)]
+        free = [child for child in priced if not self.is_frame(child)]
+        if len(free) < 2:
+            return []
+        found = self._clusters([child for child in free if child in survey.priced])
+        if size > 3 and not any(group.linked and (group.pictured or group.headed) for group in found):
+            runs = self._group(runs_of(parent, self._is_record))
+            if runs and all(self._says_more(runs, group) for group in found):
+                return [runs]
+        return found
+
+    def _clusters(self, priced: list[Node]) -> list[Grid]:
+        """The groups whose records are one element each."""
+        groups = (self._group([[card] for card in cluster]) for cluster in clusters_of(priced))
+        return [
+            group
+            for group in groups
+            if group and (group.linked or self._lists.isdisjoint(run[0] for run in group.runs))
+        ]
+
+    def _says_more(self, runs: Grid, group: Grid) -> bool:
+        """Whether the siblings around a group's elements hold the names that the elements themselves lack."""
+        if len(runs.runs) < 0.8 * len(group.runs):
+            return False
+        opens_earlier = runs.first not in self._survey.priced
+        return runs.score > group.score * 1.05 or (opens_earlier and len(runs.runs) > 2 and runs.score >= group.score)
+
+    def _is_record(self, run: Run) -> bool:
+        survey = self._survey
+        if any(map(self.is_frame, run)):
+            return False
+        return any(node in survey.with_amount or node in survey.priced_tails for node in run) and bool(wording_of(run))
+
+    def _group(self, runs: list[Run]) -> Grid | None:
+        """`runs` as a grid, unless they say nothing or all say the same, as one price written twice does."""
+        sample = runs[:: max(1, len(runs) // SAMPLE)]
+        wordings = [wording for run in sample if (wording := wording_of(run))]
+        half = len(sample) / 2
+        if len(wordings) <= half:
+            return None
+        links = {frozenset(_VARIANT.sub("", link) for link in links_of(run)) for run in sample} - {frozenset()}
+        if len(set(wordings)) < 2 and len(links) < 2:
+            return None
+        pictured = sum(any(node in self._survey.pictured for node in run) for run in sample)
+        headed = sum(any(node in self._survey.headed or node.tag == "dt" for node in run) for run in sample)
+        return Grid(runs, len(links) > max(1, half - 1), pictured > half, headed > half)
+
+    def _by_heading(self, group: Grid) -> list[Grid]:
+        """A group, weighed, and cut where a heading such as "You may also like" stands among its cards."""
+        parts = [group.runs[:1]]
+        for earlier, run in pairwise(group.runs):
+            before = run[0].getprevious()
+            if before is not None and before is not earlier[-1] and before not in self._survey.priced:
+                heading = as_heading(before)
+                if heading is not None and heading_weight(heading) != self._zones.weight(parts[-1][0][0]):
+                    parts.append([])
+            parts[-1].append(run)
+        return [replace(group, runs=part, weight=self._weight(part)) for part in parts]
+
+    def _weight(self, runs: list[Run]) -> float:
+        slides = all(own_weight(run[0]) == zones.CAROUSEL for run in runs[:3])
+        return min(self._zones.weight(runs[0][0]), zones.CAROUSEL if slides else zones.MAIN)
