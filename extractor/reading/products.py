@@ -7,6 +7,8 @@ from dataclasses import replace
 from extractor.reading.detail import Detail, examine
 from extractor.reading.detail.names import same_thing
 from extractor.reading.detail.outline import outline_of
+from extractor.reading.detail.ownership import marked_products
+from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.detail.sources import Sources
 from extractor.reading.detail.verdict import PROSE_LENGTH, is_price_table, is_writing, prose_between
@@ -16,6 +18,7 @@ from extractor.reading.result import Reading
 from extractor.reading.structured import meta_tags
 from extractor.reading.urls import canonical, same_site
 from extractor.reading.walls import gone_reason
+from extractor.reading.words import products as words
 
 DOUBT = 1.5
 """The strength from which a page may be a detail page after all, so that no other reading of it is sure."""
@@ -38,9 +41,20 @@ def read_products(document: Document) -> Reading:
         return detail.read()
     if listing.records and _is_article(document, listing):
         return Reading("other", note="an article, in which the priced entries are asides")
+    if listing.records and (scope := detail.sources.scope) and is_one_of(scope.title.text, words.CART_PAGES):
+        return Reading("other", note="a shopping cart")
     if listing.records:
         return replace(listing, sure=listing.sure and not (detail.strength >= DOUBT and _buy_box(detail)))
-    return Reading("other", sure=listing.sure and detail.strength < DOUBT, note=listing.note)
+    return Reading("other", sure=listing.sure and not _may_hold_products(detail), note=listing.note)
+
+
+def _may_hold_products(detail: Detail) -> bool:
+    """Whether a page that gave nothing has signs that a browser or a model might make more of."""
+    document = detail.sources.document
+    if detail.strength >= DOUBT or len(marked_products(document)) > 1:
+        return True
+    pieces = () if detail.sources.scope else document.memo(outline_of).pieces
+    return any(len(piece.text) < 50 and says(piece.text, words.BUY) for piece in pieces)
 
 
 def _is_beyond_doubt(detail: Detail) -> bool:
@@ -62,7 +76,10 @@ def _buy_box(detail: Detail) -> list[Node]:
     if scope is None:
         return []
     buttons = [node for node in controls if abs(scope.distance(node)) <= BUY_BOX_REACH]
-    return [shown.price.node, *buttons] if shown and shown.is_clear and (buttons or not shown.is_range) else buttons
+    if shown is None or not shown.is_clear:
+        return buttons
+    may_be_filter = shown.distance > 1 or next(shown.price.node.iterancestors("aside", "form", "li"), None) is not None
+    return buttons if shown.is_range and may_be_filter and not buttons else [shown.price.node, *buttons]
 
 
 def _is_titled(detail: Detail) -> bool:

@@ -243,7 +243,8 @@ def test_a_marked_up_relative_of_an_unmarked_product_lends_nothing():
 
 def test_offers_that_leak_from_cards_into_the_products_microdata():
     leak = '<i itemprop="offers" itemscope itemtype="https://schema.org/Offer"><meta itemprop="price" content="9"></i>'
-    main = f'<div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Oak Stool</h1>{BUY}{cards(3, leak)}</div>'
+    own = f'<h1 itemprop="name">Oak Stool</h1>{BUY}'
+    main = f'<div itemscope itemtype="https://schema.org/Product">{own}{cards(3, leak)}</div>'
     assert "price" not in values_of(main)
 
 
@@ -252,3 +253,33 @@ def test_the_price_shown_tells_the_unit_of_the_states_numbers():
     head = f"<script>window.item = {json.dumps({'name': 'Oak Stool', 'variants': variants})}</script>"
     values = values_of(f"{TITLE}<p>$10.00</p>{BUY}", head, URL + "?v=7002")
     assert (values["price"], values["sku"]) == (Decimal("12.5"), "OS-M")
+
+
+@pytest.mark.parametrize(
+    ("claimed", "shown", "expected"),
+    [
+        ("InStock", '<input type="submit" disabled value="Sold out">', "OutOfStock"),
+        ("InStock", "<p>Sorry, this product is currently out of stock. Check back soon.</p>", "OutOfStock"),
+        ("InStock", "<table><tr><th>In stock</th><td>No</td></tr></table>", "OutOfStock"),
+        ("InStock", "<p>Stock: 0</p>", "OutOfStock"),
+        ("OutOfStock", f"<p>In stock, ships tomorrow</p>{BUY}", "InStock"),
+        ("InStock", f"<p>If out of stock, we will call you</p>{BUY}", "InStock"),
+    ],
+)
+def test_ways_of_contradicting_the_marked_up_stock(claimed, shown, expected):
+    head = json_ld(product(offers=offer(80, claimed)))
+    assert values_of(f"{TITLE}<p>$80.00</p>{shown}", head)["availability"] == expected
+
+
+@pytest.mark.parametrize("other", [offer(50, itemCondition="UsedCondition"), offer(70, priceCurrency="GBP")])
+def test_a_used_or_foreign_offer_is_not_the_low_end(other):
+    assert values_of(TITLE, json_ld(product(offers=[offer(80), other])))["price"] == 80
+
+
+def test_a_range_at_the_title_is_the_products_own():
+    head = json_ld(product(offers={"@type": "AggregateOffer", "lowPrice": 10, "highPrice": 15}))
+    assert values_of(f"{TITLE}<p>$10.00 – $15.00</p>{cards(4)}", head)["price"] == 10
+
+
+def test_a_price_property_outside_any_scope():
+    assert values_of(f'{TITLE}<meta itemprop="price" content="80.00">{BUY}')["price"] == 80

@@ -105,3 +105,12 @@ def test_mutated_pages_give_valid_items_or_none():
             text = text[:at] + rng.choice(junk) + text[at + rng.choice([0, 1, 4, 30]) :]
         for record in read_products(Document(text, URL + "?v=1")).records:
             assert Product.model_validate(record.values).model_dump_json()
+
+
+def test_a_cart_is_no_listing():
+    assert reading_of(f"<h1>Shopping cart</h1>{cards(2)}", title="Shopping cart").kind == "other"
+
+
+def test_a_buy_button_without_a_title_leaves_doubt():
+    reading = reading_of(f"<div>Oak Stool</div><p>$80.00</p>{BUY}", title="Birchwood")
+    assert (reading.records, reading.sure) == ([], False)

@@ -145,3 +145,12 @@ def test_the_logos_heading_is_not_the_name():
 def test_a_title_and_a_price_alone_are_thin_evidence():
     reading = reading_of(f"{TITLE}<p>$80.00</p>")
     assert (reading.kind, reading.sure) == ("detail", False)
+
+
+@pytest.mark.parametrize("title", ["Birchwood", "Birchwood - Oak Stool", "Oak Stool | Birchwood"])
+def test_the_shops_name_as_a_heading_is_not_the_name(title):
+    assert values_of(f"<h1>Birchwood</h1><h2>Oak Stool</h2><p>$80.00</p>{BUY}", title=title)["name"] == "Oak Stool"
+
+
+def test_the_products_box_may_have_a_footer():
+    assert values_of(f"<header>{TITLE}</header><div><footer><p>$80.00</p>{BUY}</footer></div>")["price"] == 80

@@ -70,7 +70,8 @@ def test_the_size_limits():
 
 
 def test_mutated_scripts_give_plain_data_or_nothing():
-    seed = '{"@type": "Product", "@id": "#a", name: \'x\\u00e9\', "o": [{"@id": "#a"}, 1.5e3, f(1)], "@graph": [{"@value": 1}]}'
+    seed = '{"@type": "Product", "@id": "#a", name: \'x\\u00e9\', "o": [{"@id": "#a"}, 1.5e3, f(1)], '
+    seed += '"@graph": [{"@value": 1}]}'
     rng = random.Random(1)
     for _ in range(1500):
         text = seed

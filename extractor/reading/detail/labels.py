@@ -57,7 +57,9 @@ def _written_value(name: str, label: str, rest: str, position: int, pieces: list
     node = pieces[position].node
     if text := rest.lstrip(_FILLER).rstrip("〉》」"):
         has_colon = any(mark in label + rest[:3] for mark in ":：#")
-        is_number = name in ("sku", "gtin") and any(map(str.isdigit, text.partition(" ")[0]))
+        is_number = (name in ("sku", "gtin") or (name == "loose_sku" and rest.startswith("."))) and any(
+            map(str.isdigit, text.partition(" ")[0])
+        )
         return text if has_colon or is_number else "", node
     if name == "brand" and any(one.tag in ("a", "button") for one in lineage(node, 2)):
         return "", None

@@ -85,6 +85,7 @@ class Neighbours:
         """A product's own box may have a header and a footer."""
         near = (one for one in lineage(self.title, 4) if one.tag not in ("html", "body", "main"))
         is_inside = not set(near).isdisjoint(lineage(node, 3)) or has_mark(node, _OF_PRODUCT)
+        is_inside = is_inside or any(one in self._holders for one in node.iterancestors("main", "article"))
         return is_inside and node.find(".//nav") is None and len(node.findall(".//a")) < 6
 
     def _section(self, heading: Node, position: int) -> range:

@@ -35,7 +35,13 @@ def offers_of(product: Entity, document: Document) -> list[Claim]:
 def loose_offers(document: Document) -> list[Claim]:
     """The page's only offer, where the markup does not say what it is an offer of."""
     offers = [one for one in entities(document) if one.is_a("Offer", "AggregateOffer") and "itemOffered" not in one]
-    return [_offer(offers[0], document)] if len(offers) == 1 and "name" not in offers[0] else []
+    if offers:
+        return [_offer(offers[0], document)] if len(offers) == 1 and "name" not in offers[0] else []
+    claim = Claim("microdata")
+    if "itemprop" in document.html and len(metas := document.root.xpath("//meta[@itemprop='price']")) == 1:
+        is_loose = all(node.get("itemtype") is None for node in metas[0].iterancestors())
+        add_price(claim, "price", metas[0].get("content") if is_loose else None, metas[0])
+    return [claim] if claim.values else []
 
 
 def add_price(claim: Claim, name: str, raw: str | None, node: Node | None = None, language: str = "") -> None:
@@ -64,6 +70,8 @@ def _offer(offer: Entity, document: Document) -> Claim:
             claim.add("currency", currency.upper(), currency, holder.places.get("priceCurrency"))
     stock = offer.text("availability") or next((one.text("@id") for one in offer.children("availability")), None)
     claim.add("availability", availability_of(stock or ""), stock, offer.places.get("availability"))
+    condition = short_name(offer.text("itemCondition") or "").lower()
+    claim.add("second_hand", condition if condition.startswith(("used", "refurbished", "damaged")) else None)
     for holder in (offer, *offer.children("itemOffered")[:1]):
         claim.add("sku", clean_sku(holder.text("sku")), node=holder.places.get("sku"))
         claim.add("gtin", clean_gtin(holder.text("gtin", "gtin13", "gtin12", "gtin14", "gtin8")))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extractor.reading.detail.claims import Claim, take_first
@@ -11,7 +13,7 @@ from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.document import Node
 from extractor.reading.result import Evidence, Record
-from extractor.reading.text import BLOCK_TAGS
+from extractor.reading.text import BLOCK_TAGS, is_hidden
 from extractor.reading.values.phrases import Phrases, tokens_of
 from extractor.reading.values.stock import availability_of
 from extractor.reading.words import products as words
@@ -24,6 +26,7 @@ MAX_LINE = 120
 MAX_OTHER_WORDS = 7
 
 _PHRASES = Phrases(STOCK)
+_CLAUSE_END = re.compile(r"[,.;!] | [-–—(]|[、。，（]")
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
 _STORE_MARK = mark_pattern("(?:delivery|shipping|store)-availability", "pick-?up", "collect", "in-store", "stores")
 _BADGE_MARK = mark_pattern("badges?", "ribbon", "sticker", "notify", "notification", "tooltip")
@@ -43,14 +46,42 @@ def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
     can_buy = any(map(is_enabled, controls))
     statements: list[Statement] = []
     for position, piece in scope.around(LABELLED_REACH // 2, LABELLED_REACH):
-        if len(piece.text) > MAX_LINE or not _state_of(piece.text, can_buy):
+        if len(piece.text) > MAX_LINE:
             continue
-        if statement := _statement(position, scope, can_buy):
+        if answer := _answered_label(position, scope):
+            statements.append(answer)
+        elif _state_of(piece.text, can_buy) and (statement := _statement(position, scope, can_buy)):
             statements.append(statement)
             if len(statements) == 1 and says(piece.text, words.CANNOT_BUY):
                 break  # What follows is where else to get it.
+    statements += _on_inputs(scope)
     # Where a page holds every message and a script shows one, a working button tells which.
     return sorted(statements, key=lambda statement: can_buy and statement.state == "OutOfStock")
+
+
+def _answered_label(position: int, scope: Scope) -> Statement | None:
+    """A row such as "In stock | No" or "Stock: 12"."""
+    piece, *following = scope.outline.pieces[position : position + 2]
+    label, colon, answer = piece.text.replace("：", ":").partition(":")
+    if not answer and following and (colon or piece.node.tag in ("th", "dt", "td")):
+        answer = following[0].text
+    answer = answer.strip().lower()
+    if not (answer.isdecimal() or answer in words.YES or answer in words.NO):
+        return None
+    if not is_one_of(label, words.STOCK_LABELS) and (availability_of(label) != "InStock" or _other_words(label)):
+        return None
+    state: Availability = "OutOfStock" if answer in words.NO or not answer.strip("0") else "InStock"
+    return Statement(state, Evidence("page", f"{label}: {answer}", piece.node), is_plain=True)
+
+
+def _on_inputs(scope: Scope) -> Iterator[Statement]:
+    """A button that is an <input> has its words in an attribute."""
+    for node in scope.document.root.iter("input"):
+        text = node.get("value", "") if node.get("type") in ("submit", "button") else ""
+        if (state := availability_of(text[:MAX_LINE])) and not _other_words(text) and scope.owns(node):
+            is_near = -REACH_BEFORE <= scope.distance(node) <= REACH_AFTER
+            if is_near and not is_hidden(node, scope.document):
+                yield Statement(state, Evidence("page", text, node), is_plain=True)
 
 
 def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
@@ -91,8 +122,9 @@ def _line_of(piece: Piece, scope: Scope) -> str:
 
 
 def _other_words(text: str) -> int:
-    """How many words are not about stock. "Chat is unavailable" has two."""
-    tokens = tokens_of(text)
+    """How many words are not about stock. "Chat is unavailable" has one. Later clauses only add to it."""
+    ends = (found.start() for found in _CLAUSE_END.finditer(text))
+    tokens = tokens_of(next((text[:end] for end in ends if availability_of(text[:end])), text))
     for hit in reversed(_PHRASES.find(tokens)):
         tokens = tokens[: hit.start] + tokens[hit.end :]
     return sum(token.isalpha() and token not in words.STOCK_FILLERS for token in tokens)

@@ -99,6 +99,17 @@ def _standing(node: Node) -> float:
     return _HEADINGS.get(str(node.tag), 0.0) + 0.8 * any(map(_is_named_title, [node, *node[:1]]))
 
 
+def _shop_names(document: Document) -> set[str]:
+    """The shop's name, as its host, its meta tags and its links to the front page give it."""
+    host = site_of(document.url)
+    names = [meta_tags(document).get("og:site_name", ""), host, host.partition(".")[0]]
+    for link in islice(document.root.iter("a"), MAX_CANDIDATES):
+        href = link.get("href", "")
+        if href == "/" or (href.count("/") <= 3 and href.rstrip("/").endswith(host)):
+            names += [text_of(link), *(image.get("alt", "") for image in link.iter("img"))]
+    return set(map(bare, names))
+
+
 def _is_small(node: Node, document: Document) -> bool:
     """A wrapper of the whole page may well be called "has-menu" or "modal-open"."""
     return len(document.memo(outline_of).span(node)) < 25 or node.tag in ("nav", "footer")
@@ -112,9 +123,7 @@ def _doubt(node: Node, text: str, agreement: float, document: Document) -> float
     in_frame = any(
         one.tag in ("nav", "footer") or has_mark(one, _FRAME_MARK) for one in above[:4] if _is_small(one, document)
     )
-    host = site_of(document.url)
-    shop_names = (meta_tags(document).get("og:site_name", ""), host, host.partition(".")[0])
-    is_shop = bare(text) in map(bare, shop_names)
+    is_shop = bare(text) in document.memo(_shop_names)
     in_list = node.tag not in _HEADINGS and any(one.tag in ("li", "button") for one in above[:2])
     in_banner = agreement < 0.6 and any(one.tag == "header" and one.find(".//nav") is not None for one in above[:3])
-    return 2.5 * leads_away + 1.5 * in_frame + 3 * is_shop + 0.7 * in_list + 1.5 * in_banner
+    return 2.5 * leads_away + 1.5 * in_frame + 4 * is_shop + 0.7 * in_list + 1.5 * in_banner

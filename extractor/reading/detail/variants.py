@@ -32,14 +32,18 @@ def selected_by_url(variants: list[Claim], url: str) -> Claim | None:
 
 
 def likeliest(variants: list[Claim], sku: str | None, price: Decimal | None) -> Claim | None:
-    """The one whose number or price the page shows; else the cheapest that can be bought, as a range's low end."""
+    """The one whose number or price the page shows; else the cheapest new one in stock, as a range's low end."""
 
-    def rank(variant: Claim) -> tuple[bool, bool, bool, bool, Decimal]:
+    currency = next((one.values["currency"] for one in variants if "currency" in one.values), None)
+
+    def rank(variant: Claim) -> tuple[bool | Decimal, ...]:
         values = variant.values
         return (
             price is not None and values.get("price") != price,
             sku is not None and values.get("sku") != sku,
             "price" not in values,
+            values.get("currency", currency) != currency,
+            "second_hand" in values,
             values.get("availability") == "OutOfStock",
             values.get("price", Decimal(0)),
         )

@@ -15,6 +15,7 @@ CERTAIN = 4.0
 PROSE_LENGTH = 1500
 
 _WRITINGS = ("Article", "NewsArticle", "BlogPosting", "TechArticle", "DiscussionForumPosting", "QAPage", "Recipe")
+_NOT_PRODUCTS = words.INFORMATION_PAGES + words.CART_PAGES
 _NOT_GOODS = ("JobPosting", "Service", "Event")
 
 
@@ -24,6 +25,7 @@ def signals(sources: Sources) -> dict[str, float]:
     is_marked, is_offered = bool(sources.entities), any(one.values for one in sources.variants)
     is_clear = shown is not None and shown.is_clear and not shown.price.in_prose
     has_number = bool(sources.labelled.values.keys() & {"sku", "gtin"})
+    has_offer = "price" in sources.offer.values and sources.offer.evidence["price"].source != "state"
     is_for_sale = is_clear or bool(sources.controls) or bool(sources.statements)
     weighed = {
         "marked up as a product": (1.5, is_marked),
@@ -31,7 +33,7 @@ def signals(sources: Sources) -> dict[str, float]:
         "the markup has a price": (1.0, is_marked and "price" in sources.offer.values),
         "the markup has an article number": (1.0, bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})),
         "OpenGraph calls it a product": (1.0, "product" in meta_tags(document).get("og:type", "").lower()),
-        "OpenGraph has a price": (1.5, "price" in sources.meta.values),
+        "a price is marked up on its own": (1.5, "price" in sources.meta.values or (not is_marked and has_offer)),
         "the state holds it as a product": (1.5, bool(sources.embedded.amounts)),
         "the state is all there is": (1.0, scope is None and "price" in sources.embedded.product.values),
         "a price": (0.5, shown is not None),
@@ -48,7 +50,7 @@ def signals(sources: Sources) -> dict[str, float]:
         "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
         "the title of an information page": (
             -3.0,
-            bool(scope and is_one_of(scope.title.text, words.INFORMATION_PAGES)),
+            bool(scope and is_one_of(scope.title.text, _NOT_PRODUCTS)),
         ),
         "an article that marks up what it reviews": (-2.5, is_marked and not is_for_sale and is_writing(document)),
         "several offers with a button each": (-2.0, not (is_marked or has_number) and is_price_table(sources)),

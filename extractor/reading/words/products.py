@@ -183,12 +183,10 @@ INFORMATION_PAGES = _phrases("""
     shipping and returns | delivery | delivery information | delivery charges | delivery options | delivery & returns
     delivery and returns | pricing | prices | price list | plans | plans & pricing | fees | faq | faqs | help
     contact | contact us | about us | terms and conditions | terms & conditions | terms of service | privacy policy
-    cart | your cart | shopping cart | basket | your basket | shopping bag | checkout | donate | payment | warranty
-    versand | versandkosten | lieferung | rückgabe | retouren | widerruf | agb | impressum | kontakt | warenkorb
-    preise | livraison | retours | tarifs | panier | envíos | devoluciones | precios | carrito | spedizioni | resi
-    carrello | entregas | devoluções | carrinho | verzending | verzendkosten | retourneren | winkelwagen | frakt
-    returer | varukorg | dostawa | zwroty | koszyk | doprava | košík | доставка | возврат | оплата | корзина
-    送料について | 返品について | カート | 配送说明 | 退换货 | 购物车 | 배송안내 | 교환/반품 | 장바구니
+    donate | payment | warranty | versand | versandkosten | lieferung | rückgabe | retouren | widerruf | agb
+    impressum | kontakt | preise | livraison | retours | tarifs | envíos | devoluciones | precios | spedizioni | resi
+    entregas | devoluções | verzending | verzendkosten | retourneren | frakt | returer | dostawa | zwroty | doprava
+    доставка | возврат | оплата | 送料について | 返品について | 配送说明 | 退换货 | 배송안내 | 교환/반품
 """)
 """Whole titles of pages that name amounts without selling anything."""
 
@@ -197,6 +195,17 @@ ROUTE_PARAMETERS = _phrases("""
     nav | list | track | campaign | aff
 """)
 """Beginnings of parameter names that say how a visitor came to a product. Any other may select a variant."""
+
+YES = _phrases(
+    "yes | ja | oui | sí | si | sì | sim | tak | ano | áno | igen | da | да | так | kyllä | あり | 有 | 있음"
+)
+NO = _phrases("no | nein | non | não | nee | nej | nei | nie | ne | nem | nu | нет | ні | ei | なし | 無 | 无 | 없음")
+
+CART_PAGES = _phrases("""
+    cart | your cart | shopping cart | your shopping cart | basket | your basket | shopping basket | shopping bag
+    your bag | checkout | warenkorb | ihr warenkorb | panier | votre panier | carrito | carrello | carrinho
+    winkelwagen | varukorg | koszyk | košík | корзина | カート | 购物车 | 장바구니
+""")
 
 STOCK_FILLERS = frozenset(
     _phrases("""
