@@ -1,16 +1,16 @@
 """Words for telling a page's own text and its list of entries from what stands around them. All in lower case."""
 
-from extractor.reading.words.lists import phrases, words
+from extractor.reading.words.lists import phrases, word_set
 
 # Class names and ids of what is not the page's content.
-FRAME_TOKENS = words("""
+FRAME_TOKENS = word_set("""
     sidebar footer navbar nav menu breadcrumb breadcrumbs related recommended recommendations similar comments
     comment newsletter cookie consent modal popup share social tags tagcloud pagination pager popular trending filters
     facets advert ads promo
 """)
 # With one of these, the name describes the layout: "has-sidebar".
-LAYOUT_TOKENS = words("has with no without layout content main page post category tag open enabled")
-FRAME_ROLES = words("navigation banner contentinfo complementary dialog search menu")
+LAYOUT_TOKENS = word_set("has with no without layout content main page post category tag open enabled")
+FRAME_ROLES = word_set("navigation banner contentinfo complementary dialog search menu")
 # Headings above teasers that are beside the point of the page.
 RELATED = phrases("""
     related | similar | you may also | you might also | read next | read also | also read | more from | most read
@@ -20,7 +20,7 @@ RELATED = phrases("""
     podobne | zobacz też | похожие | читайте также | 関連 | おすすめ | 相关 | 推荐 | 관련 | 추천
 """)
 # Path segments of pages that list entries, or that are not entries at all.
-NOT_ENTRIES = words("""
+NOT_ENTRIES = word_set("""
     tag tags category categories author authors topics label kategorie categorie categoria autor auteur schlagwort
     company companies employer employers login signin register cart privacy terms contact feed
 """)
@@ -42,8 +42,8 @@ BY = phrases("""
     auteur : | escrito por | por | di | autore: | door | av | af | автор: | 作者： | 作者: | 著者： | 記者： | 记者：
     文： | 文/ | 글:
 """)
-AND = words("and & und et y e en och og i и")
-NAME_PARTICLES = words("de del della di da dos das du la le van von der den ter zu al el bin ben af")
+AND = word_set("and & und et y e en och og i и")
+NAME_PARTICLES = word_set("de del della di da dos das du la le van von der den ter zu al el bin ben af")
 UPDATED = phrases("""
     updated | modified | aktualisiert | geändert | mis à jour | modifié | actualizado | aggiornato | atualizado
     bijgewerkt | aktualizacja | обновлено | 更新 | 수정

@@ -1,6 +1,6 @@
 """The words of job postings, in lower case."""
 
-from extractor.reading.words.lists import phrases, words
+from extractor.reading.words.lists import phrases, word_set
 
 # Whole labels, as in "Location: Leeds".
 LABELS = {
@@ -41,11 +41,11 @@ LABELS = {
 }
 # Parts of class names.
 CLASS_TOKENS = {
-    "company": words("company employer organization organisation"),
-    "location": words("location locations city loc place"),
-    "date_posted": words("posted published date"),
-    "employment_type": words("employment commitment contract type"),
-    "salary": words("salary compensation pay wage"),
+    "company": word_set("company employer organization organisation"),
+    "location": word_set("location locations city loc place"),
+    "date_posted": word_set("posted published date"),
+    "employment_type": word_set("employment commitment contract type"),
+    "salary": word_set("salary compensation pay wage"),
 }
 EMPLOYMENT_TYPES = phrases("""
     full-time | full time | fulltime | part-time | part time | parttime | contract | contractor | permanent | temporary
@@ -56,25 +56,27 @@ EMPLOYMENT_TYPES = phrases("""
     heltid | deltid | полная занятость | частичная занятость | 正社員 | 契約社員 | アルバイト | パート | 派遣社員 | 全职
     兼职 | 实习 | 정규직 | 계약직 | 인턴
 """)
-LEGAL_FORMS = words("gmbh ag kg se ltd limited plc inc llc corp sas sarl sa sl srl spa bv nv ab oy aps lda ltda ооо")
+LEGAL_FORMS = word_set("gmbh ag kg se ltd limited plc inc llc corp sas sarl sa sl srl spa bv nv ab oy aps lda ltda ооо")
 REMOTE = phrases(
     "remote | fully remote | homeoffice | home office | télétravail | remoto | da remoto | zdalnie | удалённо"
 )
 
 # Whole words, except in Chinese, Japanese and Korean.
 PERIODS = {
-    "hour": words("""
+    "hour": word_set("""
         hour hourly hr h ph stunde std stundenlohn stündlich heure horaire hora ora orario uur godz godzinę hod timme
         tim час 時給 时薪 時薪 小时 시급
     """),
-    "day": words("day daily tag tagessatz jour día dia giorno dag dzień день 日給 日薪 일급"),
-    "week": words("week weekly wk pw woche wöchentlich semaine semana settimana tydzień vecka неделю 週給 周薪 주급"),
-    "month": words("""
+    "day": word_set("day daily tag tagessatz jour día dia giorno dag dzień день 日給 日薪 일급"),
+    "week": word_set(
+        "week weekly wk pw woche wöchentlich semaine semana settimana tydzień vecka неделю 週給 周薪 주급"
+    ),
+    "month": word_set("""
         month monthly mo mth pcm pm monat monatlich mtl monatsgehalt mois mensuel mensuels mensuelle mes mensual
         mensuales mese mensile mensili mês mensal mensais maand mies miesiąc miesięcznie měsíc měsíčně månad mån måned
         kk месяц мес 月給 月収 月額 月薪 每月 /月 월급 월
     """),
-    "year": words("""
+    "year": word_set("""
         year yearly yr annum annual annually pa jahr jährlich jahresgehalt annuel annuels annuelle año anual anuales
         anno annuo annui annua ral ano anuais jaar rok rocznie ročně år год 年収 年俸 年薪 每年 /年 연봉
     """),
@@ -83,7 +85,7 @@ PERIODS = {
 PERIODS_AFTER_PER = {"an": "year", "time": "hour"}
 UP_TO = phrases("up to | max | bis zu | bis | jusqu'à | hasta | fino a | até | tot | do | до | 最大 | 最高 | 최대")
 FROM = phrases("from | starting at | min | ab | à partir de | dès | desde | a partir de | da | vanaf | od | от")
-RANGE = words("- ~ to and bis und à a et y e hasta até tot en do till до から 至 到")
+RANGE = word_set("- ~ to and bis und à a et y e hasta até tot en do till до から 至 到")
 # Sums in a posting that are not the pay.
 NOT_PAY = phrases("""
     bonus | budget | allowance | stipend for | voucher | funding | raised | revenue | turnover | million | billion

@@ -1,8 +1,8 @@
 """How pages state the size of a list. Words are in lower case."""
 
-from extractor.reading.words.lists import words
+from extractor.reading.words.lists import word_set
 
-RESULTS = words("""
+RESULTS = word_set("""
     results result products product items item matches hits listings entries records jobs vacancies positions openings
     articles posts ergebnisse ergebnissen treffer treffern produkte produkten artikel artikeln einträge einträgen
     stellen stellenangebote résultats produits offres resultados productos artículos produtos itens artigos vagas
@@ -11,9 +11,9 @@ RESULTS = words("""
     termék találat produse rezultate προϊόντα αποτελέσματα ürün sonuç товаров товара результатов результата товарів
     результатів
 """)
-OF = words("of von sur de di su van z ze av af din από из з із / out")
+OF = word_set("of von sur de di su van z ze av af din από из з із / out")
 # May stand around the count without changing its meaning.
-AROUND = words("""
+AROUND = word_set("""
     showing shown show displaying displayed viewing viewed seen found available total totals in all there are is we you
     you've have ve a the to of out search your matching listed open now currently
     zeige zeigt angezeigt anzeige gefunden insgesamt gesamt es wir sie haben gibt werden wurden angesehen gesehen bis
@@ -24,8 +24,8 @@ AROUND = words("""
     найдено показано всего из знайдено з із din bulundu toplam
 """)
 # A count that goes on to name the search: "120 results for kettle".
-FOR = words("for in für pour dans para en per voor dla pro för по для")
-NOT_SUBJECTS = words("""
+FOR = word_set("for in für pour dans para en per voor dla pro för по для")
+NOT_SUBJECTS = word_set("""
     page seite página pagina strona stronę sida странице cart basket bag stock warenkorb panier carrito carrello order
 """)
 CJK_UNITS = ("件", "個", "个", "条", "條", "点", "款", "개", "건")
