@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from extractor.reading.document import Document, Node
 from extractor.reading.styles import Styles, declared, styles_of
-from extractor.reading.words.lists import words
+from extractor.reading.words.lists import word_set
 
-NO_TEXT_TAGS = words("script style template noscript head svg iframe object canvas datalist")
-BLOCK_TAGS = words(
+NO_TEXT_TAGS = word_set("script style template noscript head svg iframe object canvas datalist")
+BLOCK_TAGS = word_set(
     """address article aside blockquote br button caption center dd details dialog div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section select summary
     table tbody td textarea tfoot th thead tr ul"""
@@ -21,7 +21,7 @@ BLOCK_TAGS = words(
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 
-_HIDING_CLASSES = words("hidden hide d-none is-hidden u-hidden invisible ng-hide aok-hidden uk-hidden")
+_HIDING_CLASSES = word_set("hidden hide d-none is-hidden u-hidden invisible ng-hide aok-hidden uk-hidden")
 _SHOWN_ON_DESKTOP = re.compile(r"(?:sm|md|lg|xl):(?:block|flex|grid|inline|table|contents)|d-(?:sm|md|lg|xl)-(?!none)")
 _HIDDEN_ON_DESKTOP = re.compile(r"(?:md|lg|xl):hidden|d-(?:md|lg|xl)-none|hidden-lg|visible-xs")
 _SPOKEN_CLASS = re.compile(r"sr-?only|visually-?_?hidden|screen-?_?reader|off-?screen|show-for-sr|assistive|a11y-hid")

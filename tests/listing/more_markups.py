@@ -26,7 +26,7 @@ MARKUPS = {
         "NOK",
         "url image brand regular_price",
         lambda p: (
-            f'<div><div>{krone(p.price)}</div>{p.was("<div>Før {}</div>", krone)}'
+            f"<div><div>{krone(p.price)}</div>{p.was('<div>Før {}</div>', krone)}"
             f'<a href="/maker/{p.brand[0]}">{p.maker}</a>'
             f'<img src="/icons/new.png"><img src="{p.image}"><a href="{p.path}">{p.title}</a></div>'
         ),
@@ -57,8 +57,9 @@ MARKUPS = {
             "</figcaption>"
             f"<div>Art.-Nr. {p.sku}</div><div>Preis pro kg: {eur_nl(p.price * 4)}</div>"
             + p.was("<div>statt {}</div><div>Sie sparen € 20,00</div>", eur_nl)
-            + f"<div>nur {eur_nl(p.price)}*</div>{p.rated('<div>{r} von 5 Sternen ({n} Bewertungen)</div>', ',')}</figure>""
-            f"            + f"<div>nur {eur_nl(p.price)}*</div>{p.rated('<div>{r} von 5 Sternen ({n} Bewertungen)</div>', ',')}</figure>"
+            + f"<div>nur {eur_nl(p.price)}*</div>"
+            + p.rated("<div>{r} von 5 Sternen ({n} Bewertungen)</div>", ",")
+            + "</figure>"
         ),
     ),
     "table drawn with divs": Markup(
@@ -79,7 +80,7 @@ MARKUPS = {
         "url sku brand availability",
         lambda p: (
             f'<tr class="{"odd" if p.number % 2 else "even"}"><th><a href="{p.path}">{p.title}</a></th>'
-            f'<td>{p.maker}</td>'
+            f"<td>{p.maker}</td>"
             f"<td>{p.sku}</td><td>{yen(p.price)}</td><td>{p.stock('○', '×', '予約受付中')}</td></tr>"
         ),
         lambda rows: (
@@ -113,14 +114,14 @@ MARKUPS = {
         "NZD",
         "url regular_price",
         lambda p: (
-            f'<div class="item{p.was(" reduced", usd)}">{p.was("<div class=tag><b>Sale</b><i>Ends soon</i></div>", usd)}''
-            f'            f'<div class="item{p.was(" reduced", usd)}">{p.was("<div class=tag><b>Sale</b><i>Ends soon</i></div>", usd)}'
+            f'<div class="item{p.was(" reduced", usd)}">'
+            f"{p.was('<div class=tag><b>Sale</b><i>Ends soon</i></div>', usd)}"
             f"<h4>{p.title}</h4><p>{p.was('<strike>{}</strike>', usd)} {usd(p.price)}</p>"
             f'<a href="{p.path}">More</a><a href="/cart?add={p.number}">Buy</a></div>'
         ),
         lambda cards: (
             f'<div><div class="col left">{"".join(cards[:1])}</div><div class="col right">{"".join(cards[1:])}'
-            '</div></div>'
+            "</div></div>"
         ),
     ),
     "microdata with a bare number": Markup(

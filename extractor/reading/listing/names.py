@@ -15,7 +15,7 @@ from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, has_mo
 from extractor.reading.values.amounts import is_sign, normal
 from extractor.reading.values.money import Price
 from extractor.reading.values.rating import rating_of, review_count_of
-from extractor.reading.words.lists import words
+from extractor.reading.words.lists import word_set
 
 MAX_NAME = 300
 OWNER_LEVELS = 8
@@ -31,7 +31,7 @@ _SIGNALS = tuple(
         ("description", -1.0, r" (?:desc|description|summary|excerpt|teaser|blurb) "),
     )
 )
-_FORMATTING = words("b strong i em mark u sup sub small font wbr abbr bdi")
+_FORMATTING = word_set("b strong i em mark u sup sub small font wbr abbr bdi")
 _LETTER = re.compile(r"[^\W\d_]")
 # A summary of the whole card, written for screen readers, has the price in it.
 _PRICE_INSIDE = re.compile(r"[$€£] ?\d+[.,]\d\d|\d[.,]\d\d ?€")

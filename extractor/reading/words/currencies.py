@@ -1,6 +1,6 @@
 """Currency signs, and the places that tell the ambiguous ones apart."""
 
-from extractor.reading.words.lists import words
+from extractor.reading.words.lists import word_set
 
 
 def _table(text: str) -> dict[str, str]:
@@ -9,14 +9,14 @@ def _table(text: str) -> dict[str, str]:
 
 
 # Codes that are also common words or product terms (ALL, TOP, CUP, PEN, MAD) are known by their signs only.
-CODES = words(
+CODES = word_set(
     """USD EUR GBP JPY CNY CHF CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN HRK RSD UAH RUB BYN TRY KZT GEL MDL
     MKD KRW TWD HKD SGD MYR THB IDR PHP VND INR PKR LKR BDT NPR AED SAR QAR KWD BHD OMR JOD ILS EGP TND ZAR NGN
     KES GHS BRL MXN ARS CLP COP UYU CRC"""
 )
 
 # Read where markup names them, but not in running text.
-OTHER_CODES = words(
+OTHER_CODES = word_set(
     """ALL AMD AZN BAM BBD BOB BSD BWP BZD CUP DOP DZD ETB FJD GTQ HNL IQD IRR JMD KGS KHR LAK LBP LYD MAD MMK MNT
     MOP MUR MVR MZN NAD NIO PAB PEN PGK PYG RWF TOP TTD TZS UGX UZS VES XAF XCD XOF XPF ZMW"""
 )

@@ -1,6 +1,6 @@
 """The words of product grids. Phrases stand between "|" or line ends; "#" is any number."""
 
-from extractor.reading.words.lists import words
+from extractor.reading.words.lists import word_set
 
 # Headings over products that are not the page's subject. "promoted" ones may also head a main grid.
 STRIP_HEADINGS = {
@@ -101,5 +101,5 @@ FIELD_LABELS = {
     "total": """total|subtotal|line total|summe|gesamt|gesamtpreis|zwischensumme|sous total|totale|totaal|razem|celkem
         итого|сумма|小計|合計|小计|합계""",
 }
-YES_WORDS = words("yes ja oui sí si sì sim tak ano да evet ✓ ✔ ○ あり 有")
-NO_WORDS = words("no nein non não nee nej nei nie ne нет hayır 0 ✗ ✘ × なし 无")
+YES_WORDS = word_set("yes ja oui sí si sì sim tak ano да evet ✓ ✔ ○ あり 有")
+NO_WORDS = word_set("no nein non não nee nej nei nie ne нет hayır 0 ✗ ✘ × なし 无")

@@ -1,12 +1,12 @@
 """The words around prices, stock, ratings and counts. Phrases stand between "|" or line ends; "#" is any number."""
 
-from extractor.reading.words.lists import words
+from extractor.reading.words.lists import word_set
 
-COMMA_LANGUAGES = words(
+COMMA_LANGUAGES = word_set(
     """de fr es it pt nl pl cs sk sl hr sr bs bg ro hu ru uk be sv da no nb nn fi is et lv lt el tr ca eu gl id vi
     sq mk az kk ka hy af"""
 )
-POINT_REGIONS = words("de-ch de-li it-ch es-mx es-us es-pe es-pr es-do es-gt es-pa es-419")
+POINT_REGIONS = word_set("de-ch de-li it-ch es-mx es-us es-pe es-pr es-do es-gt es-pa es-419")
 MULTIPLIERS = {"k": 1000, "K": 1000, "тыс": 1000, "千": 1000, "천": 1000, "万": 10_000, "萬": 10_000, "만": 10_000}
 
 _NET = """ex vat|exc vat|excl vat|excluding vat|+ vat|plus vat|without vat|ex tax|excl tax|excluding tax|ex gst
@@ -111,10 +111,10 @@ AFTER_PRICE = {
 }
 
 # Words that may stand between a label and its amount, and between the ends of a range.
-LABEL_FILLERS = words(
+LABEL_FILLERS = word_set(
     """from of at is only up to about ab von de da a à partir desde dès od fra från van от + = / % #"""
 )
-RANGE_WORDS = words("- ~ to bis à a al tot till til do до から")
+RANGE_WORDS = word_set("- ~ to bis à a al tot till til do до から")
 # "De 100 por 80": the first amount is the old price when the second follows one of these.
 NEW_PRICE_WORDS = frozenset({"por", "voor"})
 
