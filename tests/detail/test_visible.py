@@ -154,3 +154,9 @@ def test_the_shops_name_as_a_heading_is_not_the_name(title):
 
 def test_the_products_box_may_have_a_footer():
     assert values_of(f"<header>{TITLE}</header><div><footer><p>$80.00</p>{BUY}</footer></div>")["price"] == 80
+
+
+def test_a_small_ad():
+    main = '<h1><span>Oak Stool</span> - <span class="price">£50</span></h1><p>Barely used.</p><p>Ad ID: 7712345</p>'
+    values = values_of(main, url="https://ads.example/seats/7712345")
+    assert (values["name"], values["price"], values["sku"]) == ("Oak Stool", 50, "7712345")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extractor.reading.detail.names import link_away
@@ -53,7 +53,8 @@ class _Candidate:
 
 def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]) -> Shown | None:
     """The likeliest of the amounts around the title. One that markup or state also names is likelier."""
-    near = [(price, d) for price in scope.prices if -REACH_BEFORE <= (d := scope.distance(price.node)) <= REACH_AFTER]
+    prices = [_as_current(price) if _is_tag_in_title(price, scope) else price for price in scope.prices]
+    near = [(price, d) for price in prices if -REACH_BEFORE <= (d := scope.distance(price.node)) <= REACH_AFTER]
     candidates = _candidates(near, scope, controls)
     best = max(candidates, key=lambda one: one.score + _support(one, claimed), default=None)
     if best is None or (best.score < MIN_SCORE and best.price.amount not in claimed):
@@ -71,6 +72,17 @@ def shown_price(scope: Scope, controls: list[Node], claimed: Collection[Decimal]
         price, regular = regular, None  # Not struck out, and beside a price without tax: it is the one with tax.
     is_range = any(other.label == "range" for other in box)
     return Shown(price, regular, best.score >= CLEAR_SCORE, best.distance, _is_called_price(price, scope), is_range)
+
+
+def _is_tag_in_title(price: Price, scope: Scope) -> bool:
+    """In "Oak stool - £50" the dash is no minus sign, if the amount's own element is called a price."""
+    if price.role != "saving" or scope.title.node not in lineage(price.node, 4)[1:]:
+        return False
+    return _is_called_price(price, scope)
+
+
+def _as_current(price: Price) -> Price:
+    return replace(price, role="current", label="")
 
 
 def _was(price: Price) -> bool:

@@ -97,7 +97,8 @@ def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
         return None
     others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
     allowed = 2 * MAX_OTHER_WORDS if is_labelled else 0 if is_doubted and state == "OutOfStock" else MAX_OTHER_WORDS
-    is_near = -REACH_BEFORE <= scope.distance(piece.node) <= REACH_AFTER and not _is_menu_link(above)
+    reach = REACH_AFTER // 3 if others else REACH_AFTER
+    is_near = -REACH_BEFORE <= scope.distance(piece.node) <= reach and not _is_menu_link(above)
     if others > allowed or not (is_labelled or is_near):
         return None
     return Statement(state, Evidence("page", text, piece.node), is_plain=is_labelled or not others)

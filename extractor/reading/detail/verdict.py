@@ -40,11 +40,12 @@ def signals(sources: Sources) -> dict[str, float]:
         "a clear price": (1.0, is_clear),
         "the price stands at the title": (1.0, is_clear and shown is not None and abs(shown.distance) <= 4),
         "the price is called one": (0.5, shown is not None and shown.is_named),
-        "a reduced price": (0.5, shown is not None and shown.regular is not None),
+        "a reduced price": (1.0, shown is not None and shown.regular is not None),
         "the state has the price shown": (0.5, shown is not None and shown.price.amount in sources.embedded.amounts),
         "a price on request": (1.0, bool(is_marked and scope and asks_for_quote(scope))),
         "a buy button": (1.5, bool(sources.controls)),
         "an article number": (1.5, has_number),
+        "a number that is also in the address": (1.5, not has_number and _number_in_address(sources)),
         "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
         "a word on stock": (1.0, bool(sources.statements)),
         "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
@@ -57,6 +58,12 @@ def signals(sources: Sources) -> dict[str, float]:
         "prose comes before any price": (-1.5, _opens_with_prose(sources)),
     }
     return {name: weight for name, (weight, holds) in weighed.items() if holds}
+
+
+def _number_in_address(sources: Sources) -> bool:
+    """Small ads have an ad number and a price, and none of a shop's other signs."""
+    number = sources.labelled.values.get("loose_sku")
+    return sources.shown is not None and number is not None and number in sources.document.url
 
 
 def is_writing(document: Document, *more_types: str) -> bool:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from extractor.reading.words.lists import phrases
 
-def _phrases(text: str) -> tuple[str, ...]:
-    return tuple(phrase for part in text.replace("\n", "|").split("|") if (phrase := part.strip()))
-
-
-SKU_LABELS = _phrases("""
+SKU_LABELS = phrases("""
     sku | sku code | sku number | sku no | sku id | sku-nr | article number | article no | article nr | article code
     art no | art nr | art-nr | art-no | item number | item no | item nr | item # | item code | item id | item sku
     product code | product number | product no | product # | product id | product sku | product ref
@@ -29,14 +26,14 @@ SKU_LABELS = _phrases("""
     商品編號 | 商品编码 | 商品編碼 | 货号 | 貨號 | 商品货号 | 商品貨號 | 产品编号 | 產品編號 | 品號 | 상품코드
     상품 코드 | 상품번호 | 상품 번호 | 제품코드 | 품번 | mã sản phẩm | kode produk | รหัสสินค้า
 """)
-LOOSE_SKU_LABELS = _phrases("""
+LOOSE_SKU_LABELS = phrases("""
     code | id | item | article | art | style | style # | style no | style number | style code | part number | part no
     part # | model number | model no | model # | mpn | ad # | ad id | ad number | ad no | post id | listing id | lot #
     anzeigen-id | código | cód | cod | codice | kod | kód | kodas | kods | код | κωδικός | symbol | 型番 | 编号 | 編號
 """)
 """Labels that are the shop's own number only when the page has no better one."""
 
-GTIN_LABELS = _phrases("""
+GTIN_LABELS = phrases("""
     gtin | gtin-13 | gtin13 | gtin-14 | gtin-12 | gtin-8 | gtin/ean | ean/gtin | ean | ean-13 | ean13 | ean 13 | ean-8
     ean code | ean-code | ean-nummer | ean-nr | ean/upc | upc/ean | ean kód | kód ean | kod ean | code ean
     codice ean | código ean | cod ean | ean-kod | ean-koodi | upc | upc code | isbn-13 | isbn 13 | isbn13 | isbn
@@ -46,7 +43,7 @@ GTIN_LABELS = _phrases("""
     バーコード | 条形码 | 条码 | 條碼 | 國際條碼 | 商品条码 | 바코드
 """)
 
-BRAND_LABELS = _phrases("""
+BRAND_LABELS = phrases("""
     brand | brand name | manufacturer | marke | hersteller | marque | fabricant | marca | fabricante | produttore
     marchio | merk | fabrikant | varumärke | märke | tillverkare | mærke | merke | varemerke | producent | produsent
     tuotemerkki | merkki | valmistaja | marka | značka | výrobce | výrobca | márka | gyártó | producător | proizvođač
@@ -54,20 +51,20 @@ BRAND_LABELS = _phrases("""
     торговая марка | ブランド | ブランド名 | メーカー | メーカー名 | 品牌 | 廠牌 | 브랜드 | 제조사 | thương hiệu
 """)
 
-PRICE_LABELS = _phrases("""
+PRICE_LABELS = phrases("""
     price | our price | your price | sale price | preis | unser preis | prix | precio | precios | prezzo | preço
     prijs | pris | hinta | cena | ár | preț | pret | fiyat | τιμή | цена | ціна | 価格 | 販売価格 | 价格 | 價格 | 售价
     售價 | 가격 | 판매가 | 판매가격
 """)
 
-STOCK_LABELS = _phrases("""
+STOCK_LABELS = phrases("""
     availability | stock | stock status | status | verfügbarkeit | lagerbestand | lieferstatus | disponibilité
     disponibilidad | disponibilità | disponibilidade | beschikbaarheid | voorraad | lagerstatus | saatavuus
     dostępność | dostupnost | dostupnosť | elérhetőség | disponibilitate | stok durumu | διαθεσιμότητα | наличие
     наявність | 在庫 | 在庫状況 | 库存 | 庫存 | 재고
 """)
 
-DESCRIPTION_HEADINGS = _phrases("""
+DESCRIPTION_HEADINGS = phrases("""
     description | product description | about this item | about this product | product details | overview
     beschreibung | produktbeschreibung | artikelbeschreibung | description du produit | descriptif | descripción
     descripción del producto | descrizione | descrizione prodotto | descrição | beschrijving | omschrijving
@@ -76,7 +73,7 @@ DESCRIPTION_HEADINGS = _phrases("""
     商品詳細 | 商品介绍 | 商品介紹 | 商品描述 | 商品详情 | 상품설명 | 상품 설명 | 상세설명
 """)
 
-BUY = _phrases("""
+BUY = phrases("""
     add to cart | add to basket | add to bag | add to trolley | add to shopping | add to my bag | add to order
     add to quote | buy now | buy it now | order now | in den warenkorb | in den einkaufswagen
     zum warenkorb hinzufügen | in die tasche | jetzt kaufen | jetzt bestellen | ajouter au panier | j'achète
@@ -90,14 +87,14 @@ BUY = _phrases("""
     加入購物車 | 立即购买 | 立即購買 | 我要購買 | 放入購物車 | 장바구니 담기 | 바로구매 | 바로 구매 | 구매하기
     thêm vào giỏ
 """)
-BUY_ALONE = _phrases("""
+BUY_ALONE = phrases("""
     buy | pre-order | preorder | pre-order now | kaufen | bestellen | vorbestellen | acheter | commander | comprar
     comprar ahora | comprar agora | acquista | compra | kopen | köp | køb | kjøp | osta | kup | koupit | kúpiť
     cumpără | satın al | αγορά | купить | купити | купи | 購入する | 购买 | 購買 | 장바구니
 """)
 """These count only as the whole text of a control."""
 
-OTHER_PRODUCTS = _phrases("""
+OTHER_PRODUCTS = phrases("""
     related product | related item | you may also | you might also | you may like | you might like | you'll also
     you will also | also bought | also viewed | also like | also purchased | also considered | also looked | also love
     may be interested | might be interested | similar product | similar item | similar ads | recently viewed
@@ -127,7 +124,7 @@ OTHER_PRODUCTS = _phrases("""
 """)
 """Headings over other products than the page's own."""
 
-NO_PRICE = _phrases("""
+NO_PRICE = phrases("""
     request a quote | request quote | get a quote | price on request | price upon request | price on application
     call for price | call for pricing | contact us for price | contact for price | log in to see price
     login to see price | sign in to see price | log in for price | preis auf anfrage | angebot anfordern
@@ -137,7 +134,7 @@ NO_PRICE = _phrases("""
     价格面议 | 가격문의 | 가격 문의
 """)
 
-CANNOT_BUY = _phrases("""
+CANNOT_BUY = phrases("""
     notify me when | email me when | e-mail me when | tell me when | let me know when | cannot be purchased
     cannot be ordered | benachrichtigen, sobald | benachrichtigen, wenn | nicht bestellbar | prévenez-moi lorsque
     m'avertir du retour | avísame cuando | avvisami quando | avise-me quando | powiadom o dostępności
@@ -148,36 +145,36 @@ CANNOT_BUY = _phrases("""
 
 # The words below are parts of class names and ids, which are English on most sites of any language.
 
-OTHER_PRODUCT_MARKS = _phrases("""
+OTHER_PRODUCT_MARKS = phrases("""
     related | upsell | upsells | up-sell | up-sells | crosssell | cross-sell | cross-sells | crossselling
     cross-selling | xsell | recommend | recommended | recommendation | recommendations | similar | recently | recent
     also-bought | also-like | also-viewed | bought-together | accessories | complementary | sponsored | suggestions
     bestsellers | viewed
 """)
-FRAME_MARKS = _phrases("""
+FRAME_MARKS = phrases("""
     filters | facet | facets | refinements | price-filter | filter-price | price-slider | minicart | mini-cart
     mini-basket | minibasket | cart-drawer | cart-dropdown | header-cart | cart-preview | site-header | site-footer
     footer | navbar | megamenu | mega-menu | main-menu | topbar | top-bar | announcement | breadcrumb | breadcrumbs
     cookie | cookies | consent | newsletter | modal | popup | popover
 """)
-REVIEW_MARKS = _phrases("review-list | reviews-list | review-item | review-body | review-text | comment | comments")
+REVIEW_MARKS = phrases("review-list | reviews-list | review-item | review-body | review-text | comment | comments")
 
-PRICE_KEYS = _phrases("""
+PRICE_KEYS = phrases("""
     saleprice | salesprice | sellingprice | finalprice | currentprice | specialprice | offerprice | discountedprice
     price | productprice | pricevalue | unitprice
 """)
-REGULAR_PRICE_KEYS = _phrases("""
+REGULAR_PRICE_KEYS = phrases("""
     compareatprice | regularprice | listprice | originalprice | oldprice | wasprice | previousprice | rrp | msrp
 """)
 """Keys of embedded state, in lower case and without separators, best first."""
 
-TERMS = _phrases("""
+TERMS = phrases("""
     shipping | delivery | returns | financing | learn more | details | versand | liefer | mwst | livraison | envío
     spedizione | verzend | frakt | dostaw | doprav | доставк | 送料 | 运费 | 배송
 """)
 """Links that stand beside a price without naming a product."""
 
-INFORMATION_PAGES = _phrases("""
+INFORMATION_PAGES = phrases("""
     returns | return policy | returns policy | returns and refunds | returns & refunds | refund policy | shipping
     shipping policy | shipping rates | shipping costs | shipping information | shipping & returns
     shipping and returns | delivery | delivery information | delivery charges | delivery options | delivery & returns
@@ -190,25 +187,23 @@ INFORMATION_PAGES = _phrases("""
 """)
 """Whole titles of pages that name amounts without selling anything."""
 
-ROUTE_PARAMETERS = _phrases("""
+ROUTE_PARAMETERS = phrases("""
     cat | cgid | cpath | collection | from | ref | source | src | pos | search | query | keyword | sort | page | path
     nav | list | track | campaign | aff
 """)
 """Beginnings of parameter names that say how a visitor came to a product. Any other may select a variant."""
 
-YES = _phrases(
-    "yes | ja | oui | sí | si | sì | sim | tak | ano | áno | igen | da | да | так | kyllä | あり | 有 | 있음"
-)
-NO = _phrases("no | nein | non | não | nee | nej | nei | nie | ne | nem | nu | нет | ні | ei | なし | 無 | 无 | 없음")
+YES = phrases("yes | ja | oui | sí | si | sì | sim | tak | ano | áno | igen | da | да | так | kyllä | あり | 有 | 있음")
+NO = phrases("no | nein | non | não | nee | nej | nei | nie | ne | nem | nu | нет | ні | ei | なし | 無 | 无 | 없음")
 
-CART_PAGES = _phrases("""
+CART_PAGES = phrases("""
     cart | your cart | shopping cart | your shopping cart | basket | your basket | shopping basket | shopping bag
     your bag | checkout | warenkorb | ihr warenkorb | panier | votre panier | carrito | carrello | carrinho
     winkelwagen | varukorg | koszyk | košík | корзина | カート | 购物车 | 장바구니
 """)
 
 STOCK_FILLERS = frozenset(
-    _phrases("""
+    phrases("""
     sorry | this | item | product | is | currently | temporarily | now | online | status | availability | dieser
     artikel | ist | leider | zurzeit | derzeit | ce | produit | article | est | este | producto | está | questo
     prodotto | è | dit | produkt | товар
