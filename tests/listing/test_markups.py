@@ -53,3 +53,9 @@ def test_evidence_points_into_its_own_card(name):
         assert record.evidence.keys() == record.values.keys()
         assert all(one.node in inside and one.raw for one in record.evidence.values() if one.source == "page")
     assert find_record_groups(document)[0] == [record.nodes for record in records]
+
+
+def test_the_last_run_may_have_parts_that_no_other_has():
+    markup, items = MARKUPS["run with optional parts"], catalogue(3, 14)
+    assert [bool(item.rating and item.regular_price) for item in items] == [False, False, True]
+    assert shown(read(markup, markup.cards(items)), markup) == [markup.expected(item) for item in items]

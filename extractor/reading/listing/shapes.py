@@ -108,7 +108,10 @@ def runs_of(parent: Node, is_record: Callable[[Run], bool]) -> list[Run]:
 def _last_run(rest: Run, others: list[Run]) -> Run:
     """The last record, without what follows the list."""
     kinds = {kind_of(node) for run in others for node in run}
-    rest = rest[: max(map(len, others)) + (len(others) < 4)]
+    closing = kind_of(others[-1][-1])
+    # It may have optional parts that no other record has, so it reaches at least to the kind that closes them.
+    closed_at = next((place + 1 for place, node in enumerate(rest) if kind_of(node) == closing), 0)
+    rest = rest[: max(closed_at, max(map(len, others)) + (len(others) < 4))]
     while len(rest) > 1 and kind_of(rest[-1]) not in kinds:
         rest.pop()
     return rest
