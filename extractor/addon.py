@@ -8,6 +8,8 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from extractor.configuration import configure
+from extractor.crawl.feed_uris import prepare_feeds
+from extractor.crawl.fleet import is_distributed
 from extractor.exports import FEED_EXPORTERS
 from extractor.spiders.base import ExtractorSpider
 
@@ -32,6 +34,7 @@ COMPONENTS: dict[str, dict[str, int | str]] = {
     "SPIDER_MIDDLEWARES": {"extractor.middlewares.extraction.Extraction": 10},
     "ITEM_PIPELINES": {"extractor.pipelines.validate.Validate": 100, "extractor.pipelines.dedupe.Dedupe": 110},
     "FEED_EXPORTERS": dict(FEED_EXPORTERS),
+    "FEED_STORAGES": {"s3": "extractor.crawl.s3.S3Storage"},
 }
 
 # Scrapy's components that one above replaces, or that have no work here.
@@ -69,6 +72,9 @@ class Addon:
         if not self._ours:
             return
         configure(settings)
+        prepare_feeds(settings)
+        if is_distributed(settings):
+            _become_a_worker(settings)
         settings.set("SCHEDULER", "extractor.crawl.scheduler.Scheduler", "spider")
         for name, components in COMPONENTS.items():
             for key, value in components.items():
@@ -77,3 +83,10 @@ class Addon:
         for name, replaced in REPLACED.items():
             for path in [path for path in settings[name] if str(path).rpartition(".")[2] in replaced + off]:
                 del settings[name][path]
+
+
+def _become_a_worker(settings: BaseSettings) -> None:
+    settings["EXTENSIONS"].setdefault("extractor.crawl.feeds.Feeds", None)
+    settings["EXTENSIONS"].setdefault("extractor.crawl.fleet_feeds.FleetFeeds", 0)
+    # Redis holds the job. A journal of the worker's own, as under Scrapyd's jobs_dir, would repeat its items.
+    settings.set("JOBDIR", None, "cmdline")

@@ -6,6 +6,7 @@ import argparse
 
 from scrapy.commands.crawl import Command as ScrapyCrawl
 
+from extractor.crawl.feed_uris import GZIP, zipped_format
 from extractor.exports import FEED_EXPORTERS, REQUIRES
 
 
@@ -25,7 +26,15 @@ class Command(ScrapyCrawl):
         assert self.settings is not None
         for name in REQUIRES:
             self.settings["FEED_EXPORTERS"].set(name, FEED_EXPORTERS[name], "default")
+        zipped = {uri for uri in (*(opts.output or ()), *(opts.overwrite_output or ())) if zipped_format(uri)}
+        for outputs in filter(None, (opts.output, opts.overwrite_output)):
+            outputs[:] = [f"{uri}:{zipped_format(uri)}" if uri in zipped else uri for uri in outputs]
         super().process_options(args, opts)
+        for uri, options in self.settings["FEEDS"].items():
+            if uri in zipped:
+                options.setdefault("postprocessing", [GZIP])
+            if any(given.startswith("s3://") and given.startswith(str(uri)) for given in opts.output or ()):
+                options.setdefault("overwrite", False)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process and self.settings

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import apply_uri_params
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 from w3lib.url import file_uri_to_path
 
+from extractor.crawl.s3 import S3Storage
 from extractor.errors import ExtractorError, InputError
 from extractor.exports import APPENDABLE, REQUIRES
 from extractor.sources import require
@@ -25,7 +29,8 @@ def check_destinations(crawler: Crawler) -> None:
     settings = crawler.settings
     for given, options in settings.getdict("FEEDS").items():
         uri = str(given)
-        kind = feed_complete_default_values_from_settings(options, settings, uri)["format"]
+        options = feed_complete_default_values_from_settings(options, settings, uri)
+        kind = options["format"]
         if kind not in settings.getwithbase("FEED_EXPORTERS"):
             raise InputError(f"there is no feed format {kind!r}")
         if kind == "csv":
@@ -36,6 +41,18 @@ def check_destinations(crawler: Crawler) -> None:
             require(*REQUIRES[kind])
         if path := local_path(uri):
             _check_writable(path)
+        elif uri.startswith("s3://"):
+            S3Storage(crawler, _likely_place(crawler, uri, options), options).check()
+
+
+def _likely_place(crawler: Crawler, uri: str, options: dict[str, Any]) -> str:
+    """The URI with its blanks filled in, since the right to write may depend on a part of the name."""
+    known = {name: getattr(crawler.spider, name) for name in dir(crawler.spider)}
+    known |= dict.fromkeys(("time", "batch_time", "batch_id", "run"), 1)
+    try:
+        return apply_uri_params(uri, defaultdict(int, known) if options["uri_params"] else known)
+    except KeyError as error:
+        raise InputError(f"the feed {uri} has a blank for {error}, which is no argument of the spider") from None
 
 
 def check_appendable(path: Path, kind: str) -> None:

@@ -1,0 +1,169 @@
+"""The frontier that a job's workers share. frontier.lua has its steps; all times are the server's."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import orjson
+
+from extractor.state.frontier import Admission, Frontier, rank
+from extractor.state.redis.link import PAGE, Link
+from extractor.state.tallies import OVER_LIMIT, Ending, Tally
+from extractor.state.tasks import Task
+
+logger = logging.getLogger(__name__)
+
+_ASK_AGAIN_SECONDS = 1
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class _Lease:
+    name: bytes
+    unkept: set[int] = field(default_factory=set)
+    """The keys claimed under it whose items have not reached the feeds."""
+
+    def arguments(self) -> tuple[bytes, str]:
+        return self.name, " ".join(map(str, self.unkept))
+
+
+class RedisFrontier(Frontier):
+    """A lease that was not renewed in time goes to the next worker that asks, and its first holder has no more say."""
+
+    shared = True
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self._leases: dict[int, _Lease] = {}
+        # As last heard. It only orders tasks, so it may lag behind the other workers.
+        self._admitted = 0
+
+    def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:
+        admissions: list[Admission] = []
+        for part in _parts(tasks):
+            rows = (_row(task, sequence) for sequence, task in enumerate(part, self._admitted + 1))
+            limit = "" if max_pages is None else max_pages
+            admitted, answers = self.link.step("add", limit, OVER_LIMIT, *itertools.chain.from_iterable(rows))
+            self._admitted = int(admitted)
+            admissions += [answer.decode() for answer in answers]
+        return admissions
+
+    def spend_page(self, max_pages: int) -> bool:
+        return bool(self.link.step("spend_page", max_pages))
+
+    def lease(self, busy: Collection[str]) -> Task | None:
+        while leased := self.link.step("lease", *busy):
+            name, data, deaths, admitted = leased
+            task, self._admitted = Task.load(data, int(deaths)), int(admitted)
+            if task.id not in self._leases:
+                self._leases[task.id] = _Lease(name)
+                return task
+            # This worker lost it while held up, and is still at that attempt, whose items may have been refused.
+            self.link.step("release", name, "", data, _ASK_AGAIN_SECONDS)
+        return None
+
+    def renew(self, tasks: Collection[Task]) -> None:
+        self._leases = {task.id: self._leases[task.id] for task in tasks if task.id in self._leases}
+        self.link.step("renew", *(lease.name for lease in self._leases.values()))
+
+    def release(self, task: Task, due: float) -> None:
+        self._settle("release", task, task.dump(), max(due - time.time(), 0))
+
+    def finish(self, task: Task, ending: Ending, line: bytes) -> None:
+        total, extra = ("", b"") if ending.total is None else (ending.total, orjson.dumps(task.extra))
+        to_redo = task.dump() if ending.trouble not in (None, "gone") else b""
+        trouble = (ending.trouble or "", ending.reason)
+        self._settle("finish", task, task.seed_id, ending.items, total, *trouble, extra, line, to_redo)
+
+    def _settle(self, step: str, task: Task, *arguments: Any) -> None:
+        lease = self._leases.pop(task.id, None)
+        if lease and not self.link.step(step, *lease.arguments(), *arguments):
+            logger.warning("This worker was held up for longer than a lease, so %r has gone to another", task.url)
+
+    def pending(self) -> int:
+        return int(self.link.step("pending"))
+
+    def unfinished(self) -> Iterator[Task]:
+        cursor = None
+        while cursor != 0:
+            self.link.step("beat")
+            cursor, tasks = self.link.read("HSCAN", "tasks", cursor or 0, "COUNT", PAGE)
+            yield from map(Task.load, tasks.values())
+
+    def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
+        seed = task.seed_id
+        parts = _parts(key ^ seed for key in keys)
+        return sum(self.link.step("note_listed", seed, task.seed, batch, *part) for part in parts)
+
+    def claim(self, task: Task, key: int) -> bool:
+        lease = self._leases.get(task.id)
+        if lease is None or not self.link.step("claim", lease.name, key):
+            return False
+        lease.unkept.add(key)
+        return True
+
+    def keep(self, keys: Collection[int]) -> None:
+        for part in _parts(keys):
+            self.link.step("keep", *part)
+        for lease in self._leases.values():
+            if lease.unkept:
+                lease.unkept.difference_update(keys)
+
+    def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
+        for step, values in (("inherit_pages", pages), ("keep", keys)):
+            for part in _parts(values):
+                self.link.step(step, *part)
+
+    def take_turn(self, site: str, interval: float, burst: int) -> float:
+        return float(self.link.step("take_turn", site, interval, burst))
+
+    def pause(self, site: str, seconds: float) -> None:
+        self.link.step("pause", site, seconds)
+
+    def tallies(self) -> Iterator[Tally]:
+        for seeds in self.link.pages_of("order"):
+            for stored in map(orjson.loads, self.link.read("HMGET", "seeds", *seeds)):
+                total, extra = stored.pop("total", None), stored.pop("extra", "{}")
+                yield Tally(**stored, total=total and int(total), extra=orjson.loads(extra))
+
+    def joins(self) -> Iterator[tuple[int, int]]:
+        for pair in self.link.entries_of("joins", "ZRANGE"):
+            seed, first = pair.split()
+            yield int(seed), int(first)
+
+    def get(self, name: str) -> Any:
+        return orjson.loads(self.link.read("HGET", "facts", name) or "null")
+
+    def put(self, name: str, value: Any) -> None:
+        self.link.step("put", name, orjson.dumps(value))
+
+    def page_lines(self) -> Iterator[bytes]:
+        return map(b"".join, self.link.pages_of("pages"))
+
+    def over_limit(self) -> Iterator[Task]:
+        return map(Task.load, self.link.entries_of("over"))
+
+    def troubled(self) -> Iterator[Task]:
+        return map(Task.load, self.link.entries_of("troubled"))
+
+    def close(self) -> None:
+        self.link.leave()
+
+
+def _row(task: Task, sequence: int) -> tuple[Any, ...]:
+    """The arguments of `add_one` in the script."""
+    has_card = int(bool(task.card))
+    return task.id, task.seed_id, task.seed, task.site, rank(task, sequence), task.role, has_card, task.dump()
+
+
+def _parts(values: Iterable[T]) -> Iterator[list[T]]:
+    """Redis serves nobody else during a step, so a long list takes several."""
+    rest = iter(values)
+    while part := list(itertools.islice(rest, PAGE)):
+        yield part
