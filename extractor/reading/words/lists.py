@@ -10,6 +10,3 @@ def phrases(text: str) -> tuple[str, ...]:
     """The phrases between "|" and line ends, in order."""
     found = (phrase.strip() for line in text.splitlines() for phrase in line.split("|"))
     return tuple(dict.fromkeys(filter(None, found)))
-
-
-words = word_set
