@@ -54,6 +54,8 @@ class Books:
         self._keys: list[int] = []
         self.counts: Counter[str] = Counter(database.get("counts") or {})
         """Our stats. They are kept with the job, so a resumed run counts on."""
+        self._unsettled: dict[int, int] = dict(database.get("unsettled") or ())
+        """For each leased task that has emitted items, a count that is newer than the frontier's."""
         self.pages_before = self.counts["pages"]
         self.visits: dict[int, Visit] = {}
         self.per_site: Counter[str] = Counter()
@@ -89,6 +91,8 @@ class Books:
         if visit := visit_of(response):
             self._keys.append(item.key if isinstance(item, Item) else _key_of(item))
             visit.task.items += 1
+            self._unsettled[visit.task.id] = visit.task.items
+            visit.touch()
             visit.item_done()
 
     def _item_dropped(self, response: Any) -> None:
@@ -112,10 +116,21 @@ class Books:
         self.per_site[visit.site] += 1
         return visit
 
-    def note_lease(self, task: Task) -> None:
-        """Store the lease of a page that was in flight at a kill, so that a second kill is counted too."""
-        if task.deaths:
+    def note_lease(self) -> None:
+        """Store the lease before the page is fetched, so that a page that kills the process is known."""
+        if self._database.durable:
             self.commit()
+
+    def items_of(self, task: Task) -> int:
+        return self._unsettled.get(task.id, task.items)
+
+    def credit(self, task: Task) -> bool:
+        """Give back a task that emitted items before a kill, with their count. It made progress, so is no suspect."""
+        if task.id not in self._unsettled:
+            return False
+        task.items = self._unsettled.pop(task.id)
+        self._frontier.release(task, time.time())
+        return True
 
     def postpone(self, visit: Visit, seconds: float = 0) -> None:
         """Give the task back to the frontier."""
@@ -128,7 +143,7 @@ class Books:
     def finish(self, visit: Visit, over: PageOver) -> None:
         task, reason = visit.task, printable(over.reason)
         entry = page_line(task, over.outcome, reason, visit)
-        trouble = _trouble(task, over.verdict)
+        trouble = _trouble(task, over)
         why = reason if task.role == "seed" else f"{task.url}: {reason}"
         ending = Ending(task.items, visit.total, trouble, why if trouble else "")
         self._log_page(task, over.outcome, entry, redo=trouble not in (None, "gone"))
@@ -145,6 +160,7 @@ class Books:
 
     def _end(self, visit: Visit, settle: Callable[[], None]) -> None:
         self.drop(visit)
+        self._unsettled.pop(visit.task.id, None)
         if self._frontier.shared:
             self.commit()
             settle()
@@ -172,11 +188,15 @@ class Books:
             self._keys = []
         if self._database.durable:
             self._database.put("counts", self.counts)
+            self._database.put("unsettled", list(self._unsettled.items()))
             self._database.commit()
 
 
-def _trouble(task: Task, verdict: Verdict | None) -> Verdict | None:
+def _trouble(task: Task, over: PageOver) -> Verdict | None:
     """What a page's verdict means for its seed. An item that a sitemap names and that is gone is not missing."""
+    verdict = over.verdict
+    if task.is_sitemap and (verdict or over.outcome == "skipped"):
+        return "partial"
     if verdict is None or (verdict == "gone" and task.role in ("entry", "detail")):
         return None
     return verdict if task.role == "seed" and not task.items else "partial"

@@ -7,8 +7,8 @@ every storage, and a feed never holds an item twice or half a line.
 from __future__ import annotations
 
 import logging
-import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
+from extractor.crawl.appended import size_of, take_back
 from extractor.crawl.destinations import check_appendable, local_path
 from extractor.crawl.session import Crawl
 from extractor.errors import ExtractorError, InputError
@@ -25,8 +26,6 @@ from extractor.state import runs
 from extractor.state.frontier import StorageError
 
 logger = logging.getLogger(__name__)
-
-_LINES = ("jsonl", "jsonlines", "jl")
 
 
 class Feeds(FeedExporter):
@@ -43,11 +42,12 @@ class Feeds(FeedExporter):
         for uri, options in self.feeds.items():
             if (path := local_path(uri)) and not options.get("overwrite") and self._found_size(path) is None:
                 check_appendable(path, options["format"])
+            if path and options.get("overwrite") and not self._crawl.resumed:
+                _check_not_the_first_part(path, self._crawl.intake.earlier)
 
     def open_spider(self, spider: Spider) -> None:
         try:
             super().open_spider(spider)
-            self._crawl.books.commit()
             printed = [slot for slot in self.slots if slot.uri.startswith("stdout:")]
             self.slots = [slot for slot in self.slots if slot not in printed]
             for block in self._crawl.database.journal(runs.ITEMS_FILE):
@@ -92,6 +92,9 @@ class Feeds(FeedExporter):
         except Exception:
             logger.exception("Finishing the feed %s failed", shown(slot.uri))
             delivered = False
+        if path and delivered:
+            with suppress(StorageError):  # the last commit reports it
+                self._crawl.database.put(f"feed end {path.absolute()}", size_of(path))
         if not delivered:
             copy = self._crawl.record.folder / runs.ITEMS_FILE
             problem = f"the feed {shown(slot.uri)} was not delivered; the items are kept in {copy}"
@@ -110,18 +113,17 @@ class Feeds(FeedExporter):
     def _start_new_batch(
         self, batch_id: int, uri: str, feed_options: dict[str, Any], spider: Spider, uri_template: str
     ) -> FeedSlot:
-        path, database = local_path(uri), self._crawl.database
+        path, crawl = local_path(uri), self._crawl
         if path and not feed_options.get("overwrite"):
-            size = self._found_size(path)
-            if size is None and batch_id > 1 and self._crawl.resumed:
-                size = 0  # the kill came before this batch's start was stored
-            is_lines = feed_options["format"] in _LINES and not feed_options.get("postprocessing")
-            if size is not None and path.is_file():
-                _take_back(path, size, self._crawl.record.id.encode() if is_lines else None)
-            elif is_lines:
-                _end_line(path)
-            if self._found_size(path) is None:
-                database.put(f"feed {path.absolute()}", path.stat().st_size if path.is_file() else 0)
+            if (size := self._found_size(path)) is None:
+                check_appendable(path, feed_options["format"])
+            else:
+                kind = "packed" if feed_options.get("postprocessing") else feed_options["format"]
+                take_back(path, size, kind, crawl.record.id, crawl.database.get(f"feed end {path.absolute()}"))
+            crawl.database.put(f"feed {path.absolute()}", size_of(path))
+            crawl.database.put(f"feed end {path.absolute()}", None)
+        # Where the file began, and the time in its name, are stored before its first byte is written.
+        crawl.books.commit()
         return super()._start_new_batch(batch_id, uri, feed_options, spider, uri_template)
 
     def _found_size(self, path: Path) -> int | None:
@@ -130,27 +132,12 @@ class Feeds(FeedExporter):
         return size
 
 
+def _check_not_the_first_part(path: Path, earlier: runs.Run | None) -> None:
+    if not (earlier and earlier.started and earlier.finished and size_of(path)):
+        return
+    if earlier.started.timestamp() <= path.stat().st_mtime <= earlier.finished.timestamp() + 0.01:
+        raise InputError(f"a rerun gives only what was missing, and -O would empty {path}: use -o, or a new file")
+
+
 def shown(uri: str) -> str:
     return re.sub(r"//[^@]*@", "//", uri)
-
-
-def _take_back(path: Path, size: int, run: bytes | None) -> None:
-    """Remove what this job has appended. In JSON Lines, the whole lines of other runs since then are kept."""
-    if path.stat().st_size <= size:
-        return
-    with path.open("rb") as reading, path.open("r+b") as writing:
-        reading.seek(size)
-        writing.seek(size)
-        for line in reading if run else ():
-            if run and run not in line and b'"run":' in line and line.endswith(b"}\n"):
-                writing.write(line)
-        writing.truncate()
-
-
-def _end_line(path: Path) -> None:
-    """A line torn by an earlier kill must not swallow this run's first item."""
-    if path.is_file() and path.stat().st_size:
-        with path.open("r+b") as file:
-            file.seek(-1, os.SEEK_END)
-            if file.read(1) != b"\n":
-                file.write(b"\n")

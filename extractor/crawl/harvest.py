@@ -16,7 +16,7 @@ from extractor.crawl.visit import Item, Visit
 from extractor.reading.result import Record
 from extractor.reading.urls import canonical, same_site
 from extractor.schemas import Article, JobPosting, Product
-from extractor.state.tallies import OVER_LIMIT
+from extractor.state.tallies import OVER_LIMIT, TOO_DEEP
 from extractor.state.tasks import Role, digest
 
 if TYPE_CHECKING:
@@ -87,9 +87,9 @@ class Harvest:
             records = self._follow_cards(records, sheet)
         return self._items(records, sheet.document.url, sheet.reading.reader)
 
-    async def follow(self, urls: list[str], role: Role, depth: int = 0) -> None:
+    async def follow(self, urls: list[str], role: Role, **more: Any) -> None:
         for start in range(0, len(urls), _BATCH):
-            self._crawl.books.add([self._task.child(url, role, depth=depth) for url in urls[start : start + _BATCH]])
+            self._crawl.books.add([self._task.child(url, role, **more) for url in urls[start : start + _BATCH]])
             await asyncio.sleep(0)
         self._visit.notes.append(f"it names {len(urls)} pages")
 
@@ -141,12 +141,12 @@ class Harvest:
         max_depth = self._crawl.arguments.max_depth
         if depth <= (MAX_STEPS if max_depth is None else max_depth):
             return False
-        limit = f"the list had not ended after {MAX_STEPS} steps" if max_depth is None else "max_depth was reached"
-        self._visit.shortfall = limit
+        self._visit.shortfall = f"the list had not ended after {MAX_STEPS} steps" if max_depth is None else TOO_DEEP
         return True
 
     def card_alone(self, reason: str) -> list[Item]:
         """The listing's values, for an item whose own page could not be read."""
+        self._task.card_sent = True
         record = Record(self._task.card or {}, conflicts=[f"the detail page was not read: {reason}"])
         return self._items(
             dict(zip(keys_of([record], self._name_field), [record], strict=True)), self._task.url, "card"

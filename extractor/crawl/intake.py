@@ -6,6 +6,7 @@ import asyncio
 import itertools
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractor.crawl.record import TODO_FILE
@@ -19,6 +20,7 @@ from extractor.state.tasks import Task, digest
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl
 
+SEEDS_UNREAD = "extractor/seeds_unread"
 _BATCH = 500
 _SHOWN_ROWS = 20
 
@@ -30,10 +32,14 @@ class Intake:
         self._crawl = crawl
         arguments = crawl.arguments
         self.examples = load_examples(arguments.examples) if arguments.examples else []
+        self.shown = re.sub(r"//[^/@\s]*@", "//", arguments.seeds)[:200]
+        named = crawl.crawler.settings["JOBDIR"]
+        self.job_folder = Path(named).expanduser() if named else None
         self.earlier = self._earlier_run(arguments.rerun) if arguments.rerun else None
-        self.shown = (
-            self.earlier.seeds_argument if self.earlier else re.sub(r"//[^/@\s]*@", "//", arguments.seeds)[:200]
-        )
+        if self.earlier:
+            self.shown = self.earlier.seeds_argument
+            # A rerun is a job of its own, also where the command still names the first run's folder.
+            self.job_folder = self._rerun_folder(self.earlier.id)
         self._rows = iter(()) if self.earlier else self._checked(read_seeds(arguments.seeds, crawl.crawler.settings))
         self.bad_rows = 0
         self.first_bad_rows: list[str] = []
@@ -41,12 +47,31 @@ class Intake:
 
     def _earlier_run(self, name: str) -> runs.Run:
         crawl = self._crawl
-        run = runs.find_run(crawl.state, name)
+        run = self._last_run() if name == "last" else runs.find_run(crawl.state, name)
         if (run.spider, run.schema) != (crawl.crawler.spidercls.name, crawl.schema.__name__):
             raise InputError(f"run {run.id} was of the spider {run.spider} with the schema {run.schema}")
         if not run.finished:
             raise InputError(f"run {run.id} did not end, so what it left undone is not known; resume it by its JOBDIR")
+        if run.stats.get(SEEDS_UNREAD):
+            raise InputError(f"run {run.id} stopped before all its seeds were read: resume it, or start anew")
         return run
+
+    def _last_run(self) -> runs.Run:
+        """The last on these seeds, if seeds are named. A rerun that can be resumed stands for the run that it mends."""
+        crawl, run = self._crawl, runs.find_run(self._crawl.state, "last")
+        wanted = (crawl.crawler.spidercls.name, self.shown)
+        if self.shown and (run.spider, run.seeds_argument) != wanted:
+            alike = [other for other in runs.list_runs(crawl.state) if (other.spider, other.seeds_argument) == wanted]
+            if not alike:
+                raise InputError(f"there is no run of {wanted[0]} on {self.shown} to rerun")
+            run = alike[-1]
+        folder = self._rerun_folder(run.rerun_of) if run.rerun_of else None
+        if run.rerun_of and run.finish_reason != "finished" and folder and folder.is_dir():
+            return runs.find_run(crawl.state, run.rerun_of)
+        return run
+
+    def _rerun_folder(self, earlier: str) -> Path | None:
+        return self.job_folder and self.job_folder / f"rerun-of-{earlier}"
 
     def _checked(self, rows: Iterator[Seed | BadRow]) -> Iterator[Seed | BadRow]:
         """Read as far as the first usable seed."""
@@ -64,6 +89,8 @@ class Intake:
             self._inherit(self.earlier)
         tasks = self._undone(self.earlier) if self.earlier else self._seed_tasks()
         while batch := list(itertools.islice(tasks, _BATCH)):
+            if crawl.closing:
+                return
             crawl.books.add(batch)
             crawl.books.commit()
             crawl.wake()
@@ -93,7 +120,9 @@ class Intake:
         while True:
             read = (page for page in run.pages() if page["seed"] not in from_the_start)
             pages = (id for page in read if (id := digest(canonical(page["url"]))) not in undone)
-            frontier.inherit(pages, (int(item["_meta"]["key"], 16) for item in run.items() if "_meta" in item))
+            # A card that stood in for its page does not keep the whole item out.
+            metas = (item.get("_meta") or {} for item in run.items())
+            frontier.inherit(pages, (int(m["key"], 16) for m in metas if m.get("key") and m.get("read_by") != "card"))
             if not run.rerun_of:
                 return
             run = runs.find_run(self._crawl.state, run.rerun_of)

@@ -18,6 +18,7 @@ from extractor.crawl.visit import ComeBack, Item, PageOver, TryAgain, Visit
 from extractor.errors import PageRefused
 from extractor.llm import ModelError
 from extractor.state.frontier import StorageError
+from extractor.state.tallies import OVER_LIMIT, TOO_DEEP
 
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl
@@ -45,7 +46,8 @@ async def see_through(crawl: Crawl, visit: Visit, result: Response | BaseExcepti
             ending = _ending(crawl, visit, result, downloaded=False)
         visit.close_page()
         ending = ending or _good_ending(visit)
-        if isinstance(ending, PageOver) and visit.task.card and not visit.found and ending.verdict != "gone":
+        has_card = visit.task.card and not visit.task.card_sent
+        if isinstance(ending, PageOver) and has_card and not visit.found and ending.verdict != "gone":
             visit.expect(1)
             yield reader.harvest.card_alone(ending.reason)[0]
             await visit.drained()
@@ -103,13 +105,19 @@ def _ending(crawl: Crawl, visit: Visit, error: BaseException, *, downloaded: boo
     return PageOver("failed", f"the model failed: {words}" if isinstance(error, ModelError) else words, "failed")
 
 
+def _is_not_the_pages_fault(ending: BaseException) -> bool:
+    """A limit, the schema or the model ended it. That is when the user tries again, and wants the page at hand."""
+    reason = ending.reason if isinstance(ending, PageOver) else ""
+    return reason in (OVER_LIMIT, TOO_DEEP) or reason.startswith(("the model failed", "the schema rejected"))
+
+
 def _book(crawl: Crawl, visit: Visit, ending: BaseException) -> None:
     books = crawl.books
     if crawl.failure:
         return
     went_well = isinstance(ending, ComeBack) or (isinstance(ending, PageOver) and not ending.verdict)
-    if went_well and crawl.cache:
-        crawl.cache.store(visit.to_cache, whole=isinstance(ending, PageOver))
+    if crawl.cache and (went_well or _is_not_the_pages_fault(ending)):
+        crawl.cache.store(visit.to_cache, whole=went_well and isinstance(ending, PageOver))
     if isinstance(ending, PageOver):
         crawl.pace.page_ended(visit.site, blocked=ending.outcome == "blocked")
         books.finish(visit, ending)

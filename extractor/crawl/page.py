@@ -116,7 +116,9 @@ class PageReader:
         if self._task.depth >= MAX_SITEMAP_NESTING:
             raise PageOver("failed", f"sitemaps are nested more than {MAX_SITEMAP_NESTING} deep", "failed")
         self._visit.found += len(links.urls)
-        await self.harvest.follow(links.urls, "entry", self._task.depth + 1)
+        await self.harvest.follow(links.urls, "entry", depth=self._task.depth + 1, is_sitemap=links.kind == "index")
+        if not links.complete:
+            self._visit.shortfall = f"the {links.kind} breaks off after {len(links.urls)} addresses"
         return True
 
     async def _read(self, document: Document, *, provisional: bool = False) -> Sheet:

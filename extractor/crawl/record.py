@@ -45,10 +45,14 @@ class RunRecord:
         self._copies = {name: Path(path).expanduser() for name, path in copies.items() if path}
         self._waiting: dict[str, list[bytes]] = {name: [] for name in JOURNALED}
         self._files: dict[str, list[IO[bytes]]] = {}
-        database.put("run", self.info)
+
+    def open(self) -> None:
+        """Called once the call is known to be right: a wrong one must not pass for the last run."""
+        self._database.put("run", self.info)
+        self._database.commit()
         self.save_info()
         for name in JOURNALED:
-            self.rewrite(name, database.journal(name))
+            self.rewrite(name, self._database.journal(name))
 
     def path(self, name: str) -> Path:
         """Where the user expects this stream."""
@@ -77,8 +81,7 @@ class RunRecord:
             raise StorageError(f"cannot write {self.path(name)}: {error.strerror}") from error
 
     def rewrite(self, name: str, blocks: Iterable[bytes]) -> None:
-        for file in self._files.pop(name, ()):
-            file.close()
+        _close(self._files.pop(name, ()))
         try:
             for path in {self.folder / name, self.path(name)}:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -96,9 +99,7 @@ class RunRecord:
 
     def close(self) -> None:
         for files in self._files.values():
-            for file in files:
-                with suppress(OSError):  # everything was flushed before, and a failure was reported then
-                    file.close()
+            _close(files)
 
     def drop_old_runs(self, keep: int) -> None:
         """Keep the latest `keep` finished runs of this spider, schema and seeds."""
@@ -108,3 +109,9 @@ class RunRecord:
         for run in alike[:-keep]:
             if run.finished and run.id != self.id:
                 shutil.rmtree(run.folder, ignore_errors=True)
+
+
+def _close(files: Iterable[IO[bytes]]) -> None:
+    for file in files:
+        with suppress(OSError):  # everything was flushed before, and a failure was reported then
+            file.close()

@@ -19,6 +19,8 @@ from extractor.state.tasks import Task
 # Waiting tasks fall due, pauses end and other workers add tasks without a word to the engine.
 POLL_SECONDS = 0.1
 _SKIPS_AT_ONCE = 200
+# A site holds at most this many places for each free one, so slow sites always leave room for the others.
+_SHARE = 3
 
 
 class Scheduler(BaseScheduler):
@@ -27,6 +29,9 @@ class Scheduler(BaseScheduler):
     def __init__(self, crawl: Crawl) -> None:
         self._crawl = crawl
         self._per_site = crawl.crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        self._places = crawl.crawler.settings.getint("CONCURRENT_REQUESTS")
+        self._sites: set[str] = set()
+        """The first two, which is enough to know that the places are shared."""
         self._ready: deque[Request] = deque()
         self._suspect: Visit | None = None
         self._poll: asyncio.TimerHandle | None = None
@@ -91,11 +96,15 @@ class Scheduler(BaseScheduler):
                 return None
             if task.id in books.visits:  # its lease ran out while this worker was held up, and it is still at work
                 continue
+            if books.credit(task):
+                continue
             visit = books.begin(task)
+            if len(self._sites) < 2:
+                self._sites.add(visit.site)
             if over := self._reason_to_skip(task):
                 books.finish(visit, over)
                 continue
-            books.note_lease(task)
+            books.note_lease()
             if not is_suspect(task):
                 return visit
             self._suspect = visit
@@ -105,13 +114,16 @@ class Scheduler(BaseScheduler):
     def _reason_to_skip(self, task: Task) -> PageOver | None:
         if is_deadly(task):
             return PageOver("failed", f"set aside: it was in flight each of {MAX_DEATHS} times a worker died", "failed")
-        reason = self._crawl.pace.reason_to_leave(task.site)
-        return PageOver("skipped", reason, "blocked") if reason else None
+        leave = self._crawl.pace.reason_to_leave(task.site)
+        return PageOver("skipped", leave[1], leave[0]) if leave else None
 
     def _busy_sites(self) -> set[str]:
         crawl = self._crawl
         open_visits = crawl.books.per_site.items()
-        busy = {site for site, count in open_visits if count >= self._per_site or crawl.pace.one_at_a_time(site)}
+        most = self._per_site
+        if self._places and len(self._sites) > 1:
+            most = min(most, _SHARE * (self._places - len(crawl.books.visits)))
+        busy = {site for site, count in open_visits if count >= most or crawl.pace.one_at_a_time(site)}
         if crawl.running_pool:
             rendering = Counter(visit.site for visit in crawl.books.visits.values() if visit.rendered_because)
             busy.update(site for site, count in rendering.items() if count > crawl.browser.contexts)

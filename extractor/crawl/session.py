@@ -65,7 +65,7 @@ class Crawl:
         self.intake = Intake(self)
         check_destinations(crawler)
 
-        self.database = Database(Path(settings["JOBDIR"]).expanduser() if settings["JOBDIR"] else None)
+        self.database = Database(self.intake.job_folder)
         self.resumed = self.database.get("run") is not None
         self.frontier, sites, ledger = open_stores(settings, self.arguments, self.database, self.state)
         self._check_same_job()
@@ -76,6 +76,7 @@ class Crawl:
             burst=given.whole("EXTRACTOR_BURST", 1),
             max_pause=given.number("EXTRACTOR_MAX_PAUSE"),
             max_blocks=given.whole("EXTRACTOR_MAX_BLOCKS"),
+            retry_seconds=given.number("EXTRACTOR_RETRY_SECONDS"),
         )
         self.ladder = build_ladder(
             self.schema,
@@ -89,7 +90,6 @@ class Crawl:
         copies = {runs.PAGES_FILE: given.text("EXTRACTOR_PAGE_LOG"), runs.REJECTS_FILE: given.text("EXTRACTOR_REJECTS")}
         self.record = RunRecord(self.state, self.database, self._describe(), copies)
         self.books: Books = Books(crawler, self.frontier, self.database, self.record, self.arguments.max_pages)
-        self.books.commit()
         self.running_pool: Pool | None = None
         self.failure: ExtractorError | None = None
         """Why the crawl could not go on, or its output was not delivered."""

@@ -6,6 +6,8 @@ import logging
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Self
 
 from scrapy import signals
@@ -13,6 +15,7 @@ from scrapy.crawler import Crawler
 
 from extractor.checked import Checked
 from extractor.crawl.books import afresh, page_line, printable
+from extractor.crawl.intake import SEEDS_UNREAD
 from extractor.crawl.progress import shows_progress
 from extractor.crawl.record import TODO_FILE, line, now
 from extractor.crawl.session import Crawl
@@ -39,10 +42,13 @@ class Summary:
         self._verdicts: Counter[str] = Counter()
         self._named: list[str] = []
         self._left = self._empty_seeds = 0
+        self._open_items: Counter[str] = Counter()
+        self._cards_left = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         summary = cls(Crawl.of(crawler))
+        summary._crawl.record.open()  # this is the last extension, so the others have checked their settings
         crawler.signals.connect(summary._closed, signals.spider_closed)
         crawler.signals.connect(summary._stopped, signals.engine_stopped)
         return summary
@@ -64,6 +70,8 @@ class Summary:
             self._close_books(reason)
         except StorageError as error:
             crawl.failure, crawl.exit_status = crawl.failure or error, 1
+            with suppress(StorageError):  # it has been said, and the record then shows a run that did not end
+                crawl.record.save_info(finish_reason="failed", exit_status=1)
         finally:
             crawl.record.close()
             crawl.frontier.close()
@@ -76,16 +84,13 @@ class Summary:
 
     def _close_books(self, reason: str) -> None:
         crawl, record, counts = self._crawl, self._crawl.record, self._crawl.books.counts
-        if not isinstance(crawl.failure, StorageError):
+        if not (crawl.frontier.shared and isinstance(crawl.failure, StorageError)):
             for visit in list(crawl.books.visits.values()):
                 crawl.books.postpone(visit)
             crawl.books.commit()
         if crawl.frontier.shared:
             record.rewrite(runs.PAGES_FILE, crawl.frontier.page_lines())
-        for task in crawl.frontier.unfinished():
-            self._left += 1
-            record.write(runs.PAGES_FILE, [page_line(task, "skipped", f"the crawl stopped first ({reason})")])
-            record.write(TODO_FILE, [afresh(task)])
+        self._log_unfinished(f"the crawl stopped first ({reason})")
         record.rewrite(runs.SEEDS_FILE, self._seed_lines())
         if counts["pages/empty"] and not counts["items"] and not crawl.ladder.can_fill:
             crawl.failure = crawl.failure or ExtractorError(_NO_MODEL.format(schema=crawl.schema.__name__))
@@ -94,15 +99,32 @@ class Summary:
         stats = crawl.crawler.stats
         for verdict, count in self._verdicts.items():
             stats.set_value(f"extractor/seeds/{verdict}", count)
+        if not crawl.intake.done:
+            stats.set_value(SEEDS_UNREAD, True)
         record.save_info(finished=now(), finish_reason=reason, exit_status=status, stats=stats.get_stats())
         crawl.exit_status = status
         record.drop_old_runs(self._keep_runs)
         if crawl.cache:
             crawl.cache.prune()
 
+    def _log_unfinished(self, why: str) -> None:
+        crawl, unfinished = self._crawl, self._crawl.frontier.unfinished()
+        while tasks := list(islice(unfinished, 1000)):
+            self._left += len(tasks)
+            for task in tasks:
+                task.items = crawl.books.items_of(task)
+                self._cards_left |= bool(task.card)
+                if task.items:
+                    self._open_items[task.seed] += task.items
+            crawl.record.write(runs.PAGES_FILE, (page_line(task, "skipped", why) for task in tasks))
+            crawl.record.write(TODO_FILE, map(afresh, tasks))
+
     def _seed_lines(self) -> Iterator[bytes]:
         frontier = self._crawl.frontier
         for tally in with_shared_trouble(frontier.tallies, frontier.joins()):
+            tally.items += self._open_items[tally.url]
+            if self._cards_left and tally.items < tally.listed and tally.verdict()[0] == "complete":
+                tally.trouble, tally.reason = "partial", "the crawl stopped with detail pages still to do"
             verdict, reason = tally.verdict()
             self._verdicts[verdict] += 1
             is_empty = verdict == "complete" and not (tally.listed or tally.items or tally.joined)
@@ -117,8 +139,11 @@ class Summary:
 
     def _lines(self, reason: str) -> Iterator[str]:
         crawl, counts = self._crawl, self._crawl.books.counts
-        if crawl.resumed and not self._left and counts["pages"] == crawl.books.pages_before:
-            yield "This job was finished already, so nothing was fetched. For a new crawl, name a new JOBDIR."
+        if reason == "finished" and counts["pages"] == crawl.books.pages_before:
+            if crawl.resumed:
+                yield "This job was finished already, so nothing was fetched. For a new crawl, name a new JOBDIR."
+            elif crawl.intake.earlier:
+                yield f"Run {crawl.intake.earlier.id} left nothing to do."
         pages = {name[6:]: count for name, count in counts.items() if name.startswith("pages/")}
         totals = f"{counts['items']:,} items from {counts['pages']:,} pages"
         yield f"{totals} ({_listed(pages)}). Seeds: {_listed(self._verdicts)}."

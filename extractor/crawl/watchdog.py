@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
+import threading
 import time
 from contextlib import suppress
 from typing import Self
@@ -14,6 +15,7 @@ from scrapy.crawler import Crawler
 
 from extractor.checked import Checked
 from extractor.crawl.books import printable
+from extractor.crawl.feeds import Feeds
 from extractor.crawl.progress import status_line
 from extractor.crawl.record import line
 from extractor.crawl.session import Crawl
@@ -24,8 +26,10 @@ from extractor.state.frontier import StorageError
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
-# After a stop is asked for: until the pages in flight are given up, and until a stalled crawl is ended by force.
+# After a stop is asked for: until the pages in flight are given up, and until one that does not move is left behind.
 GRACE_SECONDS, FORCE_SECONDS = 3, 15
+# On top of the stall limit, for code that keeps the event loop itself from running.
+FROZEN_SECONDS = 10
 _NAMED = 10
 
 
@@ -42,6 +46,8 @@ class Watchdog:
         self._closing_at: float | None = None
         self._stalled = False
         self._task: asyncio.Task[None] | None = None
+        self._silent_seconds = 0
+        self._over = threading.Event()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -52,25 +58,42 @@ class Watchdog:
 
     def _opened(self) -> None:
         self._task = asyncio.create_task(self._watch())
+        threading.Thread(target=self._watch_the_loop, name="watchdog", daemon=True).start()
 
     def _closed(self) -> None:
+        self._over.set()
         if self._task:
             self._task.cancel()
         if not self._crawl.failure:
-            self._sample(time.monotonic() - self._began)
+            with suppress(StorageError):  # the last commit reports it
+                self._sample(time.monotonic() - self._began)
 
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
+            self._silent_seconds, elapsed = 0, time.monotonic() - self._began
+            if self._crawl.closing:
+                await self._wind_down(elapsed)
             try:
-                self._tick(time.monotonic() - self._began)
+                self._tick(elapsed)
             except StorageError as error:
                 self._crawl.fail(error)
 
+    def _watch_the_loop(self) -> None:
+        """Nothing can be closed from this thread, so the process ends as if killed, which a job is made to survive."""
+        while not self._over.wait(1):
+            self._silent_seconds += 1
+            if self._silent_seconds > self._stall + FROZEN_SECONDS:
+                logger.error("The crawl has been frozen for %d s; stuck: %s", self._silent_seconds, self._idle_for(0))
+                self._exit(1)
+
+    def _exit(self, status: int) -> None:
+        if self._crawl.running_pool:
+            self._crawl.running_pool.kill()
+        os._exit(status)
+
     def _tick(self, elapsed: float) -> None:
         crawl, visits = self._crawl, list(self._crawl.books.visits.values())
-        if crawl.closing:
-            self._wind_down(elapsed)
         if crawl.failure:
             return
         if self._is_due("renew", elapsed, self._renewal):
@@ -81,11 +104,15 @@ class Watchdog:
         if self._is_due("heartbeat", elapsed, self._heartbeat):
             stalled = self._idle_for(self._heartbeat)
             logger.info("%s%s", status_line(crawl, elapsed), f"; stalled: {stalled}" if stalled else "")
-        last = max((visit.active_at for visit in visits), default=time.monotonic())
-        if time.monotonic() - max(last, crawl.books.ended_at) > self._stall and not self._stalled:
+        if self._still_for() > self._stall and not self._stalled:
             self._stalled = True
             crawl.books.event("stalled", "", f"no progress for {self._stall:g} s; stuck: {self._idle_for(0)}")
             crawl.stop("stalled")
+
+    def _still_for(self) -> float:
+        """Seconds since a page in flight last moved. Waiting for a retry or a pause to end is not being stuck."""
+        books, now = self._crawl.books, time.monotonic()
+        return now - max(books.ended_at, max((visit.active_at for visit in books.visits.values()), default=now))
 
     def _is_due(self, job: str, elapsed: float, interval: float) -> bool:
         if elapsed < self._due[job]:
@@ -94,23 +121,30 @@ class Watchdog:
         return True
 
     def _idle_for(self, seconds: float) -> str:
-        visits = self._crawl.books.visits.values()
+        visits = list(self._crawl.books.visits.values())
         urls = [printable(visit.task.url) for visit in visits if time.monotonic() - visit.active_at >= seconds]
         return ", ".join(urls[:_NAMED]) + (f" and {len(urls) - _NAMED} more" if urls[_NAMED:] else "")
 
-    def _wind_down(self, elapsed: float) -> None:
+    async def _wind_down(self, elapsed: float) -> None:
         crawl = self._crawl
         self._closing_at = self._closing_at or elapsed
         if elapsed - self._closing_at >= GRACE_SECONDS or self._stalled:
             for visit in crawl.books.visits.values():
                 visit.interrupt()
-        summary = crawl.crawler.get_extension(Summary)
-        if self._stalled and summary and crawl.books.visits and elapsed - self._closing_at > FORCE_SECONDS:
-            # A pipeline that never returns keeps Scrapy's engine from ever closing.
-            if crawl.running_pool:
-                crawl.running_pool.kill()
-            summary.conclude("stalled")
-            os._exit(crawl.exit_status)
+        waited = min(elapsed - self._closing_at, self._still_for())
+        if waited > min(FORCE_SECONDS, GRACE_SECONDS + self._stall):
+            await self._force()
+
+    async def _force(self) -> None:
+        """A pipeline that never returns keeps Scrapy's engine from ever closing, so do its last steps here."""
+        crawler = self._crawl.crawler
+        logger.warning("Leaving behind what does not end: %s", self._idle_for(0))
+        self._over.set()
+        if (feeds := crawler.get_extension(Feeds)) and crawler.spider:
+            await feeds.close_spider(crawler.spider)
+        if summary := crawler.get_extension(Summary):
+            summary.conclude("stalled" if self._stalled else "shutdown")
+        self._exit(self._crawl.exit_status)
 
     def _sample(self, elapsed: float) -> None:
         counts, seconds = self._crawl.books.counts, round(self._earlier + elapsed, 2)

@@ -27,7 +27,8 @@ class Cache(Component):
 
     def process_request(self, request: Request) -> Response | None:
         visit = visit_of(request)
-        if visit is None or "cache_key" in request.meta:  # a redirect is stored under the address that was asked for
+        # A redirect is stored under the address that was asked for.
+        if visit is None or "cache_key" in request.meta or request.meta["way"] == "robots":
             return None
         request.meta["cache_key"] = key = self._cache.key(request)
         if (entry := self._cache.load(key)) is None:
@@ -46,7 +47,7 @@ class Cache(Component):
 
     def process_response(self, request: Request, response: Response) -> Response:
         visit = visit_of(request)
-        if visit is None or "cached" in response.flags:
+        if visit is None or "cached" in response.flags or "cache_key" not in request.meta:
             return response
         if response.status == 304 and (entry := request.meta.get("cache_entry")):
             entry.stored_at = time.time()

@@ -1,4 +1,4 @@
-"""Pausing a site that asks for it. It sees a response before Scrapy's retry middleware does."""
+"""Pausing a site that asks for it or does not answer. It sees a response before Scrapy's retry middleware does."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from extractor.crawl.component import Component
+from extractor.crawl.visit import visit_of
 from extractor.net.pace import retry_after
 from extractor.reading.urls import site_of
 
@@ -23,3 +24,9 @@ class Politeness(Component):
         if asked is not None and asked <= pace.max_pause and response.status == 429:
             request.meta["max_retry_times"] = max(PATIENT_RETRIES, self.crawl.crawler.settings.getint("RETRY_TIMES"))
         return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        visit = visit_of(request)
+        is_last_try = visit and request.meta["way"] == "http" and not self.crawl.has_attempts(visit)
+        if is_last_try and isinstance(exception, self.crawl.passing_errors):
+            self.crawl.pace.page_unanswered(site_of(request.url))

@@ -2,40 +2,92 @@
 
 from __future__ import annotations
 
-from typing import Any
+import asyncio
+import logging
+import math
+import time
+from dataclasses import dataclass, field
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
+from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.httpobj import urlparse_cached
-from twisted.internet.defer import Deferred
+from scrapy.utils.misc import build_from_crawler
 
-from extractor.browser.errors import Disallowed
+from extractor.browser.errors import Disallowed, Interrupted
+from extractor.crawl.books import printable
 from extractor.crawl.session import Crawl
+from extractor.crawl.visit import visit_of
 from extractor.reading.urls import site_of
 
-_KEPT_SITES = 10_000
+logger = logging.getLogger(__name__)
+
+MAX_CRAWL_DELAY = 3600
+MAX_BYTES = 512 * 1024
+TIMEOUT_SECONDS = 20
+# A file that could not be had is asked for again after so long.
+ASK_AGAIN_SECONDS = 300
+_KEPT_ORIGINS = 10_000
+
+
+@dataclass(slots=True)
+class _Rules:
+    parser: RobotParser | None = None
+    delay: float = 0
+    good_until: float = 0
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Robots(RobotsTxtMiddleware):
+    """The file is fetched as part of the visit that first needs it, so it has that visit's bounds and stops with it."""
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._pace = Crawl.of(crawler).pace
-        crawler.signals.connect(self._parsed, signals.robots_parsed)
-
-    def _parsed(self, robotparser: Any, request: Request) -> None:
-        if delay := robotparser.crawl_delay(self._robotstxt_useragent or self._default_useragent):
-            self._pace.set_crawl_delay(site_of(request.url), float(delay))
-        if len(self._parsers) > _KEPT_SITES:
-            del self._parsers[next(host for host, parser in self._parsers.items() if not isinstance(parser, Deferred))]
+        self._crawl = Crawl.of(crawler)
+        self._origins: LocalCache[str, _Rules] = LocalCache(_KEPT_ORIGINS)
 
     async def robot_parser(self, request: Request) -> RobotParser | None:
-        """Of several requests that wait for one robots.txt, Scrapy gives the rules to the first alone."""
-        given = await super().robot_parser(request)
-        stored = self._parsers.get(urlparse_cached(request).netloc)
-        return stored if isinstance(stored, RobotParser) else given
+        parts = urlparse_cached(request)
+        origin = f"{parts.scheme}://{parts.netloc}"
+        if (rules := self._origins.get(origin)) is None:
+            rules = self._origins[origin] = _Rules()
+        async with rules.lock:
+            if rules.good_until <= time.monotonic():
+                await self._load(rules, origin, request)
+        if rules.delay > MAX_CRAWL_DELAY:
+            raise Disallowed(f"robots.txt asks for {rules.delay:g} s between pages; the limit is {MAX_CRAWL_DELAY}")
+        return rules.parser
+
+    async def _load(self, rules: _Rules, origin: str, request: Request) -> None:
+        body = await self._fetch(origin, request)
+        rules.good_until = time.monotonic() + ASK_AGAIN_SECONDS if body is None else math.inf
+        if body:
+            rules.parser = parser = build_from_crawler(self._parserimpl, self.crawler, body[:MAX_BYTES])
+            rules.delay = float(parser.crawl_delay(self._robotstxt_useragent or self._default_useragent) or 0)
+            if 0 < rules.delay <= MAX_CRAWL_DELAY:
+                self._crawl.pace.set_crawl_delay(site_of(origin), rules.delay)
+            await self.crawler.signals.send_catch_log_async(signals.robots_parsed, robotparser=parser, request=request)
+
+    async def _fetch(self, origin: str, request: Request) -> bytes | None:
+        """Empty where the site has no such file, and None where that is not known."""
+        timeout = min(TIMEOUT_SECONDS, self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
+        meta = {"dont_obey_robotstxt": True, "way": "robots", "visit": visit_of(request), "download_timeout": timeout}
+        asking = Request(f"{origin}/robots.txt", NO_CALLBACK, meta=meta | {"download_slot": site_of(origin)})
+        try:
+            response = await self.crawler.engine.download_async(asking)
+            if response.status < 500 and response.status != 429:
+                return response.body if response.status < 300 else b""
+            problem = f"HTTP {response.status}"
+        except Interrupted:
+            raise
+        except (IgnoreRequest, DownloadCancelledError, ValueError, *self._crawl.passing_errors) as error:
+            problem = str(error) or type(error).__name__
+        logger.warning("Going on without the robots.txt of %s: %s", printable(site_of(origin)), printable(problem))
+        return None
 
     def process_request_2(self, rp: RobotParser | None, request: Request) -> None:
         try:

@@ -15,11 +15,14 @@ from scrapy.utils.datatypes import LocalCache
 from extractor.overrides import Overrides
 from extractor.reading.urls import site_of
 from extractor.state.frontier import Frontier
+from extractor.state.tallies import Verdict
 
 logger = logging.getLogger(__name__)
 
 # For a 429 that gives no usable Retry-After.
 DEFAULT_PAUSE = 5.0
+# After so many pages in a row without any answer, a site is rested between pages; then it is given up.
+RESTED_FROM, MAX_UNANSWERED = 3, 10
 
 
 @dataclass(slots=True)
@@ -27,6 +30,7 @@ class _Site:
     crawl_delay: float = 0
     answering: bool = False
     blocks: int = 0
+    unanswered: int = 0
 
 
 def retry_after(value: str | None) -> float | None:
@@ -46,8 +50,17 @@ class Pace:
     """Buckets and pauses live in the frontier, so workers share them."""
 
     def __init__(
-        self, frontier: Frontier, overrides: Overrides, *, rate: float, burst: int, max_pause: float, max_blocks: int
+        self,
+        frontier: Frontier,
+        overrides: Overrides,
+        *,
+        rate: float,
+        burst: int,
+        max_pause: float,
+        max_blocks: int,
+        retry_seconds: float = 1,
     ) -> None:
+        self._retry_seconds = retry_seconds
         self._frontier, self._overrides = frontier, overrides
         self._rate, self._burst, self._max_blocks = rate, burst, max_blocks
         self.max_pause = max_pause
@@ -76,6 +89,8 @@ class Pace:
     def request_ended(self, site: str, *, answered: bool) -> None:
         state = self._site(site)
         state.answering = answered
+        if answered:
+            state.unanswered = 0
         if state.crawl_delay:
             # Counted from the answer, it holds however long the request took to leave.
             self._frontier.pause(site, state.crawl_delay)
@@ -83,7 +98,7 @@ class Pace:
     def one_at_a_time(self, site: str) -> bool:
         """Until a site has answered, it may be dead, and must not take up many of the downloader's places."""
         state = self._site(site)
-        return bool(state.crawl_delay) or not state.answering
+        return bool(state.crawl_delay) or not state.answering or state.blocks > 0
 
     def pause(self, site: str, asked: float | None) -> None:
         seconds = min(DEFAULT_PAUSE if asked is None else asked, self.max_pause)
@@ -94,7 +109,17 @@ class Pace:
         state = self._site(site)
         state.blocks = state.blocks + 1 if blocked else 0
 
-    def reason_to_leave(self, site: str) -> str | None:
-        if self._max_blocks and self._site(site).blocks >= self._max_blocks:
-            return f"the site is left alone after blocking {self._max_blocks} pages in a row"
+    def page_unanswered(self, site: str) -> None:
+        """The rests let a short outage pass before it has used up the attempts of every waiting page."""
+        state = self._site(site)
+        state.unanswered += 1
+        if RESTED_FROM <= state.unanswered < MAX_UNANSWERED:
+            self._frontier.pause(site, min(state.unanswered * self._retry_seconds, self.max_pause))
+
+    def reason_to_leave(self, site: str) -> tuple[Verdict, str] | None:
+        state = self._site(site)
+        if self._max_blocks and state.blocks >= self._max_blocks:
+            return "blocked", f"the site is left alone after blocking {self._max_blocks} pages in a row"
+        if state.unanswered >= MAX_UNANSWERED:
+            return "failed", f"the site is given up after {MAX_UNANSWERED} pages in a row without an answer"
         return None

@@ -15,6 +15,8 @@ from extractor.state.frontier import StorageError
 
 VERSION = 1
 FILE = "job.sqlite"
+# Removing a file works on a full disk too, so this tells a kill from every orderly end.
+_RUNNING = "running"
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
@@ -40,13 +42,17 @@ class Database:
 
     def __init__(self, folder: Path | None) -> None:
         self.durable = folder is not None
-        self._name = str(folder / FILE) if folder else ""
+        self._name = str(folder / FILE) if folder else "in the temporary folder"
         self._broken: StorageError | None = None
         try:
             if folder:
                 folder.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self._name, timeout=1)
+            self._connection = sqlite3.connect(self._name if folder else "", timeout=1)
             self._prepare()
+            self._marker = folder / _RUNNING if folder else None
+            self.was_killed = bool(self._marker and self._marker.exists())
+            if self._marker:
+                self._marker.touch()
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise ExtractorError(f"another crawl is using the job in {folder}") from error
@@ -109,4 +115,6 @@ class Database:
             yield zlib.decompress(block)
 
     def close(self) -> None:
+        if self._marker:
+            self._marker.unlink(missing_ok=True)
         self._connection.close()

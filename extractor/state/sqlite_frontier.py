@@ -27,7 +27,7 @@ class SqliteFrontier(Frontier):
         self._pauses: dict[str, float] = database.get("pauses") or {}
         self._admitted: int = database.get("admitted") or 0
         self._pending: int = database.run("SELECT count(*) FROM tasks").fetchone()[0]
-        database.run("UPDATE tasks SET rank = 1, deaths = deaths + 1 WHERE rank IS NULL")
+        database.run("UPDATE tasks SET rank = 1, deaths = deaths + ? WHERE rank IS NULL", (database.was_killed,))
         database.run("INSERT OR REPLACE INTO sites SELECT DISTINCT site, 0 FROM tasks")
 
     def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:

@@ -12,6 +12,7 @@ from extractor.state.tasks import seed_id
 Verdict = Literal["complete", "partial", "blocked", "gone", "failed"]
 
 OVER_LIMIT = "max_pages was reached"
+TOO_DEEP = "max_depth was reached"
 
 
 @dataclass(frozen=True, slots=True)

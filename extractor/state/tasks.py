@@ -50,6 +50,10 @@ class Task:
     """Times that a replayed API had to hand back to the browser."""
     guessed: bool = False
     """The address was counted on from a short page, so it may well not exist."""
+    is_sitemap: bool = False
+    """A sitemap index names it, so pages are missing if it cannot be read."""
+    card_sent: bool = False
+    """An earlier run could not read the page, and emitted its card in its place."""
     id: int = 0
     deaths: int = 0
     """Leases of it that ended with their worker. The frontier keeps this count."""

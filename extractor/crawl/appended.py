@@ -1,0 +1,48 @@
+"""Taking a job's own part out of a file that it has appended to, before the job writes that part again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from extractor.errors import ExtractorError
+
+_LINES = ("jsonl", "jsonlines", "jl")
+_RUN_ID = re.compile(rb"\d{8}T\d{6}Z-[0-9a-f]{6}")
+
+
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def take_back(path: Path, start: int, kind: str, run: str, end: int | None) -> None:
+    """The job's part begins at `start`, and reaches to `end` if the file was closed. Other runs' rows are kept."""
+    if size_of(path) <= start:
+        return
+    has_rows = kind in _LINES or kind == "csv"
+    if not has_rows and end is not None and size_of(path) > end:
+        raise ExtractorError(f"{path} has grown since this job wrote it, and cannot be mended: name another feed")
+    with path.open("rb") as reading, path.open("r+b") as writing:
+        reading.seek(start)
+        writing.seek(start)
+        rows = _csv_rows(reading) if kind == "csv" else iter(reading if has_rows else ())
+        header = next(rows, b"") if kind == "csv" and not start else b""
+        for row in rows:
+            is_whole = row.endswith(b"\n" if kind == "csv" else b"}\n")
+            if is_whole and run.encode() not in row and _RUN_ID.search(row):
+                writing.write(header + row)
+                header = b""
+        writing.truncate()
+
+
+def _csv_rows(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """A row goes on for as long as a quote is open."""
+    parts: list[bytes] = []
+    quotes = 0
+    for line in lines:
+        parts.append(line)
+        quotes += line.count(b'"')
+        if not quotes % 2:
+            yield b"".join(parts)
+            parts.clear()
