@@ -58,11 +58,21 @@ def strangers(records: Sequence[Sequence[Node]], document: Document) -> Iterator
     sight = document.memo(Sight)
     for parent in parents_of(records):
         for node in parent:
-            if node in taken or node.tag in _FURNITURE or node.tag in HEADING_TAGS or sight.hides(node):
+            if (
+                node in taken
+                or node.tag in _FURNITURE
+                or node.tag in HEADING_TAGS
+                or _is_header_row(node)
+                or sight.hides(node)
+            ):
                 continue
             texts = [piece.text for piece in sight.pieces(node) if not piece.text.isspace()]
             if _is_wordy(texts) or any(map(has_price, texts)) or (texts and node.find(".//img") is not None):
                 yield node
+
+
+def _is_header_row(node: Node) -> bool:
+    return node.tag == "tr" and node.find("td") is None
 
 
 def _is_wordy(texts: list[str]) -> bool:
@@ -105,11 +115,12 @@ def headings_of(records: Sequence[Sequence[Node]]) -> list[str]:
     return ["".join(filter(str.isalpha, text_of(cell)))[:40] for cell in row]
 
 
-def check_layout(records: Sequence[Sequence[Node]], checks: Checks, document: Document) -> None:
-    """Raise Drift unless the records are all the cards that the page has."""
+def check_layout(records: Sequence[Sequence[Node]], checks: Checks, document: Document) -> int:
+    """Raise Drift unless the records are all the cards that the page has. Counts the known blocks among them."""
     if checks.one_list and len(parents_of(records)) > 1:
         raise Drift("the records stand in several lists, where the lessons had one")
-    for node in strangers(records, document):
+    others = list(strangers(records, document))
+    for node in others:
         if outline([node], document) not in checks.skipped:
             raise Drift(f"a card of another shape stands among the records: {quoted(text_of(node, document))}", [node])
     for step, count in lookalikes(records, document).items():
@@ -117,3 +128,4 @@ def check_layout(records: Sequence[Sequence[Node]], checks: Checks, document: Do
             raise Drift(f"more cards stand beside the list, in {quoted(step)}")
     if checks.headings and (headings := headings_of(records)) != checks.headings:
         raise Drift(f"the table's columns changed to {quoted(', '.join(headings))}")
+    return len(others)

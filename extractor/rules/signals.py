@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 from extractor.reading.document import Document
+from extractor.reading.listing.labels import FIELD_WORDS, card_word
 from extractor.reading.values.amounts import normal, scan
+from extractor.reading.values.rating import rating_of, review_count_of
 from extractor.reading.values.stock import availability_of
 from extractor.rules.conversions import convert
 from extractor.rules.patterns import NUMBER
@@ -16,6 +18,7 @@ SHORT = 60
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LETTERS = re.compile(r"[^\W\d_]{4}")
+_LABEL_END = re.compile(r"[:：#\d]")
 _STEM = 4
 
 
@@ -25,8 +28,19 @@ def has_price(text: str) -> bool:
 
 
 def is_telling(text: str) -> bool:
-    """A short text with a price or a stock phrase in it."""
-    return len(text) <= SHORT and (has_price(text) or availability_of(text) is not None)
+    """A short text with a price, a stock phrase, a rating or a count of reviews in it."""
+    if len(text) > SHORT:
+        return False
+    return has_price(text) or any(read(text) is not None for read in (availability_of, rating_of, review_count_of))
+
+
+def labelled_field(text: str) -> str | None:
+    """The product field that a text's label names, as in "Art.-Nr.: 12"."""
+    return FIELD_WORDS.whole(_LABEL_END.split(text, maxsplit=1)[0]) if len(text) <= SHORT else None
+
+
+def is_advert_mark(text: str) -> bool:
+    return card_word(text) == "sponsored"
 
 
 def is_plain(text: str) -> bool:
@@ -54,7 +68,7 @@ def could_hold(text: str, spec: FieldSpec, wordings: list[str], document: Docume
     if len(text) > SHORT:
         return False
     label, colon, _ = text.partition(":")
-    if colon and stems(label) and stems(label) <= stems(spec.name):
+    if colon and ((stems(label) and stems(label) <= stems(spec.name)) or labelled_field(text) == spec.name):
         return True
     if spec.kind == "money":
         return has_price(text) and spec.name != "regular_price"

@@ -177,3 +177,21 @@ def test_a_bad_pin_is_an_input_error(selectors):
     document = page(shelf(teas()))
     with pytest.raises(InputError):
         pin(read_listing(document), document, Product, selectors)
+
+
+def test_a_label_may_change_in_number(rules):
+    assert values(rules, page(album_html(album(6)).replace("Genres", "Genre")), Album) == [album(6)]
+
+
+def test_a_text_node_is_preferred_to_a_pattern_made_of_another_value():
+    class Book(BaseModel):
+        press: str
+        month: str
+
+    def book(press, month):
+        return page(f"<p class='imprint'>{press}<br>{month}</p>")
+
+    rules = taught(
+        [(book(press, "June 2030"), [{"press": press, "month": "June 2030"}]) for press in ("Elm", "Ash")], Book
+    )
+    assert values(rules, book("Old Oak", "May 2031"), Book) == [{"press": "Old Oak", "month": "May 2031"}]

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from extractor.reading.listing import read_listing
+from extractor.reading.result import Reading, Record
 from extractor.rules import Drift, apply, learn
 from extractor.schemas import Product
 from tests.rules.pages import by_builtin, page, shelf, tea, teas, tile, values
@@ -103,7 +104,9 @@ def test_a_hidden_card_is_left_out(rules):
 
 def test_an_advert_that_a_lesson_had_is_no_drift():
     advert = '<li class="promo"><h3>Brew like a master</h3><p>Read our guide to water</p></li>'
-    assert values(by_builtin(page(shelf(teas(), advert))), page(shelf(teas(20), advert))) == teas(20)
+    reading = apply(by_builtin(page(shelf(teas(), advert))), page(shelf(teas(20), advert)), Product)
+    assert [record.values for record in reading.records] == teas(20)
+    assert "no item" in reading.note
 
 
 def test_a_value_that_no_path_gives_means_no_rules():
@@ -149,3 +152,36 @@ def test_changed_pages_give_the_readers_items_or_drift():
         assert found == [record.values for record in read_listing(document).records], document.html
         agreed += 1
     assert agreed > 10
+
+
+@pytest.mark.parametrize("badge", ["Sold out", "SKU: T-9", "Sponsored", "12 reviews", "Was £90.00"])
+def test_a_place_of_varied_words_is_still_watched(badge):
+    def badged(start, words):
+        cards = (tile(item, f"<i>{word}</i>") for item, word in zip(teas(start), words * 2, strict=True))
+        return page(shelf([], "".join(cards)))
+
+    rules = by_builtin(badged(0, ["Malty", "Grassy", "Smoky", "Sweet"]))
+    assert values(rules, badged(9, ["Nutty", "Floral", "Brisk", "Bold"])) == teas(9)
+    with pytest.raises(Drift):
+        apply(rules, badged(9, ["Nutty", "Floral", "Brisk", badge]), Product)
+
+
+def pairs(items):
+    terms = (f"<dt><a href='{i['url']}'>{i['name']}</a></dt><dd>£{i['price']:.2f} <i>In stock</i></dd>" for i in items)
+    return page(f"<dl>{''.join(terms)}</dl>")
+
+
+def rows_of_three(items):
+    rows = ("".join(map(tile, items[start : start + 3])) for start in range(0, len(items), 3))
+    return page("".join(f"<ul class='row'>{row}</ul>" for row in rows))
+
+
+@pytest.mark.parametrize("build", [pairs, rows_of_three])
+def test_other_layouts(build):
+    assert values(by_builtin(build(teas())), build(teas(20, 13))) == teas(20, 13)
+
+
+@pytest.mark.parametrize("build", [pairs, rows_of_three, lambda items: page(shelf(items))])
+def test_structured_data_that_lists_the_first_few_teaches_the_whole_list(build):
+    reading = Reading("listing", [Record(item) for item in teas(0, 3)], "structured")
+    assert values(learn([(build(teas()), reading)], Product), build(teas(20, 13))) == teas(20, 13)

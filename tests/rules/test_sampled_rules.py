@@ -90,3 +90,12 @@ def test_the_chosen_samples_show_the_rare_shape():
     chosen = choose_samples(cards, document)
     assert len(chosen) == 3
     assert cards[-1] in chosen
+
+
+def test_a_class_that_the_samples_share_by_chance_shuts_out_no_record():
+    cards = [
+        course_card(item).replace("<article", f"<article class='{'new' if n < 3 else 'old'}'")
+        for n, item in enumerate(ITEMS)
+    ]
+    document = page("".join(cards))
+    assert values(by_model(document, {n: as_shown(ITEMS[n]) for n in range(3)}, Course), document, Course) == ITEMS

@@ -10,11 +10,12 @@ from extractor.reading.document import Document, Node
 from extractor.rules.conversions import NUMERIC, same
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.finding import Found
+from extractor.rules.html.paths import is_labelled
 from extractor.rules.html.places import STRUCK, bare
 from extractor.rules.patterns import NUMBER, wording
 from extractor.rules.readers import opinion
 from extractor.rules.ruleset import Checks, FieldCheck, Source
-from extractor.rules.signals import could_hold, is_plain, is_telling, shares_word, stems
+from extractor.rules.signals import could_hold, is_advert_mark, is_plain, is_telling, labelled_field, shares_word, stems
 from extractor.schemas import FieldSpec
 
 ANY = "*"
@@ -49,6 +50,7 @@ class Checker:
         self._specs = specs
         self._witnesses = [spec for spec in specs if spec.name in checks.witnesses]
         self._unwitnessed_prices = any(spec.kind == "money" and spec not in self._witnesses for spec in specs)
+        self._text_fields = {spec.name for spec in specs if spec.kind == "text"}
         self._holders = {place: name for name, check in checks.fields.items() for place in check.places}
         self._phrases = {
             shape: name for name, check in checks.fields.items() for shape in check.wordings if stems(shape)
@@ -86,6 +88,8 @@ class Checker:
         if self.checks.strict:
             return False
         if spec.kind == "text":
+            if found.source and is_labelled(found.source.path):
+                return True
             return is_plain(found.hit.text.rstrip(".…")) or (len(found.hit.text.split()) > 2)
         if spec.kind == "money":
             return spec in self._witnesses and same(opinion(spec, nodes, document), found.value)
@@ -106,6 +110,7 @@ class Checker:
         if known is not None and wording(text) in known:
             return holder is None
         if known is not None and ANY in known and not (holder and holder not in values):
+            self._check_free_text(text, values, nodes)
             if not is_telling(text):
                 return holder is None
         elif self.checks.strict:
@@ -115,6 +120,14 @@ class Checker:
             self._check_unread(place, text, values, nodes, document)
         self.check_opinions(values, nodes, document)
         return False
+
+    def _check_free_text(self, text: str, values: Mapping[str, Any], nodes: Sequence[Node]) -> None:
+        """A place whose words vary, such as a badge's, may come to hold a field or mark an advert."""
+        name = labelled_field(text)
+        if name in self._text_fields and name not in values:
+            raise Drift(f"a record has {quoted(text)}, which the rules do not read and may be {name}", nodes)
+        if self.checks.strict and is_advert_mark(text):
+            raise Drift(f"a record is marked {quoted(text)}", nodes)
 
     def _check_unread(
         self, place: str, text: str, values: Mapping[str, Any], nodes: Sequence[Node], document: Document

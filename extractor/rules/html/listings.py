@@ -28,8 +28,7 @@ def read_cards(
     if not cards:
         raise Drift("the page has no records where the rules look for them")
     checks = rules.checks
-    if checks:
-        check_layout(cards, checks, document)
+    others = check_layout(cards, checks, document) if checks else 0
     kept = without_skipped(cards, checks, document)
     page = reader.page(document)
     records = [record for record in map(page.read, kept) if record and (record.values or _has_text(record, document))]
@@ -41,8 +40,8 @@ def read_cards(
         _check_new_places(page.new_places, records, specs)
     if evidence:
         records = [reader.read_in_full(record.nodes, document) for record in records]
-    left_out = len(cards) - len(kept)
-    note = f"{left_out} of {len(cards)} blocks in the list hold no item, as in the lessons" if left_out else ""
+    left_out = others + len(cards) - len(kept)
+    note = f"blocks in the list that were taken for no item, as in the lessons: {left_out}" if left_out else ""
     return Reading("listing", records, "rules", note=note)
 
 

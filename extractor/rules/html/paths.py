@@ -58,6 +58,11 @@ def is_structural(path: str) -> bool:
     return not by_text and _STRUCTURAL.fullmatch(path) is not None
 
 
+def is_labelled(path: str) -> bool:
+    """Whether a path finds its value by the text of a label."""
+    return "normalize-space()=" in path
+
+
 def compared_attributes(path: str) -> list[str]:
     """The attributes whose values `path` depends on."""
     return _COMPARED_ATTRIBUTE.findall(path)

@@ -53,7 +53,7 @@ class KeyWatch:
         self._read = {_general(steps_of(path)) for sources in fields.values() for path in _paths(sources)}
         self._has_money = any(spec.kind == "money" for spec in specs)
         self._has_stock = any(reader_for(spec) == "availability" for spec in specs)
-        self._unruled = [stems(spec.name) for spec in specs if spec.name not in fields and stems(spec.name)]
+        self._names = [stems(spec.name) for spec in specs if not spec.required and stems(spec.name)]
         self._roles: dict[tuple[Step, ...], tuple[str, str]] = {}
 
     def profile(self, records: Sequence[Any]) -> dict[str, list[str]]:
@@ -94,7 +94,7 @@ class KeyWatch:
             return "read"
         if self._has_stock and is_named(path, STOCK_KEYS) and not is_named(path, ("sort", "rank", "display")):
             return "stock"
-        named = any(name <= stems(words_of(path)) for name in self._unruled)
+        named = any(name <= stems(words_of(path)) for name in self._names)
         return "hint" if named or (self._has_money and is_named(path, PRICE_KEYS)) else ""
 
 

@@ -12,7 +12,7 @@ from extractor.reading.result import Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
 from extractor.rules.json.applying import JsonReader, json_records, page_for
-from extractor.rules.json.candidates import candidates, code_maps, is_about
+from extractor.rules.json.candidates import candidates, code_maps
 from extractor.rules.json.checks import KeyWatch, keys_outline
 from extractor.rules.json.matching import Pair, collection_paths, key_field, match, object_paths
 from extractor.rules.json.paths import EACH, leaves, path_of, steps_of, values_at
@@ -140,7 +140,7 @@ def _explain(spec: FieldSpec, pairs: Sequence[Pair], page: Document) -> Explanat
             return None
         best = [source for width, source in widths if width == widest]
         if not chosen and widest == len(wanted):
-            return best[:1], _rivals(best, spec)
+            return best[:1], _rivals(best)
         # A template that fits one record alone holds that record's own words.
         if widest == 1 and best[0].template is not None and not _is_bare(best[0].template):
             return None
@@ -180,11 +180,9 @@ def _width(source: Source, spec: FieldSpec, pairs: Sequence[Pair], page: Documen
     return width
 
 
-def _rivals(equals: list[Source], spec: FieldSpec) -> list[Source]:
+def _rivals(equals: list[Source]) -> list[Source]:
     """The other keys that explain the lessons as well as the first, and so may be the one that the page uses."""
     first, *others = equals
-    if first.map is not None and is_about(first.path, spec):
-        others = [source for source in others if is_about(source.path, spec)]
     by_place: dict[str, Source] = {}
     for source in others:
         # A site that stores a slug does not also derive it.

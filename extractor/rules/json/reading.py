@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 from extractor.reading.document import Document
 from extractor.reading.text import fold, text_of
-from extractor.rules.conversions import NUMERIC, fit, run
+from extractor.rules.conversions import CONVERSIONS, NUMERIC, fit, run
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.json.paths import has_wildcard, steps_of, template_parts, value_at, values_at
 from extractor.rules.ruleset import Source
@@ -134,17 +134,23 @@ def _plain_value(source: Source, spec: FieldSpec, raw: Any, document: Document) 
         return fit(_moment(raw), spec)
     if source.convert == "html":
         return fit(text_of(Document(f"<body>{raw}", document.url).root), spec)
-    if source.convert == "decimal" and _is_number(raw):
-        value = fit(_scaled(Decimal(repr(round(raw, 9)) if isinstance(raw, float) else raw), source), spec)
+    if source.convert == "decimal":
+        value = fit(_scaled(_decimal(raw, document), source), spec)
     else:
         value = run(source, fold(str(raw)), spec, document)
-    if source.digits is None or not isinstance(value, float | Decimal) or abs(value) >= 10**15:
+    if source.digits is None or not isinstance(value, float | Decimal) or abs(float(value)) >= 1e15:
         return value
     return fit(Decimal(str(value)).quantize(Decimal(1).scaleb(-source.digits), ROUND_HALF_UP), spec)
 
 
-def _scaled(number: Decimal, source: Source) -> Decimal | None:
-    if source.scale is None or not number.is_finite():
+def _decimal(raw: Any, document: Document) -> Decimal | None:
+    if isinstance(raw, str):
+        return cast(Decimal | None, CONVERSIONS["decimal"](raw.strip(), document))
+    return Decimal(repr(round(raw, 9)) if isinstance(raw, float) else raw)
+
+
+def _scaled(number: Decimal | None, source: Source) -> Decimal | None:
+    if number is None or source.scale is None or not number.is_finite():
         return number
     # Cents are whole: a fraction means that the unit has changed.
     is_cents = source.scale <= 0.01

@@ -21,6 +21,7 @@ _SERIAL = re.compile(r"\d{3}|[-_]\d+$")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 _FOLDER = re.compile(r"/[A-Za-z_-]{1,30}/")
 _DOUBTFUL_LABEL = 3.2
+_LABEL_WORD = re.compile(r"normalize-space\(\)='([A-Za-zé]{4,})[\s:]*'")
 _LEVELS = 6
 _LABEL_LEVELS = 4
 _MAX_LABEL = 40
@@ -132,8 +133,9 @@ def _endings(hit: Hit, many: bool) -> Iterator[Candidate]:
         yield 0, ""
     else:
         yield 0.3, "/text()"
-        if hit.piece.is_tail and not many:
-            earlier = [hit.node.text, *(node.tail for node in hit.piece.node.itersiblings(preceding=True))]
+        if not many:
+            before = hit.piece.node.itersiblings(preceding=True)
+            earlier = [hit.node.text, *(node.tail for node in before)] if hit.piece.is_tail else []
             yield 2.5, f"/text()[normalize-space()][{1 + sum(bool(_normalized(text or '')) for text in earlier)}]"
 
 
@@ -165,6 +167,14 @@ def _label_before(node: Node, *, including: bool = False) -> Candidate | None:
             return _as_path(_label(text, tag_of(sibling)), tag_of(sibling))
     parent = node.getparent()
     return _as_path(_label(parent.text or "", ""), "text()") if parent is not None else None
+
+
+def in_other_number(path: str) -> str | None:
+    """A path whose label is in the plural where it was singular, or the reverse: "Author:" and "Authors:"."""
+    if (found := _LABEL_WORD.search(path)) is None:
+        return None
+    word = found[1].removesuffix("s") if found[1].endswith("s") else found[1] + "s"
+    return path[: found.start(1)] + word + path[found.end(1) :]
 
 
 def _as_path(label: Candidate | None, step: str) -> Candidate | None:

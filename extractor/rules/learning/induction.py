@@ -9,7 +9,7 @@ from typing import Any
 
 from extractor.rules.conversions import same
 from extractor.rules.html.finding import Hit, read_field, select
-from extractor.rules.learning.anchors import paths_to
+from extractor.rules.learning.anchors import in_other_number, paths_to
 from extractor.rules.learning.locating import smallest_holders
 from extractor.rules.learning.samples import Sample
 from extractor.rules.learning.voting import Trust, Vote
@@ -39,7 +39,7 @@ def induce(specs: Sequence[FieldSpec], samples: Sequence[Sample], trust: Trust) 
         if sources is None:
             return None
         if sources:
-            fields[spec.name] = sources
+            fields[spec.name] = _with_other_number(sources, spec, told) if trust != "exact" else sources
     return {spec.name: fields[spec.name] for spec in specs if spec.name in fields}
 
 
@@ -61,6 +61,14 @@ def induce_field(spec: FieldSpec, samples: Sequence[Sample], trust: Trust) -> li
             return sources
         voters = list(dict.fromkeys([*voters, *failed[:4], *failed[-2:]]))
     return None
+
+
+def _with_other_number(sources: list[Source], spec: FieldSpec, samples: Sequence[Sample]) -> list[Source]:
+    """A label agrees in number with its values, and a few samples seldom show both forms."""
+    paths = [(source, in_other_number(source.path)) for source in sources if spec.kind == "text"]
+    more = [replace(source, path=path) for source, path in paths if path]
+    is_free = not any(select(source, spec, sample.nodes, sample.document) for source in more for sample in samples)
+    return sources + more if is_free else sources
 
 
 def reproduces(sources: Sequence[Source], spec: FieldSpec, sample: Sample, trust: Trust) -> bool:
@@ -119,10 +127,12 @@ def _sources(ways: list[Way], spec: FieldSpec, sample: Sample) -> Iterator[tuple
             # Another value of the record is no label, however much it looks like one.
             found = paths_to(way.hit, sample.nodes, many=spec.many and not way.source.split)
             paths[id(way.hit)] = [(cost, path) for cost, path in found if not _quotes_any(path, values)]
+        # Nor do its words make a pattern: they will be other words in the next record.
+        borrowed = bool(way.source.pattern and stems(way.source.pattern) & stems(" ".join(values)[:2000]))
         for cost, path in paths[id(way.hit)]:
             # A pattern with words in it picks its own text out of many, so it needs no exact path.
             eased = min(cost, 3 + cost / 10) if way.source.pattern and stems(way.source.pattern) else cost
-            yield way.cost + eased, replace(way.source, path=path)
+            yield way.cost + eased + 4 * borrowed, replace(way.source, path=path)
 
 
 def _unions(members: list[Any], spec: FieldSpec, sample: Sample) -> Iterator[tuple[float, Source]]:

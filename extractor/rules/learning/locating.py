@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from extractor.reading.document import Document, Node
+from extractor.reading.listing import find_record_groups
 from extractor.rules.learning.samples import Sample
 from extractor.rules.learning.ways import ways_to
 from extractor.schemas import FieldSpec
@@ -29,8 +30,6 @@ def records_of(
     rows: Sequence[Mapping[str, Any]], specs: Sequence[FieldSpec], document: Document
 ) -> list[list[Node]] | None:
     """The nodes of each row's record in a listing; None if the rows are not those of repeated records."""
-    from extractor.reading.listing import find_record_groups  # only a teacher that names no nodes needs it
-
     page = Sample(document, [document.root], {})
     places = [[nodes for _, nodes in _value_nodes(row, specs, page) if nodes] for row in rows]
     for group in find_record_groups(document):

@@ -14,6 +14,7 @@ from extractor.rules.html.checking import ANY, value_wording
 from extractor.rules.html.details import first_element, own_part, watched_texts
 from extractor.rules.html.finding import Found, Hit, read_field
 from extractor.rules.html.listings import ENOUGH
+from extractor.rules.html.paths import is_labelled
 from extractor.rules.html.places import Places, step_of
 from extractor.rules.html.visible import Piece, up_to
 from extractor.rules.layout import headings_of, lookalikes, outline, parents_of, strangers
@@ -22,7 +23,7 @@ from extractor.rules.learning.induction import Fields
 from extractor.rules.patterns import wording
 from extractor.rules.readers import opinion, reader_for
 from extractor.rules.ruleset import Checks, FieldCheck
-from extractor.rules.signals import is_plain, is_telling
+from extractor.rules.signals import is_plain, is_telling, labelled_field
 from extractor.schemas import FieldSpec
 
 _FREE_PLACE = 4
@@ -136,7 +137,7 @@ def _note_places(checks: Checks, cards: list[Card], places: list[Places], texts:
             holders[place] = holders.get(place, held[place]) & held[place]
     for place, wordings in seen.items():
         free = len(wordings) >= _FREE_PLACE or place in prose
-        telling = [shape for shape, text in wordings.items() if is_telling(text)]
+        telling = [shape for shape, text in wordings.items() if is_telling(text) or labelled_field(text)]
         checks.places[place] = [ANY, *sorted(telling)[:_MAX_WORDINGS]] if free else sorted(wordings)
         for name in [name for name in checks.fields if name in holders[place]][:1]:
             checks.fields[name].places.append(place)
@@ -154,7 +155,7 @@ def _witnesses(specs: Sequence[FieldSpec], cards: list[Card], parts: list[list[N
 
 def _note_spot(check: FieldCheck, founds: list[Found]) -> None:
     """Where a field that is known by a class stands, if that was the same in all lessons."""
-    named = [found for found in founds if found.source and "normalize-space()=" not in found.source.path]
+    named = [found for found in founds if found.source and not is_labelled(found.source.path)]
     nodes = [found.hit.node for found in named if found.hit and found.value is not None and found.hit.node.get("class")]
     spots = {by_position(list(up_to(node, node.getroottree().getroot()))[::-1]) for node in nodes}
     if len(spots) == 1 and (spot := spots.pop()):

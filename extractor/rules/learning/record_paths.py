@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from extractor.reading.document import Document, Node
+from extractor.reading.listing import find_record_groups
+from extractor.rules.html.places import step_of
 from extractor.rules.html.visible import classes_of
-from extractor.rules.layout import find_records, outline, parents_of
+from extractor.rules.layout import find_records, outline, parents_of, strangers
 from extractor.rules.learning.anchors import position_of, stable_classes, tag_of
 
 Cards = list[list[Node]]
@@ -30,18 +33,22 @@ def learn_record_path(pages: Pages) -> tuple[str, int] | None:
 
 def all_like(samples: Cards, document: Document) -> Cards:
     """The records of the list that a few samples come from."""
-    from extractor.reading.listing import find_record_groups  # only a teacher of a few records needs it
-
     firsts = {nodes[0] for nodes in samples}
-    for group in find_record_groups(document):
-        if firsts <= {nodes[0] for nodes in group}:
-            return group
     span = max(map(len, samples))
-    for path in _candidates(samples):
-        found = find_records(path, span, document)
-        if firsts <= {nodes[0] for nodes in found}:
-            return found
-    return samples
+    by_path = (find_records(path, span, document) for path in _candidates(samples))
+    groups = chain(find_record_groups(document), by_path)
+    group = next((group for group in groups if firsts <= {nodes[0] for nodes in group}), samples)
+    if span > 1:
+        return group
+    # A class that the samples share by chance must not shut out their siblings.
+    build = {step_of(node) for first in firsts for node in first.iterdescendants()}
+    kin = [node for node in strangers(group, document) if _is_built_of(node, build)]
+    return group + [[node] for node in kin]
+
+
+def _is_built_of(node: Node, build: set[str]) -> bool:
+    steps = set(map(step_of, node.iterdescendants()))
+    return len(steps & build) > 0.6 * len(steps | build)
 
 
 def _extras(path: str, span: int, document: Document, cards: Cards) -> Cards | None:
@@ -85,8 +92,8 @@ def _branch_paths(cards: Cards) -> Iterator[str]:
         if len(positions := set(map(position_of, levels[index]))) == 1:
             chains.append([*named[:index], f"{tags[index]}[{positions.pop()}]", *named[index + 1 :]])
     steps = list(_item_steps([nodes[0] for nodes in cards]))
-    for chain in chains:
-        yield from (f"/{'/'.join(chain)}/{step}" for step in steps)
+    for way in chains:
+        yield from (f"/{'/'.join(way)}/{step}" for step in steps)
 
 
 def _chain(node: Node) -> list[Node]:

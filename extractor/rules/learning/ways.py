@@ -9,6 +9,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
+from extractor.reading.document import Document
 from extractor.reading.text import BLOCK_TAGS, fold
 from extractor.rules.conversions import DEFAULTS, NUMERIC, fit, run, same
 from extractor.rules.html.finding import Hit, is_struck
@@ -48,7 +49,7 @@ def ways_to(
             continue
         options = [
             (cost, source)
-            for cost, source in _options(hit, value, spec, raw)
+            for cost, source in _options(hit, value, spec, raw, sample.document)
             if same(run(source, hit.text, spec, sample.document), value, loosely=True)
         ]
         if options:
@@ -127,7 +128,9 @@ def _may_be_link(hit: Hit) -> bool:
     return hit.attribute in ("href", "src", "content") or hit.attribute.startswith("data-")
 
 
-def _options(hit: Hit, value: Any, spec: FieldSpec, raw: str | None) -> Iterator[tuple[float, Source]]:
+def _options(
+    hit: Hit, value: Any, spec: FieldSpec, raw: str | None, document: Document
+) -> Iterator[tuple[float, Source]]:
     text, usual = hit.text, Source(convert=DEFAULTS[spec.kind])
     if spec.kind == "currency":
         yield from _currency_options(hit, value)
@@ -139,7 +142,7 @@ def _options(hit: Hit, value: Any, spec: FieldSpec, raw: str | None) -> Iterator
     if spec.kind != "enum" or len(text) <= SHORT:
         yield 0, usual
     if spec.kind in NUMERIC:
-        yield from _number_options(hit, spec, usual)
+        yield from _number_options(hit, value, spec, document)
     else:
         copied = str(value) if spec.kind == "text" or (spec.kind == "enum" and not raw) else raw
         for start, end in _occurrences(fold(copied), text) if copied else ():
@@ -154,7 +157,8 @@ def _currency_options(hit: Hit, value: Any) -> Iterator[tuple[float, Source]]:
         yield 6, Source(convert="currency", map={wording(hit.text): value})
 
 
-def _number_options(hit: Hit, spec: FieldSpec, usual: Source) -> Iterator[tuple[float, Source]]:
+def _number_options(hit: Hit, value: Any, spec: FieldSpec, document: Document) -> Iterator[tuple[float, Source]]:
+    usual = Source(convert=DEFAULTS[spec.kind])
     plain = [usual]
     if hit.attribute:
         yield -0.1, Source(convert="decimal")
@@ -165,8 +169,9 @@ def _number_options(hit: Hit, spec: FieldSpec, usual: Source) -> Iterator[tuple[
         yield from ((3, source) for source in plain[1:])
     for number in list(NUMBER.finditer(hit.text))[:8]:
         for source in plain:
-            patterned = _patterned(source, hit.text, number.start(), number.end(), spec)
-            yield from ((cost + 3 * (source is not usual), option) for cost, option in patterned)
+            if same(run(source, number[0], spec, document), value):
+                patterned = _patterned(source, hit.text, number.start(), number.end(), spec)
+                yield from ((cost + 3 * (source is not usual), option) for cost, option in patterned)
 
 
 def _occurrences(copied: str, text: str) -> Iterator[tuple[int, int]]:
