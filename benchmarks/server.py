@@ -1,0 +1,69 @@
+"""Serving a site from a process of its own, cheaply, since it shares the cores with what is measured."""
+
+from __future__ import annotations
+
+import asyncio
+import multiprocessing
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from urllib.parse import parse_qsl, urlsplit
+
+from benchmarks.sites import HTML, Site
+
+
+def _reply(body: bytes, kind: str, status: str = "200 OK", headers: str = "") -> bytes:
+    return f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n{headers}\r\n".encode() + body
+
+
+_NOT_FOUND = _reply(b"<!doctype html><title>Not found</title><h1>Page not found</h1>", HTML, "404 Not Found")
+_IMAGE = _reply(b"GIF89a\1\0\1\0\0\0\0;" + bytes(20_000), "image/gif")
+_AT_ONCE = {
+    "/robots.txt": _reply(b"User-agent: *\nDisallow: /cart\n", "text/plain"),
+    "/static/site.js": _reply(b"", "text/javascript", headers="Cache-Control: no-store\r\n"),
+}
+
+
+async def _respond(site: Site, target: str) -> bytes:
+    url = urlsplit(target)
+    if ready := _IMAGE if url.path.startswith("/img/") else _AT_ONCE.get(url.path):
+        return ready
+    await asyncio.sleep(site.delay)
+    if url.path == "/beacon":
+        return _reply(b"", HTML, "204 No Content")
+    page = dict(parse_qsl(url.query)).get("page", "")
+    found = site.answer(url.path, int(page) if page.isdigit() else 1)
+    return _reply(found[1].encode(), found[0]) if found else _NOT_FOUND
+
+
+async def _serve(site: Site, parent: Connection) -> None:
+    async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(ConnectionError, asyncio.IncompleteReadError, asyncio.CancelledError):
+            while head := await reader.readuntil(b"\r\n\r\n"):
+                writer.write(await _respond(site, head.split(b" ", 2)[1].decode()))
+                await writer.drain()
+        writer.close()
+
+    server = await asyncio.start_server(talk, "127.0.0.1", 0, backlog=512)
+    parent.send(server.sockets[0].getsockname()[1])
+    # The pipe closes with the parent, however that ends.
+    await asyncio.to_thread(parent.poll, None)
+
+
+def _main(site: Site, parent: Connection) -> None:
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(site, parent))
+
+
+@contextmanager
+def serving(site: Site) -> Iterator[str]:
+    """Gives the origin."""
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.get_context("spawn").Process(target=_main, args=(site, theirs), daemon=True)
+    process.start()
+    theirs.close()
+    try:
+        yield f"http://127.0.0.1:{ours.recv()}"
+    finally:
+        process.kill()
+        process.join()
