@@ -165,4 +165,4 @@ async function scroll({target, limit}) {
   return report({going: true}, false);
 }
 
-Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, dismissConsent}});
+Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, dismissConsent, locate}});

@@ -5,18 +5,19 @@ from __future__ import annotations
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from importlib.resources import files
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Frame
+from playwright.async_api import FloatRect, Frame
 from scrapy.exceptions import DownloadTimeoutError
 
 from extractor.browser.context import Context, Navigation
 from extractor.browser.errors import Disallowed
 from extractor.browser.pool import Pool, guarded
-from extractor.browser.views import Order, View
+from extractor.browser.views import Mark, Order, View
 from extractor.errors import PageRefused
 from extractor.reading.document import Node
 from extractor.reading.result import Reading
@@ -30,6 +31,7 @@ GRACE, PLACEHOLDER_GRACE = 1.0, 8.0
 PROMPT_VISITS = 2
 _FRAME_SECONDS = 3.0
 _MAX_FRAMES = 8
+_PICTURE = FloatRect(x=0, y=0, width=1280, height=5000)
 _NAVIGATED = ("Execution context was destroyed", "because of a navigation", "interrupted by another navigation")
 _CALL = "([name, options]) => window.__extractor?.[name](options)"
 
@@ -169,12 +171,19 @@ class Tab:
     async def scroll(self, last: Node) -> View:
         return await self._step("scroll", last)
 
+    async def picture(self, marks: Sequence[Mark]) -> bytes:
+        """The page as a PNG, with these elements of the current view outlined."""
+        page, outline = self._context.page, files(__package__).joinpath("outline.js").read_text("utf-8")
+        async with self._deadline("a screenshot"):
+            await self._frame.evaluate(outline, [{"target": _target(m.node), "names": m.names} for m in marks])
+            picture = await page.screenshot(full_page=True, clip=_PICTURE, timeout=0)
+            await self._frame.evaluate("document.getElementById('extractor-outlines').remove()")
+        return picture
+
     async def _step(self, action: str, node: Node) -> View:
         self.view = View(self.view.document)
-        index = next(n for n, other in enumerate(node.getroottree().iter(str(node.tag))) if other is node)
-        target = {"tag": node.tag, "index": index, "text": "".join(map(str, node.itertext()))[:400]}
         async with self._deadline(f"a {action}"):
-            state = await self._look(action, target=target, limit=self._pool.options.page_seconds * 400)
+            state = await self._look(action, target=_target(node), limit=self._pool.options.page_seconds * 400)
             if self.navigation.refused:
                 raise Disallowed(self.navigation.refused)
             if state.get("stuck") and not self.view.changed:
@@ -215,6 +224,12 @@ class Tab:
             return View(self.view.document, exchanges, changed=False)
         url = state["url"] if state["url"].startswith("http") else state["base"]
         return View(self._order.parse(state["html"], url), exchanges)
+
+
+def _target(node: Node) -> dict[str, Any]:
+    """How the page's script finds an element of the last view."""
+    index = next(n for n, other in enumerate(node.getroottree().iter(str(node.tag))) if other is node)
+    return {"tag": node.tag, "index": index, "text": "".join(map(str, node.itertext()))[:400]}
 
 
 def _navigated(error: PlaywrightError) -> bool:

@@ -44,6 +44,14 @@ class Order:
     wait_for: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """An element to outline in a picture: a record, or with `names` the place of those fields."""
+
+    node: Node
+    names: list[str]
+
+
 class Steps(Protocol):
     """A page that is still open, live or from the cache."""
 

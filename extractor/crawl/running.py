@@ -7,7 +7,7 @@ import gc
 import logging
 from typing import Any
 
-from scrapy.crawler import CrawlerProcessBase
+from scrapy.crawler import Crawler, CrawlerProcessBase
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
@@ -29,14 +29,21 @@ def is_ours(process: CrawlerProcessBase, name: str) -> bool:
 
 
 def run_crawl(process: CrawlerProcessBase, name: str, arguments: dict[str, Any]) -> int:
-    errors: list[BaseException] = []
     try:
         if name not in (names := sorted(process.spider_loader.list())):
             raise InputError(f"there is no spider {name!r}; there are {', '.join(names)}")
         _quieten(process.settings)
+        crawler = process.create_crawler(name)
+        run_to_the_end(process, crawler, arguments)
     except ExtractorError as error:
         return complain(error)
-    crawler = process.create_crawler(name)
+    crawl = getattr(crawler.spider, "crawl", None)
+    return 1 if crawl is None else 2 if isinstance(crawl.failure, InputError) else int(crawl.exit_status)
+
+
+def run_to_the_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dict[str, Any]) -> None:
+    """Raises what kept the crawl from starting, which Scrapy would only log."""
+    errors: list[BaseException] = []
     running = process.crawl(crawler, **arguments)
     if isinstance(running, Deferred):  # a project that has chosen FORCE_CRAWLER_PROCESS
         running.addErrback(_note_failure, errors)
@@ -46,12 +53,8 @@ def run_crawl(process: CrawlerProcessBase, name: str, arguments: dict[str, Any])
     process.start()
     if isinstance(running, asyncio.Task) and running.done() and not running.cancelled():
         errors += filter(None, [running.exception()])
-    for failure in errors:
-        if isinstance(failure, ExtractorError):
-            return complain(failure)
-        raise failure
-    crawl = getattr(crawler.spider, "crawl", None)
-    return 1 if crawl is None else 2 if isinstance(crawl.failure, InputError) else int(crawl.exit_status)
+    if errors:
+        raise errors[0]
 
 
 def _note_failure(failure: Failure, errors: list[BaseException]) -> None:

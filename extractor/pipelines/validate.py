@@ -5,21 +5,16 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from scrapy.exceptions import DropItem
 
 from extractor.crawl.component import Component
-from extractor.crawl.session import Crawl
 from extractor.crawl.visit import Item
 from extractor.schemas import JobPosting, Product
 from extractor.schemas.builtin import json_number
 
 
 class Validate(Component):
-    def __init__(self, crawl: Crawl) -> None:
-        super().__init__(crawl)
-        self._exact_numbers = crawl.schema not in (Product, JobPosting)
-
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Item):
             return item
@@ -31,11 +26,17 @@ class Validate(Component):
             errors = [{"field": ".".join(map(str, e["loc"])), "message": e["msg"]} for e in error.errors()]
             self.crawl.books.reject(item, errors)
             raise DropItem("it does not fit the schema", log_level="DEBUG") from error
-        values = model.model_dump(mode="json", by_alias=True)
+        values = json_values(model)
         item.clear()
-        item.update(_with_numbers(values, model.model_dump(by_alias=True)) if self._exact_numbers else values)
+        item.update(values)
         item["_meta"] = meta
         return item
+
+
+def json_values(model: BaseModel) -> dict[str, Any]:
+    values = model.model_dump(mode="json", by_alias=True)
+    has_numbers = type(model) in (Product, JobPosting)
+    return values if has_numbers else _with_numbers(values, model.model_dump(by_alias=True))
 
 
 def _with_numbers(plain: Any, typed: Any) -> Any:
