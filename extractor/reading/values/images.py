@@ -11,6 +11,7 @@ TEMPLATE_WIDTH = "800"
 
 _LAZY = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-echo", "data-image", "data-img", "data-bg")
 _LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-bgset")
+_ALL_LAZY = frozenset(_LAZY + _LAZY_SETS)
 _PLACEHOLDER = re.compile(
     r"(?:^|[/_.-])(?:placeholder|lazy[_-]?load|no[_-]?(?:image|photo|selection))[^/]{0,30}$"
     r"|(?:^|[/_-])(?:spacer|loading|loader|spinner|lazy|1x1)[\d_-]{0,9}\.(?:gif|png|svg)"
@@ -34,8 +35,9 @@ def image_of(node: Node, document: Document) -> str | None:
 def _addresses(node: Node) -> Iterator[str]:
     if node.tag == "picture":
         node = next(node.iter("img"), node)
-    yield from (node.get(name, "") for name in _LAZY)
-    yield from (_largest(node.get(name, "")) for name in _LAZY_SETS)
+    if not _ALL_LAZY.isdisjoint(node.keys()):
+        yield from (node.get(name, "") for name in _LAZY)
+        yield from (_largest(node.get(name, "")) for name in _LAZY_SETS)
     yield node.get("src", "")
     yield _largest(node.get("srcset", ""))
     parent = node.getparent()
