@@ -58,6 +58,8 @@ class PageReader:
         triage.check_redirect(visit, sheet)
         if self._task.role == "detail":
             self._keep_own_item(sheet)
+        if self._crawl.observer:
+            await self._crawl.observer(self._crawl, visit, sheet)
         if visit.steps and sheet.reading.kind != "detail" and self._task.role != "detail":
             from extractor.crawl.walk import Walk
 

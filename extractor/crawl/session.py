@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import logging
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -25,6 +26,7 @@ from extractor.crawl.destinations import check_destinations
 from extractor.crawl.intake import Intake
 from extractor.crawl.record import RunRecord, new_run_id, now
 from extractor.crawl.routes import Routes
+from extractor.crawl.sheet import Sheet
 from extractor.crawl.stores import open_stores
 from extractor.crawl.visit import PageOver, TryAgain, Visit
 from extractor.errors import ExtractorError, InputError
@@ -40,6 +42,9 @@ if TYPE_CHECKING:
     from extractor.browser.pool import Pool
 
 logger = logging.getLogger(__name__)
+
+Observer = Callable[["Crawl", Visit, Sheet], Awaitable[None]]
+"""Is shown each page as it was first read, while its tab, if it has one, is still open."""
 
 
 class Crawl:
@@ -91,6 +96,7 @@ class Crawl:
         self.record = RunRecord(self.state, self.database, self._describe(), copies)
         self.books: Books = Books(crawler, self.frontier, self.database, self.record, self.arguments.max_pages)
         self.running_pool: Pool | None = None
+        self.observer: Observer | None = None
         self.failure: ExtractorError | None = None
         """Why the crawl could not go on, or its output was not delivered."""
         self.exit_status = 1

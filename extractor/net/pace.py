@@ -71,14 +71,17 @@ class Pace:
             self._sites[site] = _Site()
         return self._sites[site]
 
+    def interval(self, url: str) -> float:
+        """The seconds from one request to the next, in the long run."""
+        pinned = self._overrides.for_url(url).rate
+        rate = self._rate if pinned is None else pinned
+        return max(1 / rate if rate else 0, self._site(site_of(url)).crawl_delay)
+
     async def wait_turn(self, url: str, while_waiting: Callable[[], None], *, take: bool = True) -> None:
         """Return when one more request may go to this URL's site. Without `take`, only wait for a pause to end."""
         site = site_of(url)
-        pinned = self._overrides.for_url(url).rate
-        rate = self._rate if pinned is None else pinned
-        delay = self._site(site).crawl_delay
-        interval = max(1 / rate if rate else 0, delay) if take else 0
-        while wait := self._frontier.take_turn(site, interval, 1 if delay else self._burst):
+        interval = self.interval(url) if take else 0
+        while wait := self._frontier.take_turn(site, interval, 1 if self._site(site).crawl_delay else self._burst):
             while_waiting()
             await asyncio.sleep(min(wait, 1))
 
