@@ -226,3 +226,8 @@ def test_a_company_is_known_by_its_legal_form_and_a_bare_place_is_not_guessed():
 def test_a_link_to_the_employer_is_not_an_entry():
     entries = rows('<div><h3><a href="{url}">{title}</a></h3><a href="/at/{city}">The Tea Company of {city}</a></div>')
     assert read_jobs(page(f"<h1>Jobs</h1>{entries}", "/jobs")).entries == URLS
+
+
+def test_a_product_with_a_type_and_a_monthly_plan_is_not_a_job():
+    facts = "<dl><dt>Type</dt><dd>Kettle</dd><dt>Date</dt><dd>4 March 2025</dd></dl><p>£8 a month</p>"
+    assert read_jobs(page(f"<h1>Steel kettle</h1>{facts}<p>{ABOUT}</p>", "/p/kettle")).kind == "other"

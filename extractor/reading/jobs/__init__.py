@@ -16,6 +16,7 @@ from extractor.reading.structured import of_type
 from extractor.reading.text import text_of
 from extractor.reading.urls import same_site
 from extractor.reading.words import jobs as words
+from extractor.reading.words.entries import ARTICLE_TYPES
 
 _ENOUGH_SIGNS = 3
 _TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
@@ -53,7 +54,9 @@ def read_jobs(document: Document) -> Reading:
 def _has_job_facts(row: Record) -> bool:
     """Events have a location too, and subscriptions a sum by the month."""
     names = row.values.keys()
-    return "employment_type" in names or ("location" in names and bool(names & {"company", "salary_period"}))
+    kind = row.values.get("employment_type", "").lower()
+    is_employment = any(known in kind for known in words.EMPLOYMENT_TYPES)
+    return is_employment or ("location" in names and bool(names & {"company", "salary_period"}))
 
 
 def _has_own_page(record: Record, document: Document) -> bool:
@@ -132,10 +135,19 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     can_apply = any(len(line.text) < 40 and any(word in line.text.lower() for word in words.APPLY) for line in lines)
     terms = len(record.values.keys() & {"employment_type", "salary_period"})
     in_jobs = _names_jobs(document.url)
-    signs = min(labels, 2) + sections + can_apply + terms + in_jobs + ("description" in record.values)
-    is_specific = (
-        _has_job_facts(record) or (can_apply and (sections or in_jobs)) or (in_jobs and (labels or sections or terms))
+    signs = (
+        min(labels, 2)
+        + sections
+        + can_apply
+        + terms
+        + in_jobs
+        + bool(in_jobs and terms and "description" in record.values)
     )
+    if in_jobs:
+        is_specific = bool(can_apply or labels or sections or terms)
+    else:  # guides and products have a "Type" and a "Location" too
+        is_marked_otherwise = bool(of_type(document, "Product", *ARTICLE_TYPES))
+        is_specific = (can_apply and sections > 0) or (_has_job_facts(record) and not is_marked_otherwise)
     # A careers page may have the usual sections and a way to apply too, but no facts of its own.
     is_careers_page = (entries >= 2 or _heads_a_list(title)) and not (labels or terms)
     return record if is_specific and signs >= _ENOUGH_SIGNS and not is_careers_page else None

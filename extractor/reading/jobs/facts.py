@@ -74,7 +74,7 @@ def _labelled(lines: list[Line]) -> Iterator[Fact]:
     """ "Label: value"; a label in an element of its own; or a label on the line above, as in <dl> and tables."""
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if name := field_named(line.text):
-            if following and not field_named(following.text) and (name == "salary" or not following.is_prose):
+            if following and _may_be_value(following, name):
                 yield name, _with_label(name, line.text, following.text), following.block
             continue
         starts = [(place, name) for place, piece in enumerate(line.pieces) if (name := field_named(fold(piece.text)))]
@@ -86,6 +86,11 @@ def _labelled(lines: list[Line]) -> Iterator[Fact]:
             label, *rest = _COLON.split(part, maxsplit=1)
             if rest and rest[0] and (name := field_named(label)):
                 yield name, _with_label(name, label, rest[0]), line.block
+
+
+def _may_be_value(line: Line, name: str) -> bool:
+    """Not the next label, the next column's heading, or a paragraph, though a salary may take a sentence."""
+    return not field_named(line.text) and line.block.tag != "th" and (name == "salary" or not line.is_prose)
 
 
 def _with_label(name: str, label: str, value: str) -> str:
