@@ -111,7 +111,7 @@ def _fields(data: dict[str, Any]) -> dict[str, Any]:
 
 def _claim(data: dict[str, Any], document: Document, unit: int | None) -> Claim:
     fields = _fields(data)
-    claim = Claim(_SOURCE, ids={text for key in ("id", "sku") if (text := text_value(fields.get(key)))})
+    claim = Claim(_SOURCE, ids={code for key in ("id", "sku") if (code := text_value(fields.get(key)))})
 
     def text(*keys: str) -> str | None:
         return next(filter(None, (text_value(fields.get(key)) for key in keys)), None)

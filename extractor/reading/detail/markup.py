@@ -79,11 +79,10 @@ def _facts(entity: Entity, document: Document) -> Claim:
 
 
 def _add_rating(claim: Claim, rating: Entity) -> None:
-    value, best = (_figure(rating.text(name)) for name in ("ratingValue", "bestRating"))
-    if value and value <= (best := best or Decimal(5)):
-        claim.add(
-            "rating", round(float(value * 5 / best), 2), rating.text("ratingValue"), rating.places.get("ratingValue")
-        )
+    raw = rating.text("ratingValue")
+    value, best = _figure(raw), _figure(rating.text("bestRating")) or Decimal(5)
+    if value and value <= best:
+        claim.add("rating", round(float(value * 5 / best), 2), raw, rating.places.get("ratingValue"))
     for name in ("reviewCount", "ratingCount"):
         if count := re.match(r"\D{0,3}(\d{1,3}(?:[,. ]\d{3})+|\d{1,9})(?!\d)", rating.text(name) or ""):
             claim.add("review_count", int(re.sub(r"\D", "", count[1])), rating.text(name), rating.places.get(name))

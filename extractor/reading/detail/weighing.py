@@ -56,7 +56,8 @@ def _settle_currency(record: Record, claim: Claim, price: Price | None, document
     if claimed and (not symbol or not seen or seen == claimed or _can_mean(symbol, claimed)):
         take_first(record, "currency", claim)
     elif seen:
-        record.values["currency"], record.evidence["currency"] = seen, Evidence("page", symbol, price and price.node)
+        record.values["currency"] = seen
+        record.evidence["currency"] = Evidence("page", symbol, price.node if price else None)
         if claimed:
             record.conflicts.append(f"currency: {claim.evidence['currency'].source} says {claimed}, the page {seen}")
 
