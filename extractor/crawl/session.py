@@ -58,7 +58,7 @@ class Crawl:
         self.schema: type[BaseModel] = spider.schema
         self.state = Path(given.text("EXTRACTOR_STATE_DIR")).expanduser().absolute()
         self.field_sources = given.flag("EXTRACTOR_FIELD_SOURCES")
-        self.overrides = Overrides.load(_overrides_folder(given.text("EXTRACTOR_OVERRIDES"), self.state))
+        self.overrides = Overrides.load(overrides_folder(given.text("EXTRACTOR_OVERRIDES"), self.state))
         self.network = Network(settings)
         self.browser = BrowserOptions(settings)
         self.passing_errors: tuple[type[Exception], ...] = tuple(map(load_object, settings.getlist("RETRY_EXCEPTIONS")))
@@ -200,7 +200,7 @@ def _names_a_file(seeds: str) -> bool:
     return "://" not in seeds and not seeds.startswith(("[", "{", '"'))
 
 
-def _overrides_folder(named: str, state: Path) -> Path | None:
+def overrides_folder(named: str, state: Path) -> Path | None:
     if named:
         return Path(named).expanduser()
     return folder if (folder := state / "overrides").is_dir() else None

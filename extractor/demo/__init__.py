@@ -1,0 +1,1 @@
+"""A small made-up shop on loopback, to try the project on."""
