@@ -79,6 +79,7 @@ class PageReader:
         visit.close_page()
         harvest.follow_next(sheet)
         visit.notes += filter(None, [sheet.reading.note])
+        visit.shortfall = visit.shortfall or sheet.reading.shortfall
 
     async def _first_sheet(self, response: Response) -> Sheet | None:
         visit = self._visit
