@@ -20,6 +20,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
 from extractor.crawl.appended import size_of, take_back
 from extractor.crawl.destinations import check_appendable, local_path
+from extractor.crawl.s3 import S3Storage
 from extractor.crawl.session import Crawl
 from extractor.errors import ExtractorError, InputError
 from extractor.state import runs
@@ -39,6 +40,7 @@ class Feeds(FeedExporter):
         self._crawl = Crawl.of(crawler)
         self._crawl.books.flush_feeds = self._flush
         self._broken = False
+        self._undelivered: list[str] = []
         for uri, options in self.feeds.items():
             if (path := local_path(uri)) and not options.get("overwrite") and self._found_size(path) is None:
                 check_appendable(path, options["format"])
@@ -80,25 +82,47 @@ class Feeds(FeedExporter):
                 self._broken = True
                 raise StorageError(f"cannot write the feed {shown(slot.uri)}: {error.strerror}") from error
 
+    async def close_spider(self, spider: Spider) -> None:
+        await super().close_spider(spider)
+        self._report_undelivered()
+
+    def _report_undelivered(self) -> None:
+        """Only at the end: one batch that failed has been kept, and is no reason to stop the crawl."""
+        if self._undelivered and not self._crawl.failure:
+            more = len(self._undelivered) - 1
+            also = f". {more} more failed too; the log names them" if more else ""
+            self._crawl.failure = ExtractorError(self._undelivered[0] + also)
+
     async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
-        # With no items, a file is made where there is none, and a good one is left as it is.
+        await self._deliver(slot, spider)
+
+    async def _deliver(self, slot: FeedSlot, spider: Spider) -> bool:
         path = local_path(slot.uri)
+        # With no items, a file is made where there is none, and a good one is left as it is.
         slot.store_empty |= bool(path and not path.exists())
-        failed = f"feedexport/failed_count/{type(slot.storage).__name__}"
-        before = self.crawler.stats.get_value(failed)
-        try:
-            await super()._close_slot(slot, spider)
-            delivered = self.crawler.stats.get_value(failed) == before
-        except Exception:
-            logger.exception("Finishing the feed %s failed", shown(slot.uri))
-            delivered = False
+        # What was written in part must not be uploaded over something whole.
+        delivered = bool(path or not self._broken) and await self._store(slot, spider)
         if path and delivered:
             with suppress(StorageError):  # the last commit reports it
                 self._crawl.database.put(f"feed end {path.absolute()}", size_of(path))
         if not delivered:
             copy = self._crawl.record.folder / runs.ITEMS_FILE
             problem = f"the feed {shown(slot.uri)} was not delivered; the items are kept in {copy}"
-            self._crawl.failure = self._crawl.failure or ExtractorError(problem)
+            self._undelivered.append(getattr(slot.storage, "problem", "") or problem)
+            logger.error("%s", self._undelivered[-1])
+        return delivered
+
+    async def _store(self, slot: FeedSlot, spider: Spider) -> bool:
+        failed = f"feedexport/failed_count/{type(slot.storage).__name__}"
+        before = self.crawler.stats.get_value(failed)
+        try:
+            await super()._close_slot(slot, spider)
+        except Exception:
+            logger.exception("Finishing the feed %s failed", shown(slot.uri))
+            return False
+        if isinstance(slot.storage, S3Storage):
+            return not slot.storage.problem
+        return bool(self.crawler.stats.get_value(failed) == before)
 
     def _get_uri_params(self, spider: Spider, uri_params_function: Any, slot: FeedSlot | None = None) -> dict[str, Any]:
         """The times in a URI are those of the job's first run, so that a resumed job writes to the same places."""

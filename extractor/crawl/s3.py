@@ -75,12 +75,15 @@ class S3Storage(BlockingFeedStorage):
     def _store_in_thread(self, file: IO[bytes]) -> None:
         spider: Any = self._crawler.spider
         run = self._options.get("run") or spider.crawl.record.id
+        # A rerun has only what the run before it missed.
+        may_replace = self._options.get("overwrite", True) and not spider.arguments.rerun
         with file:
             file.seek(0)
             try:
                 extra = self._acl | {"Metadata": {"run": run}}
+                key = self._key if may_replace else self._free_key(run)
                 # By its name, since boto3 closes a file that it is given, even when it fails.
-                self._s3.upload_file(file.name, self._bucket, self._free_key(run), ExtraArgs=extra)
+                self._s3.upload_file(file.name, self._bucket, key, ExtraArgs=extra)
             except _failures() as error:
                 kept = self._keep(file, spider.crawl.state / UNDELIVERED_FOLDER / run)
                 self.problem = f"the feed {self._uri} was not delivered ({_worded(error)}); {kept}"
@@ -88,8 +91,6 @@ class S3Storage(BlockingFeedStorage):
 
     def _free_key(self, run: str) -> str:
         """S3 cannot append. A resumed job's object holds all of its earlier one, so that one may be replaced."""
-        if self._options.get("overwrite", True):
-            return self._key
         try:
             if self._s3.head_object(Bucket=self._bucket, Key=self._key)["Metadata"].get("run") == run:
                 return self._key

@@ -72,7 +72,8 @@ class Crawl:
 
         self.database = Database(self.intake.job_folder)
         self.resumed = self.database.get("run") is not None
-        self.frontier, sites, ledger = open_stores(settings, self.arguments, self.database, self.state)
+        run = self._describe()
+        self.frontier, sites, ledger = open_stores(settings, self.arguments, self.database, self.state, run)
         self._check_same_job()
         self.pace = Pace(
             self.frontier,
@@ -93,7 +94,7 @@ class Crawl:
             event=lambda kind, site, detail: self.books.event(kind, site, detail),
         )
         copies = {runs.PAGES_FILE: given.text("EXTRACTOR_PAGE_LOG"), runs.REJECTS_FILE: given.text("EXTRACTOR_REJECTS")}
-        self.record = RunRecord(self.state, self.database, self._describe(), copies)
+        self.record = RunRecord(self.state, self.database, run, copies)
         self.books: Books = Books(crawler, self.frontier, self.database, self.record, self.arguments.max_pages)
         self.running_pool: Pool | None = None
         self.observer: Observer | None = None
@@ -190,6 +191,7 @@ class Crawl:
             "fields": [field.serialization_alias or name for name, field in self.schema.model_fields.items()],
             "seeds": self.intake.shown,
             "scope": self.scope,
+            "job": self.arguments.job or None,
             "started": now(),
             "finished": None,
             "rerun_of": self.intake.earlier.id if self.intake.earlier else None,

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from extractor.crawl.arguments import Arguments
+from extractor.crawl.fleet import check_call, is_distributed, join_job
 from extractor.llm.budget import Ledger, Spent
 from extractor.state.database import Database
 from extractor.state.frontier import Frontier
@@ -29,6 +31,14 @@ class JobLedger:
 
 
 def open_stores(
-    settings: BaseSettings, arguments: Arguments, database: Database, state: Path
+    settings: BaseSettings, arguments: Arguments, database: Database, state: Path, run: dict[str, Any]
 ) -> tuple[Frontier, SiteStore, Ledger]:
-    return SqliteFrontier(database), FileSiteStore(state / "sites"), JobLedger(database)
+    """`run` describes the crawl, as its record does."""
+    check_call(settings, arguments)
+    if not is_distributed(settings):
+        return SqliteFrontier(database), FileSiteStore(state / "sites"), JobLedger(database)
+    link = join_job(settings, arguments, run)
+    from extractor.state.redis.frontier import RedisFrontier
+    from extractor.state.redis.learning import RedisLedger, RedisSiteStore
+
+    return RedisFrontier(link), RedisSiteStore(link), RedisLedger(link)

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Self
 
 from scrapy import signals
@@ -22,7 +22,7 @@ from extractor.crawl.session import Crawl
 from extractor.errors import ExtractorError
 from extractor.state import runs
 from extractor.state.frontier import StorageError
-from extractor.state.tallies import with_shared_trouble
+from extractor.state.tallies import OVER_LIMIT, with_shared_trouble
 from extractor.state.tasks import Task
 
 logger = logging.getLogger(__name__)
@@ -44,6 +44,8 @@ class Summary:
         self._left = self._empty_seeds = 0
         self._open_items: Counter[str] = Counter()
         self._cards_left = False
+        self._whole: Counter[str] = Counter()
+        """Pages and items by the seeds' tallies, which in a shared job are those of all workers."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -89,10 +91,10 @@ class Summary:
                 crawl.books.postpone(visit)
             crawl.books.commit()
         if crawl.frontier.shared:
-            record.rewrite(runs.PAGES_FILE, crawl.frontier.page_lines())
+            self._take_the_jobs_logs()
         self._log_unfinished(f"the crawl stopped first ({reason})")
         record.rewrite(runs.SEEDS_FILE, self._seed_lines())
-        if counts["pages/empty"] and not counts["items"] and not crawl.ladder.can_fill:
+        if counts["pages/empty"] and not (counts["items"] or self._whole["items"]) and not crawl.ladder.can_fill:
             crawl.failure = crawl.failure or ExtractorError(_NO_MODEL.format(schema=crawl.schema.__name__))
         is_short = set(self._verdicts) - {"complete"} or crawl.intake.bad_rows or not crawl.intake.done
         status = 1 if crawl.failure else 3 if is_short else 0
@@ -106,6 +108,14 @@ class Summary:
         record.drop_old_runs(self._keep_runs)
         if crawl.cache:
             crawl.cache.prune()
+
+    def _take_the_jobs_logs(self) -> None:
+        """Every worker's record ends with the page log of all."""
+        frontier, record = self._crawl.frontier, self._crawl.record
+        frontier.pending()  # with the store out of reach, this worker's own lines stay
+        over = (page_line(task, "skipped", OVER_LIMIT) for task in frontier.over_limit())
+        record.rewrite(runs.PAGES_FILE, chain(frontier.page_lines(), over))
+        record.rewrite(TODO_FILE, map(afresh, chain(frontier.troubled(), frontier.over_limit())))
 
     def _log_unfinished(self, why: str) -> None:
         crawl, unfinished = self._crawl, self._crawl.frontier.unfinished()
@@ -127,6 +137,7 @@ class Summary:
                 tally.trouble, tally.reason = "partial", "the crawl stopped with detail pages still to do"
             verdict, reason = tally.verdict()
             self._verdicts[verdict] += 1
+            self._whole.update(pages=tally.pages, items=tally.items)
             is_empty = verdict == "complete" and not (tally.listed or tally.items or tally.joined)
             self._empty_seeds += is_empty
             if (verdict != "complete" or is_empty) and len(self._named) < _NAMED_SEEDS:
@@ -142,11 +153,17 @@ class Summary:
         if reason == "finished" and counts["pages"] == crawl.books.pages_before:
             if crawl.resumed:
                 yield "This job was finished already, so nothing was fetched. For a new crawl, name a new JOBDIR."
+            elif crawl.frontier.shared:
+                yield "Other workers have done all of this job. For a new crawl, choose a new job name."
             elif crawl.intake.earlier:
                 yield f"Run {crawl.intake.earlier.id} left nothing to do."
         pages = {name[6:]: count for name, count in counts.items() if name.startswith("pages/")}
         totals = f"{counts['items']:,} items from {counts['pages']:,} pages"
-        yield f"{totals} ({_listed(pages)}). Seeds: {_listed(self._verdicts)}."
+        totals += f" ({_listed(pages)})"
+        if crawl.frontier.shared and self._verdicts:
+            whole = f"{self._whole['items']:,} items from {self._whole['pages']:,} pages"
+            totals = f"This worker: {totals}. The job {crawl.arguments.job}: {whole}"
+        yield f"{totals}. Seeds: {_listed(self._verdicts)}."
         yield from self._named
         if (more := self._verdicts.total() - self._verdicts["complete"] + self._empty_seeds - len(self._named)) > 0:
             yield f"  and {more:,} more, in {crawl.record.folder / runs.SEEDS_FILE}"
@@ -171,15 +188,17 @@ class Summary:
             yield "The saved login stopped working: make a new one with the `login` command."
         elif counts["pages/blocked"]:
             yield "Pages were blocked. Try a lower EXTRACTOR_RATE, or ask the site for access."
-        if not counts["items"] and crawl.crawler.settings["FEEDS"]:
+        if not (counts["items"] or self._whole["items"]) and crawl.crawler.settings["FEEDS"]:
             yield "There were no items, so no existing feed was replaced. `inspect URL` shows what a page gives."
         can_resume = crawl.database.durable or crawl.frontier.shared
         if can_resume and (self._left or crawl.failure or not crawl.intake.done):
-            yield f"The job is not finished ({reason}). The same command resumes it."
+            others = "Any other workers go on with it. " * crawl.frontier.shared
+            yield f"The job is not finished ({reason}). {others}The same command resumes it."
         elif not crawl.intake.done:
             yield f"The crawl stopped ({reason}) before all seeds were read. With JOBDIR set, it could be resumed."
         elif set(self._verdicts) - {"complete", "gone"}:
-            yield f"To fetch only what is missing, run it again with -a rerun={crawl.record.id} and -o to append."
+            rerun = f"-a rerun={crawl.record.id}" + ", a new job name" * crawl.frontier.shared
+            yield f"To fetch only what is missing, run it again with {rerun} and -o to append."
 
 
 def _listed(counts: dict[str, int]) -> str:

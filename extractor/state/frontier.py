@@ -130,5 +130,13 @@ class Frontier(ABC):
         """The page log of all workers, where the frontier is shared."""
         return iter(())
 
+    def over_limit(self) -> Iterator[Task]:
+        """The tasks that `max_pages` kept out, where the frontier is shared."""
+        return iter(())
+
+    def troubled(self) -> Iterator[Task]:
+        """The finished tasks that a rerun should try again, where the frontier is shared."""
+        return iter(())
+
     def close(self) -> None:  # noqa: B027
         """Let go of the store."""
