@@ -83,8 +83,8 @@ def _items(entry: dict[str, Any]) -> list[dict[str, Any]]:
     if entry.get("item") and entry.get("items"):
         raise InputError('give "item" or "items", not both')
     given = entry.get("item") or entry.get("items")
-    items = given if isinstance(given, list) else [given]
-    if not all(isinstance(item, dict) and item for item in items):
+    items: list[Any] = given if isinstance(given, list) else [given]
+    if not items or not all(isinstance(item, dict) and item for item in items):
         raise InputError('"item" must be an object of field values, or "items" a list of them')
     # A line of a feed can be pasted in as it is.
     return [{key.strip(): value for key, value in item.items() if key != "_meta"} for item in items]

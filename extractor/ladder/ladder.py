@@ -55,8 +55,8 @@ class Ladder:
         self._memory = Memory(store, schema, options.max_templates)
         self._teaching = teaching
         self._rules = RulesRung(options)
-        self._model = client and ModelRung(ModelReader(client, describe(schema)), self._rules, teaching)
-        self._next_links = client and NextLinks(client, store)
+        self._model = ModelRung(ModelReader(client, describe(schema)), self._rules, teaching) if client else None
+        self._next_links = NextLinks(client, store) if client else None
         self._pins = Pins(overrides, schema)
 
     @property
@@ -116,7 +116,9 @@ class Ladder:
             self._teaching.count("rules/pages", 1)
             if page.was_compared:
                 self._teaching.count("rules/compared", 1)
-            return reading
+            return (
+                await self._model.look_again(page, page.outgrown, reading) if self._model and page.outgrown else reading
+            )
         free = await page.work(lambda: page.free)
         if free.records and free.sure:
             await self._learn_from(page, free)
@@ -149,7 +151,9 @@ class Ladder:
         """A built-in type's own page stays with its reader, which weighs the markup against what is shown."""
         is_lesson = len(free.records) >= MIN_RECORDS_TO_TEACH if free.kind == "listing" else not self._has_reader
         is_lesson = is_lesson and page.site.learning.is_due(page.address)
-        if not (is_lesson or page.drifted(free.kind)) or await page.work(reason_not_to_read, page):
+        if not (is_lesson or page.drifted(free.kind)):
+            return
+        if await page.work(reason_not_to_read, page) is not None:
             return
         self._teaching.report_drift(page, free.kind)
         if not is_lesson:
@@ -182,5 +186,5 @@ def build_ladder(
 ) -> Ladder:
     """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError."""
     options = read_options(settings)
-    client = options.model and ModelClient(options.model, ledger, count, event)
+    client = ModelClient(options.model, ledger, count, event) if options.model else None
     return Ladder(schema, options, store=store, overrides=overrides, client=client, teaching=Teaching(count, event))

@@ -9,12 +9,13 @@ from extractor.ladder.page import Page
 from extractor.ladder.prospects import prospect
 from extractor.ladder.rules_rung import RulesRung
 from extractor.ladder.teaching import Teaching, dry_run
-from extractor.ladder.templates import MODEL, Template
+from extractor.ladder.templates import MODEL, Template, labels_of
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
 from extractor.llm.reader import ModelReader
 from extractor.llm.sampling import SAMPLES, overlooked_record
 from extractor.reading.result import Reading
+from extractor.rules import Drift
 from extractor.schemas import Product
 
 _NO_ITEM = "the model found no item on the page"
@@ -46,7 +47,7 @@ class ModelRung:
                 return reading
         # Outside the lesson, so that the pages of a template without rules are read side by side.
         reading = await self.read_alone(page)
-        if is_lesson and reading.records and reading.sure:
+        if is_lesson and reading.records and not reading.shortfall:
             async with page.site.lesson():
                 template = await self.teaching.learn(page, reading, MODEL)
                 self.teaching.note_outcome(page, reading.kind, template)
@@ -67,6 +68,31 @@ class ModelRung:
             if is_lesson:
                 return await self._advice(page, kind, learns=True)
         return await self._advice(page, kind, learns=False)
+
+    async def look_again(self, page: Page, template: Template, ruled: Reading) -> Reading:
+        """A page that its rules read, but that has a label which they never saw. If the model fails, `ruled` stands."""
+        async with page.site.lesson():
+            if page.tried is not page.site.templates and (reading := await page.work(self.rules.read, page)):
+                return reading
+            labels = await page.work(labels_of, page.document)
+            if template.second_looks < 1 or labels <= template.frame:
+                return ruled
+            template.second_looks -= 1
+            try:
+                answer = await self.reader.read_detail(page.document, samples=1)
+            except ModelError:
+                return ruled
+            known = ruled.records[0]
+            if not answer.records or not (new := answer.records[0].values.keys() - known.values.keys()):
+                template.admit(frozenset(), labels)
+                page.site.save()
+                return ruled
+            values, evidence = answer.records[0].values | known.values, answer.records[0].evidence | known.evidence
+            answer.records[0] = replace(answer.records[0], values=values, evidence=evidence)
+            page.drifts[template] = Drift(f"the page shows {', '.join(sorted(new))}, which the rules do not read")
+            self.teaching.report_drift(page, "detail")
+            await self.teaching.learn(page, answer, MODEL)
+            return answer
 
     async def _lesson(self, page: Page, kind: str) -> Reading | None:
         """The page, by rules that a few of its records taught. None for a list that gave no rules."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,7 @@ DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_LLM_CACHE": True,
 }
 _OPENAI_URL = "https://api.openai.com/v1"
+_ENDPOINT = re.compile(r"https?://(?:[^/@\s]+@)?(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?(?:/\S*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,8 +102,8 @@ def _endpoint(given: Checked) -> tuple[str, str]:
     )
     if not base_url and not api_key:
         raise InputError("EXTRACTOR_LLM_MODEL needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own")
-    if base_url and not base_url.lower().startswith(("http://", "https://")):
-        raise InputError("OPENAI_BASE_URL must start with http:// or https://, such as http://127.0.0.1:11434/v1")
+    if base_url and not _ENDPOINT.fullmatch(base_url):
+        raise InputError("OPENAI_BASE_URL must be an http or https address, such as http://127.0.0.1:11434/v1")
     if not (api_key.isascii() and api_key.isprintable()):
         raise InputError("OPENAI_API_KEY holds characters that no key has; copy it again")
     return base_url or _OPENAI_URL, api_key

@@ -36,6 +36,8 @@ class Page:
     tried: tuple[Template, ...] = ()
     drifts: dict[Template, Drift] = field(default_factory=dict)
     was_compared: bool = False
+    outgrown: Template | None = None
+    """The template that read it, if the page may show a field that the template's lessons lacked."""
 
     @cached_property
     def address(self) -> str:

@@ -8,12 +8,15 @@ from extractor.ladder.opinions import adds_nothing, difference, merged
 from extractor.ladder.options import Options
 from extractor.ladder.own_address import add_own_address
 from extractor.ladder.page import Page
-from extractor.ladder.templates import BUILTIN, EXAMPLES, STRUCTURED, Template, frame_of
+from extractor.ladder.templates import BUILTIN, EXAMPLES, MODEL, STRUCTURED, Template, frame_of, labels_of
 from extractor.llm.layout import layout_of
+from extractor.llm.links import is_asked
 from extractor.reading.result import Reading
 from extractor.reading.walls import gone_reason
 from extractor.rules import Drift, apply
-from extractor.schemas import describe
+from extractor.schemas import Product, describe
+
+_WATCHED_PAGES = 100
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,12 @@ class RulesRung:
             return None
         if is_detail:
             add_own_address(reading.records[0], template, page)
+            if (
+                self.options.model
+                and (is_sampled or template.pages < _WATCHED_PAGES)
+                and _may_show_more(template, page)
+            ):
+                page.outgrown = template
         if template.teacher != EXAMPLES:
             if is_detail or template.teacher == STRUCTURED:
                 reading = _under_markup(reading, page)
@@ -63,6 +72,14 @@ class RulesRung:
         if is_new:
             template.admit(frozenset({page.address}), frame)
         return reading
+
+
+def _may_show_more(template: Template, page: Page) -> bool:
+    """One page taught the rules, and it may have lacked an optional field for which this page has a label."""
+    if template.teacher != MODEL or template.second_looks < 1 or issubclass(page.schema, Product):
+        return False
+    lacking = any(is_asked(spec) and spec.name not in template.rules.fields for spec in describe(page.schema))
+    return lacking and not labels_of(page.document) <= template.frame
 
 
 def _is_main_list(reading: Reading, page: Page) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from extractor.errors import InputError
 from extractor.ladder.own_address import without_own_address
 from extractor.ladder.page import Page
-from extractor.ladder.templates import EXAMPLES, Lesson, Template, frame_of
+from extractor.ladder.templates import EXAMPLES, MODEL, Lesson, Template, frame_of, labels_of
 from extractor.llm.client import Count, Event
 from extractor.reading.result import Reading
 from extractor.reading.urls import template_of, without_tracking
@@ -59,6 +59,7 @@ class Teaching:
         old = self.widenable(page, reading.kind, teacher)
         if old and (template := await page.work(_template, page, [*self._lessons[old], lesson], teacher)):
             template.admit(old.addresses, old.frame)
+            template.second_looks = old.second_looks
             self._keep(page, template, [*self._lessons.pop(old), lesson], [old])
         elif not only_widen and (template := await page.work(_template, page, [lesson], teacher)):
             self._keep(page, template, [lesson], [])
@@ -112,7 +113,7 @@ class Teaching:
 def dry_run(page: Page, reading: Reading) -> Reading | None:
     """What rules learned from a reading would make of its page."""
     rules = learn([_for_rules((page.document, reading), page)], page.schema)
-    return rules and apply(rules, page.document, page.schema)
+    return apply(rules, page.document, page.schema) if rules else None
 
 
 def _for_rules(lesson: Lesson, page: Page) -> Lesson:
@@ -133,4 +134,6 @@ def _template(page: Page, lessons: Sequence[Lesson], teacher: str) -> Template |
     for document, _ in lessons:
         reading = apply(rules, document, page.schema, evidence=rules.kind == "detail")
         template.admit(frozenset({template_of(document.url)}), frame_of(document, reading))
+        if teacher == MODEL and rules.kind == "detail":
+            template.admit(frozenset(), labels_of(document))
     return template

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from extractor.errors import InputError
+from extractor.llm.layout import layout_of
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Reading
 from extractor.rules import RuleSet
@@ -19,8 +20,10 @@ Lesson = tuple[Document, Reading]
 EXAMPLES, MODEL, STRUCTURED, BUILTIN = TEACHERS = ("examples", "model", "structured", "builtin")
 """The strongest first."""
 
+SECOND_LOOKS = 3
 _MAX_ADDRESSES = 40
 _MAX_FRAME = 600
+_MAX_LABEL = 30
 _MAX_SIBLINGS = 60
 _DIGITS = re.compile(r"\d+")
 _UNSEEN = frozenset({"script", "style", "link", "meta", "template", "noscript", "br", "hr", "head"})
@@ -36,6 +39,8 @@ class Template:
     addresses: frozenset[str] = frozenset()
     frame: frozenset[str] = frozenset()
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    second_looks: int = SECOND_LOOKS
+    """How often the model may still be shown a page with a new label, to find a field that the rules lack."""
     pages: int = 0
     """How many pages it has read in this run."""
 
@@ -58,6 +63,7 @@ class Template:
             "rules": self.rules.to_json(),
             "addresses": sorted(self.addresses),
             "frame": sorted(self.frame),
+            "second_looks": self.second_looks,
         }
 
     @classmethod
@@ -72,7 +78,15 @@ class Template:
         template = cls(rules, data.get("teacher", EXAMPLES), str(data.get("learned_from", "")))
         template.admit(frozenset(map(str, addresses)), frozenset(map(str, frame)))
         template.id = str(data.get("id", template.id))
+        template.second_looks = looks if isinstance(looks := data.get("second_looks"), int) else 0
         return template
+
+
+def labels_of(document: Document) -> frozenset[str]:
+    """The words that introduce values in the main block, as members of a frame."""
+    lines = layout_of(document).main_view(()).lines
+    labels = (line.text.partition(":")[0] for line in lines if line.is_label or ": " in line.text[:_MAX_LABEL])
+    return frozenset(f"label {_DIGITS.sub('#', label.casefold())}" for label in labels)
 
 
 def frame_of(document: Document, reading: Reading) -> frozenset[str]:

@@ -19,9 +19,11 @@ from extractor.schemas import FieldSpec
 
 T = TypeVar("T")
 
+INVENTED = "nothing that the model wrote is on the page"
+
 _MIN_PART_TOKENS = 100
 _MAX_PROBLEMS = 8
-_MAX_FAILURES = 3
+_MAX_FAILURES = 5
 """Records without an answer, beyond those with one, after which the page is given up."""
 
 
@@ -43,7 +45,10 @@ class Interview:
 
     async def each(self, views: Sequence[View]) -> list[Traced | BadReply | TooLong]:
         """One outcome for each record, in order. A fault of the server is raised."""
-        answers = await together(self._batch(batch) for batch in self._batches(views))
+        batches = list(self._batches(views))
+        # The first goes alone: a model that fails on it is not asked about all the rest.
+        answers = [await self._batch(batch) for batch in batches[:1]]
+        answers += await together(self._batch(batch) for batch in batches[1:])
         return [outcome for batch in answers for outcome in batch]
 
     async def one(self, view: View, max_parts: float = math.inf) -> Traced:
@@ -90,9 +95,7 @@ class Interview:
             try:
                 return [await self.one(views[0])]
             except (BadReply, TooLong) as error:
-                self._failed += 1
-                if self._failed >= _MAX_FAILURES + self._answered:
-                    raise
+                self._note_failure(error)
                 return [error]
         question = prompts.about_records(views, self.fields)
         try:
@@ -127,7 +130,7 @@ class Interview:
         return await self._mended(trace(row, fields, view), row, fields)
 
     async def _mended(self, traced: Traced, row: dict[str, Any], fields: Sequence[FieldSpec]) -> Traced:
-        """One more try, for this record alone, with what was wrong. The answer with more traced values is kept."""
+        """One more try, for this record alone, with what was wrong. It only fills what the first left open."""
         self._counted(traced)
         if not traced.problems or self.retries < 1:
             return traced
@@ -137,7 +140,8 @@ class Interview:
             again = _row(await self._ask(prompts.once_more(question, row, traced.problems[:_MAX_PROBLEMS]), 1), fields)
         except (BadReply, TooLong):
             return traced
-        second = self._counted(trace(again, fields, traced.view))
+        settled = {spec.key: row.get(spec.key, row.get(spec.name)) for spec in fields if spec.name in traced.found}
+        second = self._counted(trace(again | settled, fields, traced.view))
         return second if second.size > traced.size else traced
 
     async def _ask(self, question: Question, count: int) -> Any:
@@ -150,10 +154,18 @@ class Interview:
             return False
 
     def _counted(self, traced: Traced) -> Traced:
-        self._answered += 1
         if traced.dropped:
             self.client.count(self.site, "values_dropped", traced.dropped)
+        if traced.size:
+            self._answered += 1
+        elif traced.dropped and self.retries == math.inf:
+            self._note_failure(BadReply(INVENTED))
         return traced
+
+    def _note_failure(self, error: BadReply | TooLong) -> None:
+        self._failed += 1
+        if self._failed >= _MAX_FAILURES + self._answered:
+            raise error
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -190,7 +202,7 @@ def _row(answer: Any, fields: Sequence[FieldSpec]) -> dict[str, Any]:
 
 
 def _rows(answer: Any, count: int) -> dict[int, dict[str, Any]]:
-    """The objects about a batch, by their record's index. A list counts only if it is whole: its rows have no number."""
+    """The objects about a batch, by their record's index. A list has no numbers, so it counts only if whole."""
     if isinstance(answer, dict) and len(answer) == 1 and not next(iter(answer)).isdigit():
         answer = next(iter(answer.values()))
     if isinstance(answer, list):

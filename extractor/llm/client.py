@@ -124,11 +124,9 @@ class ModelClient:
         self._check_open()
         try:
             async with self._budget.hold(bill):
-                worst, bill.tokens_in, bill.tokens_out = Bill(bill.tokens_in, limit), 0, 0
-                self._check_open()
                 self.count(site, "calls")
                 outcome = await self._transport.post(body)
-                bill.tokens_in, bill.tokens_out = _billed(outcome, worst)
+                bill.tokens_in, bill.tokens_out = _billed(outcome, bill)
         except ModelStopped as error:
             raise self._stop("budget", site, str(error)) from None
         self.count(site, "tokens_in", bill.tokens_in)

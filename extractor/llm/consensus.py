@@ -28,7 +28,7 @@ def slots_of(view: View) -> list[str]:
         for node in upward(line.node, 4):
             if node in view.nodes:
                 break
-            path.append(f"{node.tag}.{re.sub(r'[0-9]+', '', node.get('class') or '')}")
+            path.append(f"{node.tag!s}.{re.sub(r'[0-9]+', '', node.get('class') or '')}")
         slot = f"{'<'.join(path)} {view.caption(span)} {line.text if line.is_label else ''}"
         seen[slot] += 1
         slots.append(f"{slot} {seen[slot]}")
@@ -42,16 +42,19 @@ def reconcile(answers: Sequence[Traced], views: Sequence[View], fields: Sequence
     for view in views:
         for slot, line in zip(slots_of(view), view.lines, strict=True):
             texts[slot].append(line.text)
-    slots = [slots_of(traced.view) for traced in answers]
+    pairs = [(traced, slots_of(traced.view)) for traced in answers]
     key = key_field(fields)
     for spec in (spec for spec in fields if not spec.many):
-        for traced, own in zip(answers, slots, strict=True):
+        for traced, own in pairs:
             if spec.kind == "text" and (found := traced.found.get(spec.name)):
                 column = texts[own[traced.view.index(found.span.start)]]
                 span = _title(found, traced) if spec is key else _without_lead(found, traced.view, column)
                 span = _without_neighbour(span, spec, traced, fields)
                 traced.found[spec.name] = read_at(span, spec, traced.view) or found
+        if spec.kind in ("text", "date", "datetime"):
+            _follow_majority(answers, spec, [dict(zip(own, one.view.spans, strict=True)) for one, own in pairs])
         if spec.kind in NUMERIC:
+            _follow_majority(answers, spec, [_numbers_by_phrase(one.view, own) for one, own in pairs])
             _drop_borrowed(answers, spec)
             _fill_numbers(answers, spec)
 
@@ -95,6 +98,31 @@ def _without_neighbour(span: Span, spec: FieldSpec, traced: Traced, fields: Sequ
             if len(head) < 80 and (joint := _JOINT.search(head)) and joint.start():
                 return Span(span.start, span.start + joint.start())
     return span
+
+
+def _numbers_by_phrase(view: View, slots: list[str]) -> dict[str, Span]:
+    """Each number under the words around it; a bare one under its place."""
+    named = {}
+    for span in numbers_in(view):
+        phrase = _phrase(span, view)
+        named[phrase if any(map(str.isalpha, phrase)) else f"{slots[view.index(span.start)]} {phrase}"] = span
+    return named
+
+
+def _follow_majority(answers: Sequence[Traced], spec: FieldSpec, options: Sequence[dict[str, Span]]) -> None:
+    """Where records offered the same two places and the model chose differently, its usual choice holds for all."""
+    chosen = {
+        index: name
+        for index, traced in enumerate(answers)
+        for name, span in options[index].items()
+        if spec.name in traced.found and traced.found[spec.name].span == span
+    }
+    for usual, votes in Counter(chosen.values()).most_common(1):
+        offered = Counter(name for index in chosen if chosen[index] == usual for name in options[index])
+        for index, name in chosen.items():
+            if name != usual and usual in options[index] and 2 * offered[name] > len(chosen) and votes > 1:
+                traced = answers[index]
+                traced.found[spec.name] = read_at(options[index][usual], spec, traced.view) or traced.found[spec.name]
 
 
 def _is_borrowed(traced: Traced, name: str) -> bool:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 from extractor.llm import links
@@ -20,6 +19,7 @@ from extractor.schemas import FieldSpec
 
 _GAP = re.compile(r"…|\.\.\.")
 _SIGNED_NUMBER = re.compile(rf"(?:(?<![\w)])[-−])?{NUMBER.pattern}")
+_MACHINE_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _MAX_TYPED_LINE = 200
 _FORMER = frozenset({"regular", "old", "original", "list", "was", "previous", "former", "before", "compare", "rrp"})
 
@@ -94,15 +94,14 @@ def _numbers(copied: str, spec: FieldSpec, view: View) -> list[Found]:
     if len(written) != 1:
         return []
     literal = [number for span in view.find(copied) for number in numbers_in(view, span)]
-    wanted = [convert(copied, spec, view.document)]
-    with suppress(InvalidOperation):
-        wanted = [Decimal(written[0])]
+    is_bare = not literal or copied == written[0]
+    wanted = Decimal(written[0]) if _MACHINE_NUMBER.fullmatch(written[0]) else convert(copied, spec, view.document)
     prices = find_prices(view.nodes, view.document) if spec.kind == "money" else []
     found = []
     for span in numbers_in(view):
         if not (number := _number_at(span, spec, view, prices)):
             continue
-        if span in literal or (not literal or copied == written[0]) and any(same(number.value, w) for w in wanted):
+        if span in literal or (is_bare and same(number.value, wanted)):
             found.append(number)
     return [number for number in found if _may_be_paid(number, spec, view, prices)]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extractor.llm.asking import Interview
+from extractor.llm.asking import INVENTED, Interview
 from extractor.llm.client import ModelClient
 from extractor.llm.consensus import reconcile
 from extractor.llm.errors import BadReply, ModelError
@@ -38,7 +38,7 @@ class ModelReader:
     fields: Sequence[FieldSpec]
 
     async def read(self, document: Document, *, samples: int = 0, show: Sequence[Node] = ()) -> Reading:
-        """The page's list, else its own item. With `samples`, only about that many records of a list, among them `show`."""
+        """The page's list, else its own item. With `samples`, about that many records, `show` among them."""
         thin = None
         for group in layout_of(document).lists[:_MAX_LISTS]:
             listing = await self.read_list(document, group, samples=samples, show=show)
@@ -52,7 +52,7 @@ class ModelReader:
     async def read_list(
         self, document: Document, group: Group, *, samples: int = 0, show: Sequence[Node] = ()
     ) -> Reading:
-        """The records of one group. `sure` is False if the model gave no answer about some."""
+        """The records of one group."""
         views = [View(document, nodes, lines_in(nodes, document, self.fields)) for nodes in group]
         views = [view for view in views if view.lines]
         interview = self._interview(document, samples)
@@ -72,12 +72,15 @@ class ModelReader:
                 raise failures[0]
             self._refuse_inventions(answers)
             return Reading("other", reader="model", note="the model found no item on the page")
-        notes = [f"{len(failures)} of {len(views)} records were not read: {failures[0]}"] if failures else []
         # A record that lacks only a required field goes on, to be rejected where the user can see it.
         kept = [record for record in records if self._is_item(record, 1) or self._size(record) > 1]
-        if len(kept) < len(records):
-            notes.append(f"the model found no item in {len(records) - len(kept)} of {len(views)} blocks")
-        return Reading("listing", kept, "model", sure=not failures, note="; ".join(notes))
+        reading = Reading("listing", kept, "model")
+        if unread := len(failures) + sum(traced.dropped > 0 and not traced.size for traced in answers):
+            reason = failures[0] if failures else INVENTED
+            reading.shortfall = f"{unread} of {len(views)} records were not read: {reason}"
+        elif len(kept) < len(records):
+            reading.note = f"the model found no item in {len(records) - len(kept)} of {len(views)} blocks"
+        return reading
 
     async def read_detail(self, document: Document, *, samples: int = 0) -> Reading:
         """The page's own item."""
@@ -129,7 +132,7 @@ class ModelReader:
     def _refuse_inventions(self, answers: Sequence[Traced]) -> None:
         """A model that names values, none of which is on the page, has failed: that is not an empty page."""
         if any(traced.dropped for traced in answers) and not any(traced.size for traced in answers):
-            raise BadReply("nothing that the model wrote is on the page")
+            raise BadReply(INVENTED)
 
     def _complete_long_texts(self, traced: Traced) -> None:
         """A text of several paragraphs is the block that holds them, also where the model saw only a part."""

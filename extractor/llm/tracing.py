@@ -183,12 +183,13 @@ class _Tracer:
         for other, taken in self._taken:
             if not found.span.overlaps(taken.span) or spec.kind == "url":
                 continue
-            if found.span == taken.span:
-                if not (other is not spec and words & _BOUNDS and set(words_of(other.name)) & _BOUNDS):
-                    return False
-            elif spec.kind in NUMERIC and other.kind in ("date", "datetime"):
-                if not (words & _DATE_PARTS or self._names(found.span, spec)):
-                    return False
+            # One amount can be both ends of a range.
+            is_range = other is not spec and words & _BOUNDS and set(words_of(other.name)) & _BOUNDS
+            in_date = spec.kind in NUMERIC and other.kind in ("date", "datetime")
+            if found.span == taken.span and not is_range:
+                return False
+            if in_date and not (words & _DATE_PARTS or self._names(found.span, spec)):
+                return False
         return True
 
     def _merits(self, found: Found, spec: FieldSpec) -> tuple[bool, ...]:

@@ -10,6 +10,7 @@ import json
 import re
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -176,22 +177,19 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         answer = self.server.model.answer(body, dict(self.headers))
         data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
-        try:
-            self.send_response(answer.status)
-            for name, value in {
-                "Content-Type": "application/json",
-                "Content-Length": len(data),
-                **answer.headers,
-            }.items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(data)
-        except ConnectionError:
-            self.close_connection = True
+        self.send_response(answer.status)
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **answer.headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
 
     def log_message(self, *_):
         pass

@@ -51,7 +51,8 @@ def redesigned(item):
     places = f'<li class="x3">Just {item["places_left"]} places left</li>' if "places_left" in item else ""
     return (
         f'<article class="x0"><em class="x5">€{item["price"]}</em><h2><a href="{item["url"]}">{item["title"]}</a></h2>'
-        f'<ul><li class="x1">{item["day"]:%d %B %Y}</li><li class="x2">Meet in: {item["town"]}</li>{places}</ul></article>'
+        f'<ul><li class="x1">{item["day"]:%d %B %Y}</li><li class="x2">Meet in: {item["town"]}</li>'
+        f"{places}</ul></article>"
     )
 
 
