@@ -167,7 +167,9 @@ def _number_options(hit: Hit, value: Any, spec: FieldSpec, document: Document) -
     if hit.attribute or spec.name == "rating":
         plain += [Source(convert="number", scale=scale) for scale in _SCALES.get(spec.kind, ())]
         yield from ((3, source) for source in plain[1:])
-    for number in list(NUMBER.finditer(hit.text))[:8]:
+    numbers = list(NUMBER.finditer(hit.text))[:8]
+    # A lone number with no words around it needs no pattern.
+    for number in numbers if len(numbers) > 1 or stems(hit.text) else ():
         for source in plain:
             if same(run(source, number[0], spec, document), value):
                 patterned = _patterned(source, hit.text, number.start(), number.end(), spec)
