@@ -59,7 +59,7 @@ class Context:
     async def prepare(self, options: BrowserOptions, network: Network) -> None:
         self._network = network
         self._blocked = [name.capitalize() for name in options.blocked if name != "image"]
-        await self._context.add_init_script(page_script())
+        await self._context.add_init_script(page_script(network.common_headers["accept-language"]))
         self.page = await self._context.new_page()
         self.page.on("crash", self._on_crash)
         self.page.on("popup", _close_popup)

@@ -24,7 +24,20 @@ from extractor.browser.install import ADVICE
 logger = logging.getLogger(__name__)
 
 CLOSE_SECONDS = 5
+# Chromium heeds only the last such list, so this one replaces Playwright's.
+_FEATURES_OFF = (
+    # What Playwright itself relies on being off, and what calls out to other hosts.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose",
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,ThirdPartyStoragePartitioning",
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,Translate",
+    # A headless window still loads its toolbar and address bar as web pages, for each context.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton",
+    # A tab keeps its renderer from page to page, and none is started in reserve.
+    "BackForwardCache,ProactivelySwapBrowsingInstance,RenderDocument,SpareRendererForSitePerProcess",
+)
+_NO_IMAGES = "--blink-settings=imagesEnabled=false,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4"
 ARGUMENTS = [
+    "--disable-features=" + ",".join(_FEATURES_OFF),
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -42,7 +55,7 @@ class Driver(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         super().__init__(crawler)
         crawler.signals.disconnect(self._maybe_launch_in_thread, signals.engine_started)
         given = self.config.launch_options
-        arguments = ARGUMENTS + ([] if images else ["--blink-settings=imagesEnabled=false"]) + given.get("args", [])
+        arguments = ARGUMENTS + ([] if images else [_NO_IMAGES]) + given.get("args", [])
         # Ctrl-C reaches the whole process group, and the pages in flight should finish.
         self.config.launch_options = {"executable_path": executable, "handle_sigint": False, **given, "args": arguments}
         self._processes: set[psutil.Process] = set()

@@ -36,7 +36,7 @@ class BrowserOptions:
         language, login = network.common_headers["accept-language"], network.login
         options = {
             "user_agent": network.common_headers["user-agent"] or None,
-            "locale": language.partition(",")[0].partition(";")[0],
+            # Playwright's `locale` would overrule this header, and takes one language only.
             "extra_http_headers": {"Accept-Language": language},
             "viewport": {"width": 1280, "height": 900},
             "ignore_https_errors": not self._verify,

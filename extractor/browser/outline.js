@@ -9,7 +9,7 @@ marks => {
     element.textContent = text;
     return element;
   };
-  // The text of a block is narrower than the block, which leaves room for the label beside it.
+  // A field is its text, not the whole block that holds it.
   const boxOf = (element, isField) => {
     const range = document.createRange();
     range.selectNodeContents(element);
@@ -30,9 +30,10 @@ marks => {
     if (!names.length) continue;
     const label = put(`left: ${left - 2}px; top: ${top - 12}px; padding: 0 3px; font: 10px/12px sans-serif;
       white-space: nowrap; color: #fff; background: ${colour}`, names.join(', '));
-    for (const other of labels) {
-      if (overlaps(label.getBoundingClientRect(), other)) label.style.left = `${other.right - origin.left + 1}px`;
-    }
-    labels.push(label.getBoundingClientRect());
+    // Labels of one place stand side by side; one that would cover its neighbour's goes below its own place.
+    const covered = labels.findLast(other => overlaps(label.getBoundingClientRect(), other));
+    if (covered && Math.abs(covered.place - left) < 4) label.style.left = `${covered.right - origin.left + 1}px`;
+    else if (covered) label.style.top = `${top + box.height}px`;
+    labels.push({...label.getBoundingClientRect().toJSON(), place: left});
   }
 }

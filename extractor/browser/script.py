@@ -20,8 +20,10 @@ _PARTS = ("watch.js", "snapshot.js", "actions.js")
 
 
 @cache
-def page_script() -> str:
+def page_script(accept_language: str) -> str:
+    languages = [part.partition(";")[0].strip() for part in accept_language.split(",")]
     words = {"reject": consent.REJECT, "accept": consent.ACCEPT, "topics": consent.TOPICS, "never": consent.NEVER}
     parts = "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS)
     constants = f"const LIMITS = {json.dumps(LIMITS)}, CONSENT = {json.dumps(words)};"
+    constants += f"const LANGUAGES = {json.dumps(languages)};"
     return f"(() => {{\nif (window.__extractor) return;\n{constants}\n{parts}\n}})();"

@@ -147,6 +147,7 @@ for (const name of ['clearTimeout', 'clearInterval']) {
 }
 
 window.open = () => null;
+Object.defineProperties(navigator, {language: {get: () => LANGUAGES[0]}, languages: {get: () => LANGUAGES}});
 
 function takeExchanges() {
   const taken = exchanges;

@@ -46,6 +46,10 @@ def _same_offer(one: dict[str, Any], other: dict[str, Any]) -> bool:
     return all(one.get(name) == other.get(name) for name in ("price", "sku", "location"))
 
 
+def _amount(value: Any) -> Decimal | None:
+    return None if value is None else Decimal(str(value))
+
+
 def _key_of_all(values: dict[str, Any]) -> int:
     plain = {name: value.normalize() if isinstance(value, Decimal) else value for name, value in values.items()}
     return digest(repr(sorted((name, str(value)) for name, value in plain.items() if value is not None)))
@@ -78,6 +82,9 @@ class Harvest:
         visit.found += len(keys)
         visit.read_by = sheet.reading.reader if keys else visit.read_by
         visit.total = visit.total or sheet.total
+        visit.shortfall = visit.shortfall or sheet.reading.shortfall
+        if sheet.reading.note and sheet.reading.note not in visit.notes:
+            visit.notes.append(sheet.reading.note)
         if sheet.is_list and keys:
             new = crawl.frontier.note_listed(task, keys, task.id ^ task.step * bool(task.call))
             self.new_to_seed, self.repeated = self.new_to_seed + new, self.repeated + len(keys) - new
@@ -155,7 +162,7 @@ class Harvest:
     def merge_card(self, record: Record) -> None:
         """The item's page wins. The card fills its gaps, but a price is never put together from both."""
         card, values = dict(self._task.card or {}), record.values
-        if values.get("price") is not None and Decimal(str(values["price"])) != Decimal(str(card.get("price") or -1)):
+        if isinstance(price := values.get("price"), Decimal) and price != _amount(card.get("price")):
             if card.get("price") is not None:
                 record.conflicts.append(f"price: the listing showed {card['price']}")
             card = {name: value for name, value in card.items() if name not in _PRICE_FIELDS}

@@ -55,6 +55,9 @@ class Route:
     """Why a plain response is not enough."""
     cleared: Counter[str] = field(default_factory=Counter)
     """For each sign of an incomplete page, how far rendering has shown it to mean nothing."""
+    gates: int = 0
+    """Times that the browser had to fetch a cookie."""
+    gate_opened_at: float = 0
     goes_on: bool = False
     """A list of this template has gone on in the browser."""
     idle_scrolls: int = 0

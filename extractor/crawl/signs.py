@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 
 from pydantic import BaseModel
 
@@ -12,29 +14,91 @@ from extractor.reading.document import Document
 from extractor.reading.result import Reading, Record
 from extractor.reading.text import text_of
 from extractor.reading.walls import is_unfinished
+from extractor.replay.sources import same_values
 from extractor.schemas import Article, JobPosting, Product
 
-# A sign is cleared at this weight: by one rendered page that did nothing at all, or three that showed no more items.
+# A sign is cleared at this count: by one rendered page that asked for no data, or three that showed no more items.
 CLEARED = 3
 _SHELL_TEXT = 200
 _BATCH_SIZES = frozenset({10, 12, 15, 16, 18, 20, 24, 25, 28, 30, 32, 36, 40, 48, 50, 60, 64, 72, 96, 100})
-_RUNS = re.compile(r"<script(?![^>]{0,200}json)|\sonload=", re.IGNORECASE)
-_SCROLLS = re.compile(
-    r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(|infinite.?scroll|sentinel", re.IGNORECASE
-)
-_ASKS = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get)|\baxios\b|hx-get=")
+_SCROLLS = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(|[iI]nfinite.?[sS]croll")
+_DRAWS = re.compile(r"fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|innerHTML|insertAdjacent|textContent|\.append")
 _SETS_COOKIE = re.compile(r"document\.cookie\s*=")
+_GATE_SIZE = 20_000
+
+
+class Weight(IntEnum):
+    GUESS = 1
+    """Worth one look. If the page cannot be rendered, the plain one stands."""
+    LIKELY = 2
+    """If the page cannot be rendered, it is not called complete."""
+    CERTAIN = 3
+    """Nor is it under render=never."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sign:
     name: str
     reason: str
-    certain: bool = True
-    """Without a browser, the page cannot be called complete."""
+    weight: Weight
     about_more: bool = False
     """The items on the page look right, and the list may go on."""
-    shell: bool = False
+
+
+SHELL = Sign("shell", "the plain page shows no items", Weight.CERTAIN)
+_EMPTY = Sign("empty", SHELL.reason, Weight.GUESS)
+_PRICES = Sign("prices", "prices are missing from the plain page", Weight.LIKELY)
+_THIN = Sign("thin", "the plain page shows little of its items", Weight.GUESS)
+_DRAWN = Sign("drawn", "a script may change the items", Weight.GUESS)
+_CONTROL = Sign("control", "the list goes on by a control that has no link", Weight.CERTAIN, about_more=True)
+
+
+def find_signs(sheet: Sheet, schema: type[BaseModel], cleared: Mapping[str, int], *, first_page: bool) -> list[Sign]:
+    """Those that are not cleared yet, the strongest first."""
+    signs = [*_of_the_items(sheet, schema, cleared), *_of_more(sheet, first_page)]
+    return sorted((sign for sign in signs if cleared.get(sign.name, 0) < CLEARED), key=lambda sign: -sign.weight)
+
+
+def _of_the_items(sheet: Sheet, schema: type[BaseModel], cleared: Mapping[str, int]) -> Iterator[Sign]:
+    document, reading = sheet.document, sheet.reading
+    scripts = document.memo(_scripts)
+    if not reading.count:
+        if scripts or next(document.root.iter("iframe"), None) is not None:
+            yield SHELL if is_shell(document) else _EMPTY
+    elif scripts and lacks_prices(reading, schema):
+        yield _PRICES
+    elif scripts and not reading.sure:
+        yield _THIN
+    elif issubclass(schema, Article) or cleared.get(_DRAWN.name, 0) >= CLEARED:
+        return
+    elif any(map(_DRAWS.search, scripts)):
+        yield _DRAWN
+
+
+def _of_more(sheet: Sheet, first_page: bool) -> Iterator[Sign]:
+    count, scripts = sheet.reading.count, sheet.document.memo(_scripts)
+    if not count or not sheet.is_list or sheet.next_url:
+        return
+    if sheet.control is not None:
+        yield _CONTROL
+    elif not first_page or sheet.has_pager or not scripts:
+        return
+    elif sheet.total is not None:
+        if sheet.total > count:
+            yield Sign("total", f"the page states {sheet.total} results and shows {count}", Weight.CERTAIN, True)
+    elif any(map(_SCROLLS.search, scripts)) or is_unfinished(sheet.document):
+        # A short list proves nothing about a longer one of the same template.
+        yield Sign(f"scrolls {count}" if count in _BATCH_SIZES else "scrolls", _MORE, Weight.GUESS, True)
+    elif count in _BATCH_SIZES:
+        yield Sign("batch", _MORE, Weight.GUESS, True)
+
+
+_MORE = "the list has no pager, so a script may load more of it"
+
+
+def _scripts(document: Document) -> list[str]:
+    """The text of each script that would run; empty for one that is linked."""
+    return [node.text or "" for node in document.root.iter("script") if "json" not in node.get("type", "")]
 
 
 def lacks_price(record: Record) -> bool:
@@ -48,15 +112,29 @@ def lacks_prices(reading: Reading, schema: type[BaseModel]) -> bool:
 
 def is_whole(document: Document, reading: Reading, schema: type[BaseModel]) -> bool:
     """Whether a rendered page has its items. For a user's schema, which may need a model, text must do."""
-    if reading.records or reading.entries:
+    if reading.count:
         return not lacks_prices(reading, schema)
-    built_in = issubclass(schema, Product | Article | JobPosting)
-    return not built_in and not is_unfinished(document) and text_size(document) >= _SHELL_TEXT
+    return not issubclass(schema, Product | Article | JobPosting) and not is_shell(document)
 
 
-def sets_cookie(document: Document) -> bool:
-    """A small page whose script sets a cookie, as a gate before the real one."""
-    return len(document.html) < 20_000 and bool(_SETS_COOKIE.search(document.html))
+def shows_more(rendered: Reading, plain: Reading) -> bool:
+    """Other records or values. A sharper image, or a longer text, is not worth a browser for every page."""
+
+    def essence(reading: Reading) -> list[Record]:
+        return [Record({**record.values, "image": None, "description": None}) for record in reading.records]
+
+    return not same_values(essence(rendered), essence(plain)) or not set(rendered.entries) <= set(plain.entries)
+
+
+def is_gate(document: Document, status: int) -> bool:
+    """A small page whose script sets a cookie, without which the site gives nothing."""
+    if len(document.html) > _GATE_SIZE or not any(map(_SETS_COOKIE.search, document.memo(_scripts))):
+        return False
+    return status in (401, 403, 503) or (status < 300 and is_shell(document))
+
+
+def is_shell(document: Document) -> bool:
+    return text_size(document) < _SHELL_TEXT or is_unfinished(document)
 
 
 def text_size(document: Document) -> int:
@@ -66,34 +144,3 @@ def text_size(document: Document) -> int:
         return len(text_of(main))
     frame = sum(len(text_of(node)) for node in root.iterfind("body/*") if node.tag in ("header", "nav", "footer"))
     return sum(len(text_of(body)) for body in root.iterfind("body")) - frame
-
-
-def find_signs(sheet: Sheet, schema: type[BaseModel], *, first_page: bool) -> list[Sign]:
-    """The strongest first."""
-    document, reading, html = sheet.document, sheet.reading, sheet.document.html
-    count = len(reading.records) or len(reading.entries)
-    if not count:
-        if not (_RUNS.search(html) or "<iframe" in html):
-            return []
-        shell = text_size(document) < _SHELL_TEXT or is_unfinished(document)
-        return [Sign("shell" if shell else "empty", "the plain page shows no items", certain=shell, shell=shell)]
-    signs = []
-    if lacks_prices(reading, schema) and _RUNS.search(html):
-        signs.append(Sign("prices", "prices are missing from the plain page", certain=False))
-    elif not reading.sure and _RUNS.search(html):
-        signs.append(Sign("thin", "the plain page shows little of its items", certain=False))
-    if reading.kind == "detail" or sheet.next_url:
-        return signs
-    if sheet.control is not None:
-        signs.append(Sign("control", "the list goes on by a control that has no link", about_more=True))
-    if not first_page or sheet.has_pager or not _RUNS.search(html):
-        return signs
-    if sheet.total and sheet.total > count:
-        signs.append(Sign("total", f"the page states {sheet.total} results and shows {count}", about_more=True))
-    elif sheet.total is None and (_SCROLLS.search(html) or _ASKS.search(html) or is_unfinished(document)):
-        # A short list proves nothing about a longer one of the same template.
-        name = "script" if count not in _BATCH_SIZES else f"script {count}"
-        signs.append(Sign(name, "a script may load more of the list", certain=False, about_more=True))
-    elif sheet.total is None and count in _BATCH_SIZES:
-        signs.append(Sign("batch", f"a list of just {count} may be a first batch", certain=False, about_more=True))
-    return signs

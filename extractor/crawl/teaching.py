@@ -43,7 +43,8 @@ async def _page(crawl: Crawl, example: Example, *, render: bool) -> Document:
     visit = Visit(Task(example.url, example.url))
     try:
         response = await fetch(crawl, rendered_request(crawl, visit, "an example") if render else plain_request(visit))
-        document = crawl.parse(response.body, response.url, {}, triage.content_type(response))
+        served = crawl.parse(response.body, response.url, {}, triage.content_type(response))
+        document = visit.steps.view.document if visit.steps else served
         triage.check_status(crawl, visit, response.status, document)
     except crawl.fetch_errors as error:
         raise ExtractorError(f"the example page {example.url} could not be fetched: {error}") from error

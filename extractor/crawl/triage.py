@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from extractor.crawl.session import Crawl
 
 _ITEM_PATH = re.compile(r"/(?:p|dp|ip|itm|products?|produkte?|produits?|productos?|items?|artikel)/[^/]+|[-_/]p?\d{4,}")
+_SECTION = re.compile(r"/(?:[a-z]+|[a-z]{2}[-_][a-z]{2})")
 _SAME_LIST = re.compile(r"/(?:index\.\w+|page/1|all)$")
 
 
@@ -50,7 +51,8 @@ def check_status(crawl: Crawl, visit: Visit, status: int, document: Document | N
     raise PageOver("failed", f"HTTP {status}", "failed")
 
 
-def check_content(crawl: Crawl, visit: Visit, document: Document) -> None:
+def check_page(crawl: Crawl, visit: Visit, status: int, document: Document) -> None:
+    check_status(crawl, visit, status, document)
     if reason := gone_reason(document):
         if visit.task.role == "next":
             raise PageOver("empty", f"past the end of the list: {reason}", None)
@@ -62,13 +64,13 @@ def check_content(crawl: Crawl, visit: Visit, document: Document) -> None:
 def check_redirect(visit: Visit, sheet: Sheet) -> None:
     """An item's address that now shows a list must not have other items filed under it."""
     task, landed = visit.task, sheet.document.url
-    if sheet.reading.kind == "detail" or task.role == "next":
+    if landed == task.url or sheet.reading.kind == "detail" or task.role == "next":
         return
     asked, shown = (split(canonical(url))[2].rstrip("/").lower() for url in (task.url, landed))
-    if _SAME_LIST.sub("", asked) == shown or asked == shown or not sheet.is_list:
+    if _SAME_LIST.sub("", asked) == shown or asked == shown or _SECTION.fullmatch(asked):
         return
     was_item = task.role == "detail" or (_ITEM_PATH.search(asked) and not _ITEM_PATH.search(shown))
-    if was_item or asked.startswith(shown + "/"):
+    if (was_item and sheet.is_list) or asked.startswith(shown + "/"):
         raise PageOver("failed", f"gone: it redirects to {landed}", "gone")
 
 

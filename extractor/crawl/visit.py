@@ -52,7 +52,7 @@ class Visit:
         self.task = task
         self.site = task.site
         self.seed = task.seed
-        self.active_at = time.monotonic()
+        self.began = self.active_at = time.monotonic()
         self.fetched_by = self.fetched_at = self.read_by = self.rendered_because = ""
         self.status: int | None = None
         self.source: NumberedSource | None = None

@@ -92,7 +92,8 @@ class Walk:
     def _release(self, records: dict[int, Record]) -> dict[int, Record]:
         """Keep back a product whose price may still come as it scrolls into view, for as long as it is on the page."""
         wants_price = issubclass(self._crawl.schema, Product)
-        gone = {key: record for key, record in self._held.items() if key not in records and "url" in record.values}
+        names = {record.values.get("name") for record in records.values()}
+        gone = {key: record for key, record in self._held.items() if record.values.get("name") not in names}
         self._held = {key: record for key, record in records.items() if wants_price and lacks_price(record)}
         return gone | {key: record for key, record in records.items() if key not in self._held}
 

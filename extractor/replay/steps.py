@@ -48,9 +48,9 @@ def learn_stepper(first: Call, first_data: Any, second: Call) -> Stepper | None:
         if before.get(slot) == value:
             continue
         sources = [path for path, found in told if str(found) == str(value)]
-        if (step := _step(before.get(slot), value)) and not _is_keyset(sources, value):
+        if (step := _step(before.get(slot), value)) and not _is_keyset(sources):
             counters.append((slot, step))
-        elif sources and (len(str(value)) > 3 or _is_named_next(sources)):
+        elif sources and (len(str(value)) > 3 or _is_keyset(sources)):
             cursors.append((slot, min(sources, key=lambda path: (not _is_named_next([path]), len(path)))))
     return Stepper(counters, cursors) if counters or cursors else None
 
@@ -68,7 +68,7 @@ def _step(before: Any, after: Any) -> int | None:
     return step if 0 < (step := int(after) - int(before)) <= _MAX_STEP else None
 
 
-def _is_keyset(sources: list[JsonPath], value: Any) -> bool:
+def _is_keyset(sources: list[JsonPath]) -> bool:
     """The number is the last record's own id, which need not go up in even steps."""
     return _is_named_next(sources) or any(-1 in path and str(path[-1]).lower().endswith("id") for path in sources)
 
