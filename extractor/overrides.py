@@ -84,7 +84,8 @@ def _site(path: Path) -> str:
 
 def _table(path: Path) -> dict[str, Any]:
     with as_text(path.open("rb")) as file:
-        text = file.read()
+        # Text copied from a web page brings no-break spaces.
+        text = file.read().replace("\xa0", " ")
     is_json = path.name.lower().removesuffix(".txt").endswith(".json")
     try:
         table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
@@ -98,8 +99,9 @@ def _table(path: Path) -> dict[str, Any]:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
-        if table.setdefault(key, value) != value:
+        if key in table and table[key] != value:
             raise ValueError(f"{key!r} is given twice")
+        table[key] = value
     return table
 
 

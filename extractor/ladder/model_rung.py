@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from extractor.ladder.opinions import adds_nothing, merged
 from extractor.ladder.page import Page
 from extractor.ladder.prospects import prospect
-from extractor.ladder.rules_rung import RulesRung
+from extractor.ladder.rules_rung import RulesRung, may_show_more
 from extractor.ladder.teaching import Teaching, dry_run
 from extractor.ladder.templates import MODEL, Template, labels_of
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
+from extractor.llm.links import is_asked
 from extractor.llm.reader import ModelReader
 from extractor.llm.sampling import SAMPLES, overlooked_record
 from extractor.reading.result import Reading
@@ -70,29 +71,29 @@ class ModelRung:
         return await self._advice(page, kind, learns=False)
 
     async def look_again(self, page: Page, template: Template, ruled: Reading) -> Reading:
-        """A page that its rules read, but that has a label which they never saw. If the model fails, `ruled` stands."""
+        """A page that its rules read, and that may show more than they found. If the model fails, `ruled` stands."""
         async with page.site.lesson():
             if page.tried is not page.site.templates and (reading := await page.work(self.rules.read, page)):
                 return reading
-            labels = await page.work(labels_of, page.document)
-            if template.second_looks < 1 or labels <= template.frame:
+            if not await page.work(may_show_more, template, ruled, page):
                 return ruled
             template.second_looks -= 1
+            known = ruled.records[0]
+            missing = [spec for spec in self.reader.fields if spec.name not in known.values and is_asked(spec)]
             try:
-                answer = await self.reader.read_detail(page.document, samples=1)
+                more = await replace(self.reader, fields=missing).look_for(page.document)
             except ModelError:
                 return ruled
-            known = ruled.records[0]
-            if not answer.records or not (new := answer.records[0].values.keys() - known.values.keys()):
-                template.admit(frozenset(), labels)
+            if not (new := {name: value for name, value in more.values.items() if value not in known.values.values()}):
+                template.admit(frozenset(), labels_of(page.document))
                 page.site.save()
                 return ruled
-            values, evidence = answer.records[0].values | known.values, answer.records[0].evidence | known.evidence
-            answer.records[0] = replace(answer.records[0], values=values, evidence=evidence)
-            page.drifts[template] = Drift(f"the page shows {', '.join(sorted(new))}, which the rules do not read")
+            record = replace(known, values=known.values | new, evidence=more.evidence | known.evidence)
+            reading = Reading("detail", [record], "model")
+            page.drifts[template] = Drift(f"the page shows {', '.join(new)}, which the rules do not find")
             self.teaching.report_drift(page, "detail")
-            await self.teaching.learn(page, answer, MODEL)
-            return answer
+            await self.teaching.learn(page, reading, MODEL)
+            return reading
 
     async def _lesson(self, page: Page, kind: str) -> Reading | None:
         """The page, by rules that a few of its records taught. None for a list that gave no rules."""

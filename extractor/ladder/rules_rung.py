@@ -58,11 +58,8 @@ class RulesRung:
             return None
         if is_detail:
             add_own_address(reading.records[0], template, page)
-            if (
-                self.options.model
-                and (is_sampled or template.pages < _WATCHED_PAGES)
-                and _may_show_more(template, page)
-            ):
+            is_watched = self.options.model and (is_sampled or template.pages < _WATCHED_PAGES)
+            if is_watched and may_show_more(template, reading, page):
                 page.outgrown = template
         if template.teacher != EXAMPLES:
             if is_detail or template.teacher == STRUCTURED:
@@ -74,12 +71,15 @@ class RulesRung:
         return reading
 
 
-def _may_show_more(template: Template, page: Page) -> bool:
-    """One page taught the rules, and it may have lacked an optional field for which this page has a label."""
+def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
+    """One page taught the rules. This one lacks a value that it had, or has a new label while a field has no rule."""
     if template.teacher != MODEL or template.second_looks < 1 or issubclass(page.schema, Product):
         return False
-    lacking = any(is_asked(spec) and spec.name not in template.rules.fields for spec in describe(page.schema))
-    return lacking and not labels_of(page.document) <= template.frame
+    values, checks = ruled.records[0].values, template.rules.checks
+    missing = [spec.name for spec in describe(page.schema) if is_asked(spec) and spec.name not in values]
+    if checks and any(name in checks.fields and checks.fields[name].fill == 1 for name in missing):
+        return True
+    return any(name not in template.rules.fields for name in missing) and not labels_of(page.document) <= template.frame
 
 
 def _is_main_list(reading: Reading, page: Page) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from statistics import median_low
 
 from extractor.llm.lines import Line, lines_in, upward, words_of
 from extractor.llm.view import View
@@ -30,8 +31,10 @@ _ASIDE_MARKS = re.compile("|".join(f" {' '.join(words_of(mark))} " for mark in (
 _SUBHEADINGS = ("h2", "h3", "h4", "h5")
 _CARD_DEPTH = 5
 _MIN_CARDS = 3
+_MAX_CARD_TEXT = 500
 _MAX_GROUPS = 4
 _MANY_RECORDS = 6
+_LOPSIDED = 4
 _MAX_INTRODUCTION = 400
 _MENU_LINES = 10
 _SHORT_LINE = 160
@@ -150,9 +153,17 @@ class Layout:
 
     def _is_subject(self, group: Group) -> bool:
         before, inside = self._around(group)
-        if not inside or not self._is_large(group, inside):
+        if not inside or not self._is_large(group, inside) or self._are_sections(group):
             return False
         return not (_are_facts(group, inside) or _are_paragraphs(group) or _follows_an_item(before))
+
+    def _are_sections(self, group: Group) -> bool:
+        """The parts of one page: one has its only main heading, or most of the text."""
+        headings = list(self.main.iter("h1"))
+        around = set(headings[0].iterancestors()) if len(headings) == 1 else set()
+        sizes = [sum(len(text_of(node)) for node in record) for record in group]
+        is_lopsided = max(sizes) > max(_LOPSIDED * median_low(sizes), _MAX_INTRODUCTION) and 2 * max(sizes) > sum(sizes)
+        return is_lopsided or any(not around.isdisjoint(record) for record in group)
 
     def _around(self, group: Group) -> tuple[list[Line], list[Line]]:
         """The lines before a group, and those inside it."""
@@ -177,7 +188,8 @@ def _other_items(main: Node) -> Iterator[Node]:
     holders = {above for node in titles for above in upward(node, _CARD_DEPTH)}
     holders -= {above for heading in main.iter("h1") for above in heading.iterancestors()}
     alike = Counter((node.getparent(), node.tag, node.get("class")) for node in holders)
-    yield from (node for node in holders if alike[node.getparent(), node.tag, node.get("class")] >= _MIN_CARDS)
+    cards = (node for node in holders if alike[node.getparent(), node.tag, node.get("class")] >= _MIN_CARDS)
+    yield from (node for node in cards if len(text_of(node)) <= _MAX_CARD_TEXT)
 
 
 def _section(heading: Node) -> Iterator[Node]:

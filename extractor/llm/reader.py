@@ -27,6 +27,7 @@ MAX_PARTS = 3
 """Questions about the main block of one detail page."""
 
 _MAX_LISTS = 2
+_MIN_ITEMS = 2
 _LONG_TEXTS = frozenset({"body", "description", "content", "text"})
 
 
@@ -42,10 +43,13 @@ class ModelReader:
         thin = None
         for group in layout_of(document).lists[:_MAX_LISTS]:
             listing = await self.read_list(document, group, samples=samples, show=show)
-            if 2 * sum(self._is_item(record, 2) for record in listing.records) >= len(listing.records) > 0:
+            # The blocks of a detail page can look like a list, but only one of them holds the item.
+            if sum(self._is_item(record, 2) for record in listing.records) >= min(len(group), _MIN_ITEMS):
                 return listing
             # Bare names may be the ingredients or the features of the page's one item.
             thin = thin or (listing if listing.records else None)
+            if listing.shortfall and not samples:
+                raise BadReply(listing.shortfall)
         detail = await self.read_detail(document, samples=samples)
         return thin if thin and not detail.records and self._needs_only_a_name() else detail
 
@@ -84,15 +88,7 @@ class ModelReader:
 
     async def read_detail(self, document: Document, *, samples: int = 0) -> Reading:
         """The page's own item."""
-        layout, interview = layout_of(document), self._interview(document, samples)
-        view = layout.main_view(self.fields)
-        if not view.lines:
-            return Reading("other", reader="model", note="the page has no text to read")
-        if view.tokens > interview.part_tokens:
-            view = layout.most_promising_first(view, self.fields)
-        traced = await interview.one(view, MAX_PARTS)
-        reconcile([traced], [view], self.fields)
-        self._complete_long_texts(traced)
+        traced = await self._main_block(document, self._interview(document, samples), MAX_PARTS)
         record = to_record(traced, self.fields, is_detail=True)
         # Any page has a title, so one value alone does not make an item.
         if not self._is_item(record, 2):
@@ -100,6 +96,23 @@ class ModelReader:
             return Reading("other", reader="model", note="the model found no item on the page")
         note = f"the model was not shown the last {traced.unread} parts of the page" if traced.unread else ""
         return Reading("detail", [record], "model", note=note)
+
+    async def look_for(self, document: Document) -> Record:
+        """Whatever one question finds of the fields on a detail page."""
+        interview = Interview(self.client, site_of(document.url), self.fields, retries=0)
+        return to_record(await self._main_block(document, interview, 1), self.fields, is_detail=True)
+
+    async def _main_block(self, document: Document, interview: Interview, max_parts: int) -> Traced:
+        layout = layout_of(document)
+        view = layout.main_view(self.fields)
+        if not view.lines:
+            return Traced(view)
+        if view.tokens > interview.part_tokens:
+            view = layout.most_promising_first(view, self.fields)
+        traced = await interview.one(view, max_parts)
+        reconcile([traced], [view], self.fields)
+        self._complete_long_texts(traced)
+        return traced
 
     def _interview(self, document: Document, samples: int) -> Interview:
         interview = Interview(self.client, site_of(document.url), self.fields)
@@ -110,9 +123,10 @@ class ModelReader:
     async def _sample(self, interview: Interview, views: list[View], chosen: list[View]) -> list[Traced]:
         """One record a call, which is what a small model can do. A group that holds no items is given up early."""
         answers: list[Traced] = []
+        least = 1 if self._needs_only_a_name() else 2
         for view in chosen:
             answers.append(await interview.one(view, MAX_PARTS))
-            if len(answers) == 2 and not any(traced.size for traced in answers):
+            if len(answers) == 2 and all(traced.size < least for traced in answers):
                 break
         order = [view.nodes[0] for view in views]
         return sorted(answers, key=lambda traced: order.index(traced.view.nodes[0]))
