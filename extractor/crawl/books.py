@@ -7,7 +7,6 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from scrapy import signals
@@ -24,6 +23,7 @@ from extractor.state.tasks import Task
 logger = logging.getLogger(__name__)
 
 _MAX_REASON = 400
+_NOT_VISITED = dict.fromkeys(("fetched_by", "read_by", "rendered_because", "status"))
 
 
 def printable(text: str) -> str:
@@ -34,14 +34,13 @@ def printable(text: str) -> str:
 
 def page_line(task: Task, outcome: str, reason: str, visit: Visit | None = None) -> bytes:
     entry = {"url": task.url, "outcome": outcome, "reason": reason, "items": task.items, "seed": task.seed}
-    visit = visit or Visit(task)
-    how = {name: getattr(visit, name) or None for name in ("fetched_by", "read_by", "rendered_because", "status")}
-    return line(entry | how | {"attempts": task.attempts + bool(visit.fetched_by)})
+    how = {name: getattr(visit, name) or None for name in _NOT_VISITED} if visit else _NOT_VISITED
+    return line(entry | how | {"attempts": task.attempts + bool(how["fetched_by"])})
 
 
 def afresh(task: Task) -> bytes:
     """The task as a line for a rerun to start from."""
-    return replace(task, attempts=0, items=0, step=0, call=None, fallbacks=0, render="").dump() + b"\n"
+    return task.dump(progress=False) + b"\n"
 
 
 class Books:

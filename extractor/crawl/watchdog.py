@@ -45,6 +45,7 @@ class Watchdog:
         self._due = {"renew": self._renewal, "sample": 1.0, "heartbeat": self._heartbeat}
         self._closing_at: float | None = None
         self._stalled = False
+        self._still = 0.0
         self._task: asyncio.Task[None] | None = None
         self._silent_seconds = 0
         self._over = threading.Event()
@@ -104,7 +105,9 @@ class Watchdog:
         if self._is_due("heartbeat", elapsed, self._heartbeat):
             stalled = self._idle_for(self._heartbeat)
             logger.info("%s%s", status_line(crawl, elapsed), f"; stalled: {stalled}" if stalled else "")
-        if self._still_for() > self._stall and not self._stalled:
+        # Counted in ticks, so that time in which the process did not run is not held against the pages.
+        self._still = min(self._still + TICK_SECONDS, self._still_for())
+        if self._still > self._stall and not self._stalled:
             self._stalled = True
             crawl.books.event("stalled", "", f"no progress for {self._stall:g} s; stuck: {self._idle_for(0)}")
             crawl.stop("stalled")

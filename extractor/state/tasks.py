@@ -72,11 +72,16 @@ class Task:
     def child(self, url: str, role: Role, **more: Any) -> Task:
         return Task(url, self.seed, role, self.extra, **more)
 
-    def dump(self) -> bytes:
-        """JSON, with the fields that are at their default left out."""
-        fields = {name: value for name in self.__slots__ if name != "deaths" and (value := getattr(self, name))}
-        return orjson.dumps(fields)
+    def dump(self, *, progress: bool = True) -> bytes:
+        """JSON, with the fields that are at their default left out. Without `progress`, as if never begun."""
+        return orjson.dumps(
+            {name: value for name in (_STORED if progress else _GIVEN) if (value := getattr(self, name))}
+        )
 
     @classmethod
     def load(cls, data: bytes, deaths: int = 0) -> Task:
         return cls(**orjson.loads(data), deaths=deaths)
+
+
+_STORED = tuple(name for name in Task.__slots__ if name != "deaths")
+_GIVEN = tuple(name for name in _STORED if name not in ("attempts", "items", "step", "call", "fallbacks", "render"))

@@ -9,6 +9,7 @@ import threading
 import time
 from collections import Counter
 
+from tests.support import shop
 from tests.support.crawls import read_lines
 from tests.support.site import Reply
 
@@ -18,7 +19,7 @@ CHALLENGE = (
 )
 
 
-def check_books(crawled):
+def check_books(crawled, tracebacks=0):
     """One line a URL, and every count of the run agrees with every other."""
     pages, items = crawled.pages, read_lines(crawled.run / "items.jsonl")
     assert not [url for url, lines in Counter(page["url"] for page in pages).items() if lines > 1]
@@ -29,7 +30,7 @@ def check_books(crawled):
     ended = Counter(page["outcome"] for page in pages if not page["reason"].startswith("the crawl stopped first"))
     counted = {name.rpartition("/")[2]: n for name, n in crawled.stats.items() if name.startswith("extractor/pages/")}
     assert ended == Counter(counted)
-    assert "Traceback" not in crawled.log
+    assert crawled.log.count("Traceback") == tracebacks
 
 
 def endings(crawled, site):
@@ -85,6 +86,23 @@ def sitemap(urls, index=False):
     return Reply(text, type="application/xml")
 
 
+def scrolling_pages(count):
+    """A list that fetches twelve more products whenever its end comes into view."""
+
+    def api(asked):
+        number = asked.number("page")
+        return {"rows": [shop.record(n) for n in shop.on_page(number, 12, count)], "more": number * 12 < count}
+
+    script = """
+    let page = 0, busy = false, more = true;
+    const show = data => { add(data.rows); more = data.more; busy = false };
+    const load = () => { busy = true; get('/api?page=' + ++page).then(show) };
+    onscroll = () => more && !busy && innerHeight + scrollY > document.body.scrollHeight - 200 && load();
+    load();
+    """
+    return {"/tea": shop.app(script), "/api": api}
+
+
 def misbehaving(how, name):
     """Options for a crawl whose pipeline does this at the item of that name."""
     pipelines = json.dumps({"tests.crawl.helpers.Misbehaving": 500})
@@ -100,7 +118,7 @@ class Misbehaving:
                 case "hang":
                     await asyncio.Event().wait()
                 case "freeze":
-                    time.sleep(170)
+                    time.sleep(170)  # noqa: ASYNC251 - it is meant to block the loop
                 case "raise":
                     raise RuntimeError("the warehouse is closed")
         return item

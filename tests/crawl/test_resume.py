@@ -11,7 +11,7 @@ from collections import Counter
 
 import pytest
 
-from tests.crawl.helpers import Gate, check_books, endings, fetched, misbehaving
+from tests.crawl.helpers import Gate, check_books, endings, fetched, misbehaving, scrolling_pages
 from tests.support import shop
 from tests.support.crawls import read_lines, wait_until
 
@@ -132,24 +132,10 @@ def test_a_page_that_kills_the_process_is_set_aside_alone(serve, crawl, tmp_path
     check_books(done)
 
 
-def scrolling_shop(serve, gate_at):
-    def api(asked):
-        number = asked.number("page")
-        return {"rows": [shop.record(n) for n in shop.on_page(number, 12, 96)], "more": number < 8}
-
-    script = """
-    let page = 0, busy = false, more = true;
-    const load = () => { busy = true; get('/api?page=' + ++page).then(d => { add(d.rows); more = d.more; busy = false }) };
-    onscroll = () => more && !busy && innerHeight + scrollY > document.body.scrollHeight - 200 && load();
-    load();
-    """
-    gate = Gate(api, lambda asked: asked.number("page") == gate_at)
-    return serve({"/tea": shop.app(script), "/api": gate}), gate
-
-
 @pytest.mark.parametrize("render", ["always", "auto"])
 def test_a_kill_in_the_middle_of_a_scrolled_or_replayed_list(serve, start_crawl, crawl, tmp_path, render):
-    site, gate = scrolling_shop(serve, 6)
+    site = serve(scrolling_pages(96))
+    gate = site.pages["/api"] = Gate(site.pages["/api"], lambda asked: asked.number("page") == 6)
     killed = start_crawl([site.url("/tea")], render=render, **job(tmp_path))
     assert gate.reached.wait(90)
     assert site.asked("/api")[-1].from_browser == (render == "always")
