@@ -11,6 +11,7 @@ from extractor.configuration import configure
 from extractor.crawl.feed_uris import prepare_feeds
 from extractor.crawl.fleet import is_distributed
 from extractor.exports import FEED_EXPORTERS
+from extractor.sources import require
 from extractor.spiders.base import ExtractorSpider
 
 COMPONENTS: dict[str, dict[str, int | str]] = {
@@ -86,6 +87,7 @@ class Addon:
 
 
 def _become_a_worker(settings: BaseSettings) -> None:
+    require("scrapy_redis", "redis")
     settings["EXTENSIONS"].setdefault("extractor.crawl.feeds.Feeds", None)
     settings["EXTENSIONS"].setdefault("extractor.crawl.fleet_feeds.FleetFeeds", 0)
     # Redis holds the job. A journal of the worker's own, as under Scrapyd's jobs_dir, would repeat its items.

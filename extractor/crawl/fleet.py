@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings
 from extractor.checked import Checked
 from extractor.crawl.arguments import Arguments
 from extractor.errors import InputError
-from extractor.sources import local_path, require, scheme_of
+from extractor.sources import local_path, scheme_of
 
 if TYPE_CHECKING:
     from extractor.state.redis.link import Link
@@ -39,7 +39,6 @@ def check_call(settings: BaseSettings, arguments: Arguments) -> None:
 
 def join_job(settings: BaseSettings, arguments: Arguments, run: dict[str, Any]) -> Link:
     """`run` describes this worker's crawl, as its record does."""
-    require("scrapy_redis", "redis")
     from extractor.state.redis.link import Link
 
     own = {name: run[name] for name in ("spider", "schema", "fields", "seeds", "rerun_of")}

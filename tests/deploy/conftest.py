@@ -1,0 +1,45 @@
+"""One Redis and one S3 server for all tests here; each test uses names of its own."""
+
+import secrets
+
+import pytest
+
+from tests.support.servers import RedisServer, S3Server
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    server = RedisServer(tmp_path_factory.mktemp("redis"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def own_redis(tmp_path):
+    """One that the test may stop."""
+    server = RedisServer(tmp_path / "redis")
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    server = S3Server(tmp_path_factory.mktemp("s3"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def name():
+    return f"t{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def start_worker(start_crawl, redis_server, name):
+    """`start_worker(folder, seeds, ...)` gives a running worker of this test's job."""
+
+    def start(folder, seeds, *, settings=None, server=redis_server, **options):
+        shared = {"EXTRACTOR_PROFILE": "fast,distributed", "REDIS_URL": server.url, "EXTRACTOR_REDIS_PREFIX": name}
+        return start_crawl(seeds, folder=folder, settings=shared | (settings or {}), **{"job": name} | options)
+
+    return start
