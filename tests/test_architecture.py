@@ -1,0 +1,64 @@
+"""Imports point one way, and the reference names every setting and argument."""
+
+import ast
+import re
+from importlib.util import resolve_name
+
+import pytest
+
+from extractor import settings
+from extractor.crawl.arguments import NAMES
+from extractor.ladder import DEFAULTS
+from tests.support.crawls import ROOT
+
+# A part may import from its own layer and those below it.
+LAYERS = [
+    {"errors", "decoding", "checked", "sources", "settings"},
+    {"schemas", "seeds"},
+    {"reading"},
+    {"rules", "replay", "overrides"},
+    {"llm", "state", "exports"},
+    {"net", "ladder", "review"},
+    {"browser"},
+]
+LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
+NO_IO = {"scrapy", "twisted", "playwright", "openai", "socket", "sqlite3", "subprocess", "asyncio", "redis"}
+MODULES = [path for path in sorted(ROOT.glob("extractor/**/*.py")) if path != ROOT / "extractor/__init__.py"]
+
+
+def part_of(path):
+    return path.relative_to(ROOT / "extractor").parts[0].removesuffix(".py")
+
+
+def imports(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from ([*module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_point_down():
+    top = len(LAYERS)
+    upward = {
+        f"{path.relative_to(ROOT)} imports {'.'.join(name)}"
+        for path in MODULES
+        for name in imports(path)
+        if name[0] == "extractor" and LEVELS.get(name[1], top) > LEVELS.get(part_of(path), top)
+    }
+    assert not upward
+    assert set(LEVELS) <= set(map(part_of, MODULES))
+
+
+@pytest.mark.parametrize("part", ["reading", "rules", "replay"])
+def test_the_pure_parts_import_nothing_that_does_io(part):
+    assert not {name[0] for path in MODULES if part_of(path) == part for name in imports(path)} & NO_IO
+
+
+def test_the_reference_names_every_setting_and_argument_and_no_other():
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    ours = {name for name in (*vars(settings), *DEFAULTS) if name.startswith("EXTRACTOR_")}
+    assert set(re.findall(r"`(EXTRACTOR_[A-Z_]+)`", reference)) == ours
+    assert [name for name in NAMES if f"| `{name}` |" not in reference] == []
