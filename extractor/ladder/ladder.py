@@ -22,7 +22,7 @@ from extractor.ladder.teaching import Teaching
 from extractor.ladder.templates import BUILTIN, STRUCTURED
 from extractor.llm.budget import Ledger
 from extractor.llm.client import Count, Event, ModelClient
-from extractor.llm.errors import ModelError, ModelStopped
+from extractor.llm.errors import ModelStopped
 from extractor.llm.layout import layout_of
 from extractor.llm.reader import ModelReader
 from extractor.overrides import Overrides
@@ -71,7 +71,7 @@ class Ladder:
     async def read(self, document: Document, *, provisional: bool = False) -> Reading:
         """The page's records. A `provisional` page may still be rendered, so an unfinished one costs nothing.
 
-        Raises ModelError when the page needed a model, and that failed or there is none.
+        Raises ModelError when the page needed the model and that failed.
         """
         page = self._page(document, provisional)
         reading = await self._climb(page)
@@ -171,7 +171,8 @@ class Ladder:
             return page.free
         self._teaching.report_drift(page, kind)
         advice = "give an example of this page, or set EXTRACTOR_LLM_MODEL"
-        raise ModelError(f"the site's rules do not fit this page ({drifted[1].reason}): {advice}")
+        shortfall = f"the site's rules do not fit this page ({drifted[1].reason}): {advice}"
+        return Reading("other", sure=False, shortfall=shortfall)
 
 
 def build_ladder(

@@ -35,6 +35,8 @@ class Interview:
     site: str
     fields: Sequence[FieldSpec]
     retries: float = math.inf
+    minds_inventions: bool = True
+    """Whether a dropped value alone earns a second try. In a list's samples it mostly stands for an absent one."""
     _answered: int = 0
     _failed: int = 0
 
@@ -132,7 +134,8 @@ class Interview:
     async def _mended(self, traced: Traced, row: dict[str, Any], fields: Sequence[FieldSpec]) -> Traced:
         """One more try, for this record alone, with what was wrong. It only fills what the first left open."""
         self._counted(traced)
-        if not traced.problems or self.retries < 1:
+        is_wrong = bool(traced.problems) and (self.minds_inventions or traced.lacks_a_value or not traced.size)
+        if not is_wrong or self.retries < 1:
             return traced
         self.retries -= 1
         question = prompts.about_records([traced.view], fields)

@@ -33,7 +33,7 @@ _CARD_DEPTH = 5
 _MIN_CARDS = 3
 _MAX_CARD_TEXT = 500
 _MAX_GROUPS = 4
-_MANY_RECORDS = 6
+_FEW_RECORDS = 3
 _LOPSIDED = 4
 _MAX_INTRODUCTION = 400
 _MENU_LINES = 10
@@ -174,8 +174,8 @@ class Layout:
     def _is_large(self, group: Group, inside: Sequence[Line]) -> bool:
         """Many full records count beside more other text than a few thin ones do."""
         share = sum(len(line.text) for line in inside) / sum(len(line.text) for line in self.lines)
-        is_full = len(group) >= _MANY_RECORDS and len(inside) >= 3 * len(group)
-        return share >= MIN_LIST_SHARE / (3 if is_full else 1)
+        is_full = len(inside) >= 3 * len(group)
+        return share * (max(len(group) / _FEW_RECORDS, 1) if is_full else 1) >= MIN_LIST_SHARE
 
 
 def _other_items(main: Node) -> Iterator[Node]:

@@ -123,6 +123,7 @@ class ModelReader:
     async def _sample(self, interview: Interview, views: list[View], chosen: list[View]) -> list[Traced]:
         """One record a call, which is what a small model can do. A group that holds no items is given up early."""
         answers: list[Traced] = []
+        interview.minds_inventions = False
         least = 1 if self._needs_only_a_name() else 2
         for view in chosen:
             answers.append(await interview.one(view, MAX_PARTS))

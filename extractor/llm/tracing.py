@@ -36,6 +36,8 @@ class Traced:
     problems: list[str] = field(default_factory=list)
     dropped: int = 0
     """How many values the model gave that are not on the page."""
+    lacks_a_value: bool = False
+    """A field has none though it must, or though the text names it."""
     in_parts: bool = False
     """Put together from several questions, so that its spans are not those of `view`."""
     unread: int = 0
@@ -69,7 +71,8 @@ def trace(answer: dict[str, Any], fields: Sequence[FieldSpec], view: View) -> Tr
             traced.found[spec.name] = found
     if traced.size:
         missing = [spec for spec in asked if not traced.has(spec.name)]
-        traced.problems += filter(None, map(tracer.overlooked, missing))
+        traced.problems += (omissions := list(filter(None, map(tracer.overlooked, missing))))
+        traced.lacks_a_value = bool(omissions)
     return traced
 
 
@@ -112,7 +115,6 @@ class _Tracer:
         self._traced = traced
         self._view = traced.view
         self._taken: list[tuple[FieldSpec, Found]] = []
-        self._faulted: set[str] = set()
 
     def single(self, given: Any, spec: FieldSpec, after: int = 0) -> Found | None:
         """`after` is where the list that the value belongs to has got to."""
@@ -125,7 +127,6 @@ class _Tracer:
             fault = "belongs to another field" if places else f"is not in the text as a value of type {spec.kind}"
             self._traced.problems.append(f"{spec.key}: {quoted(copied)} {fault}")
             self._traced.dropped += 1
-            self._faulted.add(spec.name)
             return None
         best = max(free, key=lambda found: (found.span.start >= after, *self._merits(found, spec)))
         self._taken.append((spec, best))
@@ -146,16 +147,14 @@ class _Tracer:
         return (values if spec.many else values[0]) if values else None
 
     def overlooked(self, spec: FieldSpec) -> str | None:
-        """A complaint about a null where the field is required, or where a line with a number is named after it."""
-        if spec.name in self._faulted:
-            return None
+        """A complaint about a gap where the field is required, or where a line with a number is named after it."""
         if spec.required:
             return f"{spec.key} is required"
         if spec.kind not in NUMERIC or spec.many:
             return None
         for span in numbers_in(self._view):
             if self._names(span, spec) and not any(span.overlaps(found.span) for _, found in self._taken):
-                return f"{spec.key} is null, but the text says {quoted(self._view.line(span).shown.strip())}"
+                return f"{spec.key} has no value, but the text says {quoted(self._view.line(span).shown.strip())}"
         return None
 
     def _object(self, given: Any, spec: FieldSpec, after: int) -> dict[str, Any] | None:

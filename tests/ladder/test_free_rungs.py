@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from extractor.errors import InputError
 from extractor.ladder import page as page_module
 from extractor.ladder import teaching
-from extractor.llm import ModelError
 from extractor.overrides import SiteOverride
 from extractor.reading.document import Document
 from extractor.schemas import Product
@@ -193,8 +192,9 @@ def test_examples_teach_any_schema_with_no_model(tmp_path):
         assert values(later.read(guide.detail(7, related=tours(3, 4)))) == [tour(7)]
         assert not later.read(guide.about("story")).records
         assert later.ladder.can_fill
-        with pytest.raises(ModelError, match="give an example of this page, or set EXTRACTOR_LLM_MODEL"):
-            later.read(guide.listing(3, look=guide.redesigned))
+        broken = later.read(guide.listing(3, look=guide.redesigned))
+        assert not broken.records
+        assert "give an example of this page, or set EXTRACTOR_LLM_MODEL" in broken.shortfall
     assert [template["teacher"] for template in later.stored_templates()] == ["examples"] * 2
     assert later.kinds_of_event() == ["drift"]
 

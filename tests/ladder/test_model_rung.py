@@ -45,6 +45,11 @@ def test_detail_pages_cost_a_few_calls_too(model, rig):
     assert len(model.calls) <= 3
 
 
+def test_a_detail_page_that_shows_a_field_which_the_lesson_lacked_is_looked_at_again(model, rig):
+    assert [values(rig.read(detail(number))) for number in (4, 5, 6, 10)] == [[tour(n)] for n in (4, 5, 6, 10)]
+    assert (len(model.calls), rig.kinds_of_event()) == (2, ["learned", "drift", "learned"])
+
+
 def test_pages_that_arrive_together_wait_for_one_lesson(model, rig):
     model.script = [stalls(0.1), status(429)]
     assert list(map(values, rig.read_together(map(listing, range(1, 17))))) == [tours(page) for page in range(1, 17)]

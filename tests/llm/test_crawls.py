@@ -8,7 +8,7 @@ import pytest
 
 from tests.llm import scripted
 from tests.llm.scripted import ScriptedModel
-from tests.llm.tours import Tour, listing_html, read_tour, tours
+from tests.llm.tours import Tour, card, listing_html, read_tour, redesigned, tours
 
 SCHEMA = "tests.llm.tours:Tour"
 FIELDS = list(Tour.model_fields)
@@ -82,6 +82,16 @@ def test_a_refusal_is_a_failed_page(crawl, tour_site):
     (page,) = crawled.pages
     assert (crawled.status, crawled.items, page["outcome"]) == (3, [], "failed")
     assert "refused" in page["reason"]
+
+
+def test_examples_serve_until_a_redesign_which_fails_the_page(crawl, serve, tmp_path):
+    site = serve({"/tours": lambda asked: listing_html(tours(1), redesigned if asked.number("page") > 1 else card)})
+    rows = [{"title": item["title"], "town": item["town"]} for item in tours(1)[:3]]
+    (tmp_path / "examples.json").write_text(json.dumps({"url": site.url("/tours"), "items": rows}))
+    seeds = [site.url("/tours"), site.url("/tours?page=2")]
+    crawled = crawl(seeds, "items", schema=SCHEMA, examples=tmp_path / "examples.json", render="never")
+    assert [item["town"] for item in crawled.items] == [item["town"] for item in tours(1)]
+    assert (crawled.status, crawled.outcomes) == (3, dict(zip(seeds, ["extracted", "failed"], strict=True)))
 
 
 @pytest.mark.real_model
