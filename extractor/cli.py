@@ -7,6 +7,7 @@ import inspect
 import os
 import sys
 from abc import abstractmethod
+from typing import NoReturn
 
 from scrapy.commands import ScrapyCommand
 
@@ -28,6 +29,15 @@ def complain(error: ExtractorError) -> int:
     return 2 if isinstance(error, InputError) else 1
 
 
+def keep_errors_short(parser: argparse.ArgumentParser) -> None:
+    """A wrong option gives one line, without the usage before it."""
+
+    def error(message: str) -> NoReturn:
+        sys.exit(complain(InputError(f"{message}; see --help")))
+
+    parser.error = error  # type: ignore[method-assign]
+
+
 class Command(ScrapyCommand):
     """A command whose docstring is its help."""
 
@@ -41,6 +51,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        keep_errors_short(parser)
         parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -52,6 +63,9 @@ class Command(ScrapyCommand):
             self.execute(args, opts)
         except ExtractorError as error:
             self.exitcode = complain(error)
+        except KeyboardInterrupt:
+            print("\nStopped.", file=sys.stderr)
+            self.exitcode = 130
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import logging
 
 from scrapy.commands.crawl import Command as ScrapyCrawl
+from scrapy.exceptions import UsageError
 
+from extractor.cli import keep_errors_short
 from extractor.crawl.feed_uris import GZIP, zipped_format
 from extractor.exports import FEED_EXPORTERS, REQUIRES
+from extractor.settings import BOT_NAME
 
 
 class Command(ScrapyCrawl):
@@ -21,7 +25,20 @@ class Command(ScrapyCrawl):
             "not run or deliver its output, 2 for a wrong call."
         )
 
+    @property
+    def _is_own_project(self) -> bool:
+        return self.settings is not None and self.settings["BOT_NAME"] == BOT_NAME
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        if self._is_own_project:
+            keep_errors_short(parser)
+
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        if self._is_own_project:
+            _check_call(args)
+            # Scrapy's greeting comes before anything can tell whether the log is wanted.
+            logging.getLogger("scrapy.utils.log").addFilter(lambda record: record.levelno > logging.INFO)
         # Scrapy checks the format of -o and -O before any add-on has run.
         assert self.settings is not None
         for name in REQUIRES:
@@ -47,3 +64,10 @@ class Command(ScrapyCrawl):
             self.exitcode = run_crawl(self.crawler_process, args[0], opts.spargs)
         else:
             super().run(args, opts)
+
+
+def _check_call(args: list[str]) -> None:
+    if unknown := [arg for arg in args if arg.startswith("-")]:
+        raise UsageError(f"unknown option {unknown[0]}")
+    if len(args) != 1:
+        raise UsageError("name one spider, and give the URLs with -a: scrapy crawl products -a seeds=urls.json")

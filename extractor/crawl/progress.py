@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import shutil
+import os
 import sys
 import time
-from datetime import timedelta
+from contextlib import suppress
 from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from extractor.checked import Checked
 from extractor.crawl.session import Crawl
+from extractor.review.display import counted, duration
 from extractor.state.frontier import StorageError
 
 _REFRESH_SECONDS = 0.5
+_SHOWN_WARNINGS = 10
 _CLEAR = "\r\x1b[K"
 
 
@@ -31,7 +33,7 @@ def shows_progress(settings: BaseSettings) -> bool:
 def status_line(crawl: Crawl, elapsed: float) -> str:
     counts, waiting = crawl.books.counts, crawl.frontier.pending()
     rate = (counts["pages"] - crawl.books.pages_before) / max(elapsed, 0.001)
-    parts = [f"{counts['pages']:,} pages", f"{counts['items']:,} items", f"{rate * 60:,.0f} pages/min"]
+    parts = [counted(counts["pages"], "page"), counted(counts["items"], "item"), f"{rate * 60:,.0f} pages/min"]
     if failures := counts["pages/failed"] + counts["pages/blocked"]:
         parts.append(f"{failures:,} failed")
     if pool := crawl.running_pool:
@@ -39,9 +41,9 @@ def status_line(crawl: Crawl, elapsed: float) -> str:
             f"browser {pool.busy}/{pool.options.contexts} busy" + f", {pool.waiting} waiting" * bool(pool.waiting)
         )
     if counts["llm/calls"]:
-        parts.append(f"model {counts['llm/calls']:,} calls, ${counts['llm/dollars']:.2f}")
+        parts.append(f"model {counted(counts['llm/calls'], 'call')}, ${counts['llm/dollars']:.2f}")
     # Only the known pages can be counted: a list shows its length as it is read.
-    left = f", {timedelta(seconds=round(waiting / rate))} or more left" if rate and waiting else ""
+    left = f", {duration(waiting / rate)} or more left" if 0 < rate <= waiting else ""
     return " | ".join([*parts, f"{waiting:,} to do{left}"])
 
 
@@ -51,6 +53,8 @@ class Progress(logging.Filter):
     def __init__(self, crawl: Crawl) -> None:
         super().__init__()
         self._crawl = crawl
+        self._shows_all = crawl.crawler.settings.getpriority("LOG_LEVEL") == SETTINGS_PRIORITIES["cmdline"]
+        self._warnings = 0
         self._task: asyncio.Task[None] | None = None
 
     @classmethod
@@ -64,7 +68,12 @@ class Progress(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         _draw("")
-        return True
+        if record.levelno != logging.WARNING or self._shows_all:
+            return True
+        self._warnings += 1
+        if self._warnings == _SHOWN_WARNINGS + 1:
+            print("Further warnings are not shown; the page log and `report` have them.", file=sys.stderr)
+        return self._warnings <= _SHOWN_WARNINGS
 
     def _opened(self) -> None:
         for handler in logging.root.handlers:
@@ -88,5 +97,7 @@ class Progress(logging.Filter):
 
 
 def _draw(text: str) -> None:
-    sys.stderr.write(_CLEAR + text[: shutil.get_terminal_size().columns - 1])
-    sys.stderr.flush()
+    with suppress(OSError):  # a terminal that has gone must not end the crawl
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        sys.stderr.write(_CLEAR + text[: columns - 1])
+        sys.stderr.flush()

@@ -67,6 +67,7 @@ def _quieten(settings: Settings) -> None:
     is_chosen = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
     if shows_progress(effective) and not is_chosen and not settings["LOG_FILE"]:
         settings.set("LOG_LEVEL", "WARNING", "project")
+        settings.set("LOG_FORMAT", "%(message)s", "command")
     elif settings["LOG_LEVEL"] == "DEBUG" and is_chosen:
         return
     for name in _TALKATIVE:
