@@ -48,6 +48,7 @@ class Command(cli.Command):
         widths = sorted({whole_number(width, "--widths", 64) for width in opts.widths.split(",")})
         if len(widths) < 2:
             raise InputError("--widths takes at least two, such as 1,2,4")
+        arguments["seeds"] = tuning.first_seeds(arguments["seeds"], pages, self.settings)
         with scratch(self.settings) as settings:
             print(f"Choosing up to {counted(pages, 'page')}…", file=sys.stderr)
             chosen, trials = tuning.choose_pages(settings, arguments, pages, widths[len(widths) // 2]), []

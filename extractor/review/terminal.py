@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sys
 import unicodedata
@@ -14,6 +15,8 @@ from extractor.review.output import open_output
 _GAP = "  "
 _NARROWEST = 14
 _OFF_A_TERMINAL = 120
+# Every row has the same host, which would fill the column.
+_ADDRESS = re.compile(r"https?://[^/\s]+(/\S+)")
 _MONEY = ("price", "regular_price")
 
 
@@ -55,4 +58,6 @@ def item_table(items: Sequence[Mapping[str, Any]], width: int) -> Iterator[str]:
 def _shown(name: str, value: Any) -> Any:
     if name in _MONEY and isinstance(value, int | float) and round(value, 2) == value:
         return f"{value:.2f}"
+    if isinstance(value, str) and (address := _ADDRESS.fullmatch(value)):
+        return f"…{address[1]}"
     return value

@@ -34,12 +34,14 @@ def last_page_shown(sheet: Sheet) -> int:
 def size_of(found: Inspection) -> Size:
     sample, first = found.sample, found.first
     # A batch that a click or a scroll brings costs a request, like a page.
-    seen = len(sample.pages) + sum(task.step for task, _ in found.sheets)
+    seen = len(sample.pages) + found.steps
     if all(seed["verdict"] == "complete" for seed in sample.seeds):
         return Size(seen, True, "the sample reached the end", whole=True)
     if first is None:
-        nested = any(page["url"].endswith((".xml", ".gz")) for page in sample.pages[1:])
-        return Size(seen, False, "it names further sitemaps" if nested else "so many are named so far")
+        kinds = [sheet.reading.kind for _, sheet in found.sheets]
+        if kinds and kinds == ["detail"] * (len(sample.tried) - 1):
+            return Size(seen, True, f"it names {seen - 1:,}, and those in the sample had one item each")
+        return Size(seen, False, "the pages that it names may lead to more")
     per_page = len(first.reading.records) or len(first.reading.entries)
     own_pages = found.details or bool(first.reading.entries)
     if first.total and per_page:
@@ -72,11 +74,11 @@ def time_text(found: Inspection, size: Size) -> str:
 
 def renders_text(found: Inspection, size: Size) -> str:
     tried = found.sample.tried
-    renders = sum(page["fetched_by"] == "browser" or bool(page["rendered_because"]) for page in tried)
+    renders = found.sample.stat("fetched/browser") - found.renders_aside
     if not renders or size.whole:
         return str(renders or "none")
     if len(tried) == 1:
-        return "1; the rest of the list " + (
+        return f"{renders}; the rest of the list " + (
             "over plain HTTP" if tried[0]["fetched_by"] == "api" else "in the same tab"
         )
     if tried[-1]["fetched_by"] == "browser":

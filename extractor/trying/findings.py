@@ -47,7 +47,7 @@ def describe_file(found: Inspection, rows: int, width: int) -> Iterator[str]:
     yield from _items_and_fields(found, rows, width)
     yield from _troubles(found)
     yield _fact("Page", _page(found))
-    signs = find_signs(sheet, found.schema, first_page=True)
+    signs = find_signs(sheet, found.schema, {}, first_page=True)
     yield _fact(
         "Browser", f"perhaps: {signs[0].reason}" if signs else "the saved page shows no sign that one is needed"
     )
@@ -94,9 +94,12 @@ def _element(evidence: Evidence) -> str:
 
 def _troubles(found: Inspection) -> Iterator[str]:
     sample = found.sample
-    pages = [page for page in sample.tried if page["outcome"] != "extracted" and page["reason"] != OVER_LIMIT]
+    pages = [page for page in sample.tried if page["outcome"] != "extracted"]
     for page in pages[:_SHOWN_TROUBLES]:
         yield _fact("Trouble", f"{page['outcome']}: {page['url']}: {page['reason']}")
+    for seed in sample.seeds if not pages else ():
+        if seed["verdict"] != "complete" and OVER_LIMIT not in seed["reason"]:
+            yield _fact("Trouble", f"{seed['verdict']}: {seed['reason']}")
     if sample.rejects:
         error = sample.rejects[0]["errors"][0]
         yield _fact(
@@ -118,11 +121,13 @@ def _page(found: Inspection) -> str:
 
 
 def _browser(found: Inspection) -> str:
-    rendered = [page for page in found.sample.tried if page["rendered_because"]]
-    if not rendered:
-        doubts = [sign for _, sheet in found.sheets[:1] for sign in find_signs(sheet, found.schema, first_page=True)]
+    if failed := next((page for page in found.sample.tried if "could not be rendered" in page["reason"]), None):
+        return f"unknown: {failed['reason']}"
+    if not (reason := found.rendered_because):
+        doubts = [
+            sign for _, sheet in found.sheets[:1] for sign in find_signs(sheet, found.schema, {}, first_page=True)
+        ]
         return f"not tried, though {doubts[0].reason}" if doubts else "not needed: the plain page is enough"
-    reason = rendered[0]["rendered_because"]
     if not found.needs_browser:
         return f"not needed: it was tried because {reason}, and showed no more"
     source = next((event["detail"] for event in found.sample.events if event["kind"] == "api"), None)
@@ -132,13 +137,12 @@ def _browser(found: Inspection) -> str:
 def _paging(found: Inspection) -> str:
     if (sheet := found.first) is None:
         return f"it names the pages ({len(found.sample.pages) - 1:,} so far)"
-    stepped = any(task.step for task, _ in found.sheets if task.role == "seed")
     stopped = any(seed["reason"] == OVER_LIMIT for seed in found.sample.seeds)
     if sheet.next_url:
         return f"by links; the next page is {sheet.next_url}"
     if sheet.control is not None:
         return f"by a control with no link: “{_label(sheet)}”"
-    if stepped or (stopped and sheet.reading.kind == "listing" and not found.details):
+    if found.steps or (stopped and sheet.reading.kind == "listing" and not found.details):
         return "by scrolling"
     return "none: it is one item's page" if sheet.reading.kind == "detail" else "no way to a next page was found"
 

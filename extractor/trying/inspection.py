@@ -46,8 +46,15 @@ class Inspection:
     """Each page as it was first read. The tasks go on changing, so they tell how each list went on."""
     needs_browser: bool = False
     """A rendered page gave more than the plain one, or the browser was asked for."""
+    rendered_because: str = ""
+    renders_aside: int = 0
     picture: bytes | None = None
     no_picture: str = "no page could be read"
+
+    @property
+    def steps(self) -> int:
+        """Batches that a click or a scroll brought. A page that was read again counts once."""
+        return sum({task.id: task.step for task, _ in self.sheets}.values())
 
     @property
     def first(self) -> Sheet | None:
@@ -65,7 +72,9 @@ def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, p
         found.needs_browser |= render_mode(crawl, visit.task.url) == "always"
         found.details = crawl.arguments.details
         found.sheets.append((visit.task, sheet))
+        found.rendered_because = found.rendered_because or visit.rendered_because
         if picture and len(found.sheets) == 1:
+            found.renders_aside = int(not visit.steps)
             try:
                 found.picture = await _picture(crawl, visit, sheet)
             except (*crawl.fetch_errors, PageRefused, ModelError) as error:

@@ -50,14 +50,19 @@ def crawl_at(width: int, settings: Settings, arguments: Mapping[str, str]) -> Tr
         return Trial(width, pool.submit(take_sample, own, arguments).result())
 
 
+def first_seeds(spec: str, most: int, settings: Settings) -> str:
+    """As inline JSON."""
+    seeds = islice((row for row in read_seeds(spec, settings) if isinstance(row, Seed)), most)
+    return json.dumps([{**seed.extra, "url": seed.url} for seed in seeds])
+
+
 def choose_pages(settings: Settings, arguments: Mapping[str, str], pages: int, width: int) -> dict[str, str]:
     """Arguments that give the same pages at any width, which max_pages alone would not.
 
     It takes one crawl, which also learns the site's rules, so that no width pays for that.
     """
-    seeds = list(islice((row for row in read_seeds(arguments["seeds"], settings) if isinstance(row, Seed)), pages))
-    listed = json.dumps([{**seed.extra, "url": seed.url} for seed in seeds])
-    chosen = {"max_depth": str(pages // len(seeds) - 1), **arguments, "seeds": listed, "max_pages": str(pages)}
+    depth = pages // len(json.loads(arguments["seeds"])) - 1
+    chosen = {"max_depth": str(depth), **arguments, "max_pages": str(pages)}
     sample = crawl_at(width, settings, chosen).sample
     if not sample.items:
         why = "".join(f": {page['url']}: {page['reason']}" for page in sample.tried[:1])
