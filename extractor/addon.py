@@ -77,6 +77,7 @@ class Addon:
         if is_distributed(settings):
             _become_a_worker(settings)
         settings.set("SCHEDULER", "extractor.crawl.scheduler.Scheduler", "spider")
+        settings.set("LOG_FORMATTER", "extractor.crawl.logs.Formatter", "addon")
         for name, components in COMPONENTS.items():
             for key, value in components.items():
                 settings[name].setdefault(key, value)

@@ -10,9 +10,22 @@ from scrapy.http import Response
 
 from extractor.browser.errors import Disallowed, NoBrowser
 from extractor.crawl import triage
-from extractor.crawl.fetching import fetch, off_the_loop, render_mode, rendered_request
+from extractor.crawl.fetching import fetch, off_the_loop, render_mode, rendered_request, script_request
 from extractor.crawl.sheet import Sheet, make_sheet, paging_of
-from extractor.crawl.signs import CLEARED, SHELL, Sign, Weight, find_signs, is_gate, is_shell, shows_more, text_size
+from extractor.crawl.signs import (
+    BATCH,
+    CLEARED,
+    SHELL,
+    Sign,
+    Weight,
+    can_draw,
+    few_linked_scripts,
+    find_signs,
+    is_gate,
+    is_shell,
+    shows_more,
+    text_size,
+)
 from extractor.crawl.visit import ComeBack, PageOver, TryAgain, Visit
 from extractor.net.pace import retry_after
 from extractor.reading.document import Document
@@ -109,9 +122,24 @@ class Escalation:
             return sheet
         await self._await_turn()
         signs = [sign for sign in signs if route.cleared[sign.name] < CLEARED]
+        if signs == [BATCH] and await self._scripts_are_idle(document):
+            route.cleared[signs.pop().name] = CLEARED
         if not signs or (route.goes_on and any(sign.about_more for sign in signs)):
             await self.let_others_go()
         return await self._probe(sheet, signs) if signs else sheet
+
+    async def _scripts_are_idle(self, document: Document) -> bool:
+        """Reading a script or two is far cheaper than starting a browser."""
+        if self._crawl.running_pool or (urls := few_linked_scripts(document)) is None:
+            return False
+        try:
+            for url in urls:
+                response = await fetch(self._crawl, script_request(self._visit, url))
+                if can_draw(response.body.decode("latin-1")):
+                    return False
+        except self._crawl.fetch_errors:
+            return False
+        return True
 
     async def _probe(self, plain: Sheet, signs: list[Sign]) -> Sheet:
         """Render the page, and remember for its template whether that showed more."""

@@ -59,6 +59,10 @@ def plain_request(visit: Visit, scheduled: Crawl | None = None) -> Request:
     return _request(visit, visit.task.url, "http", scheduled)
 
 
+def script_request(visit: Visit, url: str) -> Request:
+    return _request(visit, url, "http", None, headers={"accept": "*/*"})
+
+
 def api_request(visit: Visit, call: Call, scheduled: Crawl | None = None) -> Request:
     page = urlsplit(visit.task.url)
     origin = f"{page.scheme}://{page.netloc.rpartition('@')[2]}"

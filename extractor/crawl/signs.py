@@ -13,6 +13,7 @@ from extractor.crawl.sheet import Sheet
 from extractor.reading.document import Document
 from extractor.reading.result import Reading, Record
 from extractor.reading.text import text_of
+from extractor.reading.urls import same_site
 from extractor.reading.walls import is_unfinished
 from extractor.replay.sources import same_values
 from extractor.schemas import Article, JobPosting, Product
@@ -22,9 +23,12 @@ CLEARED = 3
 _SHELL_TEXT = 200
 _BATCH_SIZES = frozenset({10, 12, 15, 16, 18, 20, 24, 25, 28, 30, 32, 36, 40, 48, 50, 60, 64, 72, 96, 100})
 _SCROLLS = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(|[iI]nfinite.?[sS]croll")
-_DRAWS = re.compile(r"fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|innerHTML|insertAdjacent|textContent|\.append")
+_DRAWS = re.compile(
+    r"fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|innerHTML|insertAdjacent|textContent|\.append|\bimport\b"
+)
 _SETS_COOKIE = re.compile(r"document\.cookie\s*=")
 _GATE_SIZE = 20_000
+_FEW_SCRIPTS = 2
 
 
 class Weight(IntEnum):
@@ -50,6 +54,8 @@ _EMPTY = Sign("empty", SHELL.reason, Weight.GUESS)
 _PRICES = Sign("prices", "prices are missing from the plain page", Weight.LIKELY)
 _THIN = Sign("thin", "the plain page shows little of its items", Weight.GUESS)
 _DRAWN = Sign("drawn", "a script may change the items", Weight.GUESS)
+_MORE = "the list has no pager, so a script may load more of it"
+BATCH = Sign("batch", _MORE, Weight.GUESS, about_more=True)
 _CONTROL = Sign("control", "the list goes on by a control that has no link", Weight.CERTAIN, about_more=True)
 
 
@@ -71,7 +77,7 @@ def _of_the_items(sheet: Sheet, schema: type[BaseModel], cleared: Mapping[str, i
         yield _THIN
     elif issubclass(schema, Article) or cleared.get(_DRAWN.name, 0) >= CLEARED:
         return
-    elif any(map(_DRAWS.search, scripts)):
+    elif any(map(can_draw, scripts)):
         yield _DRAWN
 
 
@@ -90,10 +96,19 @@ def _of_more(sheet: Sheet, first_page: bool) -> Iterator[Sign]:
         # A short list proves nothing about a longer one of the same template.
         yield Sign(f"scrolls {count}" if count in _BATCH_SIZES else "scrolls", _MORE, Weight.GUESS, True)
     elif count in _BATCH_SIZES:
-        yield Sign("batch", _MORE, Weight.GUESS, True)
+        yield BATCH
 
 
-_MORE = "the list has no pager, so a script may load more of it"
+def can_draw(script: str) -> bool:
+    return bool(_DRAWS.search(script))
+
+
+def few_linked_scripts(document: Document) -> list[str] | None:
+    """The addresses of the page's scripts, if they are few, its own, and all that might draw anything."""
+    sources = [document.resolve(node.get("src")) for node in document.root.iter("script") if node.get("src")]
+    own = [url for url in sources if url and same_site(url, document.url)]
+    is_all = len(own) == len(sources) <= _FEW_SCRIPTS and not any(map(can_draw, document.memo(_scripts)))
+    return own if is_all else None
 
 
 def _scripts(document: Document) -> list[str]:

@@ -45,7 +45,7 @@ class Exporter(BaseItemExporter):
 
     def as_dict(self, item: Any) -> dict[str, Any]:
         """Our own items are dicts already; another spider's may be of any of Scrapy's item types."""
-        return item if type(item) is dict else ItemAdapter(item).asdict()
+        return item if isinstance(item, dict) else ItemAdapter(item).asdict()
 
     def columns(self, first_item: dict[str, Any], *, flat: bool = True) -> Columns:
         fields = describe_output(self.schema) if self.schema else None

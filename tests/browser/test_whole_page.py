@@ -134,12 +134,25 @@ def test_wait_for_outlasts_the_usual_patience(serve, crawl):
 def test_a_served_template_costs_one_rendered_page_at_most(serve, crawl):
     def with_script(asked):
         first = 100 * int(asked.path.rpartition("/")[2])
-        return shop.page(shop.grid(range(first, first + 12)), "console.log('hello')")
+        return shop.page(shop.grid(range(first, first + 12)), "document.title.textContent")
 
     site = serve({"*": with_script})
     crawled = crawl([site.url(f"/shelf/{number}") for number in range(8)])
     assert len(crawled.items) == 96
     assert len(site.rendered) == 1
+
+
+def test_a_list_that_may_be_a_first_batch_is_rendered_only_if_its_script_can_draw(serve, crawl):
+    def linking(first, script):
+        return shop.page(shop.grid(range(first, first + 12)), head=f'<script src="{script}" defer></script>')
+
+    more = f"{shop.DRAW} onscroll = () => {{ onscroll = null; add({rows(12, 5)}) }}; $('main').style.height = '3000px'"
+    scripts = {"/menu.js": "document.body.className = 'js'", "/list.js": more}
+    site = serve({"/still.php": linking(100, "/menu.js"), "/longer.php": linking(0, "/list.js")})
+    site.pages |= {path: Reply(text, type="text/javascript; charset=utf-8") for path, text in scripts.items()}
+    assert crawl([site.url("/still.php")]).prices == shop.expected(range(100, 112))
+    assert crawl([site.url("/longer.php")]).prices == shop.expected(range(17))
+    assert site.rendered == ["/longer.php"]
 
 
 def test_once_a_script_has_set_the_cookie_plain_requests_pass(serve, crawl):
