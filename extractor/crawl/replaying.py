@@ -45,7 +45,7 @@ class Replayer:
         self._exchanges: list[Exchange] = []
         self._explained: list[Exchange] = []
         self._shown: list[Record] = []
-        self._views = 0
+        self._views = self._batch_size = 0
 
     @property
     def may_learn(self) -> bool:
@@ -130,7 +130,9 @@ class Replayer:
             self._exchanges.remove(exchange)
             self._explained.append(exchange)
             is_last = same_values(self._shown[-1:], found[1])
-            if is_last and step >= self._task.step and await self._hand_over(exchange, *found):
+            # A batch shorter than the one before is most likely the list's end.
+            is_full, self._batch_size = len(found[1]) >= self._batch_size, len(found[1])
+            if is_last and is_full and step >= self._task.step and await self._hand_over(exchange, *found):
                 return True
         return False
 
