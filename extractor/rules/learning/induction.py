@@ -152,7 +152,9 @@ def _unions(members: list[Any], spec: FieldSpec, sample: Sample) -> Iterator[tup
 
 
 def _quotes_any(path: str, values: list[str]) -> bool:
-    return "='" in path and any(f"='{value}'" in path for value in values)
+    """Whether the path anchors on a text that is one of the values, or has one among its words."""
+    literals = [" " + part.partition("'")[0] + " " for part in path.split("='")[1:]]
+    return any(f" {value} " in literal for literal in literals for value in values)
 
 
 def _with_full_map(source: Source, spec: FieldSpec, samples: Sequence[Sample]) -> Source:
