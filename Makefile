@@ -4,6 +4,7 @@ BIN := .venv/bin
 .PHONY: setup demo test check lock
 
 setup: .venv/installed
+	@$(BIN)/python -m compileall -q extractor settings_profiles
 	@$(BIN)/python -m extractor.browser.install
 
 demo: setup
