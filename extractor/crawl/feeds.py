@@ -116,7 +116,12 @@ class Feeds(FeedExporter):
         failed = f"feedexport/failed_count/{type(slot.storage).__name__}"
         before = self.crawler.stats.get_value(failed)
         try:
+            if slot.file and not slot.file.closed:
+                slot.file.flush()  # a full disk shows here, and not as a traceback of Scrapy's
             await super()._close_slot(slot, spider)
+        except OSError as error:
+            logger.error("Finishing the feed %s failed: %s", shown(slot.uri), error)
+            return False
         except Exception:
             logger.exception("Finishing the feed %s failed", shown(slot.uri))
             return False

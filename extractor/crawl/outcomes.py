@@ -55,7 +55,10 @@ async def see_through(crawl: Crawl, visit: Visit, result: Response | BaseExcepti
     except StorageError as error:
         crawl.fail(error)
     finally:
-        crawl.books.drop(visit)
+        # A visit that was cut off in any other way stays in the books, where the watchdog finds it.
+        visit.close_page()
+        if crawl.failure:
+            crawl.books.drop(visit)
 
 
 async def _next_batch(visit: Visit, batches: AsyncGenerator[list[Item]]) -> list[Item] | None:

@@ -62,7 +62,8 @@ class Crawl:
         self.network = Network(settings)
         self.browser = BrowserOptions(settings)
         self.passing_errors: tuple[type[Exception], ...] = tuple(map(load_object, settings.getlist("RETRY_EXCEPTIONS")))
-        self.fetch_errors = (*self.passing_errors, TryAgain, PageOver, NoBrowser, Disallowed, DownloadCancelledError)
+        ours = (TryAgain, PageOver, NoBrowser, Disallowed, DownloadCancelledError)
+        self.fetch_errors: tuple[type[Exception], ...] = (*self.passing_errors, *ours)
         """All that a side request may fail with, short of the crawl stopping."""
         self._retries = given.whole("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self.routes = Routes()

@@ -163,7 +163,7 @@ class Summary:
         if crawl.frontier.shared and self._verdicts:
             whole = f"{self._whole['items']:,} items from {self._whole['pages']:,} pages"
             totals = f"This worker: {totals}. The job {crawl.arguments.job}: {whole}"
-        yield f"{totals}. Seeds: {_listed(self._verdicts)}."
+        yield f"{totals}. Seeds: {_listed(self._verdicts)}." if self._verdicts else f"{totals}."
         yield from self._named
         if (more := self._verdicts.total() - self._verdicts["complete"] + self._empty_seeds - len(self._named)) > 0:
             yield f"  and {more:,} more, in {crawl.record.folder / runs.SEEDS_FILE}"
@@ -193,7 +193,8 @@ class Summary:
         can_resume = crawl.database.durable or crawl.frontier.shared
         if can_resume and (self._left or crawl.failure or not crawl.intake.done):
             others = "Any other workers go on with it. " * crawl.frontier.shared
-            yield f"The job is not finished ({reason}). {others}The same command resumes it."
+            why = "its output was not delivered" if reason == "finished" and crawl.failure else reason
+            yield f"The job is not finished ({why}). {others}The same command resumes it."
         elif not crawl.intake.done:
             yield f"The crawl stopped ({reason}) before all seeds were read. With JOBDIR set, it could be resumed."
         elif set(self._verdicts) - {"complete", "gone"}:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.datatypes import LocalCache
@@ -48,6 +48,7 @@ class Robots(RobotsTxtMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._crawl = Crawl.of(crawler)
+        self._failures: tuple[type[Exception], ...] = (IgnoreRequest, ValueError, *self._crawl.fetch_errors)
         self._origins: LocalCache[str, _Rules] = LocalCache(_KEPT_ORIGINS)
 
     async def robot_parser(self, request: Request) -> RobotParser | None:
@@ -84,7 +85,7 @@ class Robots(RobotsTxtMiddleware):
             problem = f"HTTP {response.status}"
         except Interrupted:
             raise
-        except (IgnoreRequest, DownloadCancelledError, ValueError, *self._crawl.passing_errors) as error:
+        except self._failures as error:
             problem = str(error) or type(error).__name__
         logger.warning("Going on without the robots.txt of %s: %s", printable(site_of(origin)), printable(problem))
         return None

@@ -1,6 +1,7 @@
 """What the crawl tests share: a check of a run's books, sites that hold a request, and pipelines that misbehave."""
 
 import asyncio
+import gc
 import json
 import os
 import signal
@@ -116,7 +117,10 @@ class Misbehaving:
                 case "die":
                     os.kill(os.getpid(), signal.SIGKILL)
                 case "hang":
-                    await asyncio.Event().wait()
+                    never = asyncio.Event()
+                    # With nothing that refers to it, the waiting task is even collected.
+                    asyncio.get_running_loop().call_later(0.5, gc.collect)
+                    await never.wait()
                 case "freeze":
                     time.sleep(170)  # noqa: ASYNC251 - it is meant to block the loop
                 case "raise":
