@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import FloatRect, sync_playwright
 
 from extractor.browser.driver import ARGUMENTS
 from extractor.browser.install import find_browser
@@ -33,7 +33,10 @@ def photograph(report: Path) -> bytes:
         chromium = playwright.chromium.launch(executable_path=browser(), args=ARGUMENTS)
         page = chromium.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         page.goto(report.as_uri())
-        return page.screenshot()
+        last = page.locator("#changes tr").nth(6).bounding_box()
+        assert last
+        clip = FloatRect(x=0, y=0, width=WIDTH, height=last["y"] + last["height"])
+        return page.screenshot(full_page=True, clip=clip)
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ def _login(url: str, settings: Settings) -> dict[str, Any]:
     # The setting may name the very file that is about to be made.
     settings.set("EXTRACTOR_COOKIES", "", "cmdline")
     options, network = BrowserOptions(settings), Network(settings)
-    alike = options.for_context(network) | {"viewport": None, "no_viewport": True}
+    alike: dict[str, Any] = options.for_context(network) | {"viewport": None, "no_viewport": True}
     if network.proxies:
         alike["proxy"] = for_browser(network.proxies.next())
     with sync_playwright() as playwright:

@@ -33,8 +33,9 @@ def last_page_shown(sheet: Sheet) -> int:
 
 def size_of(found: Inspection) -> Size:
     sample, first = found.sample, found.first
+    per_page = (len(first.reading.records) or len(first.reading.entries)) if first else 0
     # A batch that a click or a scroll brings costs a request, like a page.
-    seen = len(sample.pages) + found.steps
+    seen = max(len(sample.pages) + found.steps, len(sample.items) // per_page if per_page else 0)
     if all(seed["verdict"] == "complete" for seed in sample.seeds):
         return Size(seen, True, "the sample reached the end", whole=True)
     if first is None:
@@ -42,7 +43,6 @@ def size_of(found: Inspection) -> Size:
         if kinds and kinds == ["detail"] * (len(sample.tried) - 1):
             return Size(seen, True, f"it names {seen - 1:,}, and those in the sample had one item each")
         return Size(seen, False, "the pages that it names may lead to more")
-    per_page = len(first.reading.records) or len(first.reading.entries)
     own_pages = found.details or bool(first.reading.entries)
     if first.total and per_page:
         pages = -(-first.total // per_page) + first.total * own_pages

@@ -75,9 +75,10 @@ def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, p
         found.rendered_because = found.rendered_because or visit.rendered_because
         if picture and len(found.sheets) == 1:
             found.renders_aside = int(not visit.steps)
+            failures = (*crawl.fetch_errors, PageRefused, ModelError)
             try:
                 found.picture = await _picture(crawl, visit, sheet)
-            except (*crawl.fetch_errors, PageRefused, ModelError) as error:
+            except failures as error:
                 found.no_picture = str(error)
 
     settings.set("EXTRACTOR_FIELD_SOURCES", True, "cmdline")
