@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -26,6 +26,9 @@ _DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*([a-z-]+)")
 _VISIBILITY = re.compile(r"(?<![\w-])visibility\s*:\s*([a-z]+)")
 _DECORATION = re.compile(r"text-decoration(?:-line)?\s*:([^;]*)")
 _PLAIN_SELECTOR = re.compile(r"[\w.#>\s-]{1,200}")
+_DATA_TEST = re.compile(r"""\[((?:data-|_ngcontent-)[\w-]{1,40})(?:=["']?([\w-]{1,40})["']?)?\]""")
+# Angular repeats its mark of a component on each part of a selector, and the last one is enough.
+_OUTER_SCOPE = re.compile(r"\[_ng(?:content|host)-[\w-]{1,40}\](?=[\s>])")
 _SIMPLE = re.compile(r"[.#]?[\w-]+")
 _WIDTH = re.compile(r"(min|max)-width\s*:\s*(\d{1,5})(?:\.\d+)?(px|r?em)")
 
@@ -36,41 +39,66 @@ class _Rule:
     """The selector's compounds, innermost first. ">" stands in a compound that must be the direct parent."""
     rank: tuple[bool, int, int, int]
     value: bool
+    test: tuple[str, str | None] | None
+    """A data attribute that the element itself must have, and its value if that matters."""
+
+    def passes(self, node: Node) -> bool:
+        if self.test is None:
+            return True
+        name, wanted = self.test
+        return (value := node.get(name)) is not None and wanted in (None, value)
 
 
 class Switch:
-    """One yes-or-no property, decided by the cascade over selectors made of tags, classes and ids."""
+    """One yes-or-no property, decided by the cascade over selectors of tags, classes, ids and a data attribute."""
 
     def __init__(self, declarations: list[tuple[str, bool, bool]]) -> None:
         """Each declaration is a selector, its value, and whether it is important."""
         self._rules: dict[str, list[_Rule]] = {}
-        self._keys: set[str] = set()
+        self.keys: set[str] = set()
+        self.attributes: set[str] = set()
+        """The attributes by which a rule selects on their own."""
         if not any(value for _, value, _ in declarations):
             return
         for order, (selector, value, important) in enumerate(declarations):
+            selector, test = _without_test(selector)
             if not _PLAIN_SELECTOR.fullmatch(selector) or not (steps := _steps(selector)):
                 continue
+            if test and steps[0] == {test[0]}:
+                self.attributes.add(test[0])
             key = min(steps[0], key=lambda name: (name[0] not in ".#", name))
             rules = self._rules.setdefault(key, [])
             if len(rules) < MAX_RULES_PER_KEY:
-                rules.append(_Rule(steps, (important, selector.count("#"), selector.count("."), order), value))
+                rank = (important, selector.count("#"), selector.count(".") + bool(test), order)
+                rules.append(_Rule(steps, rank, value, test))
                 if value:
-                    self._keys.add(key)
+                    self.keys.add(key)
 
     def is_on(self, node: Node) -> bool:
-        if not self._keys or self._keys.isdisjoint(names := _names(node)):
+        if not self.keys:
             return False
-        rules = [rule for name in names for rule in self._rules.get(name, ()) if rule.steps[0] <= names]
+        names = _names(node) | self.attributes.intersection(node.keys()) if self.attributes else _names(node)
+        if self.keys.isdisjoint(names):
+            return False
+        rules = [r for name in names for r in self._rules.get(name, ()) if r.steps[0] <= names and r.passes(node)]
         if any(len(rule.steps) > 1 for rule in rules):
             above, anywhere = _surroundings(node.getparent())
             rules = [r for r in rules if len(r.steps) == 1 or (r.steps[1] <= anywhere and _matches(r, above))]
         return bool(rules) and max(rules, key=lambda rule: rule.rank).value
 
 
-@dataclass(frozen=True, slots=True)
 class Styles:
-    hidden: Switch
-    struck: Switch
+    def __init__(self, hidden: Switch, struck: Switch) -> None:
+        self.hidden, self.struck = hidden, struck
+        self._keys = hidden.keys | struck.keys
+        by_id = any(key[0] == "#" for key in self._keys)
+        self._attributes = hidden.attributes | struck.attributes | ({"id"} if by_id else set())
+
+    def may_apply(self, tag: str, classes: str | None, attributes: Sequence[object]) -> bool:
+        """A quick test that rules out most elements."""
+        if not self._keys:
+            return False
+        return not (self._keys.isdisjoint(_tag_and_classes(tag, classes)) and self._attributes.isdisjoint(attributes))
 
 
 def styles_of(document: Document) -> Styles:
@@ -138,6 +166,17 @@ def _applies(at_rule: str) -> bool:
         return False
     limits = ((side, int(size) * (1 if unit == "px" else 16)) for side, size, unit in widths)
     return all(size <= DESKTOP_WIDTH if side == "min" else size >= DESKTOP_WIDTH for side, size in limits)
+
+
+def _without_test(selector: str) -> tuple[str, tuple[str, str | None] | None]:
+    """A selector without the test of a data attribute at its end. A test that stands alone leaves its name."""
+    if not selector.endswith("]"):
+        return selector, None
+    head, _, tail = _OUTER_SCOPE.sub("", selector[:300]).rpartition("[")
+    # Cloaks hide a page only until its scripts have run.
+    if not (found := _DATA_TEST.fullmatch("[" + tail)) or "cloak" in found[1]:
+        return selector, None
+    return head if head[-1:] not in ("", " ", ">") else head + found[1], (found[1], found[2])
 
 
 def _steps(selector: str) -> tuple[frozenset[str], ...]:

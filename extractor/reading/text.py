@@ -19,12 +19,23 @@ BLOCK_TAGS = word_set(
     table tbody td textarea tfoot th thead tr ul"""
 )
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_OTHER_MARKS = frozenset({"itemprop", "data-testid", "data-test", "data-hook"})
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 
-_HIDING_CLASSES = word_set("hidden hide d-none is-hidden u-hidden invisible ng-hide aok-hidden uk-hidden")
-_SHOWN_ON_DESKTOP = re.compile(r"(?:sm|md|lg|xl):(?:block|flex|grid|inline|table|contents)|d-(?:sm|md|lg|xl)-(?!none)")
-_HIDDEN_ON_DESKTOP = re.compile(r"(?:md|lg|xl):hidden|d-(?:md|lg|xl)-none|hidden-lg|visible-xs")
-_SPOKEN_CLASS = re.compile(r"sr-?only|visually-?_?hidden|screen-?_?reader|off-?screen|show-for-sr|assistive|a11y-hid")
+_HIDING_CLASSES = word_set(
+    """hidden hide d-none is-hidden u-hidden invisible ng-hide aok-hidden uk-hidden tw-hidden w-condition-invisible
+    w-hidden-main"""
+)
+_SHOWN_ON_DESKTOP = re.compile(
+    r"(?:sm|md|lg|xl|tablet|desktop):(?:tw-)?(?:block|flex|grid|inline|table|contents)|d-(?:sm|md|lg|xl)-(?!none)"
+)
+_HIDDEN_ON_DESKTOP = re.compile(
+    r"(?:md|lg|xl):(?:tw-)?hidden|d-(?:md|lg|xl)-none|hidden-lg|visible-xs|(?:medium|large)-up--?hide"
+    r"|hidden-(?:lap|tablet)-and-up|price[\w-]{0,30}--hidden"
+)
+_SPOKEN_CLASS = re.compile(
+    r"sr-?only|visually-?_?hidden|screen-?_?reader|off-?screen|show-for-sr|assistive|a11y-hid|^clipped$"
+)
 _STRUCK_CLASS = re.compile(r"line-?_?through|strike|striked|crossed|barr[eé]d?(?![a-z])|tachado|durchgestrichen")
 _NEGATED_CLASS = re.compile(r"(?:^|[-_])(?:no|not|has|with|without)[-_]|:")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
@@ -124,11 +135,13 @@ def look_of(node: Node, styles: Styles | None = None) -> tuple[bool, bool, bool]
         return True, False, False
     hidden = spoken = False
     struck = tag in _STRUCK_TAGS
-    if styles:
+    names = node.keys()
+    classes = node.get("class") if "class" in names else None
+    if styles and styles.may_apply(tag, classes, names):
         hidden, struck = styles.hidden.is_on(node), struck or styles.struck.is_on(node)
-    if names := node.keys():
-        if "class" in names:
-            hides, strikes, spoken = _class_look(node.get("class", ""))
+    if names:
+        if classes:
+            hides, strikes, spoken = _class_look(classes)
             hidden, struck = (hidden or hides) and not spoken, struck or strikes
         if "style" in names:
             inline_hides, inline_strikes = declared(node.get("style", ""))
@@ -157,7 +170,9 @@ def has_more_children(node: Node, count: int) -> bool:
 
 def marks_of(node: Node) -> str:
     """What an element's attributes call it, as lower-case words between spaces: " product card price old "."""
-    get = node.get
+    get, names = node.get, node.keys()
+    if _OTHER_MARKS.isdisjoint(names):  # nearly always, and each look-up is slow
+        return _words(get("class") if "class" in names else None)
     return _words(get("class"), get("itemprop"), get("data-testid") or get("data-test") or get("data-hook"))
 
 

@@ -20,6 +20,7 @@ _MODEST_TAGS = re.compile(
     rb"(?:[^<]*+<(?:[^<>]{0,%d}+>|[a-zA-Z](?:%b){0,%d}+(?![\s/]*+[^\s>/=])|(?![a-zA-Z])))*+[^<]*+"
     % (MAX_ATTRIBUTES, _ATTRIBUTE, MAX_ATTRIBUTES)
 )
+_MAX_STREAMED_PARTS = 300
 _SMALL_PAGE = 50_000
 _DEPTH_REASON = f"the page nests elements more than {MAX_DEPTH} deep"
 
@@ -40,6 +41,8 @@ def parse(html: str) -> Node:
     if root is None:
         return etree.Element("html")
     _gather_into_body(root)
+    if b' hidden id="S:' in data:
+        _place_streamed_parts(root)
     if tags > MAX_DEPTH and _TOO_DEEP(root):
         raise PageRefused(_DEPTH_REASON)
     return root
@@ -74,3 +77,21 @@ def _gather_into_body(root: Node) -> None:
         if node.tag in ("html", "body"):
             for wrapper in list(node.iter("html", "head", "body")):
                 wrapper.tag = "div"
+
+
+def _place_streamed_parts(root: Node) -> None:
+    """React sends a late part as <div hidden id="S:1">, which its script moves to <template id="B:1"> or "P:1"."""
+    places = {name[2:]: node for node in root.iter("template") if (name := node.get("id", ""))[:2] in ("B:", "P:")}
+    parts = [node for node in root.iter("div") if node.get("id", "")[:2] == "S:" and node.get("hidden") is not None]
+    for part in parts[:_MAX_STREAMED_PARTS]:
+        place = places.pop(part.get("id", "")[2:], None)
+        if place is None or part in place.iterancestors():
+            continue
+        # Cards must stay children of their grid, so the part's own wrapper is left behind.
+        contents, tail = list(part), place.tail or ""
+        place.tail, part.text = part.text, None
+        after = place
+        for node in contents:
+            after.addnext(node)
+            after = node
+        after.tail = (after.tail or "") + tail

@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extractor.reading.document import Document, Node
-from extractor.reading.listing.labels import FIELD_WORDS, card_word, is_product_link
+from extractor.reading.listing.labels import FIELD_WORDS, card_stock, card_word, is_product_link, is_row
 from extractor.reading.listing.names import Text, choose_names, in_full, texts_of
+from extractor.reading.listing.prices import label_by_place, own_prices
 from extractor.reading.listing.shapes import Run
 from extractor.reading.listing.survey import scripted_link
-from extractor.reading.listing.tables import Tables, read_cells
+from extractor.reading.listing.tables import Tables, cell_value, read_cells
 from extractor.reading.result import Evidence, Record
 from extractor.reading.text import Piece, fold, has_more_children, marks_of, pieces_of
 from extractor.reading.urls import without_tracking
 from extractor.reading.values.currency import currency_of
-from extractor.reading.values.images import image_of
+from extractor.reading.values.images import has_backdrop, image_of
 from extractor.reading.values.money import Price, choose_prices, prices_in
 from extractor.reading.values.rating import Reviews
 from extractor.reading.values.stock import availability_in, marked_availability
@@ -29,6 +30,8 @@ MIN_IMAGE_SIDE = 40
 _LABELLED = re.compile(r"([^\d:：#]{2,24}?)(?:\s?[:：#]\s?|\.? (?=\S*\d))(.*)")
 _CODE = re.compile(r"[A-Za-z0-9][\w./-]{1,39}")
 _ICON = re.compile(r"icon|badge|logo|swatch|rating|stars?[ ._-]|flag|sprite|wishlist|energy|sticker")
+# Fields whose bare value ("4.5", "yes") means something only after a term or a colon.
+_TERMS = ("rating", "review_count", "availability")
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku")
 _BRAND_ATTRIBUTES = ("data-brand", "data-product-brand", "data-vendor")
 
@@ -61,6 +64,7 @@ def read_cards(runs: Sequence[Run], document: Document) -> list[Card]:
     """The cards that have a name."""
     tables = Tables()
     cards = [_start(run, document, tables) for run in runs if not tables.is_heading_row(run[0])]
+    label_by_place([card.prices for card in cards])
     for card, name in zip(cards, choose_names([card.texts for card in cards]), strict=True):
         if name is not None:
             _finish(card, name, document)
@@ -71,10 +75,11 @@ def read_cards(runs: Sequence[Run], document: Document) -> list[Card]:
 
 def _start(run: Run, document: Document, tables: Tables) -> Card:
     pieces = pieces_of(run, document)
-    cells = tables.cells_of(run[0]) if run[0].tag == "tr" and len(run) == 1 else []
+    cells = tables.cells_of(run[0]) if is_row(run[0]) and len(run) == 1 else []
     record = Record({}, nodes=list(run))
     prices = read_cells(cells, record, document) if cells else None
     prices = prices_in(pieces, document) if prices is None else prices
+    own = own_prices(prices, run)
     texts = texts_of(run, pieces, prices)
     if cells:
         fields = {node: column.field for column, cell in cells for node in cell.iter("*")}
@@ -82,7 +87,7 @@ def _start(run: Run, document: Document, tables: Tables) -> Card:
             field = fields.get(text.node)
             text.score += {"name": 8, "description": 2, None: 0}.get(field, -8)
             text.role = "description" if field == "description" else text.role
-    return Card(record, pieces, prices, texts)
+    return Card(record, pieces, own, texts)
 
 
 def _finish(card: Card, shown: Text, document: Document) -> None:
@@ -93,7 +98,7 @@ def _finish(card: Card, shown: Text, document: Document) -> None:
     _put_prices(card, shown, in_name, document)
     rest = [piece for piece in card.pieces if piece.node not in in_name or fold(piece.text) not in shown.text]
     reviews = Reviews(run, document, rest)
-    stock = availability_in(rest) or marked_availability(run, document)
+    stock = availability_in(rest) or marked_availability(run, document) or _stock_line(rest)
     for field, found in (("availability", stock), ("rating", reviews.rating()), ("review_count", reviews.count())):
         if found and field not in record.values:
             record.values[field], record.evidence[field] = found
@@ -101,6 +106,13 @@ def _finish(card: Card, shown: Text, document: Document) -> None:
     _put_image(card, document)
     _put_labelled(card, rest)
     _put_marked(card, shown)
+
+
+def _stock_line(pieces: Sequence[Piece]) -> tuple[str, Evidence] | None:
+    for piece in pieces:
+        if state := card_stock(piece.text):
+            return state, Evidence("page", fold(piece.text), piece.node)
+    return None
 
 
 def _put_prices(card: Card, name: Text, in_name: set[Node], document: Document) -> None:
@@ -133,15 +145,11 @@ def _put_image(card: Card, document: Document) -> None:
     run = card.record.nodes
     images = [node for root in run for node in root.iter("img", "picture") if not _is_icon(node)]
     for node in images or (
-        node for root in run for node in root.iter("div", "a", "span", "figure") if _has_backdrop(node)
+        node for root in run for node in root.iter("div", "a", "span", "figure") if has_backdrop(node)
     ):
         if url := image_of(node, document):
             card.put("image", url, url, node)
             return
-
-
-def _has_backdrop(node: Node) -> bool:
-    return "url(" in node.get("style", "") or "data-bg" in node.attrib or "data-bgset" in node.attrib
 
 
 def _is_icon(image: Node) -> bool:
@@ -161,7 +169,7 @@ def _label_and_value(text: str) -> tuple[str | None, str]:
     if len(text) > 70:
         return None, ""
     found = _LABELLED.fullmatch(text)
-    if found and (field := FIELD_WORDS.whole(found[1]) or FIELD_WORDS.whole(found[1] + " #" * ("#" in text))):
+    if found and (field := FIELD_WORDS.whole(found[1] + " #" * ("#" in text))):
         return field, found[2].strip(" :#")
     return (None if any(map(str.isdigit, text)) else FIELD_WORDS.whole(text)), ""
 
@@ -170,11 +178,14 @@ def _put_labelled(card: Card, pieces: Sequence[Piece]) -> None:
     """Values that follow their label: "SKU: A-12", or a <dt> and its <dd>."""
     for index, piece in enumerate(pieces):
         field, value = _label_and_value(piece.text)
-        if field not in ("sku", "brand", "gtin"):
+        if field not in ("sku", "brand", "gtin") and not (field in _TERMS and _is_term(piece)):
             continue
         if not value and index + 1 < len(pieces):
             piece = pieces[index + 1]
             value = fold(piece.text).strip(" :")
+        if field in _TERMS:
+            card.put(field, cell_value(field, value), value, piece.node)
+            continue
         if field == "gtin":
             value = value.replace("-", "")
             valid = value.isdecimal() and len(value) in (8, 12, 13, 14)
@@ -182,6 +193,10 @@ def _put_labelled(card: Card, pieces: Sequence[Piece]) -> None:
             valid = len(value) <= MAX_BRAND if field == "brand" else bool(_CODE.fullmatch(value))
         if valid:
             card.put(field, value, fold(piece.text), piece.node)
+
+
+def _is_term(label: Piece) -> bool:
+    return label.node.tag in ("dt", "th") or ":" in label.text or "：" in label.text
 
 
 def _put_marked(card: Card, name: Text) -> None:

@@ -7,10 +7,11 @@ from itertools import islice
 
 from extractor.reading.document import Node
 from extractor.reading.listing import shapes, zones
+from extractor.reading.listing.folded import folded_after
 from extractor.reading.listing.groups import Grid, Groups
 from extractor.reading.listing.lone import run_around
 from extractor.reading.listing.shapes import Run, Shape, kind_of, stems_of
-from extractor.reading.listing.survey import Survey
+from extractor.reading.listing.survey import Survey, links_of
 from extractor.reading.listing.zones import Zones, as_heading, heading_weight
 from extractor.reading.text import is_hidden
 
@@ -65,15 +66,20 @@ class Grids:
             return group
         core, own = shapes.core_of(group.runs), {run[0] for run in group.runs}
         runs: list[Run] = []
-        for cousin in shapes.cousins_of(parent):
+        cousins = list(shapes.cousins_of(parent))
+        for cousin in max(cousins, shapes.columns_beside(parent), key=len):
             if len(group.runs[0]) == 1:
                 members = [[card] for card in self._cards_in(cousin, own, group, core)]
             else:
                 members = shapes.runs_of(cousin, lambda run: self._fits(run, group.first, core))
+                if not members and len(cousin) == len(group.runs[0]) and self._fits(list(cousin), group.first, core):
+                    members = [list(cousin)]  # a last row of one
                 members = group.runs if cousin is parent and not own <= {run[0] for run in members} else members
             members = [run for run in members if run[0] not in taken]
             if members and (cousin is parent or self._continues(members[0][0], group)):
                 runs += members
+        if runs and len(runs[-1]) == 1:
+            runs += ([card] for card in folded_after(runs[-1][0], self._survey.document))
         return replace(group, runs=runs or group.runs)
 
     def _cards_in(self, parent: Node, own: set[Node], group: Grid, core: Shape) -> list[Node]:
@@ -84,7 +90,7 @@ class Grids:
                 weight = group.weight
             elif self._is_batch(child, group.first):
                 cards += self._cards_of_batch(child, group.first, core)
-            elif self._fits([child], group.first, core):
+            elif self._fits([child], group.first, core) or self._is_variation(child, group.first, core):
                 cards += [child] if weight == group.weight else []
             elif child not in self._survey.priced and (heading := as_heading(child)) is not None:
                 weight = heading_weight(heading)
@@ -112,6 +118,18 @@ class Grids:
             return False
         return 2 * len(shapes.shape_of(run) & core) > len(core) or shapes.have_one_skeleton(run[0], model)
 
+    def _is_variation(self, node: Node, model: Node, core: Shape) -> bool:
+        """Whether a sibling that leads where the cards do is one of them, cut down (sold out) or enlarged."""
+        if self._groups.is_frame(node) or is_hidden(node, self._survey.document):
+            return False
+        if not (folder := _folder_of(node)) or folder != _folder_of(model):
+            return False
+        shape = shapes.shape_of([node])
+        if kind_of(node) == kind_of(model):
+            return 3 * len(shape & core) >= 2 * len(shape)
+        single = len({link.partition("#")[0] for link in links_of([node])}) == 1
+        return single and node in self._survey.with_amount and shapes.likeness(shape, core) >= 0.4
+
     def _continues(self, start: Node, group: Grid) -> bool:
         """Whether cards in another parent go on with `group`. Under a heading, they do if the group has one too."""
         if self._zones.weight(start) < group.weight:
@@ -128,3 +146,8 @@ class Grids:
             if mine.getparent() is theirs.getparent():
                 return bool(stems_of(mine)) and mine is not one.getparent()
         return False
+
+
+def _folder_of(card: Node) -> str:
+    """The address of a card's first link, without its last part."""
+    return next(iter(links_of([card])), "").partition("?")[0].rstrip("/").rpartition("/")[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from extractor.reading.document import Node
 from extractor.reading.listing import zones
@@ -12,11 +12,16 @@ from extractor.reading.listing.columns import columns_in
 from extractor.reading.listing.shapes import Run, clusters_of, runs_of
 from extractor.reading.listing.survey import Survey, links_of, wording_of
 from extractor.reading.listing.zones import Zones, as_heading, heading_weight, own_weight
+from extractor.reading.text import marks_of
+from extractor.reading.values.images import has_backdrop
 
 SAMPLE = 8
 # A few priced lines with no link or picture may be the options of one card; more are a list.
 MAX_OPTIONS = 4
+MAX_COLOUR_NAME = 25
 
+_POPUP = re.compile(r"(?<! has)(?<! with) (?:re)?(?:modal|popup) ")
+_SWATCHES = re.compile(r"(?<! has)(?<! with)(?<! show) swatch(?:es)? ")
 _VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")
 
 
@@ -50,6 +55,8 @@ class Groups:
         self.found: list[Grid] = []
         for parent in reversed(survey.priced):
             for group in self._groups_in(parent):
+                if self._is_inside_card(group, parent):
+                    continue
                 if group.linked or group.pictured:
                     self.containers.add(parent)
                 elif len(group.runs) > MAX_OPTIONS:
@@ -62,6 +69,21 @@ class Groups:
     def is_frame(self, node: Node) -> bool:
         """Whether an element holds a grid or the page's title, and so cannot be part of a card."""
         return node in self.containers or node in self._zones.page
+
+    def _is_inside_card(self, group: Grid, parent: Node) -> bool:
+        """Whether a few priced lines are one product's offers: they share the picture and the link of a card."""
+        if _are_swatches(group, parent):
+            return True
+        if len(group.runs) > MAX_OPTIONS or group.pictured or group.headed:
+            return False
+        above = list(takewhile(lambda node: not self.is_frame(node), islice((parent, *parent.iterancestors()), 7)))
+        card = next((node for node in above if node in self._survey.pictured), None)
+        if card is None or (group.linked and len(group.runs) > 2 and card is not parent):
+            return False
+        pictures = (next(image.iterancestors("a"), None) for image in islice(card.iter("img"), SAMPLE))
+        targets = {_VARIANT.sub("", link.get("href", "")) for link in pictures if link is not None}
+        own = {_VARIANT.sub("", link) for run in group.runs for link in links_of(run)}
+        return len(targets) == 1 and (targets <= own or any(node.tag == "a" for node in above))
 
     def _groups_in(self, parent: Node) -> list[Grid]:
         survey, size = self._survey, len(parent)
@@ -110,9 +132,9 @@ class Groups:
         if len(wordings) <= half:
             return None
         links = {frozenset(_VARIANT.sub("", link) for link in links_of(run)) for run in sample} - {frozenset()}
-        if len(set(wordings)) < 2 and len(links) < 2:
+        if len(links) < 2 and (len(set(wordings)) < 2 or (links and _are_copies(wordings))):
             return None
-        pictured = sum(any(node in self._survey.pictured for node in run) for run in sample)
+        pictured = sum(any(node in self._survey.pictured or _is_painted(node) for node in run) for run in sample)
         headed = sum(any(node in self._survey.headed or node.tag == "dt" for node in run) for run in sample)
         return Grid(runs, len(links) > max(1, half - 1), pictured > half, headed > half)
 
@@ -130,4 +152,22 @@ class Groups:
 
     def _weight(self, runs: list[Run]) -> float:
         slides = all(own_weight(run[0]) == zones.CAROUSEL for run in runs[:3])
-        return min(self._zones.weight(runs[0][0]), zones.CAROUSEL if slides else zones.MAIN)
+        # Some themes follow each card with its quick view.
+        popups = all(_POPUP.search(marks_of(run[0])) for run in runs[:3])
+        return min(self._zones.weight(runs[0][0]), zones.CAROUSEL if slides else zones.SIDE if popups else zones.MAIN)
+
+
+def _are_copies(wordings: list[str]) -> bool:
+    """Whether one card is written twice, with more to say on a wide screen."""
+    return len(wordings) == 2 and max(wordings, key=len).startswith(min(wordings, key=len))
+
+
+def _are_swatches(group: Grid, parent: Node) -> bool:
+    if group.headed or not _SWATCHES.search(marks_of(parent)):
+        return False
+    return all(len(wording_of(run)) < MAX_COLOUR_NAME for run in group.runs[:SAMPLE])
+
+
+def _is_painted(card: Node) -> bool:
+    """Whether a card has its picture as a background."""
+    return any(map(has_backdrop, islice(card.iter("div", "a", "figure"), SAMPLE)))

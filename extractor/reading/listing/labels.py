@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from extractor.reading.document import Node
 from extractor.reading.text import text_of
 from extractor.reading.values.amounts import is_sign
 from extractor.reading.values.phrases import Phrases, tokens_of
-from extractor.reading.values.price_roles import is_net
-from extractor.reading.words.listings import CARD_WORDS, FIELD_LABELS
+from extractor.reading.values.price_roles import is_net, label_before
+from extractor.reading.words.listings import CARD_STOCK, CARD_WORDS, FIELD_LABELS
 from extractor.reading.words.values import STOCK
 
 MAX_LABEL = 60
 MAX_COLUMNS = 60
 
 _CARD_WORDS = Phrases(CARD_WORDS | STOCK)
+_CARD_STOCK = Phrases(CARD_STOCK)
 FIELD_WORDS = Phrases(FIELD_LABELS)
 _ACTION_LINK = re.compile(
     r"^(?:#(?![/!])|javascript:|mailto:|tel:|$)|add[-_]?to[-_]?(?:cart|basket|bag|wish)|[?&](?:add|buy|buy_now)="
@@ -43,6 +45,14 @@ def card_word(text: str) -> str | None:
     return _CARD_WORDS.whole(text) if len(text.strip()) <= MAX_LABEL else None
 
 
+@lru_cache(maxsize=4096)
+def card_stock(text: str) -> str | None:
+    """The stock that a whole line of a card implies. "120 sold" counts sales."""
+    tokens = tokens_of(text) if len(text) <= MAX_LABEL else ()
+    hits = _CARD_STOCK.find(tokens)
+    return hits[0].meaning if hits and hits[0].end - hits[0].start == len(tokens) else None
+
+
 @lru_cache(maxsize=1024)
 def is_page_link(href: str) -> bool:
     """Whether a link leads to a page, and does not run a script or buy something."""
@@ -55,10 +65,21 @@ def is_product_link(href: str) -> bool:
     return is_page_link(href) and not _SERVICE_LINK.search(href[:500])
 
 
+def is_row(node: Node) -> bool:
+    return node.tag == "tr" or node.get("role") == "row"
+
+
+def table_of(row: Node) -> Node | None:
+    """The table around a row, be it a <table> or an element in that role."""
+    if row.tag == "tr":
+        return next(row.iterancestors("table"), None)
+    return next((node for node in islice(row.iterancestors(), 3) if node.get("role") in ("table", "grid")), None)
+
+
 def columns_of(table: Node) -> list[Column]:
     """The table's columns by their headings; empty if its first rows hold no headings."""
-    for _, row in zip(range(3), table.iter("tr"), strict=False):
-        if 1 < len(row) <= MAX_COLUMNS and next(row.iterancestors("table")) is table:
+    for row in islice(filter(is_row, table.iter("*")), 3):
+        if 1 < len(row) <= MAX_COLUMNS and table_of(row) is table:
             if any(next(cell.iter("table"), None) is not None for cell in row):
                 break
             columns = [column for cell in row for column in [_column(text_of(cell))] * span_of(cell)]
@@ -87,6 +108,8 @@ def _column(heading: str) -> Column:
         return Column("price" if sign and len(tokens) < 3 else None, sign)
     # In "Product price" or "Item weight" the other word is the one that tells.
     field = next((hit.meaning for hit in hits if hit.meaning != "name"), "name")
+    if field == "price" and label_before(heading) in ("was", "list"):
+        field = "regular_price"
     if field == "name" and len(tokens) > sum(hit.end - hit.start for hit in hits):
         return Column(None)
     return Column(field, sign, is_net(heading))

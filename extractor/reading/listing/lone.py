@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing.cards import Card
-from extractor.reading.listing.labels import columns_of
+from extractor.reading.listing.labels import columns_of, is_row, table_of
 from extractor.reading.listing.shapes import Run
 from extractor.reading.listing.survey import Survey, links_of, wording_of
 from extractor.reading.text import HEADING_TAGS, marks_of
@@ -47,10 +47,11 @@ def is_lone_product(card: Card, document: Document) -> bool:
     values, node = card.record.values, card.record.nodes[0]
     if next(node.iter("time"), None) is not None:
         return False
-    if len({price.amount for price in card.prices if not price.label and not price.in_prose}) > 1:
-        return False
     if _is_labelled_row(node):
         return True
+    amounts = {price.amount for price in card.prices if not price.label and not price.in_prose}
+    if len(amounts) > 1 + is_later_page(document.url):
+        return False
     url = values.get("url", "")
     if not same_site(url, document.url) or url.partition("#")[0] == document.url.partition("#")[0]:
         return False
@@ -59,7 +60,7 @@ def is_lone_product(card: Card, document: Document) -> bool:
 
 
 def _is_labelled_row(node: Node) -> bool:
-    table = next(node.iterancestors("table"), None) if node.tag == "tr" else None
+    table = table_of(node) if is_row(node) else None
     fields = set() if table is None else {column.field for column in columns_of(table)}
     return "price" in fields and not fields.isdisjoint(("name", "description"))
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from extractor.reading.document import Node
+from extractor.reading.listing.addresses import agreement, main_address, slug_of
 from extractor.reading.listing.labels import FIELD_WORDS, card_word, is_page_link, is_product_link
 from extractor.reading.listing.shapes import Run, kind_of
 from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, has_more_children, join, marks_of
@@ -19,6 +21,7 @@ from extractor.reading.words.lists import word_set
 
 MAX_NAME = 300
 OWNER_LEVELS = 8
+SLUG_WEIGHT = 7
 
 _SIGNALS = tuple(
     (role, score, re.compile(pattern))
@@ -26,11 +29,17 @@ _SIGNALS = tuple(
         ("brand", -3.0, r" (?:brand|vendor|manufacturer|marke|hersteller|marque|marca|designer|maker) (?!product )"),
         ("sku", -4.0, r" (?:sku|mpn|artnr|(?:product|item|article|part) (?:code|number|no)|reference) "),
         ("extra", -4.0, r" (?:badges?|ribbon|sticker|flag|swatch\w*|rating|reviews?|tooltip|onsale|availability) "),
-        ("extra", -2.0, r" (?:category|categories|cat|sub ?title|tagline|variant|colou?rs?|author|seller) "),
+        (
+            "extra",
+            -2.0,
+            r" (?:category|categories|cat|sub ?title(?! \d)|tagline|variant|option|colou?rs?|author|seller) ",
+        ),
         ("name", 3.0, r"name |title | heading | headline | titel | nom | nombre | titre | bezeichnung "),
         ("description", -1.0, r" (?:desc|description|summary|excerpt|teaser|blurb) "),
     )
 )
+# Utility classes borrow these words: "text-brand", "font-color-primary".
+_STYLE_MARK = re.compile(r" (?:text|font|bg|border) (?:brand|colou?r)(?= )")
 _FORMATTING = word_set("b strong i em mark u sup sub small font wbr abbr bdi")
 _LETTER = re.compile(r"[^\W\d_]")
 # A summary of the whole card, written for screen readers, has the price in it.
@@ -69,12 +78,36 @@ def texts_of(run: Run, pieces: Sequence[Piece], prices: Sequence[Price]) -> list
     labels = [(fold(text), node) for node, text in _labels(run)]
     seen: Counter[str] = Counter()
     texts = [found for owner, held in groups if held and (found := _scored(owner, held, run, labels, seen))]
+    if len(texts) > 1:
+        texts = _joined(texts, [label for label, _ in labels])
+        _weigh_by_address(texts, run)
     for text, node in labels:
         if _LETTER.search(text) and len(text) <= MAX_NAME and not _is_furniture(text):
             texts.append(
                 Text(text, node, ("@", str(node.tag)), _length_score(text) - 1.5, "label", _link_around(node, run))
             )
     return texts
+
+
+def _joined(texts: list[Text], labels: list[str]) -> list[Text]:
+    """`texts` with two halves of a name as one, where they share a link and the picture's label is both."""
+    for place, (first, second) in enumerate(pairwise(texts)):
+        whole, parent = f"{first.text} {second.text}", first.node.getparent()
+        inline = first.node.tag == second.node.tag == "span" and first.role == second.role
+        if whole in labels and inline and parent is not None and parent is second.node.getparent():
+            one = replace(first, text=whole, node=parent, score=max(first.score, second.score) + 1)
+            return [*texts[:place], one, *texts[place + 2 :]]
+    return texts
+
+
+def _weigh_by_address(texts: list[Text], run: Run) -> None:
+    """Favour the text that the card's address spells out, and doubt links elsewhere: to a brand or a category."""
+    address, is_repeated = main_address(run)
+    slug = slug_of(address)
+    for text in texts:
+        text.score += SLUG_WEIGHT * agreement(text.text, slug) * (0.5 if text.role == "extra" else 1)
+        leads_elsewhere = text.link is not None and slug_of(text.link.get("href", "")) != slug
+        text.score -= 3 * (is_repeated and leads_elsewhere)
 
 
 def choose_names(cards: Sequence[Sequence[Text]]) -> list[Text | None]:
@@ -113,12 +146,19 @@ def is_cut(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _signal(marks: str) -> tuple[str, float]:
+    marks = _STYLE_MARK.sub("", marks)
     return next(((role, score) for role, score, pattern in _SIGNALS if pattern.search(marks)), ("", 0.0))
 
 
 def _is_heading(node: Node, run: Run) -> bool:
     """Whether an element heads its record. Inside a card, a <dt> is only a field's label."""
-    return node.tag in HEADING_TAGS or (node.tag == "dt" and (node in run or not FIELD_WORDS.whole(node.text or "")))
+    if node.tag == "dt":
+        return node in run or not FIELD_WORDS.whole(node.text or "")
+    return node.tag in HEADING_TAGS or node.get("role") == "heading" or (node.tag == "summary" and _opens(node, run))
+
+
+def _opens(node: Node, run: Run) -> bool:
+    return node.getparent() is run[0]
 
 
 def _is_title(node: Node) -> bool:
@@ -132,6 +172,8 @@ def _owner(node: Node, run: Run) -> Node:
     for _ in range(OWNER_LEVELS):
         if node.tag in HEADING_TAGS:
             return node
+        if node.tag == "small" and (before := node.getprevious()) is not None and before.tag == "a":
+            return node  # a note after the linked name
         parent, role = node.getparent(), _signal(marks_of(node))[0]
         if role == "name" and not named and (node not in run or part is None):
             part, named = node, True

@@ -8,6 +8,7 @@ from collections import Counter
 from extractor.reading.document import Document
 from extractor.reading.listing import trust, zones
 from extractor.reading.listing.cards import Card, read_cards
+from extractor.reading.listing.furniture import sort_control
 from extractor.reading.listing.grids import Grids
 from extractor.reading.listing.groups import Grid
 from extractor.reading.listing.lone import is_later_page
@@ -19,6 +20,7 @@ from extractor.reading.result import Reading, Record
 from extractor.reading.text import marks_of
 
 MAX_TRIES = 4
+MAX_STRIP = 20
 
 _PROMO_MARK = re.compile(" (?:promo|promotion|banner|ad|advert|teaser|editorial|campaign|cta) ")
 
@@ -41,12 +43,12 @@ def _read(document: Document) -> Reading:
 
 def _read_cards(survey: Survey) -> Reading | None:
     document = survey.document
-    places = Zones(document)
+    places = Zones(document, survey.spots)
     grids = Grids(survey, places)
     candidates, loose = grids.candidates(), grids.loose_spots()
     if not any(grid.weight == zones.MAIN and grid.linked for grid in candidates):
         candidates = sorted([*candidates, *grids.lone_grids(loose)[:2]], key=lambda grid: -grid.score)
-    possible = [grid for grid in candidates if len(grid.runs) >= trust.FEWEST.get(grid.weight, 1)]
+    possible = [grid for grid in candidates if len(grid.runs) >= trust.fewest_cards(grid, document)]
     for grid in _list_before_strip(possible, places, document)[:MAX_TRIES]:
         own_price = trust.has_own_price(places.title, loose, grid, document)
         if own_price and (len(grid.runs) == 1 or grid.weight < zones.MAIN or not grid.linked):
@@ -63,6 +65,8 @@ def _list_before_strip(grids: list[Grid], places: Zones, document: Document) -> 
     if len(grids) < 2:
         return grids
     best = grids[0]
+    if (listed := _under_sort_control(grids, places, document)) is not None:
+        return sorted(grids, key=lambda grid: grid is not listed)
     titled = len(best.runs) < trust.MANY_CARDS and places.heading_over(best.first) is not None
     if best.weight == zones.MAIN and not (titled and is_later_page(document.url)):
         return grids
@@ -73,6 +77,20 @@ def _list_before_strip(grids: list[Grid], places: Zones, document: Document) -> 
         return grid.weight == zones.MAIN and untitled and likeness(core_of(grid.runs), core) >= 0.8
 
     return sorted(grids, key=lambda grid: not is_plainer(grid))
+
+
+def _under_sort_control(grids: list[Grid], places: Zones, document: Document) -> Grid | None:
+    """The grid that the control for sorting stands over, if the best one is a short row under a heading of its own."""
+    best = grids[0]
+    plain = [grid for grid in grids if grid.weight == zones.MAIN and grid.linked and grid.pictured == best.pictured]
+    if len(plain) < 2 or len(best.runs) > MAX_STRIP or places.heading_over(best.first) is None:
+        return None
+    starts, control, passed = {grid.first: grid for grid in plain}, sort_control(document.root), False
+    for node in document.root.iter("*") if control is not None else ():
+        passed = passed or node is control
+        if passed and node in starts:
+            return starts[node] if places.heading_over(node) is None else None
+    return None
 
 
 def _products_among(cards: list[Card], grid: Grid) -> tuple[list[Card], str]:

@@ -17,7 +17,8 @@ Run = list[Node]
 SHAPE_NODES = 80
 MAX_KINDS = 12
 MAX_RUN = 20
-COUSIN_LEVELS = 4
+COUSIN_LEVELS = 7
+MAX_COLUMNS = 6
 
 
 @lru_cache(maxsize=8192)
@@ -124,6 +125,17 @@ def cousins_of(parent: Node) -> Iterator[Node]:
     for step in reversed(route):
         level = [child for node in level for child in node if child is step or _same_part(child, step)]
     return iter(level)
+
+
+def columns_beside(parent: Node) -> list[Node]:
+    """`parent` and its siblings, if they are all lists of about one length, as the columns of a layout are."""
+    above = parent.getparent()
+    columns = [] if above is None else list(islice(above, MAX_COLUMNS + 1))
+    if not 1 < len(columns) <= MAX_COLUMNS or len(parent) < 2:
+        return []
+    kind = kind_of(parent[0])
+    even = all(abs(len(column) - len(parent)) <= 1 + len(parent) // 6 for column in columns)
+    return columns if even and all(kind_of(child) == kind for column in columns for child in column) else []
 
 
 def _same_part(one: Node, other: Node) -> bool:

@@ -123,6 +123,7 @@ def _price_likeness(text: str) -> int:
         return 0
     if not _DIGITS.search(text):
         alone = len(text) < 12 and text != "R" and is_sign(normal(text).partition("(")[0].strip(" *~"))
+        alone = alone or (len(text) < 12 and text[-1:] in ("$", "€", "£", "¥", "￥"))  # "Now $<b>5</b>"
         return 2 if alone or (len(text) < MAX_STAND_IN and card_word(text) in ("OutOfStock", "no price")) else 0
     if _SIGN_HINT.search(text) and any(amount.sign for amount in scan(normal(text), "")):
         return 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from extractor.reading.document import Document, Node
-from extractor.reading.listing.labels import Column, columns_of, is_price_heading, span_of
+from extractor.reading.listing.labels import Column, card_stock, columns_of, is_price_heading, is_row, span_of, table_of
 from extractor.reading.result import Evidence, Record
 from extractor.reading.text import text_of
 from extractor.reading.values.money import Price, find_prices
@@ -24,17 +24,17 @@ class Tables:
         self._columns: dict[Node, list[Column]] = {}
 
     def is_heading_row(self, row: Node) -> bool:
-        cells = self.cells_of(row) if row.tag == "tr" else []
+        cells = self.cells_of(row) if is_row(row) else []
         return any(column.field == "price" and is_price_heading(cell) for column, cell in cells)
 
     def cells_of(self, row: Node) -> Cells:
         """The row's cells with their columns; empty if they do not line up with the headings."""
-        if (table := next(row.iterancestors("table"), None)) is None:
+        if (table := table_of(row)) is None:
             return []
         if table not in self._columns:
             self._columns[table] = columns_of(table)
         columns, cells, place = self._columns[table], [], 0
-        for cell in row.iterchildren("td", "th"):
+        for cell in row.iterchildren("td", "th") if row.tag == "tr" else row:
             if place >= len(columns):
                 return []
             cells.append((columns[place], cell))
@@ -51,7 +51,7 @@ def read_cells(cells: Cells, record: Record, document: Document) -> list[Price] 
             prices += (
                 _in_column(price, column, "price" in fields) for price in find_prices([cell], document, bare=True)
             )
-        elif column.field and (value := _value(column.field, text := text_of(cell, document))) is not None:
+        elif column.field and (value := cell_value(column.field, text := text_of(cell, document))) is not None:
             record.values.setdefault(column.field, value)
             record.evidence.setdefault(column.field, Evidence("page", text, cell))
     if "total" in fields:  # a cart or an invoice
@@ -66,7 +66,8 @@ def _in_column(price: Price, column: Column, has_price_column: bool) -> Price:
     return replace(price, role="other", label="net") if price.role == "current" and column.net else price
 
 
-def _value(field: str, text: str) -> object:
+def cell_value(field: str, text: str) -> object:
+    """The value of a text whose heading names its field."""
     if not text.strip("-–—") or len(text) > 80:
         return None
     if field in ("sku", "brand"):
@@ -77,7 +78,11 @@ def _value(field: str, text: str) -> object:
     if field == "availability":
         if text.lower() in NO_WORDS:
             return "OutOfStock"
-        return "InStock" if text.lower() in YES_WORDS or text.strip("+>").isdecimal() else availability_of(text)
+        return "InStock" if text.lower() in YES_WORDS or text.strip("+>").isdecimal() else _stock(text)
     if field == "rating":
         return rating_of(text, True) or rating_of(f"{text} stars")
     return parse_integer(text) if field == "review_count" else None
+
+
+def _stock(text: str) -> str | None:
+    return availability_of(text) or card_stock(text)

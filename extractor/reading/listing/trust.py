@@ -7,6 +7,7 @@ from statistics import median
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import zones
 from extractor.reading.listing.cards import Card
+from extractor.reading.listing.furniture import is_collection
 from extractor.reading.listing.groups import Grid
 from extractor.reading.listing.labels import FIELD_WORDS
 from extractor.reading.listing.lone import is_later_page, is_lone_product
@@ -27,9 +28,16 @@ SHOP_BLURB = 1000
 FEWEST = {zones.CAROUSEL: 13, zones.STRIP: 21, zones.SIDE: 4, zones.HIDDEN: 4}
 
 
+def fewest_cards(grid: Grid, document: Document) -> int:
+    """How long a grid must be to count, where it stands. Some categories are laid out as sliders alone."""
+    if grid.weight == zones.CAROUSEL and grid.linked and grid.pictured and is_collection(document):
+        return FEW_CARDS + 1
+    return FEWEST.get(grid.weight, 1)
+
+
 def is_catalogue(cards: list[Card], grid: Grid, document: Document) -> bool:
     """False for what only has a grid's form: teasers and comments that mention money, fees in an article."""
-    if len(cards) < FEWEST.get(grid.weight, 1) or not _states_prices(cards, grid):
+    if len(cards) < fewest_cards(grid, document) or not _states_prices(cards, grid):
         return False
     if not grid.linked and _is_bill(cards):
         return False
@@ -43,7 +51,7 @@ def is_catalogue(cards: list[Card], grid: Grid, document: Document) -> bool:
         return False
     if not own and median(map(_longest_line, sample)) > PARAGRAPH:
         return False
-    return _outweighs_prose(cards, own, document)
+    return (own and grid.pictured and is_collection(document)) or _outweighs_prose(cards, own, document)
 
 
 def is_beyond_doubt(cards: list[Card], grid: Grid, document: Document) -> bool:
@@ -90,7 +98,9 @@ def _states_prices(cards: list[Card], grid: Grid) -> bool:
             stated += not price.in_prose or (not grid.linked and _length(card) < SHORT_LINE)
         else:
             stated += card.explains_no_price
-    return stated * 3 > len(cards) and stated >= 0.6 * priced
+    # Makers show a price on the few things that they sell themselves.
+    share = 6 if grid.linked and grid.pictured and priced >= FEW_CARDS else 3
+    return stated * share > len(cards) and stated >= 0.6 * priced
 
 
 def _is_bill(cards: list[Card]) -> bool:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from extractor.reading.document import Document, Node
+from extractor.reading.listing.furniture import has_list_controls
 from extractor.reading.listing.shapes import kind_of
 from extractor.reading.listing.survey import shows_price, with_ancestors
 from extractor.reading.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
@@ -16,6 +18,8 @@ from extractor.reading.words.listings import STRIP_HEADINGS
 
 # How much a group counts in each zone. The weak zones can hold a main grid when nothing else does.
 MAIN, PROMOTED, SIDE, HIDDEN, CAROUSEL, STRIP, EXCLUDED = 1.0, 0.2, 0.12, 0.1, 0.02, 0.005, 0.0
+# What is called a filter is beside the list, unless it has pictures: then it is the list that gets filtered.
+_FILTER = 0.5
 MAX_LINES_BETWEEN = 3
 MAX_HEADING = 80
 HEADING_LEVELS = 6
@@ -44,18 +48,25 @@ _MARKS = (
     ),
     (STRIP, re.compile(r" (?:related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|recently|viewed|similar|also) ")),
     (CAROUSEL, re.compile(r"carousel| (?:slider|swiper|slick|owl|splide|glide|flickity|slideshow|marquee) ")),
-    (SIDE, re.compile(r" (?:sidebar|side bar|footer|header|nav|navigation|modal|drawer|popup|filters?|facets?|cart) ")),
+    (SIDE, re.compile(r" (?:sidebar|side bar|footer|header|nav|navigation|modal|drawer|popup|cart) ")),
     (PROMOTED, re.compile(r" (?:featured|best ?sellers?|trending|popular|promo|promoted|sponsored) ")),
+    (_FILTER, re.compile(r" (?:filters?|facets?) ")),
 )
 # Class names that describe the layout around an element, or a slider that is switched off on a desktop.
-_LAYOUT_CLASS = re.compile(r"(?:^|[-_])(?:has|with|no|without|not)[-_]|--(?:tablet|mobile)|[:\[]", re.I)
+_LAYOUT_CLASS = re.compile(
+    r"(?:^|[-_])(?:has|with|no|without|not)[-_]|--(?:tablet|mobile)|[:\[]|-(?:enabled|disabled|off|false|none)$"
+    r"|(?:layout|collection|page|content|main)--(?:\w+-)?sidebar|sidebar-(?:layout|adjacent)|(?:header|nav)-offset",
+    re.I,
+)
 
 
 class Zones:
     """Weighs the place of an element, and remembers each ancestor."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, prices: Sequence[Node] = ()) -> None:
+        """`prices` are the elements that show one."""
         self._document = document
+        self._spots = prices
         root = document.root
         titles = _page_titles(root)
         self.title = next((node for node in titles if not is_hidden(node, document)), next(iter(titles), None))
@@ -69,6 +80,8 @@ class Zones:
         """The weight of a group of records that starts with the element `first`."""
         parent = first.getparent()
         weight = MAIN if parent is None else self._inherited(parent)
+        if weight == _FILTER:
+            weight = SIDE if next(first.iter("img"), None) is None else MAIN
         if weight:
             weight = min([weight, *map(heading_weight, self._headings_over(first))])
         return min(weight, HIDDEN) if is_hidden(first, self._document) else weight
@@ -110,8 +123,24 @@ class Zones:
             node = node.getparent()
         weight = MAIN if node is None else self._weights.get(node, MAIN)
         for element in reversed(path):
-            self._weights[element] = weight = min(weight, own_weight(element))
+            if (own := own_weight(element)) < weight and not self._wraps_list(element):
+                weight = own
+            self._weights[element] = weight
         return weight
+
+    def _wraps_list(self, node: Node) -> bool:
+        """Whether an element has most prices and the list's controls, and so is the content under any name."""
+        return self._prices_inside[node] * 2 > len(self._prices) > 1 and has_list_controls(node)
+
+    @cached_property
+    def _prices(self) -> list[Node]:
+        """A sample of the prices, without a menu's "Gifts under $20"."""
+        sample = self._spots[:: max(1, len(self._spots) // 48)]
+        return [node for node in sample if next(node.iterancestors("nav", "footer"), None) is None]
+
+    @cached_property
+    def _prices_inside(self) -> Counter[Node]:
+        return Counter(node for price in self._prices for node in price.iterancestors())
 
 
 def own_weight(node: Node) -> float:

@@ -105,7 +105,7 @@ def step_between(here: Place, there: Place, number: int | None = None) -> Step:
     changed = {name for name in here.query.keys() | there.query.keys() if here.query.get(name) != there.query.get(name)}
     if not changed:
         return Step.BACK if here.is_inside and not there.is_inside else Step.SAME
-    if changed <= names.VIEW:
+    if changed <= names.VIEW or all(name.startswith(("review", "comment")) for name in changed):
         return Step.VIEW
     counted = any(_is_one_more(here.query.get(name), there.query.get(name)) for name in changed - names.VIEW)
     return Step.COUNTED if counted else Step.VARIED

@@ -141,10 +141,11 @@ def _sign_before(text: str, start: int, taken: int) -> tuple[str | None, int]:
     if sign[-1].isalpha() and _is_model_name(text, start, sign, found[2]):
         return None, start
     if sign in currencies.SHARED_SIGNS:  # "CAD $20", "US $20"
-        words = text[max(taken, found.start() - 5) : found.start()].split()
+        words = text[max(taken, found.start() - 5) : found.start()].rpartition(HARD)[2].split()
         if words and words[-1] in currencies.CODES:
             return words[-1], text.rindex(words[-1], 0, found.start())
-        if words and words[-1].isupper() and words[-1] + sign in currencies.SIGNS:
+        # One letter apart from its sign is a size, as in "S $35".
+        if words and len(words[-1]) > 1 and words[-1].isupper() and words[-1] + sign in currencies.SIGNS:
             return words[-1] + sign, text.rindex(words[-1], 0, found.start())
     return sign, found.end(1) - len(sign)
 
@@ -179,6 +180,8 @@ def _next_number_owns(text: str, stop: int, gap: str, digits: str, sign: str) ->
     next_gap_text = next_gap[0] if next_gap else ""
     if not (following := NUMBER.match(text, stop + len(next_gap_text))):
         return False
+    if SOFT in gap and not next_gap_text and sign in ("€", "EUR") and not following[0].isdecimal():
+        return True  # a name that ends in a number, then "€80.90" in an element of its own
     own = _SIGN_AFTER.match(text, following.end())
     if own and own[2].startswith(sign) and sign not in ("$", "£"):
         return False

@@ -32,6 +32,11 @@ def image_of(node: Node, document: Document) -> str | None:
     return None
 
 
+def has_backdrop(node: Node) -> bool:
+    """Whether an element shows a picture as its background."""
+    return "url(" in node.get("style", "") or node.get("data-bg", node.get("data-bgset")) is not None
+
+
 def _addresses(node: Node) -> Iterator[str]:
     if node.tag == "picture":
         node = next(node.iter("img"), node)

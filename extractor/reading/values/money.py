@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal
 
 from extractor.reading.document import Document, Node
@@ -34,6 +34,7 @@ _ROLES: dict[str, Role] = {
 }
 # What counts as the price when no amount is plainly it, best first.
 _STAND_INS = ("list", "net", "measure", "member")
+_OPEN_LABELS = ("", "gross", "each")
 _PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
 _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
 _LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
@@ -53,6 +54,8 @@ class Price:
     """The reason for the role, such as "struck", "net", "member" or "range"."""
     in_prose: bool = False
     """Part of a sentence or a name, as in "Gift card worth $50"."""
+    wording: str = ""
+    """The text on both sides of the amount, within its own element."""
 
 
 def find_prices(nodes: Sequence[Node], document: Document, *, bare: bool = False) -> list[Price]:
@@ -124,7 +127,7 @@ def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
         before = text[max(floor, amount.start - LABEL_REACH, _end_of_name(line, first)) : amount.start]
         after, line_ends, _ = text[amount.end : min(ceiling, amount.end + LABEL_REACH)].partition(HARD)
         is_dash = index and before.strip(SOFT) == "-" and before != SOFT + "-"  # of a range, not a minus
-        leading = label_before(before) if before and not is_dash else None
+        leading = label_before(before) if before and not is_dash and not _follows_separator(line, first) else None
         trailing = None
         if after and leading not in ("net", "gross"):
             trailing = label_after(after, not line_ends and index + 1 < len(amounts))
@@ -140,8 +143,16 @@ def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
         node = _holder(line.pieces[first].node, line.pieces[last].node)
         raw = text[amount.start : amount.end].replace(SOFT, "")
         in_prose = len(around) > 7 and _letters(around) > PROSE_LETTERS * (3 if label else 1)
-        prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose))
+        prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose, wording=around))
     return prices
+
+
+def _follows_separator(line: PriceText, index: int) -> bool:
+    """Whether a dash before a piece only parts it from a name, as in "<a>Jug</a> - <b>$5</b>"."""
+    if index < 2 or (dash := line.pieces[index - 1]).text.strip() not in ("-", "–", "—"):
+        return False
+    spaced = dash.text[0].isspace() and dash.text[-1].isspace()
+    return spaced and not dash.new_line and _holder(dash.node, line.pieces[index - 2].node) is dash.node
 
 
 def _end_of_name(line: PriceText, index: int) -> int:
@@ -175,16 +186,16 @@ def _holder(first: Node, last: Node) -> Node:
 
 def _label_by_marks(prices: list[Price]) -> None:
     """Label by class names, on the elements around a price that hold no other amount."""
+    if all(price.label not in _OPEN_LABELS for price in prices):
+        return
     paths: list[list[Node]] = []
     held: dict[Node, set[Decimal]] = {}
     for price in prices:
-        paths.append([price.node])
-        for _, ancestor in zip(range(MARK_LEVELS + 3), price.node.iterancestors(), strict=False):
-            paths[-1].append(ancestor)
+        paths.append([price.node, *islice(price.node.iterancestors(), MARK_LEVELS + 3 * (len(prices) > 1))])
         for node in paths[-1]:
             held.setdefault(node, set()).add(price.amount)
     for price, path in zip(prices, paths, strict=True):
-        if price.label not in ("", "gross", "each"):
+        if price.label not in _OPEN_LABELS:
             continue
         for level, node in enumerate(path[:MARK_LEVELS]):
             if len(held[node]) > 1 or has_more_children(node, 4):
@@ -209,5 +220,8 @@ def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> 
         elif left.amount != right.amount and left.symbol == right.symbol and {left.label, right.label} <= {"", "sale"}:
             low, high = sorted((left, right), key=lambda price: price.amount)
             side_by_side = _ONLY_PUNCTUATION.fullmatch(between) and low.amount * 5 > high.amount
+            # A line of its own, with words that we do not know, is some other sum.
+            if HARD in between and high is right and _letters(high.wording) > 5 and high.wording != low.wording:
+                continue
             if not high.label and (side_by_side or (low is right and (word in NEW_PRICE_WORDS or low.label))):
                 high.label = "higher"

@@ -19,11 +19,13 @@ _MARKS = tuple(
         ("shipping", r" (?:shipping|delivery|postage|versand) (?:cost|price|fee)"),
         ("saving", r" (?:savings?|saved?|you ?save|discount (?:amount|badge|value|label)|amount off|coupon) "),
         ("member", r" (?:members?|loyalty|club|vip) price | price (?:members?|loyalty|club) "),
+        ("member", r" (?:subscription|subscribe|autoship) price | price (?:subscription|subscribe|autoship) "),
         ("untaxed", r" (?:(?:ex|excl|excluding|without) (?:vat|tax)|exvat|price net|net price|netto) "),
         ("other", r" (?:omnibus|lowest price|deposit|ecotax) "),
         (
             "was",
-            r" (?:old|was|rrp|msrp|uvp|previous|prev|former|before|compare|oldprice|wasprice|priceold|streich\w*) ",
+            r" (?:old|was|rrp|msrp|uvp|previous|prev|former|before(?! tax| vat)|compare"
+            r"|oldprice|wasprice|priceold|streich\w*) ",
         ),
         ("sale", r" (?:sale|special|final|now|current|new|reduced|discounted|actual|offer|promo|selling|saleprice) "),
         ("list", r" (?:regular|original|orig|list ?price|price list|retail|standard|normal|full price|mrp) "),

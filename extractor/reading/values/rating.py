@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence
@@ -21,16 +22,22 @@ _SCALED = re.compile(
     rf"{_VALUE} ?(?:[^\W\d]{{1,9}} )?(?:{'|'.join(OUT_OF)}) ?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)", re.I
 )
 _SCALE_FIRST = re.compile(r"5 ?(?:つ星のうち|段階中|点満点中|점 만점에|üzerinden) ?(\d(?:[.,]\d\d?)?)")
-_LONE = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?)(?![\d.,%])")
+_LONE = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?)(?![\d.,%]|[ ']\d{3})")
 _BY_STAR = re.compile(r"[★☆⭐]\ufe0f? ?(\d[.,]\d\d?)(?!\d)|(?<![\d.,])(\d(?:[.,]\d\d?)?) ?[★⭐]")
 _GLYPHS = re.compile(r"(?<![★☆])(?=[★☆½]{5}(?![★☆]))(★+)(½?)")
 _BRACKETED = re.compile(r"[(\[] ?(\d[\d.,' ]{0,10}[kK万]?)\+? ?[件条개]? ?[)\]]")
 _BEFORE_COUNT = re.compile(r"([1-5][.,]\d\d?)(?!\d)[ ·|]*(\(?\d.{0,30})")
+_WHOLE = re.compile(r"\d{1,3}(?:[., ]?\d{3}){0,2}")
+_POINTS = re.compile(r"([1-5]\.\d\d?) ?[分点점]")
+_PERCENT = re.compile(r"(\d{2,3}) ?%")
 _WIDTH = re.compile(r"(?<![\w-])width: ?(\d{1,3}(?:\.\d+)?)%")
 _STYLE_VALUE = re.compile(r"--(?:rating|stars?|score): ?(\d(?:\.\d+)?)")
 _IN_CLASS = re.compile(r" (?:stars?|rating|rated) (?:small |mini )?(?:([1-5])(?: ?([05]))?|(one|two|three|four|five)) ")
 _NUMBER_WORDS = ("one", "two", "three", "four", "five")
-_RATING_MARK = re.compile(r"rating| rated? | stars? |review|bewertung|sterne| avis | score | votes? ")
+_RATING_MARK = re.compile(
+    r"rating|review|bewertung|sterne|hodnocen|valoraci|valutazion|avaliac"
+    r"| (?:rated?|stars?|stelle|estrell?as|etoiles|sterren|gwiazdki|ocena|betyg|puan|avis|score|votes?) "
+)
 _COUNT_MARK = re.compile(r"count |total|num |number|amount|anzahl")
 _HINT = re.compile(r"[\d★]")
 _LABELS = frozenset({"aria-label", "title", "alt"})
@@ -41,8 +48,10 @@ _RATING_ATTRIBUTES = (
     "data-stars",
     "data-star-rating",
     "data-rating-value",
+    "data-rate",
     "rating",
 )
+_RATED = frozenset({"data-rating", "data-stars", "data-star-rating", "data-average-rating", "data-rating-value"})
 _COUNT_ATTRIBUTES = ("data-review-count", "data-number-of-reviews", "data-reviews-count", "data-reviews", "data-count")
 
 
@@ -57,10 +66,11 @@ class Reviews:
             for node in root.iter("*"):
                 if not (names := node.keys()):
                     continue
-                marked = is_rating_mark(marks_of(node)) or "data-rating" in names
+                marked = is_rating_mark(marks_of(node)) or not _RATED.isdisjoint(names) or _is_meter(node)
                 label = (
                     "" if _LABELS.isdisjoint(names) else node.get("aria-label") or node.get("title") or node.get("alt")
                 )
+                label = label if label and _HINT.search(label) else ""
                 if (marked or label) and (node.tag in ("meta", "svg") or self._shown(node, root)):
                     self._marked += [node] if marked else []
                     self._texts += [(label, node)] if label and (marked or node.tag != "a" or len(label) < 40) else []
@@ -93,7 +103,7 @@ class Reviews:
                 if (found := read(node)) and 0 <= found[0] <= 5:
                     yield *found, node
         for text, node in self._texts:  # "4.6 (212)"
-            pair = _BEFORE_COUNT.fullmatch(fold(text[:MAX_TEXT]))
+            pair = _BEFORE_COUNT.fullmatch(fold(plain(text[:MAX_TEXT])))
             if pair and _float(pair[1]) <= 5 and (_BRACKETED.fullmatch(pair[2]) or review_count_of(pair[2])):
                 yield _float(pair[1]), text, node
         # Last, because rows of stars are rounded. Two rows are one drawn over the other, and say nothing.
@@ -128,6 +138,11 @@ class Reviews:
                     yield parse_integer(found[1]), found[0], holder
         if rating and (found := _BRACKETED.search(plain(rating[1]))):
             yield parse_integer(found[1]), found[0], rating[2]
+        for (text, _), (following, node) in pairwise(self._texts if rating else ()):
+            # A bare number that links to the reviews, straight after the stars.
+            is_bare = rating and text == rating[1] and _WHOLE.fullmatch(following.strip())
+            if is_bare and any(link.tag == "a" and _short_text(link) == fold(following) for link in _and_parent(node)):
+                yield parse_integer(following), following, node
 
 
 def find_rating(nodes: Sequence[Node], document: Document) -> tuple[float, Evidence] | None:
@@ -148,7 +163,7 @@ def rating_of(text: str, known: bool = False) -> float | None:
     """The rating in a short text, out of 5. `known` says that the markup calls the text a rating."""
     if len(text := fold(plain(text))) > MAX_TEXT:
         return None
-    if found := _SCALE_FIRST.search(text):
+    if found := _SCALE_FIRST.search(text) or _POINTS.fullmatch(text):
         return _within(_float(found[1]), 5)
     if found := _SCALED.search(text):
         alone = not _BRACKETED.sub("", text.replace(found[0], "")).strip(" ★☆⭐") and not found[1].isdecimal()
@@ -178,7 +193,25 @@ def review_count_of(text: str) -> int | None:
             return parse_integer(text[number.start() :])
     if len(numbers) == 1 and _REVIEW_WORDS.whole(text.rstrip("件条개) ")) and not _RATING_WORDS.within(text):
         return parse_integer(text)
-    return None
+    return _count_after_label(text, numbers[-1]) if numbers else None
+
+
+def _count_after_label(text: str, number: re.Match[str]) -> int | None:
+    """The number that ends "4.5, reviews: 12". After a word that may also mean the rating, it could be that."""
+    tokens = tokens_of(text[: number.start()])
+    hits = _REVIEW_WORDS.find(tokens)
+    if not hits or hits[-1].end != len(tokens) or text[number.end() :].strip("件条개건) "):
+        return None
+    is_label = not hits[-1].start or tokens[hits[-1].start - 1] == "#" or text[: number.start()].endswith(": ")
+    return parse_integer(number[0]) if is_label and not _RATING_WORDS.find(tokens[hits[-1].start :]) else None
+
+
+def _is_meter(node: Node) -> bool:
+    return node.tag == "meter" and node.get("max") == "5"
+
+
+def _and_parent(node: Node) -> tuple[Node, ...]:
+    return (node,) if (parent := node.getparent()) is None else (node, parent)
 
 
 def _short_text(node: Node) -> str:
@@ -196,7 +229,7 @@ def _within(value: float, scale: int) -> float | None:
 def _stated_rating(node: Node) -> tuple[float, str] | None:
     """A rating given as a bare number, in an attribute or as an element's whole text."""
     marks = marks_of(node)
-    stated = next(filter(None, map(node.get, _RATING_ATTRIBUTES)), "")
+    stated = next(filter(None, map(node.get, _RATING_ATTRIBUTES)), node.get("value", "") if _is_meter(node) else "")
     if not stated and " rating value " in marks:
         stated = node.get("content") or _short_text(node)
     if not stated and (found := _STYLE_VALUE.search(node.get("style", ""))):
@@ -214,6 +247,8 @@ def _drawn_rating(node: Node) -> tuple[float, str] | None:
     for bar in (node, *node[:2]):
         if found := _WIDTH.search(bar.get("style", "")):
             return float(found[1]) / 20, found[0]
+    if (found := _PERCENT.match(_short_text(node))) and re.search("rating|hodnocen", marks_of(node)):
+        return float(found[1]) / 20, found[0]
     stars = [marks_of(child) for child in node] if len(node) == 5 else []
     if len(set(stars)) > 1 and not any(map(_IN_CLASS.search, stars)):
         half = sum(" half " in star for star in stars)

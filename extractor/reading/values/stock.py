@@ -9,8 +9,8 @@ from functools import lru_cache
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence
 from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, lines_of, marks_of, pieces_of
-from extractor.reading.values.phrases import Phrases, tokens_of
-from extractor.reading.words.values import STOCK
+from extractor.reading.values.phrases import MAX_TEXT, Phrases, tokens_of
+from extractor.reading.words.values import NEGATIONS, STOCK
 from extractor.schemas.builtin import Availability
 
 MAX_OTHER_WORDS = 9
@@ -18,6 +18,7 @@ MAX_OTHER_WORDS = 9
 _PHRASES = Phrases(STOCK)
 # The first one said wins: "sold out" beside a leftover "in stock" is sold out.
 _STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
+_SEPARATOR = re.compile(r"[·•|]")
 _NONE_LEFT = re.compile(r"(?<![\d.,])0 (?:in stock|left|available|auf lager|en stock)|in stock: ?(?:0|no)\b", re.I)
 _SCHEMA_TERMS: dict[str, Availability] = {"backorder": "PreOrder", "madetoorder": "InStock", "reserved": "OutOfStock"}
 _MARKS: tuple[tuple[re.Pattern[str], Availability], ...] = (
@@ -67,12 +68,12 @@ def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | 
 def marked_availability(nodes: Sequence[Node], document: Document) -> tuple[Availability, Evidence] | None:
     """Stock from microdata, an icon's label, or the item's own attributes (WooCommerce writes it as a class)."""
     for root in nodes:
-        for node in root.iter("link", "meta", "img", "span", "i", "input"):
+        for node in root.iter("link", "meta", "img", "span", "i", "input", "svg"):
             if node.get("itemprop") == "availability":
                 text, source = node.get("href") or node.get("content") or "", "microdata"
             else:
                 text, source = _icon_label(node), "page"
-                if not text or not _PHRASES.whole(text) or is_hidden(node, document) or _is_choice(node):
+                if not text or not _PHRASES.whole(text) or _is_unseen(node, document) or _is_choice(node):
                     continue
             if state := availability_of(text):
                 return state, Evidence(source, text, node)
@@ -82,6 +83,12 @@ def marked_availability(nodes: Sequence[Node], document: Document) -> tuple[Avai
             if found := pattern.search(marks_of(root)):
                 return state, Evidence("page", found[0].strip(), root)
     return None
+
+
+def _is_unseen(icon: Node, document: Document) -> bool:
+    """An <svg> has no text and so always counts as hidden; its parent tells."""
+    holder = icon.getparent() if icon.tag == "svg" else icon
+    return holder is None or is_hidden(holder, document)
 
 
 def _icon_label(node: Node) -> str:
@@ -96,14 +103,25 @@ def _said(text: str) -> tuple[Availability | None, int]:
     tokens = tokens_of(text)
     if not (hits := _PHRASES.find(tokens)):
         return None, 0
+    if len(parts := _SEPARATOR.split(text[:MAX_TEXT])) > 1:  # "$5 · Available · 4 stars"
+        said = dict(map(_said, parts))
+        return next(((state, said[state]) for state in _STATES if state in said), (None, 0))
     others = len(tokens) - sum(hit.end - hit.start for hit in hits)
     meanings = {hit.meaning for hit in hits}
+    if meanings <= {"InStock", "Available"} and others < 4 and _is_negated(tokens, hits[0].start):
+        return "OutOfStock", others
     if "0" in text or ":" in text:
         meanings |= {"OutOfStock"} if _NONE_LEFT.search(text) else set()
     # "Available", "12 available" and "lieferbar in 2-3 Tagen" speak of stock; "5 finishes available" does not.
     if meanings == {"Available"} and others <= 1 + (0 if hits[0].start else 2 * tokens.count("#")):
         meanings.add("InStock")
     return next((state for state in _STATES if state in meanings), None), others
+
+
+def _is_negated(tokens: tuple[str, ...], start: int) -> bool:
+    """Whether "not" stands just before a phrase. In "No. 5 in stock" it numbers something."""
+    before = tokens[max(0, start - 2) : start]
+    return "#" not in before and not NEGATIONS.isdisjoint(before)
 
 
 def _is_choice(node: Node) -> bool:

@@ -123,7 +123,7 @@ BACK_TOKENS = word_set("prev previous prevpage previouspostslink newer back firs
 LAST_TOKENS = word_set("last end")
 CURRENT_TOKENS = word_set("current active selected cur curr on now currentpage actual aktiv checked")
 DISABLED_TOKENS = word_set("disabled inactive unavailable disable deactivated")
-LOAD_MORE_STEMS = tuple(word_set("loadmore moreresults moreproducts moreitems infinitemore"))
+LOAD_MORE_STEMS = tuple(word_set("loadmore moreresults moreproducts moreitems infinitemore infinitescroll"))
 PAGER_STEMS = tuple(
     word_set("""
     pagin pager paging pagenav pagesnav pagenum pagelink pagelist pagebar pageselect navpage seitennav blaetter blätter
