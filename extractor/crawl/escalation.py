@@ -204,7 +204,7 @@ class Escalation:
         assert self._visit.steps
         for exchange in self._visit.steps.view.exchanges:
             status = exchange.status
-            if 0 < status < 400 or status == 404 or not (status or same_site(exchange.url, document.url)):
+            if not exchange.failed or status == 404 or not (status or same_site(exchange.url, document.url)):
                 continue
             if status == 429:
                 self._crawl.pace.pause(self._visit.site, retry_after(exchange.retry_after))

@@ -74,8 +74,8 @@ class PageReader:
             from extractor.crawl.walk import Walk
 
             may_replay = escalation.mode == "auto" and task.fallbacks < MAX_FALLBACKS
-            walk = Walk(self._crawl, visit, harvest, escalation.replayer() if may_replay else None, escalation.read)
-            async for batch in walk.run(sheet):
+            walk = Walk(self._crawl, visit, harvest, sheet, escalation.read)
+            async for batch in walk.run(escalation.replayer() if may_replay else None):
                 if walk.step:
                     await escalation.list_went_on()
                 yield batch

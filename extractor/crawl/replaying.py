@@ -175,12 +175,13 @@ class Replayer:
             raise Drift("it promised more, but not how to ask for it")
         if not following or more is False:
             return sheet, None
-        may_end = more is None and (count < state["size"] or bool(sheet.total))
+        is_enough = state["page"] * state["size"] >= sheet.total if sheet.total else count < state["size"]
+        may_end = more is None and is_enough
         return sheet, state | {"call": asdict(following), "page": state["page"] + 1, "may_end": may_end}
 
     async def _agrees(self, call: Call, decoder: Decoder, shown: Sequence[Record], size: int) -> bool:
         """Whether plain HTTP gets what the browser got."""
-        failures = (Drift, *self._crawl.fetch_errors)
+        failures: tuple[type[Exception], ...] = (Drift, *self._crawl.fetch_errors)
         try:
             text = answer_text(await fetch(self._crawl, api_request(self._visit, call)))
             found = decoder.read(self._crawl, self._visit, text, parse_json(text)).reading.records

@@ -61,6 +61,13 @@ def check_page(crawl: Crawl, visit: Visit, status: int, document: Document) -> N
         raise _login_wall(crawl, visit)
 
 
+def check_walls(crawl: Crawl, visit: Visit, document: Document) -> None:
+    """For what a click or a scroll has brought up."""
+    check_status(crawl, visit, 200, document)
+    if is_login_page(document):
+        raise _login_wall(crawl, visit)
+
+
 def check_redirect(visit: Visit, sheet: Sheet) -> None:
     """An item's address that now shows a list must not have other items filed under it."""
     task, landed = visit.task, sheet.document.url

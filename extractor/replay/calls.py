@@ -106,6 +106,10 @@ class Exchange(Call):
     text: str
 
     @property
+    def failed(self) -> bool:
+        return not 0 < self.status < 400
+
+    @property
     def call(self) -> Call:
         return Call(self.method, self.url, self.headers, self.body)
 

@@ -135,6 +135,18 @@ def test_a_429_is_not_the_end_of_a_list_and_a_lasting_error_makes_it_partial(ser
     assert "400" in crawled.pages[0]["reason"]
 
 
+def test_a_challenge_in_the_middle_of_a_list_is_reported_and_a_broken_beacon_is_not(serve, crawl):
+    wall = "<title>Just a moment...</title><h1>Verify you are human</h1><div class=g-recaptcha></div>"
+    walled = f"add({rows(0, 4)}); $('button').onclick = () => location = '/wall'"
+    noisy = f"add({rows(4, 4)}); (onscroll = () => fetch('/beacon'))(); $('main').style.height = '2000px'"
+    pages = {"/a.php": shop.app(walled, below="<button>Load more</button>"), "/b.php": shop.app(noisy)}
+    site = serve(pages | {"/wall": wall, "/beacon": Reply(status=500)})
+    crawled = crawl([site.url(path) for path in pages], render="always")
+    assert crawled.prices == shop.expected(range(8))
+    assert crawled.outcomes == {site.url("/a.php"): "blocked", site.url("/b.php"): "extracted"}
+    assert crawled.verdicts == ["partial", "complete"]
+
+
 def test_fewer_items_than_the_page_states_is_partial(serve, crawl):
     site = serve({"/": shop.app(f"add({rows(0, 8)})", above="<h1>Tea things</h1><p>40 results</p>")})
     crawled = crawl([site.url()])
