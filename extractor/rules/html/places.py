@@ -18,6 +18,8 @@ _MAX_POSITION = 16
 _MAX_STEPS = 24
 _VALUELESS_ATTRIBUTES = frozenset(
     {"class", "style", "id", "width", "height", "loading", "decoding", "fetchpriority", "sizes", "tabindex", "rel"}
+    # The browser's marks, which a page has when it is rendered and lacks when it is not.
+    | {"data-extractor-hidden", "data-extractor-struck"}
 )
 
 
