@@ -25,7 +25,7 @@ REQUIREMENTS = {
 
 def _environment(**more: str) -> dict[str, str]:
     """Without the user's models, proxies and settings."""
-    own = ("OPENAI_", "SCRAPY_", "EXTRACTOR_", "REDIS_", "PYTHONPATH")
+    own = ("OPENAI_", "SCRAPY_", "EXTRACTOR_", "REDIS_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
     kept = {k: v for k, v in os.environ.items() if not k.startswith(own) and not k.lower().endswith("_proxy")}
     return kept | {"EXTRACTOR_BROWSER": find_browser(os.environ.get("EXTRACTOR_BROWSER", "")) or ""} | more
 

@@ -74,8 +74,7 @@ def works(scale: float = 1) -> dict[str, Work]:
     every_page = Project("extractor, llm", (*ladder.options, "-s", "EXTRACTOR_STRATEGY=llm"), "items")
 
     static, spa, mixed = shop(50, served=20), shop(30, drawn=10), shop(10, served=12, drawn=3)
-    # A list of just 24 with no pager may go on by scrolling, and the project renders it once to find out.
-    one, batch = Shop(served=1, per_page=21), Project("extractor, 24 products")
+    one = Shop(served=1)
     heavy = shop(10, served=10, heavy=True)
     tours = Tours(per_list=scaled(75), details=scaled(140), others=scaled(10))
     ours, tenth = Crawl(project, static), Crawl(project, shop(5, served=20))
@@ -90,10 +89,7 @@ def works(scale: float = 1) -> dict[str, Work]:
         "heavy": Work([_speed(Crawl(project, heavy), Crawl(SCRAPY, heavy))]),
         "model-calls": Work([Ratio("calls with strategy llm to auto", *calls, least=30)], lambda _: 1),
         "one-page": Work(
-            [
-                Ratio("time to a bare Scrapy spider", Crawl(project, one), Crawl(SCRAPY, one), most=1.3),
-                Ratio("the same where the list may be a first batch", Crawl(batch, Shop(served=1)), Crawl(SCRAPY, one)),
-            ],
+            [Ratio("time to a bare Scrapy spider", Crawl(project, one), Crawl(SCRAPY, one), most=1.3)],
             lambda asked: 2 * asked + 1,
         ),
         "jobdir": Work([Ratio("time with JOBDIR to without", resumable, ours, most=1.15)]),

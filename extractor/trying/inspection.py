@@ -75,7 +75,7 @@ def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, p
         found.rendered_because = found.rendered_because or visit.rendered_because
         if picture and len(found.sheets) == 1:
             found.renders_aside = int(not visit.steps)
-            failures = (*crawl.fetch_errors, PageRefused, ModelError)
+            failures: tuple[type[Exception], ...] = (*crawl.fetch_errors, PageRefused, ModelError)
             try:
                 found.picture = await _picture(crawl, visit, sheet)
             except failures as error:
