@@ -71,6 +71,8 @@ def peak_megabytes(crawled: Crawled) -> float:
         with suppress(psutil.Error):
             peak = max(peak, sum(each.memory_full_info().pss for each in (root, *root.children(recursive=True))))
         time.sleep(0.5)
+    if crawled.status:
+        sys.exit(f"the crawl failed:\n{crawled.log}")
     return peak / 2**20
 
 

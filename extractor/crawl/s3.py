@@ -66,11 +66,21 @@ class S3Storage(BlockingFeedStorage):
         """Begin an upload and call it off: that needs the right to write, and changes no object."""
         failures = _failures()
         try:
+            if self._lacks_bucket():
+                raise ExtractorError(f"cannot write the feed {self._uri}: there is no bucket {self._bucket}")
             begun = self._s3.create_multipart_upload(Bucket=self._bucket, Key=self._key, **self._acl)
         except failures as error:
             raise ExtractorError(f"cannot write the feed {self._uri}: {_worded(error)}") from None
         with suppress(*failures):  # a right of its own, which the crawl does not need
             self._s3.abort_multipart_upload(Bucket=self._bucket, Key=self._key, UploadId=begun["UploadId"])
+
+    def _lacks_bucket(self) -> bool:
+        """Some servers would make a mistyped bucket. A user who may only write is not told, and that is no fault."""
+        try:
+            self._s3.head_bucket(Bucket=self._bucket)
+        except require("botocore.exceptions", "s3").ClientError as error:
+            return error.response["Error"]["Code"] in ("404", "NoSuchBucket")
+        return False
 
     def _store_in_thread(self, file: IO[bytes]) -> None:
         spider: Any = self._crawler.spider

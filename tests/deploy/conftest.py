@@ -35,11 +35,27 @@ def name():
 
 
 @pytest.fixture
+def outlive(redis_server, name):
+    """`outlive()` makes leases run out now: those of the workers that hold parcels, or else all."""
+
+    def run_out():
+        client, prefix = redis_server.client, f"{name}:v1:job:{name}:"
+        dead = set(client.hvals(prefix + "parcels") or client.zrange(prefix + "workers", 0, -1))
+        client.zadd(prefix + "workers", dict.fromkeys(dead, 1))
+        for task, lease in client.hgetall(prefix + "holders").items():
+            if lease.split()[1] in dead:
+                client.zadd(prefix + "leases", {task: 1})
+
+    return run_out
+
+
+@pytest.fixture
 def start_worker(start_crawl, redis_server, name):
     """`start_worker(folder, seeds, ...)` gives a running worker of this test's job."""
 
     def start(folder, seeds, *, settings=None, server=redis_server, **options):
         shared = {"EXTRACTOR_PROFILE": "fast,distributed", "REDIS_URL": server.url, "EXTRACTOR_REDIS_PREFIX": name}
+        shared["EXTRACTOR_LEASE_SECONDS"] = 600  # so that a busy machine costs no living worker its pages
         return start_crawl(seeds, folder=folder, settings=shared | (settings or {}), **{"job": name} | options)
 
     return start

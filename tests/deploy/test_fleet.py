@@ -16,8 +16,6 @@ from extractor.state.tasks import Task
 from tests.support import shop
 from tests.support.crawls import read_lines, wait_until
 
-QUICK = {"EXTRACTOR_LEASE_SECONDS": 3, "CONCURRENT_REQUESTS_PER_DOMAIN": 2}
-
 
 class Shop:
     """Lists of three pages. It knows each worker by its user agent, and holds the answers that a test names."""
@@ -59,13 +57,14 @@ def prices(items):
 
 
 def as_worker(name, **more):
-    return QUICK | {"USER_AGENT": name} | more
+    return {"USER_AGENT": name, "CONCURRENT_REQUESTS_PER_DOMAIN": 2} | more
 
 
 def test_three_workers_with_one_killed_lose_no_item(start_worker, serve, redis_server):
     store = Shop(serve, 12)
     store.hold_after(a=4, b=2, c=2)
-    workers = [start_worker(name, store.seeds, settings=as_worker(name, LOG_LEVEL="DEBUG")) for name in "abc"]
+    own = {"a": {"EXTRACTOR_LEASE_SECONDS": 8}, "b": {"LOG_LEVEL": "DEBUG"}, "c": {}}
+    workers = [start_worker(name, store.seeds, settings=as_worker(name, **more)) for name, more in own.items()]
     wait_until(lambda: all(store.waiting.count(name) == 2 for name in "abc") and len(workers[0].items) == 20)
     workers[0].kill()
     store.open_up()
@@ -80,7 +79,7 @@ def test_three_workers_with_one_killed_lose_no_item(start_worker, serve, redis_s
     assert [event["kind"] for event in lessons] == ["learned"]
 
 
-def test_what_a_killed_worker_had_not_uploaded_is_delivered_by_another(start_worker, serve, s3, name):
+def test_what_a_killed_worker_had_not_uploaded_is_delivered_by_another(start_worker, outlive, serve, s3, name):
     store = Shop(serve, 4)
     store.hold_after(a=3, b=0)
     call = {"output": ["-O", f"s3://feeds/{name}/%(batch_id)d.jsonl.gz"], "env": s3.env}
@@ -88,27 +87,41 @@ def test_what_a_killed_worker_had_not_uploaded_is_delivered_by_another(start_wor
         start_worker(worker, store.seeds, settings=as_worker(worker, FEED_EXPORT_BATCH_ITEM_COUNT=10), **call)
         for worker in "ab"
     )
-    wait_until(lambda: store.waiting.count("a") >= 1 and len(killed.pages) == 3 and s3.objects(name))
-    wait_until(lambda: "b" in store.waiting and "Stored" in killed.log)
+    wait_until(lambda: {"a", "b"} <= set(store.waiting) and len(killed.pages) == 3 and s3.objects(name))
     killed.kill()
+    outlive()
     store.open_up()
     assert heir.wait().status == 0 and f"5 items that the worker of run {killed.run.name} left behind" in heir.log
     lines = [line for body in s3.objects(name).values() for line in gzip.decompress(body).splitlines()]
     assert prices(map(json.loads, lines)) == store.expected
 
 
+def test_a_file_that_a_kill_left_torn_is_made_whole_by_the_same_command(start_worker, outlive, serve, tmp_path):
+    store = Shop(serve, 2)
+    store.hold_after(a=2)
+    call = {"output": ["-O", tmp_path / "tea.json"], "settings": as_worker("a")}
+    killed = start_worker("one", store.seeds, **call)
+    wait_until(lambda: len(store.waiting) == 2)
+    killed.kill()
+    outlive()
+    store.open_up()
+    assert start_worker("one", store.seeds, **call).wait().status == 0
+    assert (
+        prices(item for feed in tmp_path.glob("tea*.json") for item in json.loads(feed.read_text())) == store.expected
+    )
+
+
 def test_a_stopped_worker_hands_its_pages_back_and_a_restart_keeps_its_file(start_worker, serve):
     store = Shop(serve, 3)
     store.hold_after(a=2, b=0)
-    patient = {"EXTRACTOR_LEASE_SECONDS": 600}
-    stopped = start_worker("one", store.seeds, settings=as_worker("a", **patient))
+    stopped = start_worker("one", store.seeds, settings=as_worker("a"))
     wait_until(lambda: store.waiting.count("a") == 2)
-    beside = start_worker("one", store.seeds, settings=as_worker("b", **patient))
+    beside = start_worker("one", store.seeds, settings=as_worker("b"))
     wait_until(lambda: "b" in store.waiting)
     stopped.send(signal.SIGINT)
     assert stopped.wait().status == 3 and "The job is not finished" in stopped.log
     store.hold_after(b=0)
-    again = start_worker("one", store.seeds, settings=as_worker("a", **patient))
+    again = start_worker("one", store.seeds, settings=as_worker("a"))
     wait_until(lambda: "Spider opened" in again.log)
     store.open_up()
     assert (beside.wait().status, again.wait().status) == (0, 0)
@@ -116,7 +129,7 @@ def test_a_stopped_worker_hands_its_pages_back_and_a_restart_keeps_its_file(star
     assert len(feeds) == 2 and prices(item for feed in feeds for item in read_lines(feed)) == store.expected
 
 
-def test_a_page_that_keeps_killing_workers_is_set_aside(start_worker, serve, redis_server, name):
+def test_a_page_that_keeps_killing_workers_is_set_aside(start_worker, outlive, serve, redis_server, name):
     victims = []
 
     def poison(asked):
@@ -127,8 +140,9 @@ def test_a_page_that_keeps_killing_workers_is_set_aside(start_worker, serve, red
     # Two workers die of it here. The deaths before theirs are only written down, to save time.
     redis_server.client.hset(f"{name}:v1:job:{name}:deaths", Task(seeds[0], seeds[0]).id, MAX_DEATHS - 2)
     for _ in range(3):
-        victims.append(start_worker("one", seeds, settings={"EXTRACTOR_LEASE_SECONDS": 1}))
-        victims[-1].wait()
+        victims.append(start_worker("one", seeds))
+        if victims[-1].wait().status < 0:
+            outlive()
     last = victims[-1]
     assert [worker.status for worker in victims] == [-signal.SIGKILL] * 2 + [3]
     assert last.outcomes == {site.url("/poison"): "failed", site.url("/tea"): "extracted"}
@@ -136,13 +150,14 @@ def test_a_page_that_keeps_killing_workers_is_set_aside(start_worker, serve, red
     assert [task["url"] for task in read_lines(last.run / "todo.jsonl")] == [site.url("/poison")]
 
 
-def test_seeds_that_a_killed_worker_had_not_loaded_are_not_lost(start_worker, serve, redis_server, name):
+def test_seeds_that_a_killed_worker_had_not_loaded_are_not_lost(start_worker, outlive, serve, redis_server, name):
     site = serve({"*": shop.listing(7)})
     seeds = [site.url(f"/tea/{number}") for number in range(4000)]
-    loading = start_worker("a", seeds, max_pages=3, settings={"EXTRACTOR_LEASE_SECONDS": 1})
+    loading = start_worker("a", seeds, max_pages=3)
     wait_until(lambda: redis_server.client.hlen(f"{name}:v1:job:{name}:seeds"))
     loading.kill()
-    late = start_worker("b", seeds, max_pages=3, settings={"EXTRACTOR_LEASE_SECONDS": 1}).wait()
+    outlive()
+    late = start_worker("b", seeds, max_pages=3).wait()
     assert late.status == 3 and list(late.seeds) == seeds
     assert sorted(page["url"] for page in late.pages) == sorted(seeds)
     assert len(read_lines(late.run / "todo.jsonl")) == 3997
@@ -153,7 +168,7 @@ def test_a_short_outage_is_survived_and_a_long_one_ends_the_worker(start_worker,
     store.hold_after(patient=2, hasty=0)
     patient = start_worker("a", store.seeds, server=own_redis, settings=as_worker("patient"))
     wait_until(lambda: "patient" in store.waiting)
-    settings = as_worker("hasty", EXTRACTOR_REDIS_OUTAGE_SECONDS=0.5)
+    settings = as_worker("hasty", EXTRACTOR_REDIS_OUTAGE_SECONDS=2, EXTRACTOR_LEASE_SECONDS=3)
     hasty = start_worker("b", store.seeds, server=own_redis, settings=settings)
     wait_until(lambda: "hasty" in store.waiting)
     own_redis.stop()

@@ -47,6 +47,17 @@ def test_a_worker_whose_lease_was_taken_over_has_no_more_say(link):
     assert [(tally.pages, tally.items, tally.open) for tally in slow.tallies()] == [(1, 1, 0)] * 2
 
 
+def test_items_that_a_dead_worker_had_emitted_still_count_for_their_page(link):
+    dead, heir = RedisFrontier(link(EXTRACTOR_LEASE_SECONDS=1)), RedisFrontier(link())
+    dead.add(seeds(1), None)
+    task = dead.lease(())
+    assert all(dead.claim(task, key) for key in (1, 2, 3))
+    dead.keep([1, 2])
+    task = wait_until(lambda: heir.lease(()))
+    heir.release(task, 0)
+    assert task.items == heir.lease(()).items == 2
+
+
 def test_a_renewed_lease_stays_and_a_dropped_one_runs_out(link):
     holder, rival = RedisFrontier(link(EXTRACTOR_LEASE_SECONDS=1)), RedisFrontier(link())
     holder.add(seeds(2), None)
@@ -146,13 +157,13 @@ def test_tasks_are_json_under_versioned_keys_that_expire_once_the_job_is_over(li
 
 
 def test_one_worker_learns_at_a_time_however_long_it_takes(link):
-    stores = [RedisSiteStore(link(EXTRACTOR_LEASE_SECONDS=1)) for _ in range(2)]
+    stores = [RedisSiteStore(link(EXTRACTOR_LEASE_SECONDS=2)) for _ in range(2)]
 
     async def learn(store):
         async with store.lesson("a.example", "rules"):
             if store.load("a.example", "rules"):
                 return 0
-            await asyncio.sleep(1.3)
+            await asyncio.sleep(2.3)
             store.save("a.example", "rules", {"templates": ["é"]})
             return 1
 
@@ -199,4 +210,5 @@ def test_a_parcel_is_adopted_only_from_the_dead_and_never_read_in_part(link):
     assert wait_until(lambda: heir.adopt()[0]) == parcel
     assert [item["n"] for item in heir.items(parcel)] == list(range(250))
     owner.settle(parcel, delivered=True)
+    owner.pack(parcel, b'{"n": 250}\n')
     assert (list(heir.items(parcel)), heir.adopt()) == ([], (None, False))

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.crawls import wait_until
+from tests.support.servers import S3Server
 from tests.support.site import Reply
 
 
@@ -45,33 +46,31 @@ def test_gzipped_batches_with_a_login_in_the_uri_that_is_never_logged(crawl, sit
     assert "Stored" in written and s3.SECRET not in written and s3.KEY not in written
 
 
-@pytest.mark.parametrize(("wrong", "answer"), [("secret", "SignatureDoesNotMatch"), ("rights", "AccessDenied")])
-def test_a_destination_that_cannot_be_written_stops_the_crawl_before_any_request(crawl, site, s3, wrong, answer):
-    env = {"AWS_SECRET_ACCESS_KEY": "wrong"} if wrong == "secret" else {"AWS_ACCESS_KEY_ID": s3.READER}
-    done = crawl([site.url("/tea")], output=["-O", "s3://feeds/%(name)s.jsonl"], env=s3.env | env)
+@pytest.mark.parametrize(
+    ("bucket", "env", "problem"),
+    [
+        ("feeds", {"AWS_SECRET_ACCESS_KEY": "wrong"}, "S3 answered SignatureDoesNotMatch"),
+        ("feeds", {"AWS_ACCESS_KEY_ID": S3Server.READER}, "S3 answered AccessDenied"),
+        ("fedes", {}, "there is no bucket fedes"),
+    ],
+)
+def test_a_wrong_destination_stops_the_crawl_before_any_request(crawl, site, s3, bucket, env, problem):
+    done = crawl([site.url("/tea")], output=["-O", f"s3://{bucket}/%(name)s.jsonl"], env=s3.env | env)
     assert (done.status, site.log) == (1, [])
-    assert f"cannot write the feed s3://feeds/products.jsonl: S3 answered {answer}" in done.log
+    assert f"cannot write the feed s3://{bucket}/products.jsonl: {problem}" in done.log
     assert "Traceback" not in done.log
 
 
 def test_failed_uploads_are_kept_in_their_format_and_the_crawl_goes_on(crawl, serve, s3, name):
-    refusing = threading.Event()
+    def lose_the_bucket(asked):
+        s3.client.delete_bucket(Bucket=name)
+        return Reply("", type="text/plain")
 
-    def store(asked):
-        """S3's answer to the check, and its refusal of all that follows."""
-        if refusing.is_set():
-            return Reply("<Error><Code>AccessDenied</Code></Error>", 403, "application/xml")
-        refusing.set()
-        return Reply("<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>")
-
-    site, broken = serve({"/tea": shop.listing(21)}), serve({"*": store})
-    done = crawl(
-        [site.url("/tea")],
-        output=["-O", "s3://feeds/tea/%(batch_id)d.csv.gz"],
-        env=s3.env | {"AWS_ENDPOINT_URL": broken.origin},
-        settings={"FEED_EXPORT_BATCH_ITEM_COUNT": 7},
-    )
-    copies = sorted(done.state.glob("undelivered/*/feeds/tea/*"))
+    s3.client.create_bucket(Bucket=name)
+    site = serve({"/tea": shop.listing(21), "/robots.txt": lose_the_bucket})
+    output, settings = ["-O", f"s3://{name}/tea/%(batch_id)d.csv.gz"], {"FEED_EXPORT_BATCH_ITEM_COUNT": 7}
+    done = crawl([site.url("/tea")], output=output, env=s3.env, settings=settings)
+    copies = sorted(done.state.glob(f"undelivered/*/{name}/tea/*"))
     assert done.status == 1 and [copy.name for copy in copies] == ["1.csv.gz", "2.csv.gz", "3.csv.gz"]
     assert [len(gzip.decompress(copy.read_bytes()).splitlines()) for copy in copies] == [8, 8, 8]
     assert all(str(copy) in done.log for copy in copies) and "Traceback" not in done.log

@@ -1,5 +1,6 @@
 """A real Scrapyd that has this project only as an egg."""
 
+import gzip
 import json
 import threading
 from contextlib import suppress
@@ -114,13 +115,18 @@ def test_jobs_run_side_by_side_on_seeds_and_schemas_inline_by_url_and_by_path(sc
     assert not together.broken
 
 
-def test_a_profile_is_a_setting_and_the_job_id_can_name_a_feed(scrapyd, serve, redis_server, name, tmp_path):
+def test_a_profile_is_a_setting(scrapyd, serve, redis_server, name):
     site = serve({"/": shop.listing(14)})
-    feeds = json.dumps({f"{tmp_path}/%(_job)s.jsonl": {"format": "jsonl"}})
-    settings = ["EXTRACTOR_PROFILE=fast,distributed", f"REDIS_URL={redis_server.url}", f"FEEDS={feeds}"]
+    settings = ["EXTRACTOR_PROFILE=fast,distributed", f"REDIS_URL={redis_server.url}"]
     job = scrapyd.schedule("products", seeds=json.dumps([site.url()]), job=name, setting=settings).wait()
-    assert len(read_lines(tmp_path / f"{job.id}.jsonl")) == 14
+    assert job.prices == shop.expected(range(14))
     assert redis_server.client.llen(f"extractor:v1:job:{name}:pages") == 2
+
+
+def test_the_job_id_can_name_a_feed(crawl, serve, tmp_path):
+    site = serve({"/": shop.listing(14)})
+    assert crawl([site.url()], output=["-O", f"{tmp_path}/%(_job)s.jsonl.gz"], _job="4711").status == 0
+    assert len(gzip.decompress((tmp_path / "4711.jsonl.gz").read_bytes()).splitlines()) == 14
 
 
 def test_a_rendered_job_keeps_its_rules_and_cancelling_flushes_the_feed_and_ends_the_browser(scrapyd, serve):

@@ -82,7 +82,7 @@ class RedisServer(Server):
 
 
 class S3Server(Server):
-    """SeaweedFS, with a user who may write and one who may only read."""
+    """SeaweedFS, with a user who may write, one who may only read, and the one of `client`, who may do all."""
 
     KEY, SECRET = "WRITERKEY4711", "hush/s3+4711"
     READER = "READERKEY4711"
@@ -102,12 +102,13 @@ class S3Server(Server):
             "AWS_CONFIG_FILE": os.devnull,
             "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         }
-        keys = {"aws_access_key_id": self.KEY, "aws_secret_access_key": self.SECRET}
+        keys = {"aws_access_key_id": "ADMINKEY4711", "aws_secret_access_key": self.SECRET}
         config = Config(retries={"total_max_attempts": 1}, proxies={})
         self.client = boto3.client("s3", endpoint_url=self.url, region_name="us-east-1", config=config, **keys)
+        rights = {"ADMINKEY4711": ["Admin"], self.KEY: ["Read", "Write", "List"], self.READER: ["Read", "List"]}
         users = [
             {"name": key, "credentials": [{"accessKey": key, "secretKey": self.SECRET}], "actions": actions}
-            for key, actions in ((self.KEY, ["Admin", "Read", "Write", "List"]), (self.READER, ["Read", "List"]))
+            for key, actions in rights.items()
         ]
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "users.json").write_text(json.dumps({"identities": users}))

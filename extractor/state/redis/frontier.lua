@@ -113,7 +113,8 @@ local function lease_from(site)
     call('ZREM', queue, id)
     call('ZADD', 'leases', exact(now + lease_seconds), id)
     call('HSET', 'holders', id, lease)
-    return { lease, call('HGET', 'tasks', id), call('HGET', 'deaths', id) or '0', call('HGET', 'job', 'admitted') }
+    local deaths, kept = call('HGET', 'deaths', id) or '0', call('HGET', 'kept', id) or '0'
+    return { lease, call('HGET', 'tasks', id), deaths, kept, call('HGET', 'job', 'admitted') }
   end
 end
 
@@ -158,6 +159,7 @@ local function settle(lease, unkept)
   if id then
     end_lease(id)
     call('HDEL', 'deaths', id)
+    call('HDEL', 'kept', id)
   end
   return id, site
 end
@@ -223,9 +225,14 @@ function steps.claim(lease, key)
   return 1
 end
 
+-- `kept` counts a task's items until it is settled, so that those emitted before a death still count for it.
 function steps.keep()
   for at = FIRST, #ARGV do
-    call('SADD', 'emitted', ARGV[at])
+    local lease = call('HGET', 'claims', ARGV[at])
+    local id = lease and holds(lease)
+    if call('SADD', 'emitted', ARGV[at]) == 1 and id then
+      call('HINCRBY', 'kept', id, 1)
+    end
     call('HDEL', 'claims', ARGV[at])
   end
 end

@@ -59,13 +59,14 @@ class RedisFrontier(Frontier):
 
     def lease(self, busy: Collection[str]) -> Task | None:
         while leased := self.link.step("lease", *busy):
-            name, data, deaths, admitted = leased
+            name, data, deaths, kept, admitted = leased
             task, self._admitted = Task.load(data, int(deaths)), int(admitted)
+            task.items += int(kept)
             if task.id not in self._leases:
                 self._leases[task.id] = _Lease(name)
                 return task
             # This worker lost it while held up, and is still at that attempt, whose items may have been refused.
-            self.link.step("release", name, "", data, _ASK_AGAIN_SECONDS)
+            self.link.step("release", name, "", task.dump(), _ASK_AGAIN_SECONDS)
         return None
 
     def renew(self, tasks: Collection[Task]) -> None:

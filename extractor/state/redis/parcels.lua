@@ -6,6 +6,10 @@ function steps.reserve(place)
 end
 
 function steps.pack(parcel, label, block)
+  -- A worker that comes back late must not begin a delivered parcel anew: that rest could replace the whole.
+  if call('SISMEMBER', 'delivered', parcel) == 1 then
+    return
+  end
   if call('HSETNX', 'labels', parcel, label) == 1 then
     call('HSET', 'parcels', parcel, worker)
   end
@@ -13,6 +17,7 @@ function steps.pack(parcel, label, block)
 end
 
 function steps.delivered(parcel)
+  call('SADD', 'delivered', parcel)
   call('HDEL', 'parcels', parcel)
   call('HDEL', 'labels', parcel)
   call('UNLINK', 'parcel:' .. parcel)
