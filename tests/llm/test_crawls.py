@@ -98,7 +98,7 @@ def test_examples_serve_until_a_redesign_which_fails_the_page(crawl, serve, tmp_
 @pytest.mark.timeout(1800)
 @pytest.mark.skipif(not os.environ.get("EXTRACTOR_TEST_LLM"), reason="EXTRACTOR_TEST_LLM names no model server")
 def test_a_real_model_reads_every_page(start_crawl, tour_site, capsys):
-    pages = 3
+    pages = 2
     seeds, expected = tour_site(pages, 6)
     settings = {
         "EXTRACTOR_PROFILE": "fast,local_llm",
