@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ _TITLE_LENGTH = 20
 """A link this long reads like a title. A shorter one needs a heading, or more text in its record."""
 _LONGEST_TEASER = 600
 _GROUPS = 6
+_TELLING_TEXT = re.compile(r"[^\W\d_]|\d[./-]\d\d?[./-]\d")
+"""Words, or a date in figures; not the count beside a menu item."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -276,7 +279,7 @@ def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]
     teasers = []
     for record, own in zip(group, found, strict=True):
         unique = [link for link in own if sharers[links[link]] == 1]
-        texts = [text for node in record for text in node.itertext() if any(map(str.isalpha, text))]
+        texts = [text for node in record for text in node.itertext() if _TELLING_TEXT.search(text)]
         if unique and len(texts) > 1 and sum(node.tag == "p" for node in record) < 3:
             best = next((link for link in unique if _could_be_title(link)), unique[0])
             is_minor = not _is_heading_link(best) and any(_has_heading(node) for node in record)

@@ -56,4 +56,6 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
             items.append(model.model_validate(record.values, by_name=True))
         except ValidationError as error:
             rejects.append(error)
-    return Page(items, find_paging(document, reading).next_url, rejects)
+    # What is paged on one product's page is its reviews or its pictures, not a list of products.
+    is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.sure
+    return Page(items, None if is_one_product else find_paging(document, reading).next_url, rejects)

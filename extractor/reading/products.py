@@ -5,15 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 
 from extractor.reading.detail import Detail, examine
-from extractor.reading.detail.names import same_thing
+from extractor.reading.detail.entries import entry_before, is_name, leads_to_maker
+from extractor.reading.detail.names import link_away, same_thing
 from extractor.reading.detail.outline import outline_of
 from extractor.reading.detail.ownership import marked_products
 from extractor.reading.detail.phrases import is_one_of, says
 from extractor.reading.detail.scope import Scope
 from extractor.reading.detail.sources import Sources
-from extractor.reading.detail.verdict import PROSE_LENGTH, is_price_table, is_writing, prose_between
+from extractor.reading.detail.verdict import (
+    PROSE_LENGTH,
+    is_addressed_by_number,
+    is_price_table,
+    is_writing,
+    prose_between,
+)
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import read_listing
+from extractor.reading.paging.steps import place_of
 from extractor.reading.result import Reading
 from extractor.reading.structured import meta_tags
 from extractor.reading.urls import canonical, same_site
@@ -37,6 +45,8 @@ def read_products(document: Document) -> Reading:
     if _is_beyond_doubt(detail):
         return detail.read()
     listing = read_listing(document)
+    if _are_ways_to_buy(detail, listing):
+        return replace(detail.read(), sure=False)
     if detail.is_product and not (listing.records and _listing_wins(detail, listing)):
         return detail.read()
     if listing.records and _is_article(document, listing):
@@ -60,14 +70,42 @@ def _may_hold_products(detail: Detail) -> bool:
 def _is_beyond_doubt(detail: Detail) -> bool:
     """Whether no grid could change the verdict, so that none need be looked for."""
     sources, scope = detail.sources, detail.sources.scope
-    if scope is None or not (detail.is_certain and _is_titled(detail)) or _is_featured(scope, sources):
+    if scope is None or not detail.is_product or _is_featured(scope, sources):
         return False
-    box = _buy_box(detail)
+    if is_addressed_by_number(sources):
+        return True
+    if not (detail.is_certain and scope.title.names_page(scope.document)):
+        return False
+    box, is_marked = _buy_box(detail), _has_one_offer(sources)
+    if is_marked and (box or not scope.loose_cards):
+        return True
+    if scope.title.node.tag != "h1":
+        return False
     if box and sources.markup.values.keys() & _NUMBERS:
         return True
+    if _may_be_lone_entry(scope, sources):
+        return False
     # Several prices may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
     return bool(box) and (is_single or (len(box) > 1 and bool(sources.controls) and not is_price_table(sources)))
+
+
+def _has_one_offer(sources: Sources) -> bool:
+    """Markup with an exact price. That of a category has a range, or an offer for each of its cards."""
+    offers = [offer for entity in sources.entities for offer in entity.children("offers")]
+    prices = {variant.values.get("price") for variant in sources.variants} - {None}
+    return len(prices) == 1 and bool(offers) and not any(offer.is_a("AggregateOffer") for offer in offers)
+
+
+def _may_be_lone_entry(scope: Scope, sources: Sources) -> bool:
+    """Whether the price may be that of a list's only entry: on a later page, or in a row with a link of its own."""
+    if sources.shown is None:
+        return False
+    title, place = scope.outline.spans[scope.title.node], scope.place(sources.shown.price)
+    entry = entry_before(place, title, scope.outline, scope.document)
+    row = None if entry is None else next(entry.link.iterancestors("tr", "li"), None)
+    is_in_row = row is not None and place in scope.outline.span(row) and not scope.holds_title(row)
+    return is_in_row or place_of(scope.document.url).is_inside
 
 
 def _buy_box(detail: Detail) -> list[Node]:
@@ -106,11 +144,31 @@ def _is_article(document: Document, listing: Reading) -> bool:
     return around + is_called_one * prose_between(document, first, last) > PROSE_LENGTH * (1 if is_called_one else 3)
 
 
+def _are_ways_to_buy(detail: Detail, listing: Reading) -> bool:
+    """Whether the rows are the sizes of the page's product, or its sellers: none leads to a product of this site."""
+    sources, records = detail.sources, listing.records
+    if not records or not _is_titled(detail) or ("price" not in sources.offer.values and sources.shown is None):
+        return False
+    links = (link for record in records for node in record.nodes for link in node.iter("a"))
+    if any(_leads_to_product(link, sources.document) for link in links):
+        return False
+    names = [record.values.get("name", "") for record in records]
+    are_sellers = bool(sources.entities) and all("url" in record.values for record in records)
+    return are_sellers or (bool(sources.controls) and all(name[:1].isdigit() and not is_name(name) for name in names))
+
+
+def _leads_to_product(link: Node, document: Document) -> bool:
+    url = link_away(link, document)
+    return url is not None and same_site(url, document.url) and not leads_to_maker(link)
+
+
 def _listing_wins(detail: Detail, listing: Reading) -> bool:
     """Both readers found something: is the grid the page's subject, or a strip beside its product?"""
     sources, scope, is_large = detail.sources, detail.sources.scope, len(listing.records) >= LARGE_GRID
     if scope is None:
         return len(listing.records) > 1 or not sources.entities
+    if len(listing.records) == 1 and not _names_another(listing.records[0].values.get("name", ""), sources):
+        return False
     cards = {node for record in listing.records for node in record.nodes}
     if not _outside(scope.title.node, cards):
         return len(listing.records) > 1 and not _is_titled(detail)
@@ -119,8 +177,24 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
     if (listing.sure or is_large) and _is_featured(scope, sources):
         return True
     if box := [node for node in _buy_box(detail) if _outside(node, cards)]:
-        return is_large and len(box) == 1 and not detail.is_certain
+        return is_large and len(box) == 1 and not detail.is_certain and not _is_priced_apart(sources, listing)
     return not _is_one_product(sources, cards, is_large=is_large)
+
+
+def _names_another(name: str, sources: Sources) -> bool:
+    """A buy box with a link to the brand or to the shipping terms looks like a card."""
+    brands = (claim.values.get("brand") for claim in (sources.markup, sources.labelled, sources.meta))
+    return is_name(name) and name not in brands
+
+
+def _is_priced_apart(sources: Sources, listing: Reading) -> bool:
+    """A price right at the title that is not the grid's lowest or highest, which a category may boast of."""
+    shown = sources.shown
+    if shown is None or not shown.is_clear or shown.is_range or shown.price.in_prose or not -1 <= shown.distance <= 1:
+        return False
+    prices = [record.values["price"] for record in listing.records if "price" in record.values]
+    is_inner = bool(prices) and min(prices) < shown.price.amount < max(prices)
+    return is_inner or any(statement.is_plain for statement in sources.statements)
 
 
 def _is_featured(scope: Scope, sources: Sources) -> bool:

@@ -73,7 +73,9 @@ def main_heading(document: Document) -> Node | None:
     if in_title:
         return max(in_title, key=lambda node: len(text_of(node)))
     lower = (node for node in islice(document.root.iter("h2", "h3"), 40) if node not in frame_of(document))
-    repeated = (node for node in lower if len(text := text_of(node)) > 8 and title.startswith(text.casefold()))
+    after_site = title.partition(" - ")[2] or None
+    texts = ((node, text_of(node).casefold()) for node in lower)
+    repeated = (node for node, text in texts if (len(text) > 8 and title.startswith(text)) or text == after_site)
     return own[0] if own else next(repeated, None)
 
 

@@ -100,7 +100,16 @@ def gone_reason(document: Document) -> str | None:
         if _says_gone(line, words.NOT_FOUND + words.WITHDRAWN) and not _is_about_the_phrase(document):
             return f'the page says "{line.strip()}"'
     opening = _opening(document)
-    return f'the page says "{opening}"' if _says_gone(opening, words.NOT_FOUND) else None
+    is_gone = _says_gone(opening, words.NOT_FOUND)
+    if not is_gone and _says_gone(opening, words.WITHDRAWN):
+        # With no heading of its own, the page no longer shows the item that it speaks of.
+        is_gone = all(_is_site_name(line, document) for line in (*headings, title) if line)
+    return f'the page says "{opening}"' if is_gone else None
+
+
+def _is_site_name(text: str, document: Document) -> bool:
+    links = (link for link in islice(document.root.iter("a"), 30) if link.get("href") == "/")
+    return any(_plain(text_of(link)) == text for link in links)
 
 
 def _says_gone(line: str, phrases: tuple[str, ...]) -> bool:
@@ -191,6 +200,8 @@ def _opening(document: Document) -> str:
     """The first line of the content after any "Oops!", unless it is the main heading."""
     for node in islice(_shown(document), 80):
         text = _plain(node.text or "") if node.tag in ("h1", "h2", "h3", "p", "div") else ""
+        if node.tag == "h1" and text and _is_site_name(text, document):
+            continue
         if len(text) > 2 and text.strip(" .!…") not in words.APOLOGIES:
             return text if node.tag != "h1" else ""
     return ""

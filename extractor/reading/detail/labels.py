@@ -20,6 +20,7 @@ MAX_LABELS = 100
 REACH_BEFORE = 25
 
 _CODE = re.compile(r"#?([^\W_](?:[\w./+-]*[^\W_])?(?: [A-Z\d][A-Z\d./-]*(?![\w:])){0,3})(?:$|[\s,;|)）\]】])")
+_SPACED_CODE = re.compile(r"[A-Z]{1,6} \d[\w./-]{1,20}")
 _PARTS = re.compile(r" [|·•/–] |[(（【〈《「\[]|[,;] ")
 _FILLER = " .:：#-–="
 
@@ -57,7 +58,7 @@ def _written_value(name: str, label: str, rest: str, position: int, pieces: list
     node = pieces[position].node
     if text := rest.lstrip(_FILLER).rstrip("〉》」"):
         has_colon = any(mark in label + rest[:3] for mark in ":：#")
-        is_number = (name in ("sku", "gtin") or (name == "loose_sku" and rest.startswith("."))) and any(
+        is_number = (name in ("sku", "gtin") or (name == "loose_sku" and _is_code_alone(rest))) and any(
             map(str.isdigit, text.partition(" ")[0])
         )
         return text if has_colon or is_number else "", node
@@ -66,6 +67,11 @@ def _written_value(name: str, label: str, rest: str, position: int, pieces: list
     text, holder = _beside(pieces, position)
     other = _labels().match(text)
     return "" if other and not text[other.end() :].strip(_FILLER) else text, holder
+
+
+def _is_code_alone(rest: str) -> bool:
+    """ "Cod. 2041" and "Code KT-2041" give a number; "Code SAVE10" and "Item 2041 of" do not."""
+    return rest.startswith(".") or re.fullmatch(r" [A-Z]{1,5}-\d[\w-]*", rest) is not None
 
 
 def _beside(pieces: list[Piece], position: int) -> tuple[str, Node | None]:
@@ -89,6 +95,8 @@ def _beside(pieces: list[Piece], position: int) -> tuple[str, Node | None]:
 
 
 def _sku(text: str) -> str | None:
+    if _SPACED_CODE.fullmatch(text):
+        return text
     found = _CODE.match(text)
     code = clean_sku(found[1]) if found else None
     is_code = code and (any(map(str.isdigit, code)) or (code == text and (code.isupper() or "-" in code)))

@@ -9,10 +9,12 @@ from decimal import Decimal
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_gtin, clean_sku
 from extractor.reading.detail.offers import add_price, offers_of
+from extractor.reading.detail.phrases import is_one_of
 from extractor.reading.document import Document
 from extractor.reading.structured import Entity, as_list, meta_tags, plain_text
-from extractor.reading.values.money import machine_amount
+from extractor.reading.values.money import machine_amount, parse_amount
 from extractor.reading.values.stock import availability_of
+from extractor.reading.words import products as words
 
 MAX_VARIANTS = 500
 
@@ -104,6 +106,8 @@ def open_graph_claim(document: Document) -> Claim:
     price, sale = tag("price:amount", "price"), tag("sale_price:amount")
     add_price(claim, "price", sale)
     add_price(claim, "price", price)
+    if is_one_of(tags.get("twitter:label1", ""), words.PRICE_LABELS) and "product" in tags.get("og:type", ""):
+        claim.add("price", parse_amount(raw := tags.get("twitter:data1", ""), document.language) or None, raw)
     add_price(claim, "regular_price", tag("original_price:amount", "price:standard_amount"))
     add_price(claim, "regular_price", price if sale and machine_amount(sale) else None)
     if re.fullmatch("[A-Za-z]{3}", currency := tag("price:currency", "sale_price:currency") or ""):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
+from extractor.reading.detail.entries import folder_of, is_name, leads_to_maker
 from extractor.reading.detail.names import link_away
 from extractor.reading.detail.outline import Outline, has_mark, is_choice, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import says
@@ -16,6 +17,7 @@ from extractor.reading.words import products as words
 
 MAX_CARD_PIECES = 45
 MAX_CARD_DEPTH = 9
+MAX_ROW_PIECES = 8
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _FRAME_TAGS = frozenset({"nav", "dialog"})
@@ -120,7 +122,8 @@ class Neighbours:
         beside = (one for one in (node.getnext(), node.getprevious()) if one is not None and one not in self._holders)
         twins = [one for one in beside if one in with_price and _shape(one) == _shape(node)]
         if target is None:
-            return self._is_tile(node) and any(map(self._is_tile, twins))
+            is_row = any(self._are_rows(node, twin) for twin in twins) or self._is_lone_row(node)
+            return is_row or (self._is_tile(node) and any(map(self._is_tile, twins)))
         if any(self._target(twin) not in (None, target) for twin in twins):
             return True
         links = [link for link in node.iter("a") if link_away(link, self.document) == target]
@@ -129,11 +132,32 @@ class Neighbours:
         is_named = any(len(self._longest(link)) >= 12 for link in links)
         return is_small and (has_heading or (is_named and any(link.find(".//img") is not None for link in links)))
 
+    def _are_rows(self, node: Node, twin: Node) -> bool:
+        """Built alike, and each with a link of its own, wherever in the block that is."""
+        if len(self.outline.span(twin)) > MAX_CARD_PIECES or [one.tag for one in node] != [one.tag for one in twin]:
+            return False
+        ours, theirs = (self._links(block) for block in (node, twin))
+        folders = {folder_of(url) for url in ours - theirs if same_site(url, self.document.url)}
+        return not folders.isdisjoint(map(folder_of, theirs - ours)) and any(map(is_name, self._texts(node)))
+
+    def _is_lone_row(self, node: Node) -> bool:
+        """A small block under a heading of its own, whose one link leads to a neighbour of this page's address."""
+        span, own = self.outline.span(node), folder_of(self.document.url)
+        if not own or not span.start > 0 or len(span) > MAX_ROW_PIECES:
+            return False
+        before = self.outline.pieces[span.start - 1].node
+        if before.tag not in _HEADINGS or before in self._holders:
+            return False
+        return [folder_of(url) for url in self._links(node)] == [own]
+
+    def _links(self, block: Node) -> set[str]:
+        return {url for link in block.iter("a") if (url := link_away(link, self.document)) and not leads_to_maker(link)}
+
     def _is_tile(self, node: Node) -> bool:
         """A card that a script makes clickable: a picture and a name, and no choice of this product's colour."""
         if node.find(".//img") is None or len(self.outline.span(node)) > MAX_CARD_PIECES:
             return False
-        is_named = any(map(_is_name, self._texts(node)))
+        is_named = any(map(is_name, self._texts(node)))
         return is_named and node.tag != "label" and not any(map(is_choice, lineage(node, 2)))
 
     def _target(self, node: Node) -> str | None:
@@ -146,7 +170,7 @@ class Neighbours:
                 names_it = span and span.start - start <= 2 and not says(self._longest(link), words.TERMS)
                 if names_it or link.find(".//img") is not None or (not span and node.find(".//img") is not None):
                     url = link_away(link, self.document)
-                    if url and same_site(url, self.document.url):
+                    if url and same_site(url, self.document.url) and not leads_to_maker(link):
                         self._targets[node] = url
                         break
         return self._targets[node]
@@ -157,10 +181,6 @@ class Neighbours:
     def _texts(self, node: Node) -> list[str]:
         span = self.outline.span(node)
         return [piece.text for piece in self.outline.pieces[span.start : span.stop]]
-
-
-def _is_name(text: str) -> bool:
-    return sum(map(str.isalpha, text)) > 5 and not says(text, words.TERMS) and not says(text, words.BUY)
 
 
 @lru_cache(maxsize=8192)

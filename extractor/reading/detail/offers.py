@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_gtin, clean_sku
@@ -48,7 +49,14 @@ def add_price(claim: Claim, name: str, raw: str | None, node: Node | None = None
     """Add a machine number, or the text of an element as its readers see it. Zero is a placeholder, not a price."""
     if raw:
         is_shown = node is not None and not node.get("content") and node.tag not in ("meta", "data", "input")
-        claim.add(name, (parse_amount(raw, language) if is_shown else machine_amount(raw)) or None, raw, node)
+        amount = parse_amount(raw, language) if is_shown else machine_amount(raw)
+        claim.add(name, _as_charged(amount) if amount else None, raw, node)
+
+
+def _as_charged(amount: Decimal) -> Decimal:
+    """Shops print what a float or a tax rate left them with: 79.989999."""
+    is_noisy = 1 <= amount < 10**12 and amount != round(amount, 4)
+    return round(amount, 2) if is_noisy else amount
 
 
 def _offer(offer: Entity, document: Document) -> Claim:

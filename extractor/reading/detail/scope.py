@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from extractor.reading import text
+from extractor.reading.detail.entries import entry_spans
 from extractor.reading.detail.neighbours import Neighbours
-from extractor.reading.detail.outline import Outline, Piece, outline_of, shown_text
+from extractor.reading.detail.outline import Outline, Piece, outline_of
 from extractor.reading.detail.title import Title, find_title
 from extractor.reading.document import Document, Node
 from extractor.reading.structured import Entity
 from extractor.reading.values.money import Price, prices_in
 
 LABEL_REACH = 4
+MAX_LINES_SKIPPED = 8
 
 _DIGIT = re.compile(r"\d")
 
@@ -38,6 +40,8 @@ class Scope:
     """Other products' cards outside any strip of recommendations: what a listing is made of."""
     visible: list[int]
     """The positions of the product's own visible pieces."""
+    places: dict[int, int]
+    """The position of each price, by its `id`."""
 
     def owns(self, node: Node) -> bool:
         """Whether an element is outside all foreign parts."""
@@ -63,10 +67,18 @@ class Scope:
 
     def distance(self, node: Node) -> int:
         """How many of the product's own visible pieces lie from the title to an element; negative before it."""
-        title, span = self.outline.spans[self.title.node], self.outline.span(node)
-        if span.start < title.start:
-            return bisect_left(self.visible, span.start) - bisect_left(self.visible, title.start)
-        return max(bisect_left(self.visible, span.start) - bisect_left(self.visible, title.stop), 0)
+        return self.distance_to(self.outline.span(node).start)
+
+    def distance_to(self, position: int) -> int:
+        """The same for a position."""
+        title = self.outline.spans[self.title.node]
+        if position < title.start:
+            return bisect_left(self.visible, position) - bisect_left(self.visible, title.start)
+        return max(bisect_left(self.visible, position) - bisect_left(self.visible, title.stop), 0)
+
+    def place(self, price: Price) -> int:
+        """The position of a price."""
+        return self.places.get(id(price), self.outline.span(price.node).start)
 
     def around(self, before: int, after: int) -> Iterator[tuple[int, Piece]]:
         """The product's own visible pieces after the title, nearest first, then those before it."""
@@ -79,9 +91,10 @@ class Scope:
 def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
     outline = document.memo(outline_of)
-    prices = prices_in(_near_digits(document.memo(shown_text)), document)
+    prices = prices_in(_near_digits(outline.shown), document)
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
-    title = find_title(document, names, sorted(outline.span(price.node).start for price in prices))
+    placed = list(_placed(prices, outline))
+    title = find_title(document, names, sorted(at for _, at in placed))
     if title is None:
         return None
     size = len(outline.pieces) + 1
@@ -89,13 +102,37 @@ def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     frame, strips = neighbours.named_parts()
     strips += neighbours.headed_strips()
     set_apart = _covered([*frame, *strips], size)
-    offered = (price for price in prices if price.role not in ("instalment", "shipping", "saving"))
-    loose = [price.node for price in offered if not set_apart[outline.span(price.node).start]]
-    cards = [outline.span(card) for card in neighbours.cards(loose)]
+    loose = [(price, at) for price, at in placed if not set_apart[at] and _may_be_offered(price)]
+    cards = [outline.span(card) for card in neighbours.cards([price.node for price, _ in loose])]
+    in_card = _covered(cards, size)
+    cards += entry_spans([one for one in loose if not in_card[one[1]]], outline.spans[title.node], outline, document)
     foreign, others = _covered([*frame, *strips, *cards], size), _covered([*strips, *cards], size)
-    own = [price for price in prices if not foreign[outline.span(price.node).start]]
+    own = [price for price, at in placed if not foreign[at]]
+    places = {id(price): at for price, at in placed}
     visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
-    return Scope(document, outline, title, foreign, others, own, len(cards), visible)
+    return Scope(document, outline, title, foreign, others, own, len(cards), visible, places)
+
+
+def _may_be_offered(price: Price) -> bool:
+    return price.role not in ("instalment", "shipping", "saving")
+
+
+def _placed(prices: list[Price], outline: Outline) -> Iterator[tuple[Price, int]]:
+    """Each price with its position. One element may hold many lines, with a price in each."""
+    lines: dict[Node, list[int]] = {price.node: [] for price in prices}
+    for position, piece in enumerate(outline.pieces):
+        if piece.node in lines and _DIGIT.search(piece.text):
+            lines[piece.node].append(position)
+    last = 0
+    for price in prices:
+        own, digits = lines[price.node], "".join(_DIGIT.findall(price.raw))
+        start = bisect_left(own, last)
+        ahead = own[start : start + MAX_LINES_SKIPPED]
+        found = [at for at in ahead if digits in "".join(_DIGIT.findall(outline.pieces[at].text))]
+        last = found[0] if found else outline.span(price.node).start
+        yield price, last
+        # The next line may well have the same price.
+        last += bool(found) and outline.pieces[last].text.endswith(price.raw)
 
 
 def _near_digits(pieces: list[text.Piece]) -> list[text.Piece]:

@@ -29,6 +29,7 @@ _PHRASES = Phrases(STOCK)
 _CLAUSE_END = re.compile(r"[,.;!] | [-–—(]|[、。，（]")
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
 _STORE_MARK = mark_pattern("(?:delivery|shipping|store)-availability", "pick-?up", "collect", "in-store", "stores")
+_STOCK_CLASSES: dict[str, Availability] = {"instock": "InStock", "outofstock": "OutOfStock"}
 _BADGE_MARK = mark_pattern("badges?", "ribbon", "sticker", "notify", "notification", "tooltip")
 
 
@@ -50,13 +51,27 @@ def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
             continue
         if answer := _answered_label(position, scope):
             statements.append(answer)
+        elif not can_buy and _is_sold_badge(position, scope):
+            statements.append(Statement("OutOfStock", Evidence("page", piece.text, piece.node), is_plain=True))
         elif _state_of(piece.text, can_buy) and (statement := _statement(position, scope, can_buy)):
             statements.append(statement)
             if len(statements) == 1 and says(piece.text, words.CANNOT_BUY):
                 break  # What follows is where else to get it.
     statements += _on_inputs(scope)
+    statements += [] if can_buy else _on_icons(scope)
+    statements += _in_classes(scope)
     # Where a page holds every message and a script shows one, a working button tells which.
     return sorted(statements, key=lambda statement: can_buy and statement.state == "OutOfStock")
+
+
+def _is_sold_badge(position: int, scope: Scope) -> bool:
+    """ "Sold" on its own by the title; not "12 sold", "Sold: 12" or "Sold by"."""
+    pieces = scope.outline.pieces
+    piece = pieces[position]
+    if not is_one_of(piece.text, words.SOLD) or piece.text[-1] in ":：" or abs(scope.distance_to(position)) > 4:
+        return False
+    is_counted = any(one.text.rstrip("+").isdecimal() for one in pieces[max(position - 1, 0) : position + 2])
+    return piece.text[0] == piece.text[0].upper() and not is_counted and len(scope.outline.span(piece.node)) == 1
 
 
 def _answered_label(position: int, scope: Scope) -> Statement | None:
@@ -84,6 +99,24 @@ def _on_inputs(scope: Scope) -> Iterator[Statement]:
                 yield Statement(state, Evidence("page", text, node), is_plain=True)
 
 
+def _on_icons(scope: Scope) -> Iterator[Statement]:
+    """Older shops say it with a picture."""
+    for node in scope.document.root.iter("img"):
+        text = node.get("alt", "")
+        if 0 < len(text) < 25 and (state := availability_of(text)) and not _other_words(text) and scope.owns(node):
+            is_near = node in scope.outline.spans and -2 <= scope.distance(node) <= REACH_AFTER // 3
+            if is_near and not is_hidden(node, scope.document) and not any(map(is_choice, lineage(node, 4))):
+                yield Statement(state, Evidence("page", text, node), is_plain=False)
+
+
+def _in_classes(scope: Scope) -> Iterator[Statement]:
+    """WooCommerce gives the product's element a class for its stock, whatever the theme shows."""
+    for node in scope.title.node.iterancestors():
+        names = node.get("class", "").split()
+        for name in _STOCK_CLASSES.keys() & names if "type-product" in names else ():
+            yield Statement(_STOCK_CLASSES[name], Evidence("page", name, node), is_plain=False)
+
+
 def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     piece = scope.outline.pieces[position]
     above = [one for one in lineage(piece.node, 4) if len(scope.outline.span(one)) < 30 and not scope.holds_title(one)]
@@ -93,7 +126,9 @@ def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     if not state or _is_about_something_else(above, is_labelled=is_labelled):
         return None
     is_doubted = can_buy and state != "InStock"
-    if is_doubted and _may_be_idle_badge(above, scope):
+    if is_doubted and position and says(scope.outline.pieces[position - 1].text[:40], words.BRANCHES):
+        return None
+    if is_doubted and (_may_be_idle_badge(above, scope) or _is_in_named_button(above, scope)):
         return None
     others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
     allowed = 2 * MAX_OTHER_WORDS if is_labelled else 0 if is_doubted and state == "OutOfStock" else MAX_OTHER_WORDS
@@ -102,6 +137,11 @@ def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     if others > allowed or not (is_labelled or is_near):
         return None
     return Statement(state, Evidence("page", text, piece.node), is_plain=is_labelled or not others)
+
+
+def _is_in_named_button(above: list[Node], scope: Scope) -> bool:
+    """The button for one size: "M, sold out"."""
+    return any(node.tag == "button" and len(scope.outline.span(node)) > 1 for node in above[:2])
 
 
 def _may_be_idle_badge(above: list[Node], scope: Scope) -> bool:

@@ -74,7 +74,7 @@ def _candidates(root: Node, outline: Outline, claims: list[str]) -> list[Node]:
     repeats = (
         piece.node
         for piece in outline.pieces
-        if not piece.hidden and ((len(piece.text) > 3 and piece.text.lower() in lowered) or _is_named_title(piece.node))
+        if not piece.hidden and (_is_repeat(piece.text, lowered) or _is_named_title(piece.node))
     )
     others = (node for node in repeats if not any(one.tag in _HEADINGS for one in lineage(node, 3)))
     found = {
@@ -84,6 +84,11 @@ def _candidates(root: Node, outline: Outline, claims: list[str]) -> list[Node]:
         if 0 < len(outline.spans.get(node, ())) <= 12
     }
     return sorted(found, key=lambda node: outline.spans[node].start)
+
+
+def _is_repeat(text: str, claims: str) -> bool:
+    """Two Chinese characters make a name; two letters do not."""
+    return len(text) > (3 if text < "\u3040" else 1) and text.lower() in claims
 
 
 def _is_named_title(node: Node) -> bool:

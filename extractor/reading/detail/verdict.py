@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extractor.reading.detail.names import page_key
 from extractor.reading.detail.outline import outline_of
 from extractor.reading.detail.phrases import is_one_of
 from extractor.reading.detail.price import asks_for_quote
@@ -47,6 +48,7 @@ def signals(sources: Sources) -> dict[str, float]:
         "a buy button": (1.5, bool(sources.controls)),
         "an article number": (1.5, has_number),
         "a number that is also in the address": (1.5, not has_number and _number_in_address(sources)),
+        "the article number is in the address": (1.0, is_addressed_by_number(sources)),
         "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
         "a word on stock": (1.0, bool(sources.statements)),
         "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
@@ -54,6 +56,7 @@ def signals(sources: Sources) -> dict[str, float]:
             -3.0,
             bool(scope and is_one_of(scope.title.text, _NOT_PRODUCTS)),
         ),
+        "a page on delivery": (-1.5, bool(scope and not sources.controls and _is_on_delivery(scope.title.text))),
         "an article that marks up what it reviews": (-2.5, is_marked and not is_for_sale and is_writing(document)),
         "several offers with a button each": (-2.0, not (is_marked or has_number) and is_price_table(sources)),
         "prose comes before any price": (-1.5, _opens_with_prose(sources)),
@@ -61,10 +64,20 @@ def signals(sources: Sources) -> dict[str, float]:
     return {name: weight for name, (weight, holds) in weighed.items() if holds}
 
 
+def _is_on_delivery(title: str) -> bool:
+    return is_one_of(title.partition(" ")[0], words.DELIVERY)
+
+
 def _number_in_address(sources: Sources) -> bool:
     """Small ads have an ad number and a price, and none of a shop's other signs."""
     number = sources.labelled.values.get("loose_sku")
     return sources.shown is not None and number is not None and number in sources.document.url
+
+
+def is_addressed_by_number(sources: Sources) -> bool:
+    """Whether the article number that the page shows is a part of its address, which no listing's is."""
+    number = str(sources.labelled.values.get("sku", "")).lower()
+    return len(number) >= 6 and any(map(str.isdigit, number)) and number in page_key(sources.document.url)
 
 
 def is_writing(document: Document, *more_types: str) -> bool:

@@ -13,13 +13,14 @@ from extractor.reading.jobs.rows import read_rows
 from extractor.reading.prose import Line, content_lines, frame_of, lines_in, main_heading, text_of_title
 from extractor.reading.result import Evidence, Reading, Record
 from extractor.reading.structured import of_type
-from extractor.reading.text import text_of
-from extractor.reading.urls import same_site
+from extractor.reading.text import is_hidden, text_of
+from extractor.reading.urls import same_site, split, without_tracking
 from extractor.reading.words import jobs as words
 from extractor.reading.words.entries import ARTICLE_TYPES
 
 _ENOUGH_SIGNS = 3
 _TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
+_JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}\d{{3}}[^/]{{0,120}}/?$")
 
 
 def read_jobs(document: Document) -> Reading:
@@ -35,6 +36,8 @@ def read_jobs(document: Document) -> Reading:
     if len(marked) > 1 and not any(_has_own_page(record, document) for record in marked) and len(entries) < len(marked):
         return Reading("listing", marked, "structured")
     is_list = heading is None or _heads_a_list(text_of(heading))
+    if heading is not None and is_list and not entries:
+        entries = _numbered_jobs(document)
     rows = read_rows(document, alone=is_list)
     if (
         heading is not None
@@ -49,6 +52,15 @@ def read_jobs(document: Document) -> Reading:
     if rows and (is_about_jobs or has_job_facts):
         return Reading("listing", rows)
     return Reading("other", note="the page is neither a job posting nor a list of jobs")
+
+
+def _numbered_jobs(document: Document) -> list[str]:
+    """A board with one opening has no row of teasers, but the link to it has a job's address."""
+    frame = frame_of(document)
+    links = (link for link in document.root.iter("a") if link not in frame and not is_hidden(link, document))
+    urls = (url for link in links if (url := document.resolve(link.get("href"))) and same_site(url, document.url))
+    found = (url.partition("#")[0] for url in urls if _JOB_PATH.search(split(url)[2].lower()))
+    return [url for url in dict.fromkeys(map(without_tracking, found)) if not is_this_page(url, document)]
 
 
 def _has_job_facts(row: Record) -> bool:
@@ -141,7 +153,7 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
         + can_apply
         + terms
         + in_jobs
-        + bool(in_jobs and terms and "description" in record.values)
+        + bool((in_jobs or terms > 1) and terms and "description" in record.values)
     )
     if in_jobs:
         is_specific = bool(can_apply or labels or sections or terms)

@@ -56,7 +56,8 @@ def add_fact(record: Record, fact: Fact, document: Document, *, labelled: bool) 
         stamp = next((time.get("datetime", "") for time in node.iter("time") if text_of(time) in text), "")
         values = {name: day_of(stamp, document) or day_of(text, document)}
     elif len(text) <= _MAX_VALUE:
-        values = {name: text}
+        first, _, rest = text.partition(" ")
+        values = {name: (rest if name == "company" and first in words.AT else text).rstrip(" /|·•")}
     for key, value in values.items():
         if value and key not in record.values:
             record.values[key], record.evidence[key] = value, Evidence("page", text, node)
@@ -101,7 +102,7 @@ def _with_label(name: str, label: str, value: str) -> str:
 def _by_class(lines: list[Line]) -> Iterator[Fact]:
     nodes = (piece.node for line in lines if not line.is_prose for piece in line.pieces)
     for node in dict.fromkeys(one for inner in nodes for one in (inner, *islice(inner.iterancestors(), 1))):
-        tokens = set(marks_of(node).split())
+        tokens = {*marks_of(node).split(), *node.get("data-ui", "").split("-")}
         names = [name for name, known in words.CLASS_TOKENS.items() if tokens & known]
         if (
             len(names) != 1
@@ -145,7 +146,9 @@ def _is_company(text: str) -> bool:
 
 
 def _is_employment_type(text: str) -> bool:
-    return len(text) < 50 and all(part in words.EMPLOYMENT_TYPES for part in _TYPE_PARTS.split(text.lower()))
+    return len(text) < 50 and all(
+        part in words.EMPLOYMENT_TYPES for part in _TYPE_PARTS.split(text.lower().rstrip(" /"))
+    )
 
 
 def _is_bare_pay(text: str, document: Document) -> bool:

@@ -29,11 +29,13 @@ class _Syntax:
     scopes: tuple[str, ...]
     type: str
     property: str
+    spellings: tuple[str, ...]
+    """A page whose source has none of these need not be searched."""
 
 
 _SYNTAXES = (
-    _Syntax("microdata", ("itemscope", "itemtype"), "itemtype", "itemprop"),
-    _Syntax("rdfa", ("typeof",), "typeof", "property"),
+    _Syntax("microdata", ("itemscope", "itemtype"), "itemtype", "itemprop", ("itemtype", "itemType", "ITEMTYPE")),
+    _Syntax("rdfa", ("typeof",), "typeof", "property", ("typeof=", "typeOf=", "TYPEOF=", "typeof =")),
 )
 
 
@@ -46,14 +48,16 @@ class _Reader:
     def __init__(self, document: Document, syntax: _Syntax) -> None:
         self.document, self.syntax = document, syntax
         self.scopes: dict[Node, Entity] = {}
+        self.scope_nodes: set[Node] = set()
         self.depths: dict[Node, int] = {}
         self.owners: dict[Node, Node | None] = {}
 
     def read(self) -> list[Entity]:
-        names = (*self.syntax.scopes, self.syntax.property)
-        if not self.document.root.xpath(f"boolean(descendant-or-self::*/@{self.syntax.type})"):
+        names = {*self.syntax.scopes, self.syntax.property}
+        if not any(spelling in self.document.html for spelling in self.syntax.spellings):
             return []
-        nodes: list[Node] = self.document.root.xpath(f"descendant-or-self::*[@{' or @'.join(names)}]")
+        nodes = [node for node in self.document.root.iter() if not names.isdisjoint(node.keys())]
+        self.scope_nodes = {node for name in self.syntax.scopes for node in nodes if node.get(name) is not None}
         referrers = self._referrers(nodes)
         tops = []
         for node in nodes:
@@ -70,7 +74,7 @@ class _Reader:
         return tops
 
     def _is_scope(self, node: Node) -> bool:
-        return any(node.get(name) is not None for name in self.syntax.scopes)
+        return node in self.scope_nodes
 
     def _referrers(self, nodes: list[Node]) -> dict[str, Node]:
         """The scope that claims each id through `itemref`."""
@@ -86,7 +90,7 @@ class _Reader:
                 owner = self.owners[step]
                 break
             path.append(step)
-            claimant = referrers.get(step.get("id") or "")
+            claimant = referrers.get(step.get("id") or "") if referrers else None
             # Only a top-level scope may claim, which rules out cycles.
             if claimant is not None and claimant is not node and not claimant.get(self.syntax.property):
                 owner = claimant

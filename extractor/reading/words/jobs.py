@@ -11,24 +11,30 @@ LABELS = {
     "company": phrases("""
         company | company name | employer | organisation | organization | hiring organization | unternehmen | firma
         arbeitgeber | entreprise | société | employeur | empresa | azienda | bedrijf | werkgever | pracodawca | företag
+        společnost | zaměstnavatel | työnantaja | yritys | virksomhed | arbejdsgiver | arbeidsgiver | bedrift | şirket
+        işveren | cég | compañía | компанія | 企业 | 기업명
         arbetsgivare | компания | работодатель | 会社名 | 企業名 | 公司 | 公司名称 | 회사 | 회사명
     """),
     "location": phrases("""
         location | locations | job location | work location | city | office | based in | where | standort | ort
         arbeitsort | einsatzort | lieu | lieu de travail | localisation | ville | ubicación | localidad | lugar
         lugar de trabajo | sede | sede di lavoro | luogo | località | local | localização | locatie | standplaats
+        místo | místo výkonu práce | lokalita | sijainti | paikkakunta | arbejdssted | arbeidssted | arbetsort | konum
+        şehir | munkavégzés helye | ciudad | cidade | città | miasto | werklocatie | місто | место работы | 勤務場所
         plaats | lokalizacja | miejsce pracy | plats | sted | город | местоположение | 勤務地 | 工作地点 | 地点 | 근무지
     """),
     "date_posted": phrases("""
         posted | posted on | date posted | date | published | published on | posting date | datum | veröffentlicht
         veröffentlicht am | online seit | eingestellt am | publié le | publiée le | date de publication | publicado
         publicado el | publicada el | fecha | fecha de publicación | pubblicato il | data | data di pubblicazione
+        julkaistu | zveřejněno | oprettet | publisert | yayın tarihi | дата публикации | 公開日 | 发布时间 | 게시일
         publicado em | geplaatst | geplaatst op | opublikowano | publicerad | опубликовано | 掲載日 | 发布日期 | 등록일
     """),
     "employment_type": phrases("""
         employment type | job type | type | contract type | contract | employment | work type | anstellungsart
         anstellung | beschäftigungsart | vertragsart | arbeitszeit | type de contrat | contrat | tipo de contrato
         contrato | jornada | tipo di contratto | contratto | dienstverband | rodzaj umowy | wymiar pracy
+        työsuhde | ansættelsestype | ansettelsesform | typ úvazku | úvazek | çalışma şekli | 工作类型
         anställningsform | занятость | тип занятости | 雇用形態 | 工作性质 | 고용형태 | 근무형태
     """),
     "salary": phrases("""
@@ -36,6 +42,7 @@ LABELS = {
         hourly rate | day rate | compensation | remuneration | wage | gehalt | jahresgehalt | monatsgehalt | vergütung
         lohn | stundenlohn | verdienst | salaire | rémunération | salario | sueldo | remuneración | stipendio
         retribuzione | ral | salário | remuneração | salaris | wynagrodzenie | mzda | plat | lön | løn | lønn | palkka
+        maaş | ücret | fizetés | bér | salariu
         зарплата | заработная плата | оклад | 給与 | 給料 | 月給 | 年収 | 時給 | 薪资 | 薪酬 | 月薪 | 年薪 | 급여 | 연봉
     """),
 }
@@ -56,6 +63,8 @@ EMPLOYMENT_TYPES = phrases("""
     heltid | deltid | полная занятость | частичная занятость | 正社員 | 契約社員 | アルバイト | パート | 派遣社員 | 全职
     兼职 | 实习 | 정규직 | 계약직 | 인턴
 """)
+AT = phrases("at | bei | chez | presso | bij | hos | @")
+"""Between a title and its employer."""
 LEGAL_FORMS = word_set("gmbh ag kg se ltd limited plc inc llc corp sas sarl sa sl srl spa bv nv ab oy aps lda ltda ооо")
 REMOTE = phrases(
     "remote | fully remote | homeoffice | home office | télétravail | remoto | da remoto | zdalnie | удалённо"
@@ -65,6 +74,7 @@ REMOTE = phrases(
 PERIODS = {
     "hour": word_set("""
         hour hourly hr h ph stunde std stundenlohn stündlich heure horaire hora ora orario uur godz godzinę hod timme
+        timen timmen tunnissa hodinu saatlik
         tim час 時給 时薪 時薪 小时 시급
     """),
     "day": word_set("day daily tag tagessatz jour día dia giorno dag dzień день 日給 日薪 일급"),
@@ -74,10 +84,12 @@ PERIODS = {
     "month": word_set("""
         month monthly mo mth pcm pm monat monatlich mtl monatsgehalt mois mensuel mensuels mensuelle mes mensual
         mensuales mese mensile mensili mês mensal mensais maand mies miesiąc miesięcznie měsíc měsíčně månad mån måned
+        måneden månaden kuukaudessa aylık ayda havi hó lună
         kk месяц мес 月給 月収 月額 月薪 每月 /月 월급 월
     """),
     "year": word_set("""
         year yearly yr annum annual annually pa jahr jährlich jahresgehalt annuel annuels annuelle año anual anuales
+        året vuodessa yıllık yılda
         anno annuo annui annua ral ano anuais jaar rok rocznie ročně år год 年収 年俸 年薪 每年 /年 연봉
     """),
 }

@@ -44,7 +44,8 @@ GTIN_LABELS = phrases("""
 """)
 
 BRAND_LABELS = phrases("""
-    brand | brand name | manufacturer | marke | hersteller | marque | fabricant | marca | fabricante | produttore
+    brand | brand name | made by | maker | manufactured by
+    manufacturer | marke | hersteller | marque | fabricant | marca | fabricante | produttore
     marchio | merk | fabrikant | varumärke | märke | tillverkare | mærke | merke | varemerke | producent | produsent
     tuotemerkki | merkki | valmistaja | marka | značka | výrobce | výrobca | márka | gyártó | producător | proizvođač
     gamintojas | ražotājs | tootja | μάρκα | κατασκευαστής | бренд | марка | производитель | виробник | производител
@@ -54,10 +55,12 @@ BRAND_LABELS = phrases("""
 PRICE_LABELS = phrases("""
     price | our price | your price | sale price | preis | unser preis | prix | precio | precios | prezzo | preço
     prijs | pris | hinta | cena | ár | preț | pret | fiyat | τιμή | цена | ціна | 価格 | 販売価格 | 价格 | 價格 | 售价
+    kaina | hind | cijena | giá | harga | ราคา | السعر | מחיר | قیمت | стоимость
     售價 | 가격 | 판매가 | 판매가격
 """)
 
 STOCK_LABELS = phrases("""
+    current stock | stock level | in stock | quantity available | units in stock | bestand | existencias | 在庫数
     availability | stock | stock status | status | verfügbarkeit | lagerbestand | lieferstatus | disponibilité
     disponibilidad | disponibilità | disponibilidade | beschikbaarheid | voorraad | lagerstatus | saatavuus
     dostępność | dostupnost | dostupnosť | elérhetőség | disponibilitate | stok durumu | διαθεσιμότητα | наличие
@@ -85,7 +88,11 @@ BUY = phrases("""
     pievienot grozam | lisa ostukorvi | sepete ekle | στο καλάθι | в корзину | до кошика | у кошик | в кошик
     в количката | カートに入れる | カートに追加 | カートへ入れる | かごに入れる | カゴに入れる | 加入购物车
     加入購物車 | 立即购买 | 立即購買 | 我要購買 | 放入購物車 | 장바구니 담기 | 바로구매 | 바로 구매 | 구매하기
-    thêm vào giỏ
+    thêm vào giỏ | add to your basket | add to your bag | add to your cart | add to my cart | add to my basket
+    add item to cart | add to tote | in den korb | ajouter à mon panier | ajouter au sac | añadir a la bolsa
+    añadir a mi | agregar a la bolsa | nel carrello | ao carrinho | no carrinho | i indkøbskurv | i kurven | i korgen
+    i handlevogn | ostukorvi | 買い物かご | ショッピングカートに | 加入購物袋 | 加入购物袋 | 直接購買 | 立刻購買
+    장바구니에 | ใส่ตะกร้า | ใส่รถเข็น | ke keranjang | أضف إلى السلة | اضف الى السلة | הוסף לסל | افزودن به سبد
 """)
 BUY_ALONE = phrases("""
     buy | pre-order | preorder | pre-order now | kaufen | bestellen | vorbestellen | acheter | commander | comprar
@@ -95,6 +102,9 @@ BUY_ALONE = phrases("""
 """These count only as the whole text of a control."""
 
 OTHER_PRODUCTS = phrases("""
+    others also | people also | customers also | went on to buy | more to explore | best sellers
+    das passt dazu | andere kunden | otros clientes | veja também | bekijk ook | andra tittade | zobacz także
+    zobacz również | doporučujeme | katso myös | смотрите также | あわせて買いたい | 为你推荐 | 為你推薦
     related product | related item | you may also | you might also | you may like | you might like | you'll also
     you will also | also bought | also viewed | also like | also purchased | also considered | also looked | also love
     may be interested | might be interested | similar product | similar item | similar ads | recently viewed
@@ -135,6 +145,9 @@ NO_PRICE = phrases("""
 """)
 
 CANNOT_BUY = phrases("""
+    nicht zur verfügung | no longer for sale | no longer sold | listing has ended | listing was ended | item has sold
+    back in stock on | expected back | ad has expired | bidding has ended | auction has ended | deal has ended
+    email when | offer has expired | sale has ended
     notify me when | email me when | e-mail me when | tell me when | let me know when | cannot be purchased
     cannot be ordered | benachrichtigen, sobald | benachrichtigen, wenn | nicht bestellbar | prévenez-moi lorsque
     m'avertir du retour | avísame cuando | avvisami quando | avise-me quando | powiadom o dostępności
@@ -142,6 +155,31 @@ CANNOT_BUY = phrases("""
     повідомити про наявність | 再入荷お知らせ | 到货通知 | 貨到通知 | 재입고 알림
 """)
 """What stands in the place of the buy button when there is nothing to buy."""
+
+ADD_ONS = phrases("""
+    protect | extended warranty | add a warranty | insurance | accessor | add-on | optional extras | gift wrap
+    installation | garantieverlängerung | geräteschutz | zubehör | extension de garantie | accessoires | accesorios
+    garantía extendida | garantia estendida | akcesoria | příslušenství | аксессуары | 延長保証 | 加購
+""")
+"""Headings over what can be ordered with a product."""
+
+BRANCHES = phrases("""
+    collect | pickup | pick-up | pick up | in store | in-store | abholung | filiale | im markt | en magasin | retrait
+    en tienda | in negozio | in de winkel | i butik | самовывоз | 店舗
+""")
+"""Headings over what a branch has on its shelves."""
+
+TOTALS = phrases("""
+    total | subtotal | sub-total | total price | order total | cart total | summe | gesamt | gesamtsumme | zwischensumme
+    sous-total | totale | totaal | totalt | summa | razem | suma | celkem | toplam | итого
+    合計 | 小計 | 合计 | 합계
+""")
+
+SOLD = phrases("""
+    sold | verkauft | vendu | vendido | venduto | verkocht | såld | solgt | myyty | sprzedane | prodáno | продано
+    売約済み | 已售出 | 판매완료
+""")
+"""Whole texts that close a small ad."""
 
 # The words below are parts of class names and ids, which are English on most sites of any language.
 
@@ -168,10 +206,12 @@ REGULAR_PRICE_KEYS = phrases("""
 """)
 """Keys of embedded state, in lower case and without separators, best first."""
 
-TERMS = phrases("""
-    shipping | delivery | returns | financing | learn more | details | versand | liefer | mwst | livraison | envío
-    spedizione | verzend | frakt | dostaw | doprav | доставк | 送料 | 运费 | 배송
+DELIVERY = phrases("""
+    shipping | delivery | postage | versand | liefer | livraison | envío | spedizione | frete | portes | verzend
+    bezorg | frakt | fragt | toimitus | dostaw | doprav | szállítás | livrare | kargo | доставк
+    送料 | 运费 | 運費 | 배송
 """)
+TERMS = DELIVERY + phrases("returns | financing | learn more | details | mwst")
 """Links that stand beside a price without naming a product."""
 
 INFORMATION_PAGES = phrases("""
@@ -204,7 +244,8 @@ CART_PAGES = phrases("""
 
 STOCK_FILLERS = frozenset(
     phrases("""
-    sorry | this | item | product | is | currently | temporarily | now | online | status | availability | dieser
+    of | stock | sorry | this | item | product | is | currently | temporarily | now
+    online | status | availability | dieser
     artikel | ist | leider | zurzeit | derzeit | ce | produit | article | est | este | producto | está | questo
     prodotto | è | dit | produkt | товар
     """)

@@ -86,7 +86,7 @@ NOT_FOUND = phrases("""
     non esiste | não encontrad | não foi encontrad | não existe | niet gevonden | bestaat niet | niet vinden
     nie znaleziono | nie istnieje | nie została znaleziona | nenalezen | nebyla nalezena | neexistuje | nenájden
     hittades inte | kunde inte hittas | finns inte | ikke fundet | findes ikke | ikke funnet | finnes ikke
-    ei löytynyt
+    ei löytynyt | no encontramos | no hemos encontrado | no pudimos encontrar | não encontramos | ne trouvons pas
     ei löydy | nem található | nu a fost găsit | δεν βρέθηκε | bulunamadı | не найден | не существует | не знайдено
     見つかりません | 存在しません | 未找到 | 找不到 | 不存在 | 찾을 수 없 | 존재하지 않
 """)

@@ -1,0 +1,138 @@
+"""Job boards and postings in the manner of the common applicant systems, and bare ones in several languages."""
+
+import pytest
+
+from extractor.reading.document import Document
+from extractor.reading.jobs import read_jobs
+
+TITLES = ["Welder", "Senior Data Engineer", "Office Manager", "Chef", "Account Executive, Nordics"]
+TEXT = "<p>You will join a small team that builds and looks after the tools our customers rely on every single day.</p>"
+DUTIES = f"{TEXT}<h3>Requirements</h3><ul><li>Three years in the trade</li><li>A calm head</li></ul>"
+
+
+def read(body, path, lang="en", title="Acme"):
+    html = f"<html lang='{lang}'><title>{title}</title><body>{body}</body></html>"
+    return read_jobs(Document(html, "https://boards.example" + path))
+
+
+BOARDS = {
+    "greenhouse": "<section><h3>Team {n}</h3><div class='opening'><a href='/acme/jobs/40{n}'>{t}</a><br>"
+    "<span class='location'>Leeds</span></div></section>",
+    "greenhouse table": "<h3>Team {n}</h3><table><tr class='job-post'><td><a href='/acme/jobs/40{n}'><p>{t}</p>"
+    "<p>Leeds</p></a></td></tr></table>",
+    "lever": "<div class='posting'><div><a href='/acme/jobs/40{n}'>Apply</a></div>"
+    "<a href='/acme/jobs/40{n}'><h5>{t}</h5>"
+    "<div><span class='location'>Leeds</span><span class='commitment'>Full-time</span></div></a></div>",
+    "workable": "<li role='listitem'><a aria-labelledby='j{n}' href='/acme/jobs/40{n}'></a><h3 id='j{n}'>{t}</h3>"
+    "<span>Leeds</span><span>Full time</span></li>",
+    "links": "<a href='/acme/jobs/40{n}'>{t}</a> (Leeds)<br>",
+    "employer first": "<div><a href='/company/c{n}'>Northern Fabrication Works {n}</a><h2>"
+    "<a href='/acme/jobs/40{n}'>{t}</a>"
+    "</h2><a href='/in/leeds'>Leeds</a><a href='/save?job={n}'>Save</a></div>",
+}
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize("style", BOARDS)
+def test_a_board_leads_to_its_postings(style, count):
+    rows = "".join(BOARDS[style].format(n=n, t=title) for n, title in enumerate(TITLES[:count]))
+    reading = read(f"<h1>Current openings at Acme</h1><div>{rows}</div><a href='/privacy'>Privacy Policy</a>", "/acme")
+    assert reading.entries == [f"https://boards.example/acme/jobs/40{n}" for n in range(count)]
+
+
+def pay(low, high, currency, period):
+    return {"salary_min": low, "salary_max": high, "salary_currency": currency, "salary_period": period}
+
+
+POSTINGS = {
+    "greenhouse": (
+        "en",
+        "<div id='header'><h1 class='app-title'>Welder</h1><span class='company-name'>at Acme</span>"
+        f"<div class='location'>Leeds, UK</div></div><div id='content'>{DUTIES}<p>The pay range for this role is "
+        "£30,000—£36,000 per year.</p></div><form><h2>Apply for this Job</h2><label>Location (City)</label><input>"
+        "<label>Phone</label><input></form>",
+        {"company": "Acme", "location": "Leeds, UK", **pay(30000, 36000, "GBP", "year")},
+    ),
+    "lever": (
+        "en",
+        "<div class='posting-headline'><h2>Welder</h2><div><div class='posting-category location'>Leeds /</div>"
+        "<div class='posting-category department'>Workshop /</div><div class='posting-category commitment'>Full-time /"
+        f"</div></div></div><a href='apply'>Apply for this job</a>{DUTIES}",
+        {"location": "Leeds", "employment_type": "Full-time"},
+    ),
+    "workable": (
+        "en",
+        "<h1 data-ui='job-title'>Welder</h1><span data-ui='job-type'>Full time</span><div data-ui='job-location'>"
+        f"Leeds, England</div><h2>Description</h2>{DUTIES}<a href='apply'>Apply for this job</a>",
+        {"location": "Leeds, England", "employment_type": "Full time"},
+    ),
+    "one line of facts": (
+        "en-GB",
+        f"<h1>Welder</h1><p>Acme Ltd · Leeds · Full-time · £15.50 an hour</p><p>Posted 3 March 2025</p>{TEXT}",
+        {"company": "Acme Ltd", "date_posted": "2025-03-03", **pay(15.5, 15.5, "GBP", "hour")},
+    ),
+    "de": (
+        "de",
+        "<h1>Welder</h1><ul><li>Arbeitgeber: Acme</li><li>Einsatzort: Köln</li><li>Gehalt: 3.200 – 3.800 € brutto/Monat"
+        f"</li><li>Veröffentlicht: 03.04.2025</li></ul>{TEXT}",
+        {"company": "Acme", "location": "Köln", "date_posted": "2025-04-03", **pay(3200, 3800, "EUR", "month")},
+    ),
+    "fr": (
+        "fr",
+        "<h1>Welder</h1><dl><dt>Entreprise</dt><dd>Acme</dd><dt>Lieu</dt><dd>Lyon</dd><dt>Salaire</dt><dd>Entre "
+        f"32 000 € et 38 000 € par an</dd></dl><p>Publiée le 3 avril 2025</p>{TEXT}",
+        {"location": "Lyon", "date_posted": "2025-04-03", **pay(32000, 38000, "EUR", "year")},
+    ),
+    "nl": (
+        "nl",
+        "<h1>Welder</h1><p>Werkgever: Acme<br>Plaats: Utrecht<br>Salaris: € 2.800,- tot € 3.400,- per maand</p>" + TEXT,
+        {"location": "Utrecht", **pay(2800, 3400, "EUR", "month")},
+    ),
+    "pl": (
+        "pl",
+        "<h1>Welder</h1><p>Firma: Acme</p><p>Lokalizacja: Łódź</p><p>Wynagrodzenie: 7 000–9 000 zł brutto / mies.</p>"
+        + TEXT,
+        {"location": "Łódź", **pay(7000, 9000, "PLN", "month")},
+    ),
+    "cs": (
+        "cs",
+        "<h1>Welder</h1><p>Společnost: Acme</p><p>Místo výkonu práce: Brno</p><p>Mzda: 40 000 – 50 000 Kč měsíčně</p>"
+        + TEXT,
+        {"company": "Acme", "location": "Brno", **pay(40000, 50000, "CZK", "month")},
+    ),
+    "fi": (
+        "fi",
+        "<h1>Welder</h1><p>Työnantaja: Acme</p><p>Sijainti: Turku</p><p>Palkka: 3 000–3 500 €/kk</p>" + TEXT,
+        {"company": "Acme", "location": "Turku", **pay(3000, 3500, "EUR", "month")},
+    ),
+    "da": (
+        "da",
+        "<h1>Welder</h1><p>Virksomhed: Acme</p><p>Arbejdssted: Århus</p><p>Løn: 32.000 kr. om måneden</p>" + TEXT,
+        {"company": "Acme", "location": "Århus", **pay(32000, 32000, "DKK", "month")},
+    ),
+    "tr": (
+        "tr",
+        "<h1>Welder</h1><p>Şirket: Acme</p><p>Konum: İzmir</p><p>Maaş: aylık 30.000 - 40.000 TL</p>" + TEXT,
+        {"company": "Acme", "location": "İzmir", **pay(30000, 40000, "TRY", "month")},
+    ),
+    "ru": (
+        "ru",
+        "<h1>Welder</h1><p>от 80 000 до 120 000 ₽ в месяц</p><p>Компания: Acme</p><p>Город: Казань</p>" + TEXT,
+        {"location": "Казань", **pay(80000, 120000, "RUB", "month")},
+    ),
+    "ja": (
+        "ja",
+        "<h1>Welder</h1><table><tr><th>勤務地</th><td>大阪市</td></tr><tr><th>給与</th><td>月給25万円～35万円</td></tr>"
+        "<tr><th>雇用形態</th><td>正社員</td></tr></table>" + TEXT,
+        {"location": "大阪市", **pay(250000, 350000, "JPY", "month")},
+    ),
+}
+
+
+@pytest.mark.parametrize("path", ["/jobs/401", "/acme/7f3a9c"])
+@pytest.mark.parametrize("style", POSTINGS)
+def test_a_posting(style, path):
+    lang, body, wanted = POSTINGS[style]
+    (record,) = read(body, path, lang, "Acme - Welder").records
+    values = record.values | {"date_posted": str(record.values.get("date_posted"))}
+    assert {name: values.get(name) for name in ("title", *wanted)} == {"title": "Welder", **wanted}
