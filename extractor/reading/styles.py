@@ -17,10 +17,11 @@ MAX_ANCESTORS = 25
 
 # Shopify themes write every state of a price and let a linked sheet, which we never fetch, show one.
 _PLATFORM_CSS = """
-.price .price__sale, .price__badge--sold-out, .price__badge-sold-out {display:none}
-.price.price--on-sale .price__sale, .price--sold-out .price__badge--sold-out,
-.price--sold-out .price__badge-sold-out {display:block}
+.price__badge--sold-out, .price__badge-sold-out {display:none}
+.price--sold-out .price__badge--sold-out, .price--sold-out .price__badge-sold-out {display:block}
 """
+# Only the themes that call their amounts "price-item". In others, "price__sale" is written only to be shown.
+_SALE_BLOCK_CSS = ".price .price__sale {display:none} .price.price--on-sale .price__sale {display:block}"
 
 _DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*([a-z-]+)")
 _VISIBILITY = re.compile(r"(?<![\w-])visibility\s*:\s*([a-z]+)")
@@ -118,6 +119,7 @@ def declared(style: str) -> tuple[bool | None, bool | None]:
 
 def _read_styles(document: Document) -> Styles:
     sheets = [_PLATFORM_CSS] if "price__" in document.html else []
+    sheets += [_SALE_BLOCK_CSS] if sheets and "price-item" in document.html else []
     for node in document.root.iter("style"):
         inert = next(node.iterancestors("noscript", "template"), None) is not None
         if node.text and not inert and _applies("@media " + node.get("media", "all")):

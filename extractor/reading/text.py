@@ -24,10 +24,11 @@ _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 
 _HIDING_CLASSES = word_set(
     """hidden hide d-none is-hidden u-hidden invisible ng-hide aok-hidden uk-hidden tw-hidden w-condition-invisible
-    w-hidden-main"""
+    displaynone display-none unvisible w-hidden-main"""
 )
 _SHOWN_ON_DESKTOP = re.compile(
-    r"(?:sm|md|lg|xl|tablet|desktop):(?:tw-)?(?:block|flex|grid|inline|table|contents)|d-(?:sm|md|lg|xl)-(?!none)"
+    r"(?:xs|sm|md|lg|xl|tablet|laptop|desktop|min-\[\d{3}px\]):(?:tw-)?(?:block|flex|grid|inline|table|contents)"
+    r"|d-(?:sm|md|lg|xl)-(?!none)"
 )
 _HIDDEN_ON_DESKTOP = re.compile(
     r"(?:md|lg|xl):(?:tw-)?hidden|d-(?:md|lg|xl)-none|hidden-lg|visible-xs|(?:medium|large)-up--?hide"

@@ -65,6 +65,12 @@ CARDS = {
     "a round sum before the price": "{picture}{link}<p>Gift wrap ${n}</p><p>{price}</p>",
     "one fee in every card": "{picture}{link}<p>Courier $4.90</p><p>Buy <b>{price}</b></p>",
     "a subscription": "{picture}{link}<p><b>{price}</b> <b>{less}</b> <i>with subscription</i></p>",
+    "a subscription under its price": "{picture}{link}<div><p>{less}</p><p>Subscription</p></div><p>{price}</p>",
+    "nothing but a subscription": '{picture}{link}<p><b>{price}</b> <i class="subscription-details">/ month</i></p>',
+    "the price of one can": "{picture}{link}<p>{less}/can</p><p>{price}</p>",
+    "cheaper variants": "{picture}{link}<p>Varianten ab <b>{less}</b></p><p>{price}</p>",
+    "a sale block that is shown": '{picture}{link}<p class="price"><b class="price__sale">{price}</b></p>',
+    "shown from a width on": '{picture}<div class="hidden min-[768px]:flex">{link}<b>{price}</b></div>',
     "a size before the sign": "{picture}{link}<p>Size S</p><p>{price}</p>",
     "a dash before the price": "{link} — <b>{price}</b>",
     "states kept for a script": '{picture}{link}<p class="price__min--hidden">{less}</p><p>{price}</p>',
@@ -164,10 +170,26 @@ def test_a_cloak_hides_nothing():
     assert_all_read(read(main, "[data-ng-cloak]{display:none}"))
 
 
-def test_a_table_made_of_roles():
+@pytest.mark.parametrize(
+    "prices", ["<p>Our price: {more}</p><p>Sale price: {price}</p>", "<p><b>{more}</b> <b>{price}/box</b></p>"]
+)
+def test_a_labelled_price_can_be_marked_down(prices):
+    values = read(grid("{picture}{link}" + prices))
+    assert_all_read(values)
+    assert column(values, "regular_price") == [price + 7 for price in PRICES]
+
+
+def test_a_decimal_mark_for_screen_readers():
+    values = read(grid('{picture}{link}<p><b>$</b><b>{n}</b><b class="sr-only">.</b><b>25</b></p>'))
+    assert values[0]["price"] == Decimal("2.25")
+
+
+@pytest.mark.parametrize("roles", [True, False])
+def test_a_table_made_of_other_elements(roles):
     head = '<div role="row"><b>Part</b><b>Product</b><b>Freight</b><b>Normal price</b><b>Each</b></div>'
     rows = cards("<i>K-{n}</i><i>{link}</i><i>{less}</i><i>{more}</i><i>{price}</i>", '<div role="row">{}</div>')
-    values = read(f'<div role="table">{head}{"".join(rows)}</div>')
+    table = f'<div role="table">{head}{"".join(rows)}</div>'
+    values = read(table if roles else table.replace("role=", "class="))
     assert_all_read(values)
     assert (values[0]["sku"], values[0]["regular_price"]) == ("K-2", PRICES[0] + 7)
 
@@ -190,6 +212,9 @@ def test_a_table_made_of_roles():
         ("<p>1 074 hodnocení</p>", "rating", None),
         ('<i>4.3 out of 5 stars</i><a href="#r">1,250</a>', "review_count", 1250),
         ("<p>Рейтинг: 4,1 з 5, відгуків: 17</p>", "review_count", 17),
+        ("<p>별점 4.8점</p>", "rating", 4.8),
+        ("<p>Hodnocení 4,1 z 5 (28×)</p>", "review_count", 28),
+        ("<i>statt 99.90</i>", "regular_price", Decimal("99.90")),
         ("<p>Item #AB-12</p>", "sku", "AB-12"),
     ],
 )

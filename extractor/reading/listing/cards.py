@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extractor.reading.document import Document, Node
-from extractor.reading.listing.labels import FIELD_WORDS, card_stock, card_word, is_product_link, is_row
+from extractor.reading.listing.labels import FIELD_WORDS, card_stock, card_word, is_product_link
 from extractor.reading.listing.names import Text, choose_names, in_full, texts_of
 from extractor.reading.listing.prices import label_by_place, own_prices
 from extractor.reading.listing.shapes import Run
@@ -75,7 +75,7 @@ def read_cards(runs: Sequence[Run], document: Document) -> list[Card]:
 
 def _start(run: Run, document: Document, tables: Tables) -> Card:
     pieces = pieces_of(run, document)
-    cells = tables.cells_of(run[0]) if is_row(run[0]) and len(run) == 1 else []
+    cells = tables.cells_of(run[0]) if len(run) == 1 else []
     record = Record({}, nodes=list(run))
     prices = read_cells(cells, record, document) if cells else None
     prices = prices_in(pieces, document) if prices is None else prices

@@ -17,6 +17,7 @@ from extractor.reading.words.values import STOCK
 
 MAX_LABEL = 60
 MAX_COLUMNS = 60
+MAX_DRAWN_COLUMNS = 12
 
 _CARD_WORDS = Phrases(CARD_WORDS | STOCK)
 _CARD_STOCK = Phrases(CARD_STOCK)
@@ -85,6 +86,17 @@ def columns_of(table: Node) -> list[Column]:
             columns = [column for cell in row for column in [_column(text_of(cell))] * span_of(cell)]
             named = sum(column.field is not None for column in columns)
             if named > 1 or (named and all(cell.tag == "th" for cell in row)):
+                return columns
+    return []
+
+
+def columns_over(parent: Node) -> list[Column]:
+    """The columns of a table drawn with plain elements, from the line of headings over the children of `parent`."""
+    for row in (parent[0], parent.getprevious()):
+        if row is not None and 2 < len(row) <= MAX_DRAWN_COLUMNS and not any(len(cell) > 1 for cell in row):
+            texts = [text_of(cell) for cell in row]
+            columns = [] if re.search(r"\d", "".join(texts)) else list(map(_column, texts))
+            if {"price", "name"} <= {column.field for column in columns}:
                 return columns
     return []
 

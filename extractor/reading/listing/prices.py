@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, takewhile
 
@@ -30,6 +31,8 @@ Place = tuple[str, ...]
 
 def own_prices(prices: list[Price], run: Run) -> list[Price]:
     """`prices` without those of size buttons, badges and offers, for as long as a plain one is left."""
+    if prices and all(price.label in ("instalment", "struck") for price in prices) and _is_subscription(run):
+        return [replace(price, role="current") if price.label == "instalment" else price for price in prices]
     for is_aside in (_is_on_extra, _is_labelled_by_box, _is_round_offer):
         if not 1 < len(prices) <= MAX_PRICES:
             break
@@ -101,6 +104,11 @@ def _place(price: Price) -> Place:
 
 def _is_plain(price: Price) -> bool:
     return price.role == "current" and not price.in_prose
+
+
+def _is_subscription(run: Run) -> bool:
+    """Whether the card sells a subscription, so that a sum by the month is its price and not a way to pay."""
+    return any(" subscription " in marks_of(node) for root in run for node in root.iter("*"))
 
 
 def _up_from(start: Node, run: Run) -> Iterator[Node]:

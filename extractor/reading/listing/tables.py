@@ -5,7 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from extractor.reading.document import Document, Node
-from extractor.reading.listing.labels import Column, card_stock, columns_of, is_price_heading, is_row, span_of, table_of
+from extractor.reading.listing.labels import (
+    Column,
+    card_stock,
+    columns_of,
+    columns_over,
+    is_price_heading,
+    is_row,
+    span_of,
+    table_of,
+)
 from extractor.reading.result import Evidence, Record
 from extractor.reading.text import text_of
 from extractor.reading.values.money import Price, find_prices
@@ -24,15 +33,16 @@ class Tables:
         self._columns: dict[Node, list[Column]] = {}
 
     def is_heading_row(self, row: Node) -> bool:
-        cells = self.cells_of(row) if is_row(row) else []
+        cells = self.cells_of(row)
         return any(column.field == "price" and is_price_heading(cell) for column, cell in cells)
 
     def cells_of(self, row: Node) -> Cells:
         """The row's cells with their columns; empty if they do not line up with the headings."""
-        if (table := table_of(row)) is None:
+        real = table_of(row) if is_row(row) else None
+        if (table := row.getparent() if real is None else real) is None:
             return []
         if table not in self._columns:
-            self._columns[table] = columns_of(table)
+            self._columns[table] = columns_over(table) if real is None else columns_of(table)
         columns, cells, place = self._columns[table], [], 0
         for cell in row.iterchildren("td", "th") if row.tag == "tr" else row:
             if place >= len(columns):

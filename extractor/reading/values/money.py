@@ -23,6 +23,7 @@ Role = Literal["current", "regular", "unit", "instalment", "shipping", "saving",
 LABEL_REACH = 70
 MARK_LEVELS = 3
 PROSE_LETTERS = 14
+MAX_MARKDOWN = Decimal("1.9")
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("", "sale", "gross", "untaxed", "each"), "current"),
@@ -38,6 +39,7 @@ _OPEN_LABELS = ("", "gross", "each")
 _PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
 _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
 _LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
+_CENTS_END = re.compile(r"[.,]\d\d$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -104,7 +106,7 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
     """Whether a number with no sign fills an element that is struck through or called a price."""
     text = line.text
     if text[number.start - 1 : number.start] not in ("", SOFT, HARD):
-        return False
+        return any_signed and _is_old_price(number, line)
     if text[number.end : number.end + 1] not in ("", SOFT, HARD) or "%" in text[number.end : number.end + 2]:
         return False
     piece = line.pieces[line.index_at(number.start)]
@@ -118,13 +120,24 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
     return bool(PRICE_MARK.search(marks)) and not re.search("percent|count |qty|quantity|rating|filter|range", marks)
 
 
+def _is_old_price(number: Amount, line: PriceText) -> bool:
+    """Whether an element holds only a label and a sum with cents, as "statt 80.90" beside a price with a sign."""
+    index = line.index_at(number.start)
+    if number.end + 1 < line.start_of(index + 1) or not _CENTS_END.search(line.text, number.start, number.end):
+        return False
+    return label_before(line.text[line.start_of(index) : number.start][-LABEL_REACH:]) in ("was", "list")
+
+
 def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
     """Each amount as a price, labelled by the words around it."""
-    text, prices, floor = line.text, [], 0
+    prices: list[Price] = []
+    text, floor = line.text, 0
     for index, amount in enumerate(amounts):
         first, last = line.index_at(amount.start), line.index_at(amount.end - 1)
         ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(text)
         before = text[max(floor, amount.start - LABEL_REACH, _end_of_name(line, first)) : amount.start]
+        if index and HARD in before and _closes_box(line, first, prices[-1].node):
+            before = before[before.rindex(HARD) :]
         after, line_ends, _ = text[amount.end : min(ceiling, amount.end + LABEL_REACH)].partition(HARD)
         is_dash = index and before.strip(SOFT) == "-" and before != SOFT + "-"  # of a range, not a minus
         leading = label_before(before) if before and not is_dash and not _follows_separator(line, first) else None
@@ -145,6 +158,13 @@ def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
         in_prose = len(around) > 7 and _letters(around) > PROSE_LETTERS * (3 if label else 1)
         prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose, wording=around))
     return prices
+
+
+def _closes_box(line: PriceText, index: int, earlier: Node) -> bool:
+    """Whether the text before a piece is in one box with the `earlier` amount, and so speaks of that."""
+    piece = line.pieces[index]
+    box = _holder(earlier, line.pieces[index - 1].node)
+    return piece.new_line and _holder(box, piece.node) is not box
 
 
 def _follows_separator(line: PriceText, index: int) -> bool:
@@ -217,6 +237,8 @@ def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> 
         word = between.strip(f" {SOFT}{HARD}:").lower()
         if word in RANGE_WORDS and right.amount > left.amount and (right.label != "struck" or left.label == "struck"):
             right.label = "range"
+        elif _is_marked_down(left, right, between):
+            left.label = "higher"
         elif left.amount != right.amount and left.symbol == right.symbol and {left.label, right.label} <= {"", "sale"}:
             low, high = sorted((left, right), key=lambda price: price.amount)
             side_by_side = _ONLY_PUNCTUATION.fullmatch(between) and low.amount * 5 > high.amount
@@ -225,3 +247,12 @@ def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> 
                 continue
             if not high.label and (side_by_side or (low is right and (word in NEW_PRICE_WORDS or low.label))):
                 high.label = "higher"
+
+
+def _is_marked_down(left: Price, right: Price, between: str) -> bool:
+    """Whether the first of two labelled prices is the old one: "$10 $8/box", "Our price $10, Sale price $8"."""
+    if not right.amount < left.amount < right.amount * MAX_MARKDOWN or left.symbol != right.symbol:
+        return False
+    if left.label == right.label == "sale":
+        return _letters(left.wording) > 0 and _letters(right.wording) > 0 and left.wording != right.wording
+    return (left.label, right.label) == ("", "each") and not between.strip(" " + SOFT)

@@ -10,6 +10,7 @@ from extractor.reading.values.phrases import Phrases, tokens_of
 from extractor.reading.words.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILLERS
 
 _BEFORE, _AFTER = Phrases(BEFORE_PRICE), Phrases(AFTER_PRICE)
+_PER = ("/", "per", "pro")
 _TAX = ("net", "gross")
 _MARKS = tuple(
     (label, re.compile(pattern))
@@ -94,7 +95,9 @@ def label_after(text: str, before_amount: bool) -> str | None:
     tokens = tokens_of(text)
     hits = _AFTER.find(tokens[:8])
     if not hits or hits[0].start:
-        return None
+        # "/can", "per day": the price of one of something, whatever that is.
+        is_per = len(tokens) > 1 and tokens[0] in _PER and tokens[1].isalpha() and len(tokens_of(own)) > 1
+        return "each" if is_per and not before_amount else None
     label = hits[0].meaning
     leads_on = before_amount and hits[0].end == len(tokens)
     if own.startswith((". ", ", ", "; ")) and label not in _TAX:

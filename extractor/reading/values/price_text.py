@@ -51,7 +51,9 @@ class PriceText:
 
 def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -> tuple[str, str]:
     """What joins `text` to the `tail` of the text so far, and `text` as it is then written."""
-    if previous.struck == piece.struck and previous.spoken == piece.spoken and tail:
+    # Between raised cents and their whole number, the decimal mark may be for screen readers only.
+    one_voice = previous.spoken == piece.spoken or text in (".", ",") or last_text in (".", ",")
+    if previous.struck == piece.struck and one_voice and tail:
         if tail[-1].isdecimal() and piece.node.tag == "sup" and _FOOTNOTE.fullmatch(text):
             return "", ""
         if tail[-1].isdecimal() and not _HAS_CENTS.search(tail):

@@ -25,7 +25,7 @@ _SCALE_FIRST = re.compile(r"5 ?(?:つ星のうち|段階中|点満点中|점 만
 _LONE = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?)(?![\d.,%]|[ ']\d{3})")
 _BY_STAR = re.compile(r"[★☆⭐]\ufe0f? ?(\d[.,]\d\d?)(?!\d)|(?<![\d.,])(\d(?:[.,]\d\d?)?) ?[★⭐]")
 _GLYPHS = re.compile(r"(?<![★☆])(?=[★☆½]{5}(?![★☆]))(★+)(½?)")
-_BRACKETED = re.compile(r"[(\[] ?(\d[\d.,' ]{0,10}[kK万]?)\+? ?[件条개]? ?[)\]]")
+_BRACKETED = re.compile(r"[(\[] ?(\d[\d.,' ]{0,10}[kK万]?)\+? ?[件条개건×x]? ?[)\]]")
 _BEFORE_COUNT = re.compile(r"([1-5][.,]\d\d?)(?!\d)[ ·|]*(\(?\d.{0,30})")
 _WHOLE = re.compile(r"\d{1,3}(?:[., ]?\d{3}){0,2}")
 _POINTS = re.compile(r"([1-5]\.\d\d?) ?[分点점]")
@@ -138,11 +138,11 @@ class Reviews:
                     yield parse_integer(found[1]), found[0], holder
         if rating and (found := _BRACKETED.search(plain(rating[1]))):
             yield parse_integer(found[1]), found[0], rating[2]
-        for (text, _), (following, node) in pairwise(self._texts if rating else ()):
+        for (text, _), (number, node) in pairwise(self._texts if rating else ()):
             # A bare number that links to the reviews, straight after the stars.
-            is_bare = rating and text == rating[1] and _WHOLE.fullmatch(following.strip())
-            if is_bare and any(link.tag == "a" and _short_text(link) == fold(following) for link in _and_parent(node)):
-                yield parse_integer(following), following, node
+            is_bare = rating and text == rating[1] and _WHOLE.fullmatch(number.strip())
+            if is_bare and any(link.tag == "a" and _short_text(link) == fold(number) for link in _and_parent(node)):
+                yield parse_integer(number), number, node
 
 
 def find_rating(nodes: Sequence[Node], document: Document) -> tuple[float, Evidence] | None:
@@ -172,7 +172,7 @@ def rating_of(text: str, known: bool = False) -> float | None:
     if ("★" in text or "⭐" in text) and (found := _BY_STAR.search(text)):
         return _within(_float(found[1] or found[2]), 5)
     if (found := _LONE.search(text)) and review_count_of(text) != _float(found[1]):
-        tokens = tokens_of(text)
+        tokens = tokens_of(text.rstrip("점点分"))
         words = sum(hit.end - hit.start for hit in (*_RATING_WORDS.find(tokens), *_REVIEW_WORDS.find(tokens)))
         if _RATING_WORDS.within(text) and len(tokens) - tokens.count("#") - words <= known:
             return _within(_float(found[1]), 5)

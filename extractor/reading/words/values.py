@@ -12,7 +12,8 @@ MULTIPLIERS = {"k": 1000, "K": 1000, "тыс": 1000, "千": 1000, "천": 1000, "
 _NET = """ex vat|exc vat|excl vat|excluding vat|+ vat|plus vat|without vat|ex tax|excl tax|excluding tax|ex gst
     excl gst|net|netto|nettopreis|zzgl mwst|zzgl # % mwst|zzgl ust|exkl mwst|exkl # % mwst|ohne mwst|ht|hors taxes|htva
     sin iva|+ iva|iva esclusa|iva excl|sem iva|s / iva|excl btw|ex btw|exkl moms|ekskl moms|ex moms|eks mva|ekskl mva
-    bez dph|brez ddv|bez pdv|be pvm|bez pvn|alv 0 %|nettó|χωρίς φπα|без ддс|hors tva|iva no incluido|bez vat|без ндс
+    bez dph|brez ddv|bez pdv|be pvm|bez pvn|alv 0 %|nettó
+    nettó ár|χωρίς φπα|без ддс|hors tva|iva no incluido|bez vat|без ндс
     без пдв|+ kdv|kdv hariç|+ áfa|fără tva|税抜|税抜き|税別|本体|本体価格|税抜価格|+ 税|不含税|未稅|부가세 별도"""
 _GROSS = """inc vat|incl vat|including vat|with vat|inc tax|incl tax|including tax|inc gst|incl gst|brutto|inkl mwst
     inkl # % mwst|inkl ust|ttc|tvac|con iva|iva incluido|iva inclusa|iva incl|com iva|incl btw|inkl moms|inkl mva|s dph
@@ -64,7 +65,8 @@ BEFORE_PRICE = {
         deal price|final price|discounted price|jetzt|nur|jetzt nur|verkaufspreis|sonderpreis|angebotspreis
         aktueller preis|maintenant|prix soldé|prix promotionnel|prix actuel|ahora|precio de oferta|precio actual|ora
         prezzo scontato|agora|nu|aanbiedingsprijs|nå|nyt|teraz|cena promocyjna|nyní|сейчас|セール価格|販売価格|特価
-        现价|售价|特價|판매가|할인가""",
+        现价|售价|特價|판매가|할인가
+        one time|one time purchase|one time price|einmalkauf|achat unique""",
     "saving": """save|save up to|you save|saving|savings|discount|coupon|rebate|cashback|sie sparen|du sparst|spare
         sparen|ersparnis|rabatt|économisez|economisez|économie|remise|réduction|ahorra|ahorras|ahorro|descuento
         risparmi|risparmia|sconto|economize|poupe|desconto|bespaar|je bespaart|korting|spara|spar|du sparer|säästä
@@ -96,7 +98,8 @@ BEFORE_PRICE = {
     "other": """deposit|pfand|éco part|éco participation|ecotaxe|dont|statiegeld|+ pant|subtotal
         zwischensumme|sous total|worth|# for|# für|# pour|# voor|# för|under|unter|moins de|menos de
         more buying choices|used from|new from|open box|trade in|min order|minimum order|mindestbestellwert|满|滿
-        approx|approximately|umgerechnet""",
+        approx|approximately|umgerechnet
+        varianten ab|variants from|open box from""",
     "net": _NET,
     "gross": _GROSS,
     # These label an amount only in a phrase that goes on, as in "free delivery over".
@@ -120,7 +123,8 @@ AFTER_PRICE = {
     "member": """for members|members|member price|with code|with coupon|with card|with clubcard|clubcard price
         für mitglieder|mit code|avec la carte|no pix|по карте|with subscription|with a subscription|on subscription
         when you subscribe|for subscribers|subscribe save|with subscribe save|with autoship|autoship|with auto delivery
-        with repeat delivery|after coupon|after rebate|with promo code|im abo|avec abonnement""",
+        with repeat delivery|after coupon|after rebate|with promo code|im abo|avec abonnement
+        subscription""",
     "was": "rrp|msrp|uvp|value",
     "other": "deposit|pfand|statiegeld|pant|d éco|éco part|z dostawą|减|減",
     "net": _NET,
