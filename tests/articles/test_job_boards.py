@@ -136,3 +136,8 @@ def test_a_posting(style, path):
     (record,) = read(body, path, lang, "Acme - Welder").records
     values = record.values | {"date_posted": str(record.values.get("date_posted"))}
     assert {name: values.get(name) for name in ("title", *wanted)} == {"title": "Welder", **wanted}
+
+
+def test_a_long_guide_to_pay_is_no_posting():
+    body = f"<h1>What welders earn</h1><p>Location: cities pay more</p><p>Hourly rate: $35</p>{TEXT * 120}"
+    assert read(body, "/guides/pricing-jobs").kind == "other"

@@ -49,10 +49,10 @@ def _says_buy(text: str, node: Node) -> bool:
 
 def _textless(scope: Scope) -> Iterator[Node]:
     for node in scope.document.root.iter("input", "button", "img"):
-        if node not in scope.outline.spans or not _is_textless_buy(node, scope):
+        span = scope.outline.spans.get(node)
+        if span is None or not -REACH_BEFORE <= scope.distance_to(span.start) <= REACH_AFTER:
             continue
-        is_near = -REACH_BEFORE <= scope.distance(node) <= REACH_AFTER
-        if is_near and scope.owns(node) and not is_hidden(node, scope.document):
+        if scope.owns(node) and _is_textless_buy(node, scope) and not is_hidden(node, scope.document):
             yield node
 
 

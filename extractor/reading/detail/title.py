@@ -43,6 +43,10 @@ class Title:
 
 def page_names(document: Document) -> list[str]:
     """What the page calls itself in its head: each title, whole and without the shop's name at its end."""
+    return document.memo(_page_names)
+
+
+def _page_names(document: Document) -> list[str]:
     tags = meta_tags(document)
     titles = [tags.get("og:title"), tags.get("twitter:title"), document.root.findtext(".//title")]
     whole = [" ".join(title.split())[:MAX_NAME_LENGTH] for title in titles if title]

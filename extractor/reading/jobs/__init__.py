@@ -19,6 +19,7 @@ from extractor.reading.words import jobs as words
 from extractor.reading.words.entries import ARTICLE_TYPES
 
 _ENOUGH_SIGNS = 3
+_LONGEST_POSTING = 10_000
 _TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
 _JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}\d{{3}}[^/]{{0,120}}/?$")
 
@@ -160,6 +161,8 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     else:  # guides and products have a "Type" and a "Location" too
         is_marked_otherwise = bool(of_type(document, "Product", *ARTICLE_TYPES))
         is_specific = (can_apply and sections > 0) or (_has_job_facts(record) and not is_marked_otherwise)
+    if len(record.values.get("description", "")) > _LONGEST_POSTING:  # a guide names pay and places too
+        is_specific = is_specific and can_apply and sections > 0
     # A careers page may have the usual sections and a way to apply too, but no facts of its own.
     is_careers_page = (entries >= 2 or _heads_a_list(title)) and not (labels or terms)
     return record if is_specific and signs >= _ENOUGH_SIGNS and not is_careers_page else None

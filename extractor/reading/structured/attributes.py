@@ -35,7 +35,7 @@ class _Syntax:
 
 _SYNTAXES = (
     _Syntax("microdata", ("itemscope", "itemtype"), "itemtype", "itemprop", ("itemtype", "itemType", "ITEMTYPE")),
-    _Syntax("rdfa", ("typeof",), "typeof", "property", ("typeof=", "typeOf=", "TYPEOF=", "typeof =")),
+    _Syntax("rdfa", ("typeof",), "typeof", "property", ("typeof=", "typeOf=", "TYPEOF=")),
 )
 
 
