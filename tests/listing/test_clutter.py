@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from extractor import read_page
 from extractor.reading.document import Document
 from extractor.reading.listing import read_listing
 from tests.listing.kit import SITE, page
@@ -220,3 +221,15 @@ def test_a_table_made_of_other_elements(roles):
 )
 def test_other_fields(shown, field, value):
     assert column(read(grid(PLAIN + shown)), field) == [value] * 5
+
+
+@pytest.mark.parametrize(
+    ("after", "following"),
+    [
+        ('<a href="?reviews_page=2">Next</a>', None),
+        ('<a href="?page=2">Next</a>', SITE + "/kitchen?page=2"),
+    ],
+)
+def test_only_the_list_is_paged(after, following):
+    main = grid([PLAIN + '<a href="{path}?page=2" rel="next">Next page</a>'] * 4 + [PLAIN])
+    assert read_page(f"<h1>Kitchen</h1>{main}{after}", SITE + "/kitchen").next_url == following

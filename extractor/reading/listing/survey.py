@@ -45,7 +45,9 @@ class Survey:
 
     def _find_spots(self) -> None:
         body = self.document.root.find("body")
-        for node in (self.document.root if body is None else body).iter("*"):
+        # Kept, because lxml makes an element's Python object anew at each visit unless one is alive.
+        self._elements = list((self.document.root if body is None else body).iter("*"))
+        for node in self._elements:
             text, tail = node.text, node.tail
             if text and not text.isspace() and node.tag not in NO_TEXT_TAGS and node.tag != "option":
                 kind = _price_likeness(text) if len(text) < 2000 else 0

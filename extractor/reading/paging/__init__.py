@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from extractor.reading.document import Document
+from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
 from extractor.reading.paging.controls import Control, find_control, find_lookalikes
 from extractor.reading.paging.labels import Label
@@ -44,7 +44,8 @@ class Paging:
 
 def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     """How the page's list goes on. With the page's `reading`, a bare "Next" is trusted on a list and not on an item."""
-    found = document.memo(survey)
+    cards = _cards_of(reading)
+    found = survey(document, cards)
     pager = choose_pager(found, found.rows)
     kind = reading.kind if reading else None
     ranked = rank_links(found, pager, kind)
@@ -53,7 +54,7 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
     if best is None and (best := guess_by_address(found, kind)):
         ranked = [best, *(link for link in ranked if link.url != best.url)]
-    lookalikes, numbered = find_lookalikes(document)
+    lookalikes, numbered = find_lookalikes(document, cards)
     pager = pager or choose_pager(found, find_rows(numbered))
     control = None if kind == "detail" else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
     candidates = [Link(link.url, link.text) for link in ranked[:MAX_CANDIDATES] if link.score >= PLAUSIBLE]
@@ -61,6 +62,12 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     is_first = position[0] <= 1 if position else _is_first(found, pager)
     has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
     return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first)
+
+
+def _cards_of(reading: Reading | None) -> list[Node]:
+    """A listing's cards without the last, which may have run on into the pager for want of an end tag."""
+    records = reading.records[:-1] if reading and reading.kind == "listing" else []
+    return [node for record in records if len(record.nodes) == 1 for node in record.nodes]
 
 
 def _is_clear(best: Ranked, ranked: list[Ranked]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -14,7 +15,7 @@ from extractor.reading.paging.labels import MAX_LABEL, Label, label_of, short_te
 from extractor.reading.paging.neighbourhood import Neighbourhood, Stand
 from extractor.reading.paging.pagers import Pager, position_near
 from extractor.reading.paging.steps import place_of
-from extractor.reading.paging.survey import Clickable, Survey, describe
+from extractor.reading.paging.survey import Clickable, Survey, describe, outside
 from extractor.reading.text import is_hidden
 from extractor.reading.words import navigation as words
 
@@ -40,10 +41,10 @@ class Control:
     node: Node
 
 
-def find_lookalikes(document: Document) -> tuple[list[Clickable], list[Node]]:
+def find_lookalikes(document: Document, cards: Sequence[Node]) -> tuple[list[Clickable], list[Node]]:
     """Elements other than links and buttons that have a paging label, and those whose text is a number."""
     labelled, numbered = [], []
-    for node in document.root.iter("div", "span", "li", "p", "td", "input", *_custom_buttons(document)):
+    for node in outside(cards, document.root, ("div", "span", "li", "p", "td", "input", *_custom_buttons(document))):
         text = node.text
         if not text or text.isspace():
             text = _text_of_wrapper(node)

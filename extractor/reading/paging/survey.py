@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import filterfalse, islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
@@ -49,10 +50,11 @@ class Survey:
         return url if is_route(fragment) else start
 
 
-def survey(document: Document) -> Survey:
+def survey(document: Document, cards: Sequence[Node] = ()) -> Survey:
+    """`cards` are the list's own records, whose many links and buttons never page it."""
     found = Survey(document, place_of(document.url))
     number, nothing = Label.NUMBER, Label.NONE  # an enum member is slow to look up
-    for node in document.root.iter("a", "button", "link"):
+    for node in outside(cards, document.root, ("a", "button", "link")):
         text = short_text(node)
         label = label_of(text)
         if label is number:
@@ -65,6 +67,12 @@ def survey(document: Document) -> Survey:
     found.numbered += [option for option in options if option is not None and usable_href(option)]
     found.rows = find_rows(found.numbered)
     return found
+
+
+def outside(cards: Sequence[Node], root: Node, tags: Sequence[str]) -> Iterator[Node]:
+    """The elements with these tags, apart from those in `cards`."""
+    inside = {node for card in cards for node in card.iter(*tags)}
+    return filterfalse(inside.__contains__, root.iter(*tags))
 
 
 def _may_be_icon(node: Node, text: str) -> bool:
