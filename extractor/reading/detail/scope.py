@@ -151,5 +151,5 @@ def _covered(spans: Iterable[range], size: int) -> list[bool]:
     edges = [0] * (size + 1)
     for span in filter(None, spans):
         edges[span.start] += 1
-        edges[span.stop] -= 1
+        edges[min(span.stop, size)] -= 1
     return [depth > 0 for depth in accumulate(edges[:size])]
