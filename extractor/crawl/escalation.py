@@ -48,6 +48,7 @@ class Escalation:
         self._route = crawl.routes.of(visit.task.url)
         self._turn = AsyncExitStack()
         self._probed: list[Sign] = []
+        self._last_read: Document | None = None
         self.mode = render_mode(crawl, visit.task.url)
 
     async def first_sheet(self, response: Response) -> Sheet:
@@ -75,7 +76,17 @@ class Escalation:
     async def let_others_go(self) -> None:
         await self._turn.aclose()
 
+    async def close(self) -> None:
+        self._now_reading(None)
+        await self.let_others_go()
+
+    def _now_reading(self, document: Document | None) -> None:
+        if self._last_read and self._last_read is not document:
+            self._last_read.forget()
+        self._last_read = document
+
     async def read(self, document: Document, *, provisional: bool = False) -> Sheet:
+        self._now_reading(document)
         ladder = self._crawl.ladder
         reading = await ladder.read(document, provisional=provisional)
         paging = await off_the_loop(len(document.html), lambda: paging_of(document, reading))

@@ -40,7 +40,7 @@ class PageReader:
             async for batch in self._replayed(response) if self._task.call else self._shown(response):
                 yield batch
         finally:
-            await self._escalation.let_others_go()
+            await self._escalation.close()
 
     async def _is_page(self, response: Response) -> bool:
         """False for a sitemap or a feed, whose pages are then queued."""

@@ -49,7 +49,7 @@ def run_to_the_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dic
         running.addErrback(_note_failure, errors)
     # Nothing that was imported is ever garbage, and a page makes thousands of short-lived objects.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(8_000, 3, 3)
     process.start()
     if isinstance(running, asyncio.Task) and running.done() and not running.cancelled():
         errors += filter(None, [running.exception()])

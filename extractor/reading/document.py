@@ -74,6 +74,10 @@ class Document:
             self._memo[compute] = compute(self)
         return cast(T, self._memo[compute])
 
+    def forget(self) -> None:
+        """Drop what was worked out. It refers back to the page, whose tree would wait for the garbage collector."""
+        self._memo.clear()
+
 
 def _language_tag(value: str | None) -> str:
     found = _LANGUAGE_TAG.match(value.strip().lower().replace("_", "-")) if value else None
