@@ -10,6 +10,7 @@ from scrapy.settings import BaseSettings
 from extractor.configuration import configure
 from extractor.crawl.feed_uris import prepare_feeds
 from extractor.crawl.fleet import is_distributed
+from extractor.crawl.signals import Signals
 from extractor.exports import FEED_EXPORTERS
 from extractor.sources import require
 from extractor.spiders.base import ExtractorSpider
@@ -60,6 +61,8 @@ class Addon:
 
     def __init__(self, crawler: Crawler) -> None:
         self._ours = issubclass(crawler.spidercls, ExtractorSpider)
+        if self._ours:
+            crawler.signals = Signals(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -18,7 +18,7 @@ PROFILE_PRIORITY = 25
 ENVIRONMENT_PRIORITY = 35
 
 # What makes the checkout a Scrapy project. A project that adopts the add-on keeps its own.
-_OF_THE_PROJECT = {"BOT_NAME", "ADDONS", "COMMANDS_MODULE", "LOG_LEVEL", "LOG_VERSIONS"}
+_OF_THE_PROJECT = {"BOT_NAME", "ADDONS", "COMMANDS_MODULE", "ASYNCIO_EVENT_LOOP", "LOG_LEVEL", "LOG_VERSIONS"}
 
 
 def configure(settings: BaseSettings) -> None:

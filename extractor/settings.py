@@ -1,8 +1,11 @@
 """The defaults, which are polite and safe. docs/reference.md explains each."""
 
+from importlib.util import find_spec
+
 BOT_NAME = "extractor"
 ADDONS = {"extractor.addon.Addon": 100}
 COMMANDS_MODULE = "extractor.commands"
+ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
 LOG_LEVEL = "INFO"
 LOG_VERSIONS: list[str] = []
 

@@ -81,11 +81,14 @@ class PageReader:
                 yield batch
             escalation.list_did_not_go_on()
             visit.close_page()
-            sheet = walk.sheet
+            harvest.follow_next(walk.sheet)
         else:
             visit.close_page()
-            yield await harvest.take(sheet, *harvest.unseen(sheet))
-        harvest.follow_next(sheet)
+            batch = await harvest.take(sheet, *harvest.unseen(sheet))
+            # First, so that the next page is on its way while this one's items go out.
+            harvest.follow_next(sheet)
+            self._crawl.wake()
+            yield batch
 
     def _keep_own_item(self, sheet: Sheet) -> None:
         """An item's page gives that item alone, merged with its card."""
