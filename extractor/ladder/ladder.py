@@ -75,6 +75,8 @@ class Ladder:
         """
         page = self._page(document, provisional)
         reading = await self._climb(page)
+        if self._model and page.outgrown and reading.reader == "rules":
+            reading = await self._model.look_again(page, page.outgrown, reading)
         return await page.work(self._pins.over, reading, document) if self._pins.selectors(document) else reading
 
     def peek(self, document: Document) -> Reading:
@@ -116,9 +118,7 @@ class Ladder:
             self._teaching.count("rules/pages", 1)
             if page.was_compared:
                 self._teaching.count("rules/compared", 1)
-            return (
-                await self._model.look_again(page, page.outgrown, reading) if self._model and page.outgrown else reading
-            )
+            return reading
         free = await page.work(lambda: page.free)
         if free.records and free.sure:
             await self._learn_from(page, free)

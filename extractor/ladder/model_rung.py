@@ -73,8 +73,12 @@ class ModelRung:
     async def look_again(self, page: Page, template: Template, ruled: Reading) -> Reading:
         """A page that its rules read, and that may show more than they found. If the model fails, `ruled` stands."""
         async with page.site.lesson():
-            if page.tried is not page.site.templates and (reading := await page.work(self.rules.read, page)):
-                return reading
+            if page.tried is not page.site.templates:
+                page.outgrown = None
+                if reading := await page.work(self.rules.read, page):
+                    if page.outgrown is None:
+                        return reading
+                    template, ruled = page.outgrown, reading
             if not await page.work(may_show_more, template, ruled, page):
                 return ruled
             template.second_looks -= 1

@@ -8,7 +8,7 @@ from extractor.ladder.opinions import adds_nothing, difference, merged
 from extractor.ladder.options import Options
 from extractor.ladder.own_address import add_own_address
 from extractor.ladder.page import Page
-from extractor.ladder.templates import BUILTIN, EXAMPLES, MODEL, STRUCTURED, Template, frame_of, labels_of
+from extractor.ladder.templates import BUILTIN, EXAMPLES, LABEL, MODEL, STRUCTURED, Template, frame_of, labels_of
 from extractor.llm.layout import layout_of
 from extractor.llm.links import is_asked
 from extractor.reading.result import Reading
@@ -77,9 +77,12 @@ def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
         return False
     values, checks = ruled.records[0].values, template.rules.checks
     missing = [spec.name for spec in describe(page.schema) if is_asked(spec) and spec.name not in values]
-    if checks and any(name in checks.fields and checks.fields[name].fill == 1 for name in missing):
-        return True
-    return any(name not in template.rules.fields for name in missing) and not labels_of(page.document) <= template.frame
+    is_lost = checks and any(name in checks.fields and checks.fields[name].fill == 1 for name in missing)
+    if not is_lost and all(name in template.rules.fields for name in missing):
+        return False
+    labels, known = labels_of(page.document), {part for part in template.frame if part.startswith(LABEL)}
+    # A value that went together with its label is simply not there.
+    return not labels <= known or bool(is_lost and labels == known)
 
 
 def _is_main_list(reading: Reading, page: Page) -> bool:

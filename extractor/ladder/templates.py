@@ -20,6 +20,7 @@ Lesson = tuple[Document, Reading]
 EXAMPLES, MODEL, STRUCTURED, BUILTIN = TEACHERS = ("examples", "model", "structured", "builtin")
 """The strongest first."""
 
+LABEL = "label "
 SECOND_LOOKS = 3
 _MAX_ADDRESSES = 40
 _MAX_FRAME = 600
@@ -86,7 +87,7 @@ def labels_of(document: Document) -> frozenset[str]:
     """The words that introduce values in the main block, as members of a frame."""
     lines = layout_of(document).main_view(()).lines
     labels = (line.text.partition(":")[0] for line in lines if line.is_label or ": " in line.text[:_MAX_LABEL])
-    return frozenset(f"label {_DIGITS.sub('#', label.casefold())}" for label in labels)
+    return frozenset(LABEL + _DIGITS.sub("#", label.casefold()) for label in labels)
 
 
 def frame_of(document: Document, reading: Reading) -> frozenset[str]:

@@ -50,6 +50,16 @@ def test_a_detail_page_that_shows_a_field_which_the_lesson_lacked_is_looked_at_a
     assert (len(model.calls), rig.kinds_of_event()) == (2, ["learned", "drift", "learned"])
 
 
+def test_so_is_one_that_waited_for_that_lesson(model, rig):
+    model.script = [stalls(0.1)]
+    assert list(map(values, rig.read_together(map(detail, (4, 5, 6))))) == [[tour(n)] for n in (4, 5, 6)]
+
+
+def test_a_value_that_is_gone_with_its_label_costs_no_call(model, rig):
+    assert [values(rig.read(detail(number))) for number in (5, 4, 10)] == [[tour(n)] for n in (5, 4, 10)]
+    assert len(model.calls) == 1
+
+
 def test_pages_that_arrive_together_wait_for_one_lesson(model, rig):
     model.script = [stalls(0.1), status(429)]
     assert list(map(values, rig.read_together(map(listing, range(1, 17))))) == [tours(page) for page in range(1, 17)]

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from extractor.rules import Drift, apply, choose_samples
+from extractor.rules import Drift, apply
 from extractor.schemas import Product
 from tests.rules.pages import Course, as_shown, by_model, course_card, courses, page, shelf, stored, tea, teas, values
 
@@ -82,14 +82,6 @@ def test_a_sale_on_the_page_but_not_among_the_samples_is_learned():
 def test_a_first_sale_is_drift():
     with pytest.raises(Drift):
         apply(shop_rules(teas()), page(shelf([*teas(), tea(9, regular_price=Decimal(20))])), Product)
-
-
-def test_the_chosen_samples_show_the_rare_shape():
-    document = page(shelf([*teas(), tea(9, regular_price=Decimal(20))]))
-    cards = [[node] for node in document.root.iter("li")]
-    chosen = choose_samples(cards, document)
-    assert len(chosen) == 3
-    assert cards[-1] in chosen
 
 
 def test_a_class_that_the_samples_share_by_chance_shuts_out_no_record():

@@ -11,7 +11,6 @@ from extractor.reading.result import Reading, Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
 from extractor.rules.html.applying import apply, markup_of
-from extractor.rules.html.places import Places
 from extractor.rules.layout import find_records
 from extractor.rules.learning.induction import Fields, induce, induce_field
 from extractor.rules.learning.locating import records_of
@@ -43,18 +42,6 @@ def learn(lessons: Sequence[Lesson], schema: type[BaseModel]) -> RuleSet | None:
     if rules is None or not all(_holds(rules, lesson, schema) for lesson in lessons):
         return None
     return rules
-
-
-def choose_samples(records: Sequence[list[Node]], document: Document, count: int = 3) -> list[list[Node]]:
-    """The records to show to a teacher: together they have text at as many places as `count` records can."""
-    left = {index: {place for place, _ in Places(nodes, document).texts()} for index, nodes in enumerate(records[:200])}
-    chosen: list[int] = []
-    seen: set[str] = set()
-    while left and len(chosen) < count:
-        shapes = [places for index, places in left.items()]
-        chosen.append(best := max(left, key=lambda index: (len(left[index] - seen), shapes.count(left[index]))))
-        seen |= left.pop(best)
-    return [records[index] for index in sorted(chosen)]
 
 
 def _is_complete(reading: Reading) -> bool:
