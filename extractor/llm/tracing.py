@@ -121,6 +121,9 @@ class _Tracer:
         copied = _copied(given)
         if copied.lower() in _ABSENT or (given is False and not locate(copied, spec, self._view)):
             return None
+        if spec.kind == "text" and words_of(copied) == words_of(spec.name):
+            self._traced.problems.append(f"{spec.key}: {quoted(copied)} is the field's label, not its value")
+            return None
         places = locate(copied, spec, self._view)
         free = [found for found in places if self._is_free(found, spec)]
         if not free:

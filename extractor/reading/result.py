@@ -44,10 +44,10 @@ class Reading:
     entries: list[str] = field(default_factory=list)
     note: str = ""
     """Why the page gave nothing, or what was left out, in words for the page log."""
+    shortfall: str = ""
+    """Why the page is known to hold records that are not here. It makes the seed partial."""
 
     @property
     def count(self) -> int:
         """Records, or entries."""
         return len(self.records) or len(self.entries)
-    shortfall: str = ""
-    """Why the page is known to hold records that are not here. It makes the seed partial."""

@@ -96,6 +96,13 @@ def test_rules_from_a_list_of_one_do_not_read_a_longer_list(rig):
     assert values(rig.read(listing(1))) == tours(1)
 
 
+def test_a_fields_own_label_is_not_taken_for_its_value(model, rig):
+    model.then = scripted.invents(town="Town")
+    page = detail(5)
+    (record,) = rig.read(type(page)(page.html.replace("Meet in", "Town"), page.url)).records
+    assert record.values.get("town") in (None, tour(5)["town"])
+
+
 def test_an_invented_value_never_becomes_a_rule(model, rig):
     model.then = scripted.invents(places_left="7777")
     expected = [{name: value for name, value in item.items() if name != "places_left"} for item in tours(1)]
