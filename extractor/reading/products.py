@@ -21,6 +21,7 @@ from extractor.reading.detail.verdict import (
 )
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import read_listing
+from extractor.reading.lookalikes import has_banner_price, is_maker_link, is_under_banner, leaves_list
 from extractor.reading.paging.steps import place_of
 from extractor.reading.result import Reading
 from extractor.reading.structured import meta_tags
@@ -45,6 +46,8 @@ def read_products(document: Document) -> Reading:
     if _is_beyond_doubt(detail):
         return detail.read()
     listing = read_listing(document)
+    if is_maker_link(detail.sources, listing):
+        return detail.read()
     if _are_ways_to_buy(detail, listing):
         return replace(detail.read(), sure=False)
     if detail.is_product and not (listing.records and _listing_wins(detail, listing)):
@@ -83,7 +86,7 @@ def _is_beyond_doubt(detail: Detail) -> bool:
         return False
     if box and sources.markup.values.keys() & _NUMBERS:
         return True
-    if _may_be_lone_entry(scope, sources):
+    if _may_be_lone_entry(scope, sources) or has_banner_price(sources):
         return False
     # Several prices may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
@@ -105,7 +108,8 @@ def _may_be_lone_entry(scope: Scope, sources: Sources) -> bool:
     entry = entry_before(place, title, scope.outline, scope.document)
     row = None if entry is None else next(entry.link.iterancestors("tr", "li"), None)
     is_in_row = row is not None and place in scope.outline.span(row) and not scope.holds_title(row)
-    return is_in_row or place_of(scope.document.url).is_inside
+    url = scope.document.url
+    return is_in_row or (entry is not None and leaves_list(entry, url)) or place_of(url).is_inside
 
 
 def _buy_box(detail: Detail) -> list[Node]:
@@ -169,6 +173,8 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
         return len(listing.records) > 1 or not sources.entities
     if len(listing.records) == 1 and not _names_another(listing.records[0].values.get("name", ""), sources):
         return False
+    if is_under_banner(sources, listing):
+        return True
     cards = {node for record in listing.records for node in record.nodes}
     if not _outside(scope.title.node, cards):
         return len(listing.records) > 1 and not _is_titled(detail)

@@ -7,7 +7,7 @@ import re
 from extractor.reading.document import Document
 from extractor.reading.listing.labels import FIELD_WORDS, card_word
 from extractor.reading.values.amounts import normal, scan
-from extractor.reading.values.rating import rating_of, review_count_of
+from extractor.reading.values.rating_text import rating_of, review_count_of
 from extractor.reading.values.stock import availability_of
 from extractor.rules.conversions import convert
 from extractor.rules.patterns import NUMBER

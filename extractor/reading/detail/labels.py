@@ -21,8 +21,8 @@ REACH_BEFORE = 25
 
 _CODE = re.compile(r"#?([^\W_](?:[\w./+-]*[^\W_])?(?: [A-Z\d][A-Z\d./-]*(?![\w:])){0,3})(?:$|[\s,;|)）\]】])")
 _SPACED_CODE = re.compile(r"[A-Z]{1,6} \d[\w./-]{1,20}")
-_PARTS = re.compile(r" [|·•/–] |[(（【〈《「\[]|[,;] ")
-_FILLER = " .:：#-–="
+_PARTS = re.compile(r" [|·•/–] |[(（【〈《「\[]|[,;] |(?<=\d)\s(?=(?:EAN|GTIN|UPC|JAN|ISBN)\b)")
+_FILLER = " .:：#-–=】"
 
 
 def labelled_facts(scope: Scope) -> Claim:
@@ -57,7 +57,7 @@ def _written_value(name: str, label: str, rest: str, position: int, pieces: list
     """The text that a label introduces; empty where the label's word only opens a sentence or names a link."""
     node = pieces[position].node
     if text := rest.lstrip(_FILLER).rstrip("〉》」"):
-        has_colon = any(mark in label + rest[:3] for mark in ":：#")
+        has_colon = any(mark in label + rest[:3] for mark in ":：#】")
         is_number = (name in ("sku", "gtin") or (name == "loose_sku" and _is_code_alone(rest))) and any(
             map(str.isdigit, text.partition(" ")[0])
         )

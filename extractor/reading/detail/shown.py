@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from extractor.reading.detail.claims import Claim
 from extractor.reading.detail.codes import clean_sku
+from extractor.reading.detail.entries import leads_to_maker
 from extractor.reading.detail.names import likeness, link_away
 from extractor.reading.detail.outline import has_mark, is_choice, lineage, mark_pattern, marks
 from extractor.reading.detail.phrases import is_one_of
@@ -15,6 +16,7 @@ from extractor.reading.document import Node
 from extractor.reading.text import HEADING_TAGS, is_hidden, text_of
 from extractor.reading.values.images import image_of
 from extractor.reading.values.rating import Reviews
+from extractor.reading.values.rating_text import rating_of
 from extractor.reading.words import products as words
 
 MAX_DESCRIPTION = 10_000
@@ -50,6 +52,7 @@ def _image_score(node: Node, scope: Scope) -> float:
         - 2 * any(1 < size < 80 for size in sizes)
         - 2 * bool(_DECORATION.search(marks(node)))
         - 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in above[:3])
+        - 2 * (rating_of((node.get("alt") or "")[:60]) is not None)
         - 1 * is_hidden(node, scope.document)
     )
 
@@ -119,7 +122,32 @@ def named_facts(scope: Scope) -> Claim:
             claim.add("brand", piece.text if len(piece.text.split()) <= 3 else None, node=piece.node)
         if any(has_mark(node, _SKU) for node in holders) and re.fullmatch(r"#?(?=.*\d)[\w./-]{3,}", piece.text):
             claim.add("sku", clean_sku(piece.text.lstrip("#")), piece.text, piece.node)
+    for position, piece in scope.around(1, 3):
+        first, _, rest = piece.text.partition(" ")
+        name = piece.text.partition(" · ")[0].partition(" | ")[0].strip("[]【】")
+        name = (
+            name.removeprefix(f"{first} ")
+            if rest and (first in words.BY or first == "By" or is_one_of(first, words.BRAND_LABELS))
+            else name
+        )
+        if scope.title.text.startswith(f"{name} ") and _may_be_maker(name, position, scope):
+            claim.add("brand", name, piece.text, piece.node)
     return claim
+
+
+def _may_be_maker(name: str, position: int, scope: Scope) -> bool:
+    """Whether a line by the title that repeats its first words is neither a breadcrumb nor the title cut short."""
+    above = lineage(scope.outline.pieces[position].node, 3)
+    if (
+        len(name.split()) > 3
+        or 2 * len(name) > len(scope.title.text)
+        or any(node.tag in ("li", "nav") for node in above)
+    ):
+        return False
+    link = next((node for node in above if node.tag == "a"), None)
+    if link is None:
+        return above[0].getprevious() is None or scope.distance_to(position) >= 0
+    return leads_to_maker(link) or scope.distance_to(position) >= 0
 
 
 def _is_number(text: str) -> bool:

@@ -15,9 +15,9 @@ from extractor.reading.document import Node
 from extractor.reading.result import Evidence, Record
 from extractor.reading.text import BLOCK_TAGS, is_hidden
 from extractor.reading.values.phrases import Phrases, tokens_of
-from extractor.reading.values.stock import availability_of
+from extractor.reading.values.stock import availability_of, composed_state
 from extractor.reading.words import products as words
-from extractor.reading.words.values import STOCK
+from extractor.reading.words.stock import STOCK
 from extractor.schemas.builtin import Availability
 
 REACH_BEFORE, REACH_AFTER = 12, 60
@@ -165,7 +165,8 @@ def _line_of(piece: Piece, scope: Scope) -> str:
 def _other_words(text: str) -> int:
     """How many words are not about stock. "Chat is unavailable" has one. Later clauses only add to it."""
     ends = (found.start() for found in _CLAUSE_END.finditer(text))
-    tokens = tokens_of(next((text[:end] for end in ends if availability_of(text[:end])), text))
+    clause = next((text[:end] for end in ends if availability_of(text[:end])), text)
+    tokens = () if composed_state(clause) else tokens_of(clause)
     for hit in reversed(_PHRASES.find(tokens)):
         tokens = tokens[: hit.start] + tokens[hit.end :]
     return sum(token.isalpha() and token not in words.STOCK_FILLERS for token in tokens)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from extractor.reading.listing.labels import is_product_link
 from extractor.reading.listing.shapes import Run
+from extractor.reading.words.addresses import PRODUCT_FOLDERS
 
 _WORD = re.compile(r"(?<![^\W_])(?!\d{5})[^\W_]+")  # longer numbers are ids
 
@@ -30,6 +31,12 @@ def slug_of(href: str) -> frozenset[str]:
     if "products" in folders[:-1]:  # "/collections/NAME/products/NAME"
         folders = folders[folders.index("products") + 1 :]
     return max((frozenset(_WORD.findall(folder)) for folder in reversed(folders[-3:])), key=len, default=frozenset())
+
+
+def is_product_address(url: str) -> bool:
+    """Whether an absolute address has one of the folders in which shops keep single products, as in "/p/oak-stool"."""
+    folders = url[:400].partition("?")[0].partition("#")[0].lower().rstrip("/").split("/")[3:]
+    return len(folders) > 1 and folders[-2] in PRODUCT_FOLDERS
 
 
 def agreement(text: str, slug: frozenset[str]) -> float:

@@ -23,11 +23,17 @@ from extractor.reading.values.images import has_backdrop, image_of
 from extractor.reading.values.money import Price, choose_prices, prices_in
 from extractor.reading.values.rating import Reviews
 from extractor.reading.values.stock import availability_in, marked_availability
+from extractor.reading.words.products import BY
 
 MAX_BRAND = 40
 MIN_IMAGE_SIDE = 40
 
 _LABELLED = re.compile(r"([^\d:：#]{2,24}?)(?:\s?[:：#]\s?|\.? (?=\S*\d))(.*)")
+_BETWEEN_FACTS = re.compile(
+    r"[·•|｜]|\s[/–—-]\s"
+    r"|[,;]\s(?=[^:,;]{2,24}:|\D{2,24}\s\S*\d)|[(（](?=[^\d()]{2,24}[:： ]\S*\s?\S*\d)|(?<=\d)[)）]"
+    r"|(?<=\d)\s(?=(?:EAN|GTIN|UPC|JAN|ISBN)\b)"
+)
 _CODE = re.compile(r"[A-Za-z0-9][\w./-]{1,39}")
 _ICON = re.compile(r"icon|badge|logo|swatch|rating|stars?[ ._-]|flag|sprite|wishlist|energy|sticker")
 # Fields whose bare value ("4.5", "yes") means something only after a term or a colon.
@@ -165,7 +171,7 @@ def _is_icon(image: Node) -> bool:
 
 @lru_cache(maxsize=4096)
 def _label_and_value(text: str) -> tuple[str | None, str]:
-    text = fold(text)
+    text = fold(text.replace("】", ":").replace("【", ""))
     if len(text) > 70:
         return None, ""
     found = _LABELLED.fullmatch(text)
@@ -174,8 +180,14 @@ def _label_and_value(text: str) -> tuple[str | None, str]:
     return (None if any(map(str.isdigit, text)) else FIELD_WORDS.whole(text)), ""
 
 
+def _parts_of(text: str) -> list[str]:
+    """The facts of a line such as "Ansa · SKU A-12"."""
+    return [part for part in _BETWEEN_FACTS.split(text) if part.strip()]
+
+
 def _put_labelled(card: Card, pieces: Sequence[Piece]) -> None:
     """Values that follow their label: "SKU: A-12", or a <dt> and its <dd>."""
+    pieces = [piece._replace(text=part) for piece in pieces for part in _parts_of(piece.text)]
     for index, piece in enumerate(pieces):
         field, value = _label_and_value(piece.text)
         if field not in ("sku", "brand", "gtin") and not (field in _TERMS and _is_term(piece)):
@@ -205,7 +217,7 @@ def _put_marked(card: Card, name: Text) -> None:
         if text is name or text.text == name.text:
             continue
         if text.role == "brand" and len(text.text) <= MAX_BRAND and not _label_and_value(text.text)[0]:
-            card.put("brand", text.text.removeprefix("by ").removeprefix("By "), text.text, text.node)
+            card.put("brand", _maker_in(text.text), text.text, text.node)
         elif text.role == "sku" and _CODE.fullmatch(text.text) and not _label_and_value(text.text)[0]:
             card.put("sku", text.text, text.text, text.node)
         elif text.role == "description":
@@ -218,15 +230,24 @@ def _put_marked(card: Card, name: Text) -> None:
                     card.put(field, fold(node.get(attribute, "")), node.get(attribute), node)
 
 
+def _maker_in(line: str) -> str:
+    """The name in "by Ansa · A-12". "De Buyer" and "Van Dal" keep their capitalised first word."""
+    line = _BETWEEN_FACTS.split(line)[0].strip(" []【】")
+    first, _, rest = line.partition(" ")
+    return rest if rest and (first in BY or first == "By" or FIELD_WORDS.whole(first) == "brand") else line
+
+
 def _brands_by_place(cards: Sequence[Card]) -> None:
     """A short line with no telling class is the brand if, in nearly every card, the name starts with it."""
     opening: Counter[tuple[str, ...]] = Counter()
     for card in cards:
         name = card.record.values["name"].lower()
-        opening.update({t.slot for t in card.texts if t.role == "" and name.startswith(t.text.lower() + " ")})
+        plain = (text for text in card.texts if text.role in ("", "sku", "description"))
+        opening.update({text.slot for text in plain if name.startswith(_maker_in(text.text).lower() + " ")})
     for slot, count in opening.most_common(1):
         if count >= 0.8 * len(cards):
             for card in cards:
                 for text in card.texts:
-                    if text.slot == slot and len(text.text) <= MAX_BRAND:
-                        card.put("brand", text.text, text.text, text.node)
+                    brand = _maker_in(text.text) if text.slot == slot else ""
+                    if len(brand) <= MAX_BRAND and brand != card.record.values["name"]:
+                        card.put("brand", brand, text.text, text.node)

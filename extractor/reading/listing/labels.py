@@ -13,7 +13,8 @@ from extractor.reading.values.amounts import is_sign
 from extractor.reading.values.phrases import Phrases, tokens_of
 from extractor.reading.values.price_roles import is_net, label_before
 from extractor.reading.words.listings import CARD_STOCK, CARD_WORDS, FIELD_LABELS
-from extractor.reading.words.values import STOCK
+from extractor.reading.words.products import BRAND_LABELS, GTIN_LABELS, SKU_LABELS
+from extractor.reading.words.stock import STOCK
 
 MAX_LABEL = 60
 MAX_COLUMNS = 60
@@ -21,7 +22,10 @@ MAX_DRAWN_COLUMNS = 12
 
 _CARD_WORDS = Phrases(CARD_WORDS | STOCK)
 _CARD_STOCK = Phrases(CARD_STOCK)
-FIELD_WORDS = Phrases(FIELD_LABELS)
+_ON_PRODUCT_PAGES = {"sku": SKU_LABELS, "gtin": GTIN_LABELS, "brand": BRAND_LABELS}
+FIELD_WORDS = Phrases(
+    {field: "|".join((labels, *_ON_PRODUCT_PAGES.get(field, ()))) for field, labels in FIELD_LABELS.items()}
+)
 _ACTION_LINK = re.compile(
     r"^(?:#(?![/!])|javascript:|mailto:|tel:|$)|add[-_]?to[-_]?(?:cart|basket|bag|wish)|[?&](?:add|buy|buy_now)="
     r"|action=(?:add|buy)|cart/add",

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import islice, takewhile
 
 from extractor.reading.document import Document, Node
+from extractor.reading.listing.addresses import is_product_address
 from extractor.reading.listing.cards import Card
 from extractor.reading.listing.labels import columns_of, is_row, table_of
 from extractor.reading.listing.shapes import Run
@@ -56,7 +57,8 @@ def is_lone_product(card: Card, document: Document) -> bool:
     if not same_site(url, document.url) or url.partition("#")[0] == document.url.partition("#")[0]:
         return False
     card_like = node.tag in ("li", "tr", "article") or "image" in values or _PRODUCT_MARK.search(marks_of(node))
-    return bool(card_like) or is_later_page(document.url)
+    leaves_list = is_product_address(url) and not is_product_address(document.url)
+    return bool(card_like) or leaves_list or is_later_page(document.url)
 
 
 def _is_labelled_row(node: Node) -> bool:

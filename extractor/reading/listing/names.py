@@ -16,7 +16,7 @@ from extractor.reading.listing.shapes import Run, kind_of
 from extractor.reading.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, has_more_children, join, marks_of
 from extractor.reading.values.amounts import is_sign, normal
 from extractor.reading.values.money import Price
-from extractor.reading.values.rating import rating_of, review_count_of
+from extractor.reading.values.rating_text import rating_of, review_count_of
 from extractor.reading.words.lists import word_set
 
 MAX_NAME = 300
@@ -44,6 +44,7 @@ _FORMATTING = word_set("b strong i em mark u sup sub small font wbr abbr bdi")
 _LETTER = re.compile(r"[^\W\d_]")
 # A summary of the whole card, written for screen readers, has the price in it.
 _PRICE_INSIDE = re.compile(r"[$€£] ?\d+[.,]\d\d|\d[.,]\d\d ?€")
+_GENERATED = re.compile(r"[a-z]{1,3}\d{1,2}|(?:css|sc|jsx)-\w{4,10}")
 _CUT = re.compile(r" ?(?:\.{2,}|…)$")
 _FULL_NAME_ATTRIBUTES = ("title", "aria-label", "alt", "data-name", "data-title", "data-product-name", "content")
 
@@ -286,7 +287,8 @@ def _scored(
     score -= 4 * (owner.tag in ("button", "label", "option")) + 2 * held[0].spoken + 6 * (len(text) > MAX_NAME)
     start = _CUT.sub("", text).lower()
     score += max((3 * len(start) / len(label) for label, _ in labels if start and start in label.lower()), default=0)
-    kind = kind_of(owner)
+    # Generated names such as "c1" and "c2" are of one kind, but each keeps its place in every card.
+    kind = kind_of(owner) + (name if _GENERATED.fullmatch(name := owner.get("class", "")) else "")
     seen[kind] += 1
     slot = (kind, "" if parent is None or owner in run else str(parent.tag), str(seen[kind]))
     return Text(text, owner, slot, score - 0.3 * min(sum(seen.values()), 6), role, link)

@@ -19,7 +19,7 @@ from extractor.reading.result import Evidence, Record
 from extractor.reading.text import text_of
 from extractor.reading.values.money import Price, find_prices
 from extractor.reading.values.numbers import parse_integer
-from extractor.reading.values.rating import rating_of
+from extractor.reading.values.rating_text import rating_of
 from extractor.reading.values.stock import availability_of
 from extractor.reading.words.listings import NO_WORDS, YES_WORDS
 

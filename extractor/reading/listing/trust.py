@@ -6,6 +6,7 @@ from statistics import median
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import zones
+from extractor.reading.listing.addresses import is_product_address
 from extractor.reading.listing.cards import Card
 from extractor.reading.listing.furniture import is_collection
 from extractor.reading.listing.groups import Grid
@@ -15,6 +16,7 @@ from extractor.reading.structured import of_type
 from extractor.reading.text import has_more_children, lines_of, pieces_of
 from extractor.reading.urls import same_site
 from extractor.reading.values.money import choose_prices, find_prices
+from extractor.reading.values.price_roles import is_starting_price
 
 FEW_CARDS = 3
 MANY_CARDS = 12
@@ -74,7 +76,7 @@ def has_own_price(title: Node | None, loose: list[Node], grid: Grid, document: D
         after_title = after_title or node is title
         if node is first:
             break
-        if after_title and node in outside and _is_plain_price(node, document):
+        if after_title and node in outside and _is_plain_price(node, grid, document):
             return True
     return False
 
@@ -118,7 +120,7 @@ def _outweighs_prose(cards: list[Card], own: bool, document: Document) -> bool:
     return prose < (8 * said + SHOP_BLURB if own else said + PARAGRAPH)
 
 
-def _is_plain_price(node: Node, document: Document) -> bool:
+def _is_plain_price(node: Node, grid: Grid, document: Document) -> bool:
     """Whether `node` shows a price, and not a filter's range or a sentence about one."""
     if node.tag in ("a", "label") or next(node.iterancestors("a", "label", "li"), None) is not None:
         return False
@@ -126,6 +128,8 @@ def _is_plain_price(node: Node, document: Document) -> bool:
     whole = parent is None or has_more_children(parent, 4) or any(map(str.isdigit, node.text or ""))
     prices = find_prices([node if whole or parent is None else parent], document)
     price = choose_prices(prices)[0]
+    if price and grid.weight == zones.MAIN and grid.linked and is_starting_price(price.wording):
+        return is_product_address(document.url)
     return price is not None and not price.in_prose and all(one.label != "range" for one in prices)
 
 

@@ -14,7 +14,8 @@ from extractor.reading.text import HEADING_TAGS, Piece, has_more_children, marks
 from extractor.reading.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
 from extractor.reading.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
 from extractor.reading.values.price_text import PriceText
-from extractor.reading.words.values import NEW_PRICE_WORDS, RANGE_WORDS
+from extractor.reading.values.stock import availability_of
+from extractor.reading.words.values import NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
 
 __all__ = ["Price", "choose_prices", "find_prices", "machine_amount", "parse_amount", "prices_in"]
 
@@ -40,6 +41,7 @@ _PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
 _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
 _LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
 _CENTS_END = re.compile(r"[.,]\d\d$")
+_REMARK = re.compile(r"[·•|(]| [-–—] |, ")
 _DIGIT = re.compile(r"\d")
 
 
@@ -151,13 +153,19 @@ def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
         label = _weigh(leading, trailing, any(piece.struck for piece in line.pieces[first : last + 1]))
         if label == "unit" and leading != "unit" and "(" not in before[-3:]:
             label = "measure"  # goods sold by weight have no other price
-        around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + after.partition(SOFT)[0]
+        around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + _before_stock(after.partition(SOFT)[0])
         symbol = None if amount.sign == ",-" else amount.sign
         node = _holder(line.pieces[first].node, line.pieces[last].node)
         raw = text[amount.start : amount.end].replace(SOFT, "")
         in_prose = len(around) > 7 and _letters(around) > PROSE_LETTERS * (3 if label else 1)
         prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose, wording=around))
     return prices
+
+
+def _before_stock(text: str) -> str:
+    """The words after an amount, without a remark such as " – in stock", which does not make them a sentence."""
+    remark = _REMARK.search(text)
+    return text[: remark.start()] if remark and availability_of(text[remark.end() :]) else text
 
 
 def _closes_box(line: PriceText, index: int, earlier: Node) -> bool:
@@ -245,7 +253,8 @@ def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> 
             # A line of its own, with words that we do not know, is some other sum.
             if HARD in between and high is right and _letters(high.wording) > 5 and high.wording != low.wording:
                 continue
-            if not high.label and (side_by_side or (low is right and (word in NEW_PRICE_WORDS or low.label))):
+            is_announced = word in NEW_PRICE_WORDS or (not word and left.wording.strip(" :").lower() in OLD_PRICE_WORDS)
+            if not high.label and (side_by_side or (low is right and (is_announced or low.label))):
                 high.label = "higher"
 
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from extractor.reading.values.amounts import HARD, SOFT
 from extractor.reading.values.phrases import Phrases, tokens_of
-from extractor.reading.words.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILLERS
+from extractor.reading.words.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILLERS, STARTING_AT
 
 _BEFORE, _AFTER = Phrases(BEFORE_PRICE), Phrases(AFTER_PRICE)
+_STARTING = Phrases({"from": STARTING_AT})
 _PER = ("/", "per", "pro")
 _TAX = ("net", "gross")
 _MARKS = tuple(
@@ -55,6 +56,11 @@ def label_before(text: str) -> str | None:
             # A badge such as "Save 20%" is complete without the amount that follows it.
             return None if label == "saving" and ("#" in tokens or new_line) else label
     return None
+
+
+def is_starting_price(wording: str) -> bool:
+    """Whether the words around an amount make it the lowest of several."""
+    return _STARTING.within(wording) is not None
 
 
 def is_net(heading: str) -> bool:

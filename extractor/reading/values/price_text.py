@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from extractor.reading.text import Piece, marks_of
 from extractor.reading.values.amounts import HARD, SOFT, is_sign, normal
+from extractor.reading.values.rating_text import review_count_of
 from extractor.reading.words.currencies import NO_DECIMALS
 
 _CENTS = re.compile(r"(\d\d)(?: ?([^\d\s*]{1,4}))? ?\*?")
@@ -105,6 +106,8 @@ def _are_cents(tail: str, text: str, previous: Piece, piece: Piece) -> bool:
         return False
     if piece.node.tag == "sup":
         return True
+    if review_count_of(previous.text) is not None:  # "Reviews: 619", then "40 €"
+        return False
     parent = piece.node.getparent()
     close = parent is previous.node or parent is previous.node.getparent()
     return close and not piece.new_line and not (found[2] and is_sign(before[-1:]))

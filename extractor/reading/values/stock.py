@@ -10,15 +10,19 @@ from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence
 from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, lines_of, marks_of, pieces_of
 from extractor.reading.values.phrases import MAX_TEXT, Phrases, tokens_of
-from extractor.reading.words.values import NEGATIONS, STOCK
+from extractor.reading.words.stock import NEGATIONS, STOCK, STOCK_PARTS
 from extractor.schemas.builtin import Availability
 
 MAX_OTHER_WORDS = 9
+MAX_COMPOSED = 16
 
 _PHRASES = Phrases(STOCK)
+_PARTS = Phrases(STOCK | STOCK_PARTS)
 # The first one said wins: "sold out" beside a leftover "in stock" is sold out.
 _STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
-_SEPARATOR = re.compile(r"[·•|]")
+_SEPARATOR = re.compile(r"[·•|]|(?<=\d)[^\d,]{0,5}\s[-–—]\s(?=\D)")
+_CLAUSE_END = re.compile(r"[,;!] | [-–—(]|[、，（]")
+_ZERO = re.compile(r"\D*0\D*")
 _NONE_LEFT = re.compile(r"(?<![\d.,])0 (?:in stock|left|available|auf lager|en stock)|in stock: ?(?:0|no)\b", re.I)
 _SCHEMA_TERMS: dict[str, Availability] = {"backorder": "PreOrder", "madetoorder": "InStock", "reserved": "OutOfStock"}
 _MARKS: tuple[tuple[re.Pattern[str], Availability], ...] = (
@@ -52,7 +56,7 @@ def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | 
             # The whole line decides where markup splits a phrase: "<b>Not</b> in stock".
             whole = fold(" ".join(piece.text for piece in line))
             if _said(whole)[0] or (said and _PHRASES.within(whole) == "Unknown"):
-                said = [(text, piece) for text, piece in said if _said(text)[0] == _said(whole)[0]]
+                said = [(text, piece) for text, piece in said if _said(text)[0] == _said(whole)[0] or _is_denial(text)]
                 said = said or [(whole, line[-1])]
         for text, piece in said:
             state, others = _said(text)
@@ -101,11 +105,19 @@ def _icon_label(node: Node) -> str:
 def _said(text: str) -> tuple[Availability | None, int]:
     """The state that `text` names, and how many other words it has."""
     tokens = tokens_of(text)
-    if not (hits := _PHRASES.find(tokens)):
-        return None, 0
+    if composed := composed_state(text):
+        return composed, 0
     if len(parts := _SEPARATOR.split(text[:MAX_TEXT])) > 1:  # "$5 · Available · 4 stars"
         said = dict(map(_said, parts))
         return next(((state, said[state]) for state in _STATES if state in said), (None, 0))
+    hits = _PHRASES.find(tokens)
+    if all(hit.meaning in ("Available", "InStock") for hit in hits) and not _NONE_LEFT.search(text[:MAX_TEXT]):
+        # "Only 3 left, ships tomorrow". A bare "available" may be taken back by what follows.
+        opening, *rest = _CLAUSE_END.split(text[:MAX_TEXT], maxsplit=1)
+        if rest and len(tokens_of(opening)) > 1 and (composed := composed_state(opening)):
+            return composed, len(tokens_of(rest[0]))
+    if not hits:
+        return None, 0
     others = len(tokens) - sum(hit.end - hit.start for hit in hits)
     meanings = {hit.meaning for hit in hits}
     if meanings <= {"InStock", "Available"} and others < 4 and _is_negated(tokens, hits[0].start):
@@ -116,6 +128,30 @@ def _said(text: str) -> tuple[Availability | None, int]:
     if meanings == {"Available"} and others <= 1 + (0 if hits[0].start else 2 * tokens.count("#")):
         meanings.add("InStock")
     return next((state for state in _STATES if state in meanings), None), others
+
+
+@lru_cache(maxsize=4096)
+def composed_state(text: str) -> Availability | None:
+    """What a line says that has only words about stock: "not" and "on the shelf", or "only", a number and "left"."""
+    tokens = tokens_of(text)
+    if len(tokens) > MAX_COMPOSED or not _PARTS.whole(text):
+        return None
+    parts = {hit.meaning for hit in _PARTS.find(tokens)} - {"filler"}
+    if not parts.isdisjoint(("OutOfStock", "PreOrder", "Unknown")):
+        return next((state for state in _STATES if parts - {"stock", "Available"} == {state}), None)
+    is_counted, is_there = "#" in tokens, not parts.isdisjoint(("InStock", "Available", "ready"))
+    if "not" in parts:
+        # In "No. 5 in stock" the word numbers something.
+        return "OutOfStock" if not is_counted and (is_there or parts & {"stock", "left"}) else None
+    is_quantity = "stock" in parts or "left" in parts or {"few", "pieces"} <= parts
+    if is_there or (is_quantity and ("few" in parts or (is_counted and parts != {"stock"}))):
+        return "OutOfStock" if _ZERO.fullmatch(text) else "InStock"
+    return None
+
+
+def _is_denial(text: str) -> bool:
+    """Whether a text says by its own "not" that there is none, which no word around it can undo."""
+    return composed_state(text) == "OutOfStock" and any(hit.meaning == "not" for hit in _PARTS.find(tokens_of(text)))
 
 
 def _is_negated(tokens: tuple[str, ...], start: int) -> bool:

@@ -53,6 +53,7 @@ VIEW = word_set("""
 """)
 # Parameters whose value picks the kind of page.
 ROUTING = word_set("route controller view main_page action option module act task dispatch post_type cl do")
+PRODUCT_FOLDERS = word_set("p dp ip itm item product produkt produit producto produto prodotto artikel")
 SECTIONS = word_set("""
     p c dp ip product products produkt produkte produit produits producto productos prodotto prodotti item items artikel
     goods detail details collections collection category categories kategorie categorie categoria catalog catalogue

@@ -87,7 +87,7 @@ CARD_STOCK = {
         ships in # hours|usually ships within # hours|usually ships in # hours|dispatched within # hours
         usually dispatched within # hours|versandfertig in # stunden|expédié sous # h|envío en # h|envío en # horas
         spedito in # ore|wysyłka w # h|wysyłka w # godziny|morgen in huis|voor # # besteld morgen in huis
-        vandaag besteld morgen in huis""",
+        vandaag besteld morgen in huis|aynı gün kargo|即日発送|당일 발송""",
 }
 
 # Table headings, and labels in a card.
@@ -102,7 +102,7 @@ FIELD_LABELS = {
         nr art|nr kat|numer katalogowy|kod towaru|kód produktu|kód zboží|katalogové číslo|obj č|produktnummer
         produktnr|artikelcode|productcode|código do produto|código de producto|codice prodotto|réf article
         n d article|cod produs|製品番号|品號|产品编号|상품번호
-        clave|cód art|κωδικός""",
+        symbol|κωδ|모델번호|clave|cód art|κωδικός""",
     "gtin": "ean|gtin|upc|isbn|barcode|jan|jan コード",
     "brand": """brand|brand name|manufacturer|make|maker|vendor|marke|hersteller|marque|fabricant|marca|fabricante
         produttore|merk|fabrikant|märke|varumärke|mærke|merke|merkki|marka|producent|značka|výrobce|márka|gyártó|бренд

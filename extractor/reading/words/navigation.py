@@ -11,7 +11,8 @@ NEXT = word_set("""
     proxima proximo antiguas antiguos seguinte seguintes avançar antigas antigos següent successivo successiva
     successivi successive succ avanti prossimo prossima prossimi seguente vecchi volgende verder oudere następna
     następny następne następnych dalej starsze další následující starší ďalšia ďalej ďalší ďalšie nasledujúca nästa
-    äldre næste ældre neste eldre seuraava seuraavat vanhemmat következő tovább următoarea următor următorul
+    äldre næste ældre neste eldre seuraava seuraavat vanhemmat következő tovább
+    următoarea următoare urmatoare următor următorul
     urmatoarea înainte επόμενη επόμενο επόμενα sonraki ileri sljedeća sledeća naslednja naprej järgmine kitas
     nākamā следующая следующий следующие следующую след далее дальше вперед вперёд наступна наступний далі следваща
     следващата напред berikutnya selanjutnya tiếp sau הבא التالي بعدی ถัดไป

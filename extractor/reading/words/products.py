@@ -25,11 +25,16 @@ SKU_LABELS = phrases("""
     каталожен номер | 商品番号 | 商品コード | 品番 | 商品管理番号 | 管理番号 | 製品番号 | 注文コード | 商品编号
     商品編號 | 商品编码 | 商品編碼 | 货号 | 貨號 | 商品货号 | 商品貨號 | 产品编号 | 產品編號 | 品號 | 상품코드
     상품 코드 | 상품번호 | 상품 번호 | 제품코드 | 품번 | mã sản phẩm | kode produk | รหัสสินค้า
+    nr kat | nr art | nr produktu | numer produktu | kat č | obj č | katalogové č | cod prod | cód art | n° d'art
+    nº de artículo | n.º de artículo | nº artículo | ref produit | tuotenr | tuotetunnus | termékszám | termék kód
+    codul produsului | κωδικός είδους | номер товара | ürün no | ürün numarası | 产品编码 | 제품번호 | 품목 코드
+    ref ª | n° d’article | numéro d’article | κωδ
 """)
 LOOSE_SKU_LABELS = phrases("""
     code | id | item | article | art | style | style # | style no | style number | style code | part number | part no
     part # | model number | model no | model # | mpn | ad # | ad id | ad number | ad no | post id | listing id | lot #
     anzeigen-id | código | cód | cod | codice | kod | kód | kodas | kods | код | κωδικός | symbol | 型番 | 编号 | 編號
+    모델번호
 """)
 """Labels that are the shop's own number only when the page has no better one."""
 
@@ -50,7 +55,11 @@ BRAND_LABELS = phrases("""
     tuotemerkki | merkki | valmistaja | marka | značka | výrobce | výrobca | márka | gyártó | producător | proizvođač
     gamintojas | ražotājs | tootja | μάρκα | κατασκευαστής | бренд | марка | производитель | виробник | производител
     торговая марка | ブランド | ブランド名 | メーカー | メーカー名 | 品牌 | 廠牌 | 브랜드 | 제조사 | thương hiệu
+    üretici | marcă | brändi | εταιρεία | торгова марка | 製造元 | 厂商 | 制造商 | 製造商 | 제조원
 """)
+
+BY = phrases("by | from | von | par | de | por | di | da | van | door | av | från | af | fra | od | от | від")
+"""Before a maker's name."""
 
 PRICE_LABELS = phrases("""
     price | our price | your price | sale price | preis | unser preis | prix | precio | precios | prezzo | preço

@@ -53,11 +53,13 @@ BEFORE_PRICE = {
         zamiast|wcześniej|раньше|прежняя цена|цена без скидки|вместо|önceki fiyat|liste fiyatı|piyasa fiyatı
         régi ár|korábbi ár|rég|prix rég|comparable value|compare at value|don t pay|instead of|旧価格|元値|通常
         吊牌价|門市價|建議售價|기존가|시중가
-        reduced from|marked down from|down from|reduziert von|αρχική τιμή|市價|市售價""",
+        πριν|προηγούμενη τιμή|було|înainte|preț inițial|önce|reduced from|marked down from
+        down from|reduziert von|αρχική τιμή|市價|市售價""",
     "list": """regular price|regular|reg|reg price|regularly|list price|list|retail price|retail|original price
         normal price|normally|typical price|typical|standard price|full price|mrp|m r p|normaler preis|regulärer preis
         normalpreis|listenpreis|originalpreis|ursprünglich|ursprünglicher preis|prix habituel|prix normal|prix régulier
-        prix initial|prix d origine|prix de base|precio habitual|precio regular|precio normal|precio original
+        prix initial|prix d origine|prix de base|prix courant|precio habitual
+        precio regular|precio normal|precio original
         prezzo di listino|prezzo normale|prezzo originale|preço normal|preço original|normale prijs
         oorspronkelijke prijs|ord pris|ordinarie pris|normalpris|ordinær pris|normaalihinta|cena regularna
         cena katalogowa|běžná cena|обычная цена|eredeti ár|通常価格|定価|定价|定價|정가|정상가""",
@@ -135,83 +137,13 @@ AFTER_PRICE = {
 LABEL_FILLERS = word_set(
     """from of at is only up to about ab von de da a à partir desde dès od fra från van от + = / % #"""
 )
+STARTING_AT = """from|starting at|starting from|starts at|start at|as low as|ab|à partir de|dès|desde|a partir de|da
+    a partire da|vanaf|från|fra|alkaen|od|de la|από|от|від|から|起|부터"""
 RANGE_WORDS = word_set("- ~ to bis à a al tot till til do до から")
 # "De 100 por 80": the first amount is the old price when the second follows one of these.
 NEW_PRICE_WORDS = frozenset({"por", "voor"})
-
-STOCK = {
-    "OutOfStock": """out of stock|outofstock|sold out|soldout|not in stock|no stock|unavailable|not available
-        discontinued|no longer available|not currently available|no longer in stock|not currently in stock|notify me
-        email me when|notify me when available|notify me when in stock|notify me when back in stock
-        email when available|email me when available|when back in stock|when available|back in stock soon|ausverkauft
-        vergriffen|nicht lieferbar|nicht verfügbar|nicht auf lager|nicht vorrätig|nicht mehr lieferbar
-        nicht mehr verfügbar|nicht am lager|nicht lagernd|nicht erhältlich|bald wieder verfügbar|bald wieder lieferbar
-        épuisé|épuisée|epuise|rupture de stock|en rupture|rupture|indisponible|non disponible|plus disponible
-        pas disponible|plus en stock|pas en stock|hors stock|agotado|agotada|sin stock|sin existencias|no disponible
-        no está disponible|fuera de stock|esaurito|esaurita|non disponibile|non è disponibile|non più disponibile
-        esgotado|esgotada|indisponível|não disponível|sem estoque|sem stock|fora de estoque|uitverkocht
-        niet op voorraad|niet leverbaar|niet beschikbaar|niet meer leverbaar|geen voorraad|slut i lager|slutsåld
-        slutsålt|tillfälligt slut|ej i lager|inte i lager|udsolgt|ikke på lager|utsolgt|loppuunmyyty|loppu varastosta
-        tilapäisesti loppu|ei varastossa|ei saatavilla|niedostępny|niedostępna|niedostępne|brak w magazynie
-        brak na stanie|brak towaru|wyprzedane|wyprzedany|vyprodáno|není skladem|nedostupné|vypredané|nie je skladom
-        elfogyott|nincs raktáron|nincs készleten|stoc epuizat|indisponibil|нет в наличии|не в наличии|распродано
-        нет на складе|закончился|немає в наявності|изчерпан|εξαντλήθηκε|μη διαθέσιμο|tükendi|stokta yok|在庫なし
-        在庫無し|在庫切れ|売り切れ|売切れ|売切|品切れ|完売|入荷待ち|販売終了|缺货|缺貨|售罄|售完|无货|無貨|没有现货
-        품절|재고 없음|매진
-        temporarily out|currently out|none in stock|none left|nicht an lager|ausgelaufen|kein bestand|nachbestellt
-        victime de son succès|rupture temporaire|épuisés|agotados|sin unidades|descatalogado|terminato|esauriti
-        fuori stock|fuori produzione|esgotados|sem disponibilidade|avise me|tijdelijk niet leverbaar|slut på lager
-        slut på lagret|slut online|slutsålda|tomt på lager|midlertidig utsolgt|ikke tilgjengelig|loppunut
-        chwilowy brak|chwilowo brak|brak produktu|brak na magazynie|wyprzedana|niedostępnych|nedostupný|nedostupná
-        vyprodané|není na skladě|nem elérhető|nem rendelhető|készlethiány|epuizat|нет в продаже|отсутствует
-        недоступен|недоступно|распродан|раскупили|товар закончился|відсутній|закінчився|stokta bulunmuyor|stok yok
-        tükenmiştir|mevcut değil|stoklarda yok|nema na zalihi|rasprodano|ni na zalogi|išparduota|läbi müüdud
-        hết hàng|stok habis|在庫がありません|在庫ありません|欠品|品切|売り切れました|取扱終了|卖完|卖光|賣完
-        补货中|補貨中|库存不足|已下架|재고 소진|판매 종료
-        back soon|εξαντλημένο|εξαντλημένα""",
-    "PreOrder": """pre order|preorder|pre orders|pre sale|presale|available for pre order|available to pre order
-        available for preorder|vorbestellen|vorbestellung|vorbestellbar|précommande|précommander|pré commande|preventa
-        pre venta|reserva ya|preordine|preordina|pre ordine|pré venda|pré encomenda|voorbestellen|voorbestelling
-        förbeställ|förhandsboka|forudbestil|forudbestilling|forhåndsbestill|ennakkotilaus|ennakkotilaa|przedsprzedaż
-        předobjednávka|předobjednat|előrendelés|precomandă|предзаказ|передзамовлення|ön sipariş|予約受付中|予約商品
-        予約販売|予約する|预售|预订|預購|예약 판매|예약 주문|사전 예약
-        pre ordering|available for pre sale|vorverkauf|précommandez|précommandes|prévente|prenotabile
-        preordinabile|preordini|prevendita|pre pedido|prepedido|reserva anticipada|pré reserva|pré lançamento
-        voorverkoop|vooruitbestellen|förhandsbeställ|förhandsbeställning|förhandsbokning|förbeställning|förboka
-        kan förbeställas|kan förhandsbokas|forudbestilles|forhåndsbestilling|forhåndsbestilles|ennakkotilattavissa
-        ennakkomyynti|przedsprzedaży|zamów przedpremierowo|předprodej|předobjednávku|predobjednávka|predobjednať
-        előrendelhető|precomanda|предзаказу|предзаказать|предварительный заказ|ön siparişte|ön siparişe
-        προπαραγγελία|予約受付|予約注文|ご予約|预购|預售|預訂|预定|预约|예약 상품|예약 구매|선주문
-        su prenotazione|in prenotazione|sur précommande""",
-    "InStock": """in stock|instock|low stock|limited stock|limited availability|limitedavailability|only # left|# left
-        few left|last one|almost sold out|nearly sold out|almost gone|ready to ship|ships today|available now
-        onlineonly|instoreonly|auf lager|am lager|lagernd|vorrätig|ab lager|sofort lieferbar|sofort verfügbar
-        sofort versandfertig|fast ausverkauft|nur noch # verfügbar|en stock|bientôt épuisé|presque épuisé
-        hay existencias|en existencia|últimas unidades|casi agotado|in magazzino|disponibilità immediata|quasi esaurito
-        em estoque|em stock|op voorraad|direct leverbaar|bijna uitverkocht|i lager|på lager|varastossa|w magazynie
-        na stanie|skladem|skladom|na sklade|raktáron|készleten|în stoc|in stoc|в наличии|в наявності|в наличност|stokta
-        在庫あり|在庫有り|残りわずか|残り # 点|在庫わずか|有货|有貨|现货|現貨|有库存|재고 있음|품절 임박
-        # remaining|last few|in stock now|an lager|noch # stück|nur noch wenige|plus que # exemplaires
-        stock limité|derniers articles|dernières pièces|en inventaire|quedan # unidades|queda # unidad
-        solo quedan #|pocas unidades|con stock|hay stock|entrega inmediata|ultimi pezzi|pronta consegna
-        pronta entrega|restam # unidades|uit voorraad|nog # stuks|få kvar|# kvar|få igjen|få tilbage
-        heti saatavilla|na magazynie|od ręki|ostatnie sztuki|na skladě|poslední kusy|есть на складе|осталось # шт
-        осталось мало|stoklarda|stok var|son # ürün|na zalihi|na zalogi|còn hàng|残り # 個|在庫 # 個|在庫 # 点
-        仅剩 # 件|库存充足|庫存充足|有庫存|구매 가능
-        på nettlager|i webblager|på weblager|άμεσα διαθέσιμο|σε απόθεμα""",
-    # These say "in stock" only in a very short line: "available in three colours" does not.
-    "Available": """available|lieferbar|verfügbar|erhältlich|disponible|disponibles|disponibile|disponibili|disponível
-        leverbaar|beschikbaar|tillgänglig|saatavilla|dostępny|dostępna|dostępne|dostupné|διαθέσιμο|mevcut
-        elérhető|disponibil|tilgængelig|tilgjengelig|tillgängligt|dostupný|доступен|доступно""",
-    "Unknown": """back order|backorder|available on backorder|available soon|coming soon|bald verfügbar
-        bientôt disponible|in stock only|in stock soon|colors available|colours available|sizes available
-        options available|available in|disponible en|verfügbar in|erhältlich in|disponibile in|not available in
-        unavailable in|pickup unavailable|pickup available|lieferbar ab|verfügbar ab|available from
-        financing available""",
-}
-
-# Shortly before a phrase for "in stock", these turn it round.
-NEGATIONS = word_set("not nicht pas non no não niet inte ikke ej ei nie není nem nu не нет")
+# The same first words with no second one. As "from" they could not stand before the higher of two amounts.
+OLD_PRICE_WORDS = frozenset({"de", "van"})
 
 REVIEW_WORDS = """review|reviews|rating|ratings|votes|vote|customer reviews|customer review|bewertung|bewertungen
     kundenbewertungen|rezensionen|avis|évaluations|commentaires|opiniones|opinión|reseña|reseñas|valoraciones
@@ -222,13 +154,29 @@ REVIEW_WORDS = """review|reviews|rating|ratings|votes|vote|customer reviews|cust
     개의 리뷰|개 리뷰|상품평|후기
     rezension|kundenbewertung|meinungen|avis clients|évaluation|votos|voti|comentarios|comentários|opiniões
     opinioni|calificaciones|waarderingen|stemmen|omdöme|vurderinger|bedømmelser|recenzji|recenzje|hodnotení|оценки
-    голосов|değerlendirmeler|件の口コミ|件のクチコミ|个评价|條評價|則評論|篇評價|개의 상품평|개의 후기"""
+    голосов|değerlendirmeler|件の口コミ|件のクチコミ|个评价|條評價|則評論|篇評價|개의 상품평|개의 후기
+    customer ratings|customer rating|verified reviews|product reviews|user reviews|user ratings|buyer reviews|stimmen
+    kundenmeinungen|kundenrezensionen|produktbewertungen|notes|commentaire|valutazioni|opinione|avaliacoes
+    classificações|klantbeoordelingen|klantreviews|recensie|kundrecensioner|kundomdömen|röster|omtale|kundeomtaler
+    kundeanmeldelser|stemmer|arviota|arvio|arviot|arvostelut|arviointia|recenzja|głosów|recenzi|hlasů|értékelések
+    vélemények|szavazat|de recenzii|recenzie|review uri|de review uri|evaluări|de evaluări|păreri|de păreri|voturi
+    de voturi|αξιολογήσεις|αξιολόγηση|κριτική|ψήφοι|отзывы|оцінок|оцінки|голосів|yorumlar|oy|クチコミ|レビュー数|評価数
+    评论数|评价数|人评论|条点评|人評價|個評價|評論|累计评价|건의 리뷰|개의 평가|개 상품평|개 후기|구매평|리뷰 수
+    verified buyers|verified ratings|    number of reviews|anzahl bewertungen|liczba opinii
+    liczba ocen|počet hodnocení|количество отзывов"""
 RATING_WORDS = """rated|rating|star|stars|stern|sterne|sternen|bewertet|bewertung|étoile|étoiles|note|noté|estrella
     estrellas|valorado|valoración|stella|stelle|valutato|valutazione|estrela|estrelas|nota|ster|sterren|gewaardeerd
     stjärnor|betyg|stjerner|tähteä|gwiazdek|ocena|oceniono|hvězdiček|hodnocení|csillag|рейтинг|оценка|звезд|yıldız|puan
     星|評価|评分|評分|평점|별점
     voto|puntuación|calificación|avaliação|classificação|beoordeling|waardering|vurdering|bedømmelse|arvosana
-    gwiazdki|hvězdičky|hodnotenie|értékelés|звезды|звёзд|рейтингом|puanı|score"""
+    gwiazdki|hvězdičky|hodnotenie|értékelés|звезды|звёзд|рейтингом|puanı|score
+    average rating|avg rating|customer rating|user rating|kundenbewertung|durchschnittliche bewertung|note moyenne
+    valoración media|avaliado|punteggio|valutazione media|cijfer|snittbetyg
+    stjärna|stjerne|karakter|tähdet|średnia ocena
+    hvězd|hvězdy|csillagos|stele|evaluare|notă|αστέρια|αστέρων|βαθμολογία|зірок|зірки|оцінка|만족도|つ星|颗星|顆星"""
+# These count reviews only in a line that also gives the rating.
+RATERS = """# customers|# buyers|# users|# people|# shoppers|# owners|# kunden|# käufern|# clients|# clientes|# clienti
+    # klanten|# kunder|# klientów|# zákazníků|# покупателей|# 人|# 件|# 명"""
 # Between a rating and the top of its scale.
 OUT_OF = (
     "/",
@@ -245,6 +193,13 @@ OUT_OF = (
     "em",
     "din",
     "από",
+    "από τα",
+    "στα",
+    "sobre",
+    "ut av",
+    "op",
+    "ze",
+    "із",
     "ud af",
     "af",
     "z",

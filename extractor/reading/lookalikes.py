@@ -1,0 +1,56 @@
+"""Small lists that look like one product's page, and product pages that look like a list of one."""
+
+from __future__ import annotations
+
+import re
+
+from extractor.reading.detail.entries import Entry
+from extractor.reading.detail.outline import lineage
+from extractor.reading.detail.sources import Sources
+from extractor.reading.listing.addresses import is_product_address
+from extractor.reading.listing.lone import is_later_page
+from extractor.reading.result import Reading
+from extractor.reading.text import HEADING_TAGS
+from extractor.reading.values.price_roles import is_starting_price
+
+MAX_MAKER_WORDS = 3
+
+
+def has_banner_price(sources: Sources) -> bool:
+    """Whether the price at the title may be a category's "Starting at $20"."""
+    shown = sources.shown
+    return shown is not None and is_starting_price(shown.price.wording) and not is_product_address(sources.document.url)
+
+
+def is_under_banner(sources: Sources, listing: Reading) -> bool:
+    """Whether the price at the title only says where those of the cards start, and the cards have all else."""
+    scope, shown = sources.scope, sources.shown
+    if scope is None or shown is None or not has_banner_price(sources):
+        return False
+    cards = {node for record in listing.records for node in record.nodes}
+    numbers = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
+    if any(node is not None and cards.isdisjoint(lineage(node, 12)) for node in (*sources.controls, *numbers)):
+        return False
+    prices = [record.values["price"] for record in listing.records if "price" in record.values]
+    return bool(prices) and shown.price.amount <= min(prices) and not sources.markup.values.keys() & {"sku", "gtin"}
+
+
+def leaves_list(entry: Entry, url: str) -> bool:
+    """Whether an entry leads from an address that is no product's to one that is."""
+    return is_product_address(entry.url) and not is_product_address(url)
+
+
+def is_maker_link(sources: Sources, listing: Reading) -> bool:
+    """Whether the only card is the page's own buy box, named after the link to its brand."""
+    scope, url = sources.scope, sources.document.url
+    if scope is None or sources.shown is None or len(listing.records) != 1 or is_later_page(url):
+        return False
+    (record,) = listing.records
+    name, node = record.values["name"], record.evidence["name"].node
+    if node is None or is_product_address(record.values.get("url", "")):
+        return False
+    if scope.title.text.startswith(f"{name} "):
+        return True
+    is_heading = any(one.tag in HEADING_TAGS for one in lineage(node, 2))
+    is_short = len(name.split()) <= MAX_MAKER_WORDS and not re.search(r"\d", name)
+    return is_short and not is_heading and is_product_address(url)
