@@ -84,3 +84,17 @@ def test_generated_classes_keep_the_name_in_place_when_a_line_comes_and_goes():
     assert [(one.values["name"], one.values["brand"]) for one in records] == [
         (f"Ansa Pine Shelf {n}", "Ansa") for n in range(6)
     ]
+
+
+def test_cells_that_carry_their_headings_and_a_dash_for_an_empty_one():
+    row = "<tr><td data-label='Product'><a href='/p/{n}'>Pine Shelf {n}</a></td><td data-label='SKU'>PS-{n}</td>"
+    row += "<td data-label='Reviews'>–</td><td data-label='Price'>$2{n}.00</td>"
+    row += "<td><div aria-label='Solo 3 rimasti'></div></td></tr>"
+    table = "".join(row.format(n=n) for n in range(4))
+    values = reading_of(f"<h1>Shelves</h1><table>{table}</table>", **CATEGORY).records[1].values
+    assert [values.get(name) for name in ("sku", "price", "review_count", "availability")] == [
+        "PS-1",
+        21,
+        None,
+        "InStock",
+    ]

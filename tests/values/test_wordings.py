@@ -10,11 +10,12 @@ from extractor.reading.values.stock import availability_of, find_availability
 STOCK = {
     "InStock": """Solo 3 rimasti|Kun 2 igjen|Vain 4 jäljellä|Stock faible|Últimas 3 unidades|Poslední kus|2개 남음
         Disponibile in magazzino|Beperkte voorraad|Almost out of stock|¡Quedan 3! Envío mañana|库存紧张
-        Nu op voorraad|Disponível no estoque""",
+        Nu op voorraad|Disponível no estoque|Disponible, entrega en 24 h""",
     "OutOfStock": """Nu este în stoc|Stokta kalmadı|Stokta kalmadı, haber ver|Jelenleg nem kapható|Немає на складі
-        Εκτός αποθέματος|暫無庫存|Finns ej i lager|Solo 0 rimasti|Momenteel niet verkrijgbaar""",
+        Εκτός αποθέματος|暫無庫存|Finns ej i lager|Solo 0 rimasti|Momenteel niet verkrijgbaar
+        ΜΗ ΔΙΑΘΕΣΙΜΟ|Indisponivel""",
     "PreOrder": "Попереднє замовлення|Kan forhåndsbestilles|Lze předobjednat|開放預購",
-    None: "Only 3|3 pieces|Last|Limited|No. 5|Stock 1042|Left|Only online|No returns|Available on backorder|High",
+    None: "Only 3|3 pieces|Last|Limited|No. 5|Stock 1042|Left|Only online|No returns|Available on backorder|Stock No.",
 }
 
 
@@ -71,6 +72,8 @@ def test_ratings_and_counts(html, rating, count):
 @pytest.mark.parametrize(
     ("html", "lang", "amounts"),
     [
+        ("<p>–</p><p>$26.49</p>", "en", ["26.49", None]),
+        ("<p>440 р</p>", "ru", ["440", None]),
         ("<p>De R$ 34,99</p><p>R$ 4,99</p>", "pt", ["4.99", "34.99"]),
         ("<span>Відгуків: 619</span><span>40 ₴</span>", "uk", ["40", None]),
     ],

@@ -91,7 +91,15 @@ def columns_of(table: Node) -> list[Column]:
             named = sum(column.field is not None for column in columns)
             if named > 1 or (named and all(cell.tag == "th" for cell in row)):
                 return columns
-    return []
+    return _columns_in_cells(table)
+
+
+def _columns_in_cells(table: Node) -> list[Column]:
+    """Tables made for narrow screens repeat each heading in an attribute of its cells, and may have no others."""
+    row = next(table.iter("tr"), ())
+    labels = [cell.get("data-label") or cell.get("data-th") or cell.get("data-title") or "" for cell in row]
+    columns = list(map(_column, labels[:MAX_COLUMNS]))
+    return columns if any(column.field == "price" for column in columns) else []
 
 
 def columns_over(parent: Node) -> list[Column]:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|[{_CJK}]|[^\W\d_{_CJK}]+|[/%=#+×]")
+_ACCENTS = re.compile("[\\u0300-\\u036f]")
 MAX_TEXT = 300
+MIN_UNACCENTED = 9
 
 
 class Hit(NamedTuple):
@@ -30,6 +32,17 @@ def tokens_of(text: str) -> tuple[str, ...]:
     return tuple("#" if token[0].isdigit() else token for token in _TOKEN.findall(text))
 
 
+def _spellings(phrase: str) -> tuple[str, ...]:
+    """Capitals often go without accents, and Greek ones always. A short Latin word may then be another word."""
+    if (
+        phrase.isascii()
+        or (highest := max(phrase)) >= "\u0400"
+        or (highest < "\u0370" and len(phrase) < MIN_UNACCENTED)
+    ):
+        return (phrase,)
+    return phrase, _ACCENTS.sub("", unicodedata.normalize("NFD", phrase))
+
+
 class Phrases:
     """Phrases by meaning. Each value lists its phrases between "|" or line ends; "#" stands for a number."""
 
@@ -41,7 +54,7 @@ class Phrases:
         index: dict[str, list[tuple[tuple[str, ...], str]]] = {}
         for meaning, phrases in self._phrases.items():
             for phrase in phrases.replace("\n", "|").split("|"):
-                if tokens := tokens_of.__wrapped__(phrase):
+                for tokens in filter(None, map(tokens_of.__wrapped__, _spellings(phrase.strip()))):
                     index.setdefault(tokens[0], []).append((tokens, meaning))
         for entries in index.values():
             entries.sort(key=lambda entry: -len(entry[0]))

@@ -42,7 +42,8 @@ PRICE_MARK = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs| pris | cen
 def label_before(text: str) -> str | None:
     """The label at the end of the text that leads up to an amount."""
     *earlier, own = text.replace(HARD, SOFT).split(SOFT)
-    if own == "-" or (not own and earlier[-1:] == ["-"]):
+    # A dash in the cell or line before stands for an empty value.
+    if own == "-" or (not own and earlier[-1:] == ["-"] and not text.endswith(HARD)):
         return "saving"
     tokens = tokens_of(own)
     if label := _ending_label(tokens, own=True):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Evidence
 from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, lines_of, marks_of, pieces_of
 from extractor.reading.values.phrases import MAX_TEXT, Phrases, tokens_of
-from extractor.reading.words.stock import NEGATIONS, STOCK, STOCK_PARTS
+from extractor.reading.words.stock import NEGATIONS, SHORT_TIMES, STOCK, STOCK_PARTS
 from extractor.schemas.builtin import Availability
 
 MAX_OTHER_WORDS = 9
@@ -72,12 +73,14 @@ def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | 
 def marked_availability(nodes: Sequence[Node], document: Document) -> tuple[Availability, Evidence] | None:
     """Stock from microdata, an icon's label, or the item's own attributes (WooCommerce writes it as a class)."""
     for root in nodes:
-        for node in root.iter("link", "meta", "img", "span", "i", "input", "svg"):
+        for node in root.iter("link", "meta", "img", "span", "i", "input", "svg", "div"):
             if node.get("itemprop") == "availability":
                 text, source = node.get("href") or node.get("content") or "", "microdata"
             else:
                 text, source = _icon_label(node), "page"
-                if not text or not _PHRASES.whole(text) or _is_unseen(node, document) or _is_choice(node):
+                if not text or not (_PHRASES.whole(text) or composed_state(text)):
+                    continue
+                if _is_unseen(node, document) or _is_choice(node):
                     continue
             if state := availability_of(text):
                 return state, Evidence(source, text, node)
@@ -127,6 +130,8 @@ def _said(text: str) -> tuple[Availability | None, int]:
     # "Available", "12 available" and "lieferbar in 2-3 Tagen" speak of stock; "5 finishes available" does not.
     if meanings == {"Available"} and others <= 1 + (0 if hits[0].start else 2 * tokens.count("#")):
         meanings.add("InStock")
+    if meanings == {"Available"} and not hits[0].start and _names_short_time(tokens):
+        meanings.add("InStock")
     return next((state for state in _STATES if state in meanings), None), others
 
 
@@ -147,6 +152,10 @@ def composed_state(text: str) -> Availability | None:
     if is_there or (is_quantity and ("few" in parts or (is_counted and parts != {"stock"}))):
         return "OutOfStock" if _ZERO.fullmatch(text) else "InStock"
     return None
+
+
+def _names_short_time(tokens: tuple[str, ...]) -> bool:
+    return any(one == "#" and other in SHORT_TIMES for one, other in pairwise(tokens[:MAX_OTHER_WORDS]))
 
 
 def _is_denial(text: str) -> bool:

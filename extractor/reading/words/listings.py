@@ -81,7 +81,8 @@ CARD_WORDS = {
 # Whole lines that tell a card's stock, but could mean anything on a page at large.
 CARD_STOCK = {
     "OutOfStock": "sold|gone|slut|loppu|brak|vendu|vendido|venduto|verkauft|verkocht|såld|продано|yok",
-    "PreOrder": "reservar|reserva|en reserva|prenota|prenota ora|reserveer|reserveer nu|reserveren|予約|예약",
+    "PreOrder": """reserve now|reservar ahora|reservar|reserva|en reserva|prenota|prenota ora
+        reserveer|reserveer nu|reserveren|予約|예약""",
     "InStock": """immediata|immédiate|duża ilość|mała ilość
         inmediata|imediata|sofort|много|мало|на складе|即納|ships within # hours
         ships in # hours|usually ships within # hours|usually ships in # hours|dispatched within # hours
@@ -111,7 +112,7 @@ FIELD_LABELS = {
         bezeichnung|artikelbezeichnung|titel|produit|nom|désignation|libellé|titre|producto|nombre|artículo|título
         prodotto|nome|articolo|titolo|produto|naam|namn|benämning|navn|vare|tuote|nimi|nazwa|název|zboží|termék
         megnevezés|produs|denumire|товар|название|наименование|назва|ürün|ürün adı|商品|商品名|品名|名称|商品名称|名稱
-        상품|상품명|제품명""",
+        상품|상품명|제품명|προϊόν|όνομα""",
     "description": """description|beschreibung|descripción|descrizione|descrição|omschrijving|beskrivning|beskrivelse
         opis|popis|описание|açıklama|説明|描述|설명""",
     "regular_price": """list price|rrp|msrp|was|old price|regular price|retail price|uvp|listenpreis|statt
@@ -123,20 +124,21 @@ FIELD_LABELS = {
         tarif|precio|pvp|prezzo|preço|prijs|pris|hinta|cena|ár|preț|цена|стоимость|ціна|fiyat|価格|販売価格|単価|値段
         价格|單價|单价|價格|售价|가격|판매가
         each|price each|ihr preis|aktionspreis|verkaufspreis|prix unitaire|importe|nasza cena|naše cena|fiyatı
-        税込価格""",
+        税込価格|τιμή""",
     "availability": """availability|stock|in stock|available|status|verfügbarkeit|lager|bestand|lieferbar|disponibilité
         disponibilidad|disponibilità|estoque|voorraad|lagerstatus|dostępność|dostupnost|наличие|stok|在庫|库存|庫存
         재고
         on hand|qty on hand|qty available|inventory|lieferstatus|lagerbestand|dispo|existencias|giacenza
         disponibilidade|beschikbaarheid|tillgänglighet|lagersaldo|saatavuus|stan magazynowy|skladem|készlet
         остаток|наявність|stok durumu|在庫状況
-        existencia|inventario|lagerstand|διαθεσιμότητα""",
+        existencia|inventario|lagerstand|stoc|disponibilitate|elérhetőség|διαθεσιμότητα""",
     "rating": """rating|stars|score|bewertung|sterne|note|valoración|puntuación|valutazione|voto|nota|avaliação
         beoordeling|betyg|vurdering|arvosana|ocena|hodnocení|рейтинг|оценка|puan|評価|评分|評分|평점|별점
-        calificación|classificação|értékelés""",
+        calificación|classificação|értékelés|βαθμολογία|evaluare|notă|оцінка|karakter|waardering|cijfer|punteggio""",
     "review_count": """reviews|ratings|votes|bewertungen|rezensionen|avis|opiniones|reseñas|valoraciones|recensioni
         avaliações|beoordelingen|recensioner|omdömen|anmeldelser|opinie|recenze|отзывы|отзывов|yorum|yorumlar|レビュー
-        レビュー数|评论|评论数|리뷰""",
+        レビュー数|评论|评论数|리뷰|arvostelut|arviot|κριτικές|αξιολογήσεις|vélemények|értékelések|recenzii|відгуки
+        відгуків|omtaler|vurderinger|meinungen|évaluations|valutazioni|recensies|口コミ|评价数|評論|후기""",
     "other": """shipping|delivery|postage|saving|you save|discount|weight|price per|price /|versand|grundpreis|gewicht
         livraison|poids|envío|peso|spedizione|frete|verzending|frakt|dostawa|doprava|доставка|送料
         freight|carriage|porto|versandkosten|frais de port|verzendkosten|kargo|运费|배송비""",

@@ -14,11 +14,12 @@ NEXT = word_set("""
     äldre næste ældre neste eldre seuraava seuraavat vanhemmat következő tovább
     următoarea următoare urmatoare următor următorul
     urmatoarea înainte επόμενη επόμενο επόμενα sonraki ileri sljedeća sledeća naslednja naprej järgmine kitas
+    επομενη επομενο επομενα kolejna framåt eteenpäin vpřed előre adelante próx
     nākamā следующая следующий следующие следующую след далее дальше вперед вперёд наступна наступний далі следваща
     следващата напред berikutnya selanjutnya tiếp sau הבא التالي بعدی ถัดไป
 """)
 # They lead on only where the address or a pager around them says so.
-ONWARD = word_set("continue continued forward suite continuar continua earlier")
+ONWARD = word_set("continue continued forward suite continuar continua earlier fram frem")
 PREVIOUS = word_set("""
     previous prev back newer first zurück vorherige vorheriger vorige neuere erste anfang précédent précédente
     précédents préc première premier début anterior anteriores primera primero primeira precedente precedenti indietro

@@ -36,7 +36,10 @@ STOCK = {
         loppuun myyty|varasto loppu|tuote loppu|wyczerpany|wyczerpane|nakład wyczerpany|kifogyott|indisponibilă
         εξαντλήθηκαν|έχει εξαντληθεί|σε έλλειψη|закончилась|закончились|снят с продажи|розпродано|недоступний|відсутня
         закінчилися|temin edilemiyor|tükenmiş|販売休止|在庫ゼロ|断货|斷貨|脱销|售空|已抢光
-        일시품절|wyprzedano|fora de stock|midlertidig tomt|품절된|품절되었습니다|품절입니다|品切れ中|欠品中""",
+        일시품절|wyprzedano
+        awaiting stock|zero stock|bientôt de retour|ruptura de stock|rutura de stock|utgått|ur lager|тимчасово немає
+        販売を終了|재고 부족|구매 불가|fora de stock|midlertidig tomt|품절된
+        품절되었습니다|품절입니다|品切れ中|欠品中""",
     "PreOrder": """pre order|preorder|pre orders|pre sale|presale|available for pre order|available to pre order
         available for preorder|vorbestellen|vorbestellung|vorbestellbar|précommande|précommander|pré commande|preventa
         pre venta|reserva ya|preordine|preordina|pre ordine|pré venda|pré encomenda|voorbestellen|voorbestelling
@@ -59,7 +62,8 @@ STOCK = {
         попереднє замовлення|передзамовити|передзамовленням|предзамовлення
         ön satış|ön satışta|予約可|先行予約|予約承り中
         사전 주문|예약 접수|예약 가능|förbeställa|förhandsbeställa|forhåndsbestille|resérvalo|resérvalo ya|prenotalo
-        reserve já|réservez dès maintenant""",
+        reserve já|preorden|pre orden|pre compra|pre ordina|pré encomende|pre orderen|voorbestel|bestel vooruit
+        förhandsorder|forhåndsordre|előrendeld|réservez dès maintenant""",
     "InStock": """in stock|instock|low stock|limited stock|limited availability|limitedavailability|only # left|# left
         few left|last one|almost sold out|nearly sold out|almost gone|ready to ship|ships today|available now
         onlineonly|instoreonly|auf lager|am lager|lagernd|vorrätig|ab lager|sofort lieferbar|sofort verfügbar
@@ -82,6 +86,9 @@ STOCK = {
         disponibile in magazzino|disponibile in stock|disponible en stock|disponible en almacén|available in stock
         heti varastosta|ihned k odběru|ihned k odeslání|άμεση παραλαβή|尚有库存|尚有庫存
         spedizione immediata|envio imediato|envío inmediato|expédition immédiate|leverans omgående|omgående leverans
+        en almacén|a magazzino|raktárról|σε διαθεσιμότητα|stoktan teslim
+        在庫があります|在庫ございます|재고 보유|재고 충분
+        n en reste que #|ne reste plus que #|n en reste plus que #|ne reste que #
         no estoque|disponible en ligne|disponible en línea
         på nettlager|i webblager|på weblager|άμεσα διαθέσιμο|σε απόθεμα""",
     # These say "in stock" only in a very short line: "available in three colours" does not.
@@ -92,11 +99,17 @@ STOCK = {
         bientôt disponible|in stock only|in stock soon|colors available|colours available|sizes available
         options available|available in|disponible en|verfügbar in|erhältlich in|disponibile in|not available in
         unavailable in|pickup unavailable|pickup available|lieferbar ab|verfügbar ab|available from
-        financing available""",
+        financing available|stock no""",
 }
 
 # Shortly before a phrase for "in stock", these turn it round.
 NEGATIONS = word_set("not nicht pas non no não niet inte ikke ej ei nie není nem не нет")
+
+# After "available" and a number, these promise a prompt delivery.
+SHORT_TIMES = word_set(
+    """h hours days stunden tage tagen werktage werktagen heures jours horas días dias ore giorni uur dagen werkdagen
+    dagar dager dage päivää godz godziny dni hodin dnů nap zile ημέρες ώρες дня дней днів saat gün"""
+)
 
 # A line made of nothing but these parts and the phrases above is read by putting them together.
 STOCK_PARTS = {
@@ -114,7 +127,8 @@ STOCK_PARTS = {
         на складе|на складі|готов к отправке|доступна|доступний|готовий до відправки|готово до відправки|у наявності
         у продажу|mevcuttur|satışta|kargoya hazır|販売中|購入可能|注文可能|可购买|可購買|供貨中|판매 중|주문 가능""",
     "stock": """stock|stocks|inventory|availability|bestand|lagerbestand|lager|vorrat|verfügbarkeit|disponibilité
-        existencias|disponibilidad|disponibilità|scorte|estoque|disponibilidade|voorraad|beschikbaarheid|lagret
+        existencias|inventario|disponibilidad|disponibilità|scorte|estoque
+        disponibilidade|voorraad|beschikbaarheid|lagret
         lagersaldo|varasto|saatavuus|dostępność|ilość|zásoby|készlet|stoc|απόθεμα
         αποθέματος|διαθεσιμότητα|наличие|остаток
         наявність|залишок|stok|在庫|库存|庫存|货|貨|재고""",
@@ -150,5 +164,6 @@ STOCK_PARTS = {
         mai|produs|imediat|προσωρινά|άμεσα|είναι|υπάρχει|есть|є|товар|товара|временно|сейчас|тимчасово|şu anda|şu an
         geçici olarak|ürün|hemen|現在|ただいま|一時的に|が|は|です|暂时|暫時|暂
         暫|目前|현재|일시|가|수량|상품입니다|바로
-        nå|nu|nyt|teraz|lze|оформить|доступен для|möglich|possible|已|开放|開放|中|중""",
+        nå|nu|nyt|teraz|lze|оформить|доступен для|möglich|há|for dispatch|para entrega
+        para envío|possible|已|开放|開放|中|중""",
 }
