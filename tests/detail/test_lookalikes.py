@@ -98,3 +98,9 @@ def test_cells_that_carry_their_headings_and_a_dash_for_an_empty_one():
         None,
         "InStock",
     ]
+
+
+def test_the_first_part_of_a_name_is_no_brand():
+    tiles = "".join(f"<li><a href='/p/{n}'>Pine Shelf {n} - Oiled</a><p>$2{n}.00</p></li>" for n in range(4))
+    records = reading_of(f"<h1>Shelves</h1><ul>{tiles}</ul>", **CATEGORY).records
+    assert [record.values.get("brand") for record in records] == [None] * 4

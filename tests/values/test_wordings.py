@@ -59,6 +59,8 @@ def test_a_price_on_the_same_line_does_not_undo_a_denial():
         ("<i class='icon-star'></i> 4.2", 4.2, None),
         ("<svg><title>Rated 4.2 out of 5</title></svg>", 4.2, None),
         ("<i class='star-32'></i><i class='stars-16'></i>", None, None),
+        ("<i class='price-and-rating--13MVQ'></i>", None, None),
+        ("<i class='stars--42'></i>", 4.2, None),
         ("2/5", None, None),
         ("1.7 L for 4 people", None, None),
         ("31 reviews, 1.7 L", None, 31),
@@ -73,7 +75,6 @@ def test_ratings_and_counts(html, rating, count):
     ("html", "lang", "amounts"),
     [
         ("<p>–</p><p>$26.49</p>", "en", ["26.49", None]),
-        ("<p>440 р</p>", "ru", ["440", None]),
         ("<p>De R$ 34,99</p><p>R$ 4,99</p>", "pt", ["4.99", "34.99"]),
         ("<span>Відгуків: 619</span><span>40 ₴</span>", "uk", ["40", None]),
     ],

@@ -237,12 +237,17 @@ def _maker_in(line: str) -> str:
     return rest if rest and (first in BY or first == "By" or FIELD_WORDS.whole(first) == "brand") else line
 
 
+def _repeats(line: str, name: str) -> bool:
+    """Whether a line of several parts is only the name again, whole or cut short: "Trail Boots - Women's"."""
+    return bool(_BETWEEN_FACTS.search(line)) and name.startswith(line.lower().rstrip(".…"))
+
+
 def _brands_by_place(cards: Sequence[Card]) -> None:
     """A short line with no telling class is the brand if, in nearly every card, the name starts with it."""
     opening: Counter[tuple[str, ...]] = Counter()
     for card in cards:
         name = card.record.values["name"].lower()
-        plain = (text for text in card.texts if text.role in ("", "sku", "description"))
+        plain = (text for text in card.texts if text.role in ("", "sku") and not _repeats(text.text, name))
         opening.update({text.slot for text in plain if name.startswith(_maker_in(text.text).lower() + " ")})
     for slot, count in opening.most_common(1):
         if count >= 0.8 * len(cards):

@@ -31,8 +31,8 @@ _WIDTH = re.compile(r"(?<![\w-])width: ?(\d{1,3}(?:\.\d+)?)%")
 _STYLE_VALUE = re.compile(r"--(?:rating|stars?|score): ?(\d(?:\.\d+)?)")
 _IN_CLASS = re.compile(
     r" (?:stars?|rating|rated) (?:small |mini )?"
-    # "star-32" and "stars-16" are the sizes of icons.
-    r"(?:(?!1[2468] |24 )([1-5])(?:((?: |(?<!star \d))\d|[05]))?|(one|two|three|four|five)) "
+    # "star-32" and "stars-16" are the sizes of icons, and "rating--13MVQ" is generated.
+    r"(?:(?!1[2468] |24 )([1-5])( \d|[05]|(?<!star \d)\d(?= *$))?|(one|two|three|four|five)) "
 )
 _NUMBER_WORDS = ("one", "two", "three", "four", "five")
 _RATING_MARK = re.compile(

@@ -25,10 +25,8 @@ SIGNS = _table(
     """EUR:€,euro,euros,Euro,Euros,EURO,eur,Eur,евро GBP:£ JPY:円,JP¥ CNY:RMB,CN¥,人民币 KRW:₩,원
     CHF:Fr.,SFr.,SFr,sFr.,chf USD:US$,U$S,$US,USD$ CAD:C$,CA$,CAD$,CDN$,Can$,$CA AUD:A$,AU$,AUD$ NZD:NZ$ HKD:HK$
     SGD:S$,SG$ TWD:NT$ MXN:MX$,Mex$ BRL:R$ PLN:zł,ZŁ,Zł,zl CZK:Kč,kč,KČ HUF:Ft,forint RON:lei,Lei,LEI BGN:лв,лв.
-    RSD:дин,дин.
-    UAH:₴,грн,грн. KZT:₸,тг GEL:₾ RUB:₽,руб,руб.,Руб.,р.,р,рублей,рубля
-    TRY:₺,TL INR:₹ THB:฿,บาท VND:₫,đ,VNĐ PHP:₱ ILS:₪
-    NGN:₦ MYR:RM IDR:Rp,Rp. PEN:S/,S/. BDT:৳ AED:د.إ SAR:ر.س KES:KSh,Ksh"""
+    RSD:дин,дин. UAH:₴,грн,грн. KZT:₸,тг GEL:₾ RUB:₽,руб,руб.,Руб.,р.,рублей,рубля TRY:₺,TL INR:₹ THB:฿,บาท
+    VND:₫,đ,VNĐ PHP:₱ ILS:₪ NGN:₦ MYR:RM IDR:Rp,Rp. PEN:S/,S/. BDT:৳ AED:د.إ SAR:ر.س KES:KSh,Ksh"""
 )
 
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU")
@@ -46,10 +44,10 @@ SHARED_SIGNS: dict[str, tuple[str, ...]] = {
 
 # Signs that stand only before their number, or only after it.
 LEADING_SIGNS = frozenset({"R", "RM", "Rp", "Rp.", "S/", "S/.", "Rs", "Rs."})
-TRAILING_SIGNS = frozenset({"円", "원", "元", "р.", "р", "Ft", "đ", ":-", "zl", "lei", "Lei", "euro", "Euro", "EURO"})
+TRAILING_SIGNS = frozenset({"円", "원", "元", "р.", "Ft", "đ", ":-", "zl", "lei", "Lei", "euro", "Euro", "EURO"})
 
 # Signs that mean something else in other languages: a "6 Ft" cable, a "2 TL" measure.
-HOME_LANGUAGES = {"Ft": "hu", "TL": "tr", "lei": "ro", "Lei": "ro", "LEI": "ro", "zl": "pl", "KR": "sv", "р": "ru"}
+HOME_LANGUAGES = {"Ft": "hu", "TL": "tr", "lei": "ro", "Lei": "ro", "LEI": "ro", "zl": "pl", "KR": "sv"}
 
 NO_DECIMALS = frozenset({"¥", "円", "JPY", "JP¥", "₩", "원", "KRW", "₫", "đ", "VND", "VNĐ", "Ft", "HUF", "CLP", "ISK"})
 THREE_DECIMALS = frozenset({"KWD", "BHD", "OMR", "JOD", "TND"})
