@@ -81,14 +81,12 @@ class PageReader:
                 yield batch
             escalation.list_did_not_go_on()
             visit.close_page()
-            harvest.follow_next(walk.sheet)
+            sheet = walk.sheet
         else:
             visit.close_page()
-            batch = await harvest.take(sheet, *harvest.unseen(sheet))
-            # First, so that the next page is on its way while this one's items go out.
-            harvest.follow_next(sheet)
-            self._crawl.wake()
-            yield batch
+            yield await harvest.take(sheet, *harvest.unseen(sheet))
+        # Only now, so that a list's items reach the feed in its order.
+        harvest.follow_next(sheet)
 
     def _keep_own_item(self, sheet: Sheet) -> None:
         """An item's page gives that item alone, merged with its card."""
