@@ -29,16 +29,16 @@ _NAME_FIELDS = ((Product, "name"), (Article, "headline"), (JobPosting, "title"))
 _PRICE_FIELDS = ("price", "regular_price", "currency")
 
 
-def keys_of(records: Sequence[Record], name_field: str | None) -> list[int]:
-    """An item is its address and name; failing those, or where they repeat on one page, all of its values."""
+def keys_of(records: Sequence[Record], name_field: str | None, site: str) -> list[int]:
+    """An item is its address and name; failing those, or where they repeat on one page, its site and all its values."""
     keys: list[int] = []
     taken: dict[int, Record] = {}
     for record in records:
         values = record.values
         url = values.get("url") if name_field else None
-        key = digest(f"{canonical(url)} {values.get(name_field or '')}") if url else _key_of_all(values)
+        key = digest(f"{canonical(url)} {values.get(name_field or '')}") if url else _key_of_all(values, site)
         first = taken.setdefault(key, record)
-        keys.append(key if first is record or _same_offer(first.values, values) else _key_of_all(values))
+        keys.append(key if first is record or _same_offer(first.values, values) else _key_of_all(values, site))
     return keys
 
 
@@ -50,9 +50,9 @@ def _amount(value: Any) -> Decimal | None:
     return None if value is None else Decimal(str(value))
 
 
-def _key_of_all(values: dict[str, Any]) -> int:
+def _key_of_all(values: dict[str, Any], site: str) -> int:
     plain = {name: value.normalize() if isinstance(value, Decimal) else value for name, value in values.items()}
-    return digest(repr(sorted((name, str(value)) for name, value in plain.items() if value is not None)))
+    return digest(site + repr(sorted((name, str(value)) for name, value in plain.items() if value is not None)))
 
 
 class Harvest:
@@ -67,7 +67,7 @@ class Harvest:
     def unseen(self, sheet: Sheet) -> tuple[dict[int, Record], dict[int, str]]:
         """The records and entries that this visit has not taken yet, by their keys."""
         records = sheet.reading.records
-        keyed = zip(keys_of(records, self._name_field), records, strict=True)
+        keyed = zip(keys_of(records, self._name_field, self._visit.site), records, strict=True)
         entries = ((digest(canonical(url)), url) for url in sheet.reading.entries)
         fresh: dict[int, Record] = {}
         for key, record in keyed:
@@ -156,7 +156,9 @@ class Harvest:
         self._task.card_sent = True
         record = Record(self._task.card or {}, conflicts=[f"the detail page was not read: {reason}"])
         return self._items(
-            dict(zip(keys_of([record], self._name_field), [record], strict=True)), self._task.url, "card"
+            dict(zip(keys_of([record], self._name_field, self._visit.site), [record], strict=True)),
+            self._task.url,
+            "card",
         )
 
     def merge_card(self, record: Record) -> None:

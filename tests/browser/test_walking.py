@@ -93,6 +93,32 @@ def test_every_way_of_going_on(serve, crawl, render):
     assert not site.asked("/wrong")
 
 
+def test_served_lists_that_go_on_by_script(serve, crawl):
+    def fragment(first):
+        return lambda asked: "".join(shop.card(first + n) for n in shop.on_page(asked.number("n"), 8, 38))
+
+    scrolls = """let n = 1, busy; addEventListener('scroll', async () => {
+      if (busy || innerHeight + scrollY < document.body.offsetHeight - 200) return;
+      busy = true;
+      const html = await (await fetch('/more?n=' + ++n)).text();
+      wares.insertAdjacentHTML('beforeend', html); busy = !html;
+    });"""
+    swaps = """let n = 1; async function go() {
+      wares.innerHTML = await (await fetch('/swap?n=' + ++n)).text();
+      if (n == 5) document.querySelector('.pager').remove();
+    }"""
+    tall = "<style>.ware{height:200px}</style>"
+    pager = '<p class="pager"><a href="#" onclick="go(); return false">Suivant</a></p>'
+    pages = {
+        "/scrolls.php": shop.page(shop.grid(range(8)), scrolls, tall),
+        "/swaps.php": shop.page(shop.grid(range(100, 108)) + pager, swaps),
+    }
+    site = serve(pages | {"/more": fragment(0), "/swap": fragment(100)})
+    crawled = crawl([site.url(path) for path in pages])
+    assert crawled.prices == shop.expected([*range(38), *range(100, 138)])
+    assert [(page["fetched_by"], page["items"]) for page in crawled.pages] == [("api", 38)] * 2
+
+
 def test_a_long_list_streams_out_and_outlasts_the_page_deadline(serve, start_crawl):
     streamed = []
 
