@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from extractor.decoding import as_text
+from extractor.decoding import read_text
 from extractor.errors import InputError
 from extractor.reading.urls import site_of
 
@@ -83,9 +83,8 @@ def _site(path: Path) -> str:
 
 
 def _table(path: Path) -> dict[str, Any]:
-    with as_text(path.open("rb")) as file:
-        # Text copied from a web page brings no-break spaces.
-        text = file.read().replace("\xa0", " ")
+    # Text copied from a web page brings no-break spaces.
+    text = read_text(path).replace("\xa0", " ")
     is_json = path.name.lower().removesuffix(".txt").endswith(".json")
     try:
         table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)

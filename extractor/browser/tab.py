@@ -215,7 +215,7 @@ class Tab:
                 raise PlaywrightError("the page went on to an address that could not be loaded")
             state: dict[str, Any] = json.loads(answer)
             view = self._view_of(state)
-            self.view = View(view.document, self.view.exchanges + view.exchanges, view.changed)
+            self.view = View(view.document, self.view.exchanges + view.exchanges, view.changed, bool(state["pending"]))
             return state | {"navigated": navigated}
 
     def _view_of(self, state: dict[str, Any]) -> View:

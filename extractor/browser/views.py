@@ -18,6 +18,8 @@ class View:
     document: Document
     exchanges: list[Exchange] = field(default_factory=list)
     changed: bool = True
+    waiting: bool = False
+    """A request of the page had no answer yet."""
 
 
 @dataclass(slots=True)

@@ -21,6 +21,7 @@ from extractor.crawl.signs import (
     can_draw,
     few_linked_scripts,
     find_signs,
+    is_bare,
     is_gate,
     is_shell,
     shows_more,
@@ -30,6 +31,7 @@ from extractor.crawl.visit import ComeBack, PageOver, TryAgain, Visit
 from extractor.net.pace import retry_after
 from extractor.reading.document import Document
 from extractor.reading.urls import same_site
+from extractor.reading.walls import is_unfinished
 from extractor.rules import Drift
 
 if TYPE_CHECKING:
@@ -222,6 +224,8 @@ class Escalation:
             if status in (401, 403):
                 raise PageOver("blocked", f"the page's own request was refused with {status}", "blocked")
             raise TryAgain(f"the page's own request failed with {status or 'no answer'}")
+        if is_bare(document) and (self._visit.steps.view.waiting or is_unfinished(document)):
+            raise TryAgain("the page did not finish loading")
 
     async def _learn_source(self, sheet: Sheet, served: Document | None) -> None:
         if self.mode == "auto" and self._visit.steps:

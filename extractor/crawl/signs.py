@@ -149,7 +149,11 @@ def is_gate(document: Document, status: int) -> bool:
 
 
 def is_shell(document: Document) -> bool:
-    return text_size(document) < _SHELL_TEXT or is_unfinished(document)
+    return is_bare(document) or is_unfinished(document)
+
+
+def is_bare(document: Document) -> bool:
+    return text_size(document) < _SHELL_TEXT
 
 
 def text_size(document: Document) -> int:

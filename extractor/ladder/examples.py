@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from extractor.decoding import as_text
+from extractor.decoding import read_text
 from extractor.errors import InputError
 
 _KEYS = ("url", "file", "item", "items")
@@ -29,8 +29,7 @@ def load_examples(path: Path | str) -> list[Example]:
     """Read JSON or JSON Lines. Raises InputError that names every bad entry."""
     path = Path(path).expanduser()
     try:
-        with as_text(path.open("rb")) as file:
-            text = file.read()
+        text = read_text(path)
     except OSError as error:
         raise InputError(f"the examples file {path} cannot be read: {error.strerror}") from error
     examples, problems = [], []

@@ -163,6 +163,14 @@ def test_once_a_script_has_set_the_cookie_plain_requests_pass(serve, crawl):
     assert [page["fetched_by"] for page in crawled.pages].count("browser") == 1
 
 
+def test_a_page_whose_data_never_comes_has_failed_and_is_not_empty(serve, crawl):
+    site = serve({"/silent": lambda _: site.closed.wait(60) and None, "/down": Reply(status=500), "/none": []})
+    site.pages |= {f"{path}.php": shop.app(f"get('{path}').then(add)") for path in site.pages}
+    seeds = [site.url(f"/{name}.php") for name in ("silent", "down", "none")]
+    crawled = crawl(seeds, settings={"RETRY_TIMES": 0, "EXTRACTOR_PAGE_SECONDS": 10})
+    assert [crawled.outcomes[url] for url in seeds] == ["failed", "failed", "empty"]
+
+
 def test_render_never_says_what_it_could_not_see(serve, crawl):
     more = shop.page(shop.grid(range(4)) + "<button>Load more</button>", "void 0")
     site = serve({"/drawn": shop.app(f"add({rows(10, 3)})"), "/more": more})
