@@ -17,15 +17,8 @@ MIN_ITEMS = 3  # below this, chance explains a share
 _COMES_AND_GOES = ("regular_price", "_meta")
 
 
-def compare(run: Run, previous: Run | None) -> list[str]:
-    """What looks wrong in `run` beside `previous`, a sentence each, by site. It reads the items of both."""
-    if previous is None:
-        return []
-    return compare_profiles(Profile(run.items()), Profile(previous.items()), run)
-
-
 def compare_profiles(now: Profile, before: Profile, run: Run) -> list[str]:
-    """The same, for a caller that has read the items already. A rerun is not expected to hold every item."""
+    """What looks wrong in `run`, a sentence each, by site. A rerun is not expected to hold every item."""
     jumps = _price_jumps(now, before)
     # Past the limit on sites, which of them are counted by name depends on the order of the crawl.
     is_capped = OTHER_SITES in now.sites or OTHER_SITES in before.sites

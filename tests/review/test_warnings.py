@@ -1,7 +1,8 @@
 import pytest
 
 from extractor.review import profile
-from extractor.review.warnings import compare
+from extractor.review.profile import Profile
+from extractor.review.warnings import compare_profiles
 from tests.review.records import product, write_run
 
 STEADY = [product(number, "https://big.example/tea") for number in range(200)]
@@ -13,7 +14,8 @@ def teas(count=10, **values):
 
 def warnings(state, old, new, **info):
     previous = write_run(state, 1, STEADY + old)
-    return compare(write_run(state, 2, STEADY + new, **info), previous)
+    run = write_run(state, 2, STEADY + new, **info)
+    return compare_profiles(Profile(run.items()), Profile(previous.items()), run)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,8 @@ def test_a_rerun_is_expected_to_hold_less(tmp_path):
 
 
 def test_without_a_previous_run(tmp_path):
-    assert compare(write_run(tmp_path, 1, teas()), None) == []
+    run = write_run(tmp_path, 1, teas())
+    assert compare_profiles(Profile(run.items()), Profile([]), run) == []
 
 
 def test_two_large_runs_sample_the_same_items(monkeypatch):
