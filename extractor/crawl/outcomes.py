@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
@@ -25,12 +26,16 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+# Rounds of the event loop: about what a page takes to pass its items on.
+_HEAD_START = 20
+
 
 async def see_through(crawl: Crawl, visit: Visit, result: Response | BaseException) -> AsyncIterator[Item]:
     """`result` is the response, or the error that is left after Scrapy's retries."""
     reader, ending = PageReader(crawl, visit), None
     try:
         if isinstance(result, Response):
+            await _take_turns(crawl)
             try:
                 async with aclosing(reader.batches(result)) as batches:
                     while (batch := await _next_batch(visit, batches)) is not None:
@@ -59,6 +64,16 @@ async def see_through(crawl: Crawl, visit: Visit, result: Response | BaseExcepti
         visit.close_page()
         if crawl.failure:
             crawl.books.drop(visit)
+
+
+async def _take_turns(crawl: Crawl) -> None:
+    """Let pages that arrived together start one after another.
+
+    Side by side they would also end together, and the process would then idle while all their next pages load.
+    """
+    async with crawl.turnstile:
+        for _ in range(_HEAD_START):
+            await asyncio.sleep(0)
 
 
 async def _next_batch(visit: Visit, batches: AsyncGenerator[list[Item]]) -> list[Item] | None:

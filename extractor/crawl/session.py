@@ -67,6 +67,7 @@ class Crawl:
         """All that a side request may fail with, short of the crawl stopping."""
         self._retries = given.whole("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self.routes = Routes()
+        self.turnstile = asyncio.Lock()
         self.cache = PageCache.from_settings(settings, self.state)
         self.intake = Intake(self)
         check_destinations(crawler)
