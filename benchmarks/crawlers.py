@@ -51,12 +51,13 @@ class Peer:
     name: str
     library: str
     script: str
+    arguments: tuple[str, ...] = ()
 
     def command(self) -> list[str]:
         python, script = str(install(self.library)), str(HERE / "peers" / self.script)
         if self.library == "scrapy":
             return [python, "-m", "scrapy.cmdline", "runspider", script, "-O", FEED]
-        return [python, script]
+        return [python, script, *self.arguments]
 
     def environment(self, folder: Path) -> dict[str, str]:
         offline = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "HF_HUB_OFFLINE": "1", "DO_NOT_TRACK": "1"}
@@ -83,4 +84,5 @@ def install(library: str) -> Path:
 SCRAPY = Peer("Scrapy", "scrapy", "with_scrapy.py")
 PLAYWRIGHT = Peer("scrapy-playwright", "scrapy", "with_scrapy_playwright.py")
 CRAWLEE = Peer("Crawlee", "crawlee", "with_crawlee.py")
+CRAWLEE_IN_MEMORY = Peer("Crawlee, in memory", "crawlee", "with_crawlee.py", ("memory",))
 CRAWL4AI = Peer("Crawl4AI", "crawl4ai", "with_crawl4ai.py")

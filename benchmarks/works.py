@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from benchmarks.crawlers import CRAWL4AI, CRAWLEE, PLAYWRIGHT, SCRAPY, Project
+from benchmarks.crawlers import CRAWL4AI, CRAWLEE, CRAWLEE_IN_MEMORY, PLAYWRIGHT, SCRAPY, Project
 from benchmarks.measuring import Measure
 from benchmarks.sites import Shop
 from benchmarks.tours import SCHEMA, Tours
@@ -74,6 +74,7 @@ def works(scale: float = 1) -> dict[str, Work]:
     every_page = Project("extractor, llm", (*ladder.options, "-s", "EXTRACTOR_STRATEGY=llm"), "items")
 
     static, spa, mixed = shop(50, served=20), shop(30, drawn=10), shop(10, served=12, drawn=3)
+    peers = (SCRAPY, CRAWLEE, CRAWLEE_IN_MEMORY, CRAWL4AI)
     one = Shop(served=1)
     heavy = shop(10, served=10, heavy=True)
     tours = Tours(per_list=scaled(75), details=scaled(140), others=scaled(10))
@@ -82,7 +83,7 @@ def works(scale: float = 1) -> dict[str, Work]:
     calls = (Crawl(every_page, tours), Crawl(ladder, tours), _figure("model calls"))
 
     return {
-        "big-static": Work([_speed(ours, Crawl(peer, static), 1) for peer in (SCRAPY, CRAWLEE, CRAWL4AI)]),
+        "big-static": Work([_speed(ours, Crawl(peer, static), 1) for peer in peers]),
         "spa-auto": Work([_speed(Crawl(auto, spa), Crawl(PLAYWRIGHT, spa), 8)]),
         "spa-always": Work([_speed(Crawl(always, spa), Crawl(PLAYWRIGHT, spa), 1.25)]),
         "mixed": Work([_speed(Crawl(auto, mixed), Crawl(PLAYWRIGHT, mixed))]),
