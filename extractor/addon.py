@@ -29,6 +29,7 @@ COMPONENTS: dict[str, dict[str, int | str]] = {
         "extractor.middlewares.cache.Cache": 90,
         "extractor.middlewares.robots.Robots": 100,
         "extractor.middlewares.politeness.Politeness": 560,
+        "extractor.middlewares.refresh.Refresh": 580,
         "extractor.middlewares.cookies.Cookies": 700,
         "extractor.middlewares.proxies.Proxies": 740,
     },
@@ -44,6 +45,7 @@ REPLACED = {
     "EXTENSIONS_BASE": ("FeedExporter", "SpiderState", "LogStats"),
     "DOWNLOADER_MIDDLEWARES_BASE": (
         "RobotsTxtMiddleware",
+        "MetaRefreshMiddleware",
         "CookiesMiddleware",
         "OffsiteMiddleware",
         "DefaultHeadersMiddleware",

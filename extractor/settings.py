@@ -18,7 +18,7 @@ AUTOTHROTTLE_MAX_DELAY = 30.0
 AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 4
-# Scrapy starts this many tasks for every response, and the pipelines here never wait.
+# The pipelines here never wait, and one item at a time needs no queue. Raise it for a pipeline that does wait.
 CONCURRENT_ITEMS = 1
 RETRY_TIMES = 2
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"

@@ -13,7 +13,7 @@ from tests.support.crawls import ROOT
 
 # A part may import from its own layer and those below it.
 LAYERS = [
-    {"errors", "decoding", "checked", "sources", "settings"},
+    {"errors", "decoding", "checked", "sources", "settings", "threads"},
     {"schemas", "seeds"},
     {"reading"},
     {"rules", "replay", "overrides"},

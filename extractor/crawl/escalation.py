@@ -10,7 +10,7 @@ from scrapy.http import Response
 
 from extractor.browser.errors import Disallowed, NoBrowser
 from extractor.crawl import triage
-from extractor.crawl.fetching import fetch, off_the_loop, render_mode, rendered_request, script_request
+from extractor.crawl.fetching import fetch, render_mode, rendered_request, script_request
 from extractor.crawl.sheet import Sheet, make_sheet, paging_of
 from extractor.crawl.signs import (
     BATCH,
@@ -33,6 +33,7 @@ from extractor.reading.document import Document
 from extractor.reading.urls import same_site
 from extractor.reading.walls import is_unfinished
 from extractor.rules import Drift
+from extractor.threads import off_the_loop
 
 if TYPE_CHECKING:
     from extractor.crawl.replaying import Replayer

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -16,18 +14,10 @@ from extractor.crawl.visit import TryAgain, Visit
 from extractor.reading.document import Document
 from extractor.reading.result import Reading
 from extractor.replay.calls import Call
+from extractor.threads import off_the_loop
 
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl
-
-T = TypeVar("T")
-
-# A larger page is read in a thread, so that downloads go on meanwhile.
-LARGE_PAGE = 1_000_000
-
-
-async def off_the_loop(size: int, work: Callable[[], T]) -> T:
-    return await asyncio.to_thread(work) if size > LARGE_PAGE else work()
 
 
 def render_mode(crawl: Crawl, url: str) -> str:

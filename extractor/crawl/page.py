@@ -9,12 +9,12 @@ from scrapy.http import Response
 
 from extractor.crawl import triage
 from extractor.crawl.escalation import Escalation
-from extractor.crawl.fetching import off_the_loop
 from extractor.crawl.harvest import Harvest
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.visit import ComeBack, Item, PageOver, Visit
 from extractor.reading.result import Reading
 from extractor.rules import Drift
+from extractor.threads import off_the_loop
 
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl

@@ -6,6 +6,7 @@ as reading the item. Here the receivers are called in turn, and only those that 
 
 from __future__ import annotations
 
+import asyncio
 import inspect
 import logging
 from collections.abc import Callable
@@ -21,13 +22,30 @@ logger = logging.getLogger(__name__)
 
 
 class Signals(SignalManager):
+    _receivers: list[tuple[Callable[..., Any], tuple[str, ...] | None]] | None = None
+    """Those of `item_scraped` with their parameters, looked up once for each stretch of items."""
+
+    def connect(self, receiver: Any, signal: Any, **kwargs: Any) -> None:
+        self._forget_receivers()
+        super().connect(receiver, signal, **kwargs)
+
+    def disconnect(self, receiver: Any, signal: Any, **kwargs: Any) -> None:
+        self._forget_receivers()
+        super().disconnect(receiver, signal, **kwargs)
+
+    def _forget_receivers(self) -> None:
+        self._receivers = None
+
     async def send_catch_log_async(self, signal: Any, **kwargs: Any) -> list[tuple[Any, Any]]:
         if signal is not signals.item_scraped:
             return await super().send_catch_log_async(signal, **kwargs)
-        kwargs.update(signal=signal, sender=self.sender)
+        if self._receivers is None:
+            live = liveReceivers(getAllReceivers(self.sender, signal))
+            self._receivers = [(one, _parameters(getattr(one, "__func__", one))) for one in live]
+            asyncio.get_running_loop().call_soon(self._forget_receivers)
+        kwargs["signal"], kwargs["sender"] = signal, self.sender
         results = []
-        for receiver in liveReceivers(getAllReceivers(self.sender, signal)):
-            names = _parameters(getattr(receiver, "__func__", receiver))
+        for receiver, names in self._receivers:
             try:
                 result = receiver(**kwargs if names is None else {n: kwargs[n] for n in names if n in kwargs})
                 if result is not None:

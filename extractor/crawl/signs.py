@@ -23,9 +23,8 @@ CLEARED = 3
 _SHELL_TEXT = 200
 _BATCH_SIZES = frozenset({10, 12, 15, 16, 18, 20, 24, 25, 28, 30, 32, 36, 40, 48, 50, 60, 64, 72, 96, 100})
 _SCROLLS = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(|[iI]nfinite.?[sS]croll")
-_DRAWS = re.compile(
-    r"fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|innerHTML|insertAdjacent|textContent|\.append|\bimport\b"
-)
+_DRAWS = ("fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "innerHTML", "insertAdjacent", "textContent", ".append")
+_IMPORT = re.compile(r"import\b(?<!\wimport)")
 _SETS_COOKIE = re.compile(r"document\.cookie\s*=")
 _GATE_SIZE = 20_000
 _FEW_SCRIPTS = 2
@@ -100,7 +99,7 @@ def _of_more(sheet: Sheet, first_page: bool) -> Iterator[Sign]:
 
 
 def can_draw(script: str) -> bool:
-    return bool(_DRAWS.search(script))
+    return any(word in script for word in _DRAWS) or bool(_IMPORT.search(script))
 
 
 def few_linked_scripts(document: Document) -> list[str] | None:

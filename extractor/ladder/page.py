@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,12 +16,10 @@ from extractor.reading.page import read
 from extractor.reading.result import Reading
 from extractor.reading.urls import template_of
 from extractor.rules import Drift
+from extractor.threads import off_the_loop
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-BIG_PAGE = 200_000
-"""Characters. Work on a larger page runs in a thread, so that downloads go on meanwhile."""
 
 
 @dataclass
@@ -60,9 +57,7 @@ class Page:
 
     async def work(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a function whose time grows with the page."""
-        if len(self.document.html) > BIG_PAGE:
-            return await asyncio.to_thread(function, *args, **kwargs)
-        return function(*args, **kwargs)
+        return await off_the_loop(len(self.document.html), lambda: function(*args, **kwargs))
 
 
 def _free_readings(_: Document) -> dict[type[BaseModel], Reading]:

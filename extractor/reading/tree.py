@@ -33,7 +33,9 @@ def parse(html: str) -> Node:
         raise PageRefused(f"the page has more than {MAX_ELEMENTS:,} elements")
     if len(data) > _SMALL_PAGE and not _MODEST_TAGS.fullmatch(data):
         etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=cast(Any, _AttributeLimit())))
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
     root: Node | None = etree.fromstring(data, parser) if data else None
     for error in parser.error_log.filter_from_fatals():
         if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NO_MEMORY"):

@@ -145,3 +145,12 @@ def test_a_wrong_call_gives_one_line_and_leaves_no_run(serve, crawl, call, words
     assert said[0].startswith("error: ")
     assert words in said[0]
     assert not list(done.state.glob("runs/*"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_meta_refresh_is_followed_without_a_browser(serve, crawl, encoding):
+    moved = shop.page("", head='<META HTTP-EQUIV="REFRESH" CONTENT="0; URL=/tea">').encode(encoding)
+    site = serve({"/old": Reply(moved, type=f"text/html; charset={encoding}"), "/tea": shop.listing(7)})
+    crawled = crawl([site.url("/old")], render="never")
+    assert crawled.prices == shop.expected(range(7))
+    assert endings(crawled, site)["/old"][0] == "extracted"
