@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
@@ -16,6 +15,7 @@ from scrapy.exceptions import DownloadTimeoutError
 
 from extractor.browser.context import Context, Navigation
 from extractor.browser.errors import Disallowed
+from extractor.browser.patience import GRACE, PATIENCE, Patience
 from extractor.browser.pool import Pool, guarded
 from extractor.browser.views import Mark, Order, View
 from extractor.errors import PageRefused
@@ -24,11 +24,6 @@ from extractor.reading.result import Reading
 from extractor.reading.walls import block_reason, is_unfinished
 from extractor.replay.calls import Exchange
 
-# Seconds. With whole items on the page, how long its other business is waited for:
-PATIENCE = 5.0
-# With nothing going on, how long a page gets to show items, or to replace its placeholders:
-GRACE, PLACEHOLDER_GRACE = 1.0, 8.0
-PROMPT_VISITS = 2
 _FRAME_SECONDS = 3.0
 _MAX_FRAMES = 8
 _PICTURE = FloatRect(x=0, y=0, width=1280, height=5000)
@@ -106,39 +101,34 @@ class Tab:
 
     async def _settle(self) -> None:
         """Wait until the items stop changing. How long that is worth is learned for each template."""
-        order, habits, began = self._order, self._order.habits, time.monotonic()
-        ignore = sorted(habits.endless_requests)
-        state = await self._look("settle", limit=0 if order.wait_for else 1000, ignore=ignore)
-        if order.wait_for:
-            await self._choose_frame(await order.peek(self.view.document))
-            return
+        order = self._order
+        patience = Patience(order.habits, self._pool.options.page_seconds)
+        state = await self._look("settle", limit=0 if order.wait_for else 1000, ignore=patience.ignored)
         reading = await order.peek(self.view.document)
-        prompt = habits.prompt >= PROMPT_VISITS and not habits.late
-        whole_since, waited = None, False
+        if order.wait_for:
+            await self._choose_frame(reading)
+            return
         while True:
-            now, whole = time.monotonic(), order.is_whole(self.view.document, reading)
-            if not whole and (framed := await self._choose_frame(reading)):
-                reading, whole = framed, order.is_whole(self.view.document, framed)
-            whole_since = (whole_since or now) if whole else None
-            end = whole_since + PATIENCE if whole_since else began + self._pool.options.page_seconds * 0.6
-            rested = state["idle"] and ((whole and prompt) or (waited and (whole or not self.view.changed)))
-            if rested or now >= end or (not whole and self._is_wall()):
+            reading, whole = await self._find_items(reading)
+            patience.begin_round(whole=whole)
+            if patience.is_over(idle=state["idle"], changed=self.view.changed) or (not whole and self._is_wall()):
                 break
-            grace = 0 if whole else PLACEHOLDER_GRACE if is_unfinished(self.view.document) else GRACE
-            options = {"limit": (end - now) * 1000, "grace": grace * 1000, "ignore": ignore}
-            state = await self._look("settle", eager=True, withTimers=not (whole and prompt), **options)
-            waited = True
+            placeholders = not whole and is_unfinished(self.view.document)
+            state = await self._look("settle", **patience.wait_again(placeholders=placeholders))
             if self.view.changed:
                 before, reading = reading, await order.peek(self.view.document)
-                habits.late |= whole and _values(reading) != _values(before)
-                # Changes that touch no item, such as those of an advertisement, are no reason to wait on.
-                self.view.changed = _values(reading) != _values(before) or now - began < PATIENCE
-        if whole and waited:
-            habits.prompt += 1
-            if not state["idle"]:
-                habits.endless_requests.update(state["pending"][:20] + ["load"] * state["loading"])
+                self.view.changed = patience.weigh_change(of_items=_values(reading) != _values(before))
+        patience.learn(state)
         if whole and not reading.sure:
             await self._choose_frame(reading)
+
+    async def _find_items(self, reading: Reading) -> tuple[Reading, bool]:
+        """The page's reading, or a frame's where the page's own is not whole, and whether that is whole."""
+        if self._order.is_whole(self.view.document, reading):
+            return reading, True
+        if framed := await self._choose_frame(reading):
+            return framed, self._order.is_whole(self.view.document, framed)
+        return reading, False
 
     def _is_wall(self) -> bool:
         """A challenge is reported, not waited out."""
