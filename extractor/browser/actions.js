@@ -1,4 +1,4 @@
-// What the crawl asks of a page: settle, dismiss a consent dialog, click, scroll.
+// What the crawl asks of a page: settle, click, scroll, linger.
 const QUIET = 40;
 let reported = {edits: -1, restyles: -1};
 
@@ -29,13 +29,6 @@ function isBusy({since = 0, ignore = [], oldTimers = [], withTimers}) {
   return false;
 }
 
-function* everywhere(selector, root = document) {
-  yield* root.querySelectorAll(selector);
-  for (const element of root.querySelectorAll(root === document ? 'body > *, body > * > *' : '*')) {
-    if (element.shadowRoot) yield* everywhere(selector, element.shadowRoot);
-  }
-}
-
 function press(element) {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
     element.dispatchEvent(new PointerEvent(type, {bubbles: true, composed: true, cancelable: true}));
@@ -45,36 +38,6 @@ function press(element) {
 }
 
 const parentOf = element => element.parentElement ?? element.getRootNode().host;
-
-function isInConsentDialog(button) {
-  let aboutCookies = false;
-  for (let box = parentOf(button); box; box = parentOf(box)) {
-    const isPage = box === document.body;
-    const text = isPage && window === top ? '' : (box.shadowRoot ?? box).textContent.slice(0, 6000).toLowerCase();
-    aboutCookies ||= CONSENT.topics.some(topic => text.includes(topic));
-    if (isPage) return aboutCookies && text.length < 6000 && window !== top;
-    const floats = box.matches('dialog, [role$=dialog], [aria-modal]') || /fixed|sticky|absolute/.test(getComputedStyle(box).position);
-    if (aboutCookies && (floats || /cookie|consent|gdpr/i.test(`${box.id} ${box.getAttribute('class')}`))) return true;
-  }
-  return false;
-}
-
-const pressed = new WeakSet();
-function dismissConsent() {
-  const offered = [];
-  for (const button of everywhere('button, [role=button], input[type=button], input[type=submit], a:is(:not([href]), [href^="#"], [href^=javascript]), [onclick]')) {
-    const words = button.textContent.trim() || button.value || button.ariaLabel || '';
-    const label = String(words).toLowerCase().replace(/\s+/g, ' ').replace(/’/g, "'").replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '');
-    const rank = CONSENT.reject.includes(label) ? 0 : CONSENT.accept.includes(label) ? 1 : -1;
-    if (rank < 0 || CONSENT.never.some(stem => label.includes(stem))) continue;
-    if (button.checkVisibility() && isInConsentDialog(button)) offered.push({button, rank});
-  }
-  const best = offered.sort((a, b) => a.rank - b.rank)[0]?.button;
-  if (!best || pressed.has(best)) return false;
-  pressed.add(best);
-  press(best);
-  return true;
-}
 
 // Returns when nothing is going on and `grace` has passed with no change, or at `limit`; if `eager`, at any change.
 async function settle(options) {
@@ -88,20 +51,29 @@ async function settle(options) {
     const idle = quiet && !isBusy(options);
     if ((idle || late || (quiet && now() - began > 300)) && looked !== page.edits) {
       looked = page.edits;
-      if (dismissConsent()) continue;
+      if (dismissConsent(options.consentPage)) continue;
     }
     const done = idle && (changed || now() - began >= grace);
-    if (done || late || (eager && changed && quiet && !leaving)) return report({idle: done, loading: document.readyState !== 'complete'});
+    if (done || late || (eager && changed && quiet && !leaving)) {
+      return report({idle: done, loading: document.readyState !== 'complete', covered: isCovered()});
+    }
     await sleep(10);
   }
 }
 
+const longPolls = () => [...requests].filter(request => now() - request.born > 2000).map(request => request.path);
+
 // What was going on before a step is none of its doing.
 function beginStep() {
   idleRuns.clear();
-  const ignore = [...requests].filter(request => now() - request.born > 2000).map(request => request.path);
-  return {since: now(), ignore, oldTimers: [...timers.values()].map(timer => timer.key), withTimers: true};
+  return {since: now(), ignore: longPolls(), oldTimers: [...timers.values()].map(timer => timer.key), withTimers: true};
 }
+
+// The last click, or the first scroll if there was none.
+let leadingStep = null;
+
+// A step ends at the page's first answer, which may be a spinner. This waits for the timers that it set, too.
+const linger = ({limit}) => settle({...leadingStep ?? beginStep(), ignore: longPolls(), limit});
 
 async function calm(step, least, limit) {
   const began = now(), growth = page.growth;
@@ -118,7 +90,7 @@ async function calm(step, least, limit) {
 async function click({target, limit}) {
   const element = locate(target);
   if (!element) return report({});
-  const step = beginStep();
+  const step = leadingStep = beginStep();
   press(element);
   return report({stuck: !await calm(step, 600, limit)});
 }
@@ -137,6 +109,7 @@ let scroller = null;
 let bounced = -1;
 async function scroll({target, limit}) {
   const last = locate(target), step = beginStep(), began = now();
+  leadingStep ??= step;
   if (last || !scroller?.isConnected) scroller = scrollerOf(last);
   const isWindow = scroller === document.scrollingElement;
   const height = isWindow ? innerHeight : scroller.clientHeight;
@@ -165,4 +138,4 @@ async function scroll({target, limit}) {
   return report({going: true}, false);
 }
 
-Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, dismissConsent, locate}});
+Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, linger, locate}});

@@ -16,13 +16,14 @@ LIMITS = {
     "parts": 3_000_000,  # tags and texts of a snapshot
     "rows": 200,  # a longer list is sent in part
 }
-_PARTS = ("watch.js", "snapshot.js", "actions.js")
+_PARTS = ("watch.js", "snapshot.js", "dialogs.js", "actions.js")
 
 
 @cache
 def page_script(accept_language: str) -> str:
     languages = [part.partition(";")[0].strip() for part in accept_language.split(",")]
-    words = {"reject": consent.REJECT, "accept": consent.ACCEPT, "topics": consent.TOPICS, "never": consent.NEVER}
+    words = {"reject": consent.REJECT, "accept": consent.ACCEPT, "topics": consent.TOPICS}
+    words |= {"never": consent.NEVER, "detours": consent.DETOURS}
     parts = "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS)
     constants = f"const LIMITS = {json.dumps(LIMITS)}, CONSENT = {json.dumps(words)};"
     constants += f"const LANGUAGES = {json.dumps(languages)};"

@@ -21,7 +21,7 @@ from extractor.browser.views import Mark, Order, View
 from extractor.errors import PageRefused
 from extractor.reading.document import Node
 from extractor.reading.result import Reading
-from extractor.reading.walls import block_reason, is_unfinished
+from extractor.reading.walls import block_reason, is_consent_page, is_unfinished
 from extractor.replay.calls import Exchange
 
 _FRAME_SECONDS = 3.0
@@ -114,7 +114,8 @@ class Tab:
             if patience.is_over(idle=state["idle"], changed=self.view.changed) or (not whole and self._is_wall()):
                 break
             placeholders = not whole and is_unfinished(self.view.document)
-            state = await self._look("settle", **patience.wait_again(placeholders=placeholders))
+            options = patience.wait_again(placeholders=placeholders)
+            state = await self._look("settle", consentPage=is_consent_page(self.view.document), **options)
             if self.view.changed:
                 before, reading = reading, await order.peek(self.view.document)
                 self.view.changed = patience.weigh_change(of_items=_values(reading) != _values(before))
@@ -156,10 +157,13 @@ class Tab:
         return found
 
     async def click(self, node: Node) -> View:
-        return await self._step("click", node)
+        return await self._step("click", target=_target(node))
 
     async def scroll(self, last: Node) -> View:
-        return await self._step("scroll", last)
+        return await self._step("scroll", target=_target(last))
+
+    async def linger(self) -> View:
+        return await self._step("linger", limit=PATIENCE * 1000)
 
     async def picture(self, marks: Sequence[Mark]) -> bytes:
         """The page as a PNG, with these elements of the current view outlined."""
@@ -170,10 +174,10 @@ class Tab:
             await self._frame.evaluate("document.getElementById('extractor-outlines').remove()")
         return picture
 
-    async def _step(self, action: str, node: Node) -> View:
+    async def _step(self, action: str, **options: Any) -> View:
         self.view = View(self.view.document)
         async with self._deadline(f"a {action}"):
-            state = await self._look(action, target=_target(node), limit=self._pool.options.page_seconds * 400)
+            state = await self._look(action, **{"limit": self._pool.options.page_seconds * 400} | options)
             if self.navigation.refused:
                 raise Disallowed(self.navigation.refused)
             if state.get("stuck") and not self.view.changed:
@@ -206,6 +210,7 @@ class Tab:
             state: dict[str, Any] = json.loads(answer)
             view = self._view_of(state)
             self.view = View(view.document, self.view.exchanges + view.exchanges, view.changed, bool(state["pending"]))
+            self.view.covered = state.get("covered", False)
             return state | {"navigated": navigated}
 
     def _view_of(self, state: dict[str, Any]) -> View:

@@ -20,6 +20,8 @@ class View:
     changed: bool = True
     waiting: bool = False
     """A request of the page had no answer yet."""
+    covered: bool = False
+    """A dialog that could not be answered lies over the page."""
 
 
 @dataclass(slots=True)
@@ -64,6 +66,9 @@ class Steps(Protocol):
 
     async def scroll(self, last: Node) -> View:
         """Scroll on from the last record until the page changes, or to the end (`changed` is then False)."""
+
+    async def linger(self) -> View:
+        """Wait for whatever the steps so far have left running, timers included."""
 
     def close(self, *, broken: bool = False) -> None:
         """May be called more than once."""

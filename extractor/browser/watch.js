@@ -11,12 +11,25 @@ const idleRuns = new Map();
 let exchanges = [];
 let kept = 0;
 
-const editsOf = new WeakMap();
-function isTicking(node) {
+// A small element that keeps changing is a clock, a counter or a slogan, and no reason to look at the page again.
+let histories = new WeakMap();
+function noteEdit(node) {
   const element = node.nodeType === 1 ? node : node.parentElement;
-  if (!element || document.readyState === 'loading') return false;
-  editsOf.set(element, (editsOf.get(element) || 0) + 1);
-  return editsOf.get(element) > 4 && element.childElementCount < 12 && element.textContent.length < 60;
+  if (!element || document.readyState === 'loading') return {};
+  if (element.childElementCount >= 12 || element.textContent.length >= 60) return {};
+  const gist = element.textContent.replace(/\P{L}/gu, '') + (element.closest('a')?.getAttribute('href') ?? '');
+  const before = histories.get(element) ?? {edits: 0};
+  histories.set(element, {edits: before.edits + 1, gist});
+  const ticks = before.edits >= 4;
+  return {ticks, reworded: ticks && gist !== before.gist};
+}
+
+// Rows that are filled again in place change as often as a clock, but several get new words or links at once.
+function withoutTicks(edits) {
+  const notes = edits.map(edit => noteEdit(edit.target));
+  if (notes.filter(note => note.reworded).length < 2) return edits.filter((_, n) => !notes[n].ticks);
+  histories = new WeakMap();
+  return edits;
 }
 
 function watchScript(script) {
@@ -27,9 +40,9 @@ function watchScript(script) {
 }
 
 const observer = new MutationObserver(changes => {
-  for (const change of changes) {
-    if (change.type === 'attributes') { page.restyles++; continue; }
-    if (isTicking(change.target)) continue;
+  const edits = changes.filter(change => change.type !== 'attributes');
+  page.restyles += changes.length - edits.length;
+  for (const change of withoutTicks(edits)) {
     page.edits++;
     page.editedAt = now();
     for (const node of change.addedNodes) {
@@ -38,7 +51,8 @@ const observer = new MutationObserver(changes => {
     }
   }
 });
-const WATCHED = {subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden']};
+const attributeFilter = ['class', 'style', 'hidden', 'disabled', 'aria-disabled'];
+const WATCHED = {subtree: true, childList: true, characterData: true, attributeFilter};
 observer.observe(document, WATCHED);
 const attachShadow = Element.prototype.attachShadow;
 Element.prototype.attachShadow = function (options) {

@@ -121,6 +121,9 @@ class Recording:
     async def scroll(self, last: Node) -> View:
         return self._note("scroll", await self._steps.scroll(last))
 
+    async def linger(self) -> View:
+        return self._note("linger", await self._steps.linger())
+
     def close(self, *, broken: bool = False) -> None:
         self._steps.close(broken=broken)
 
@@ -144,20 +147,27 @@ class Playback:
         self.view = self._show(self._left.pop())
 
     async def click(self, node: Node) -> View:
-        while self._left and self._left[-1]["action"] == "scroll" and self._left[-1]["html"] is None:
-            self._left.pop()
+        self._skip_idle_steps(before="click")
         return self._step("click")
 
     async def scroll(self, last: Node) -> View:
         return self._step("scroll")
 
+    async def linger(self) -> View:
+        self._skip_idle_steps(before="linger")
+        return self._step("linger")
+
     def close(self, *, broken: bool = False) -> None:
         """There is nothing to give back."""
+
+    def _skip_idle_steps(self, *, before: str) -> None:
+        while self._left and self._left[-1]["action"] not in (before, "click") and self._left[-1]["html"] is None:
+            self._left.pop()
 
     def _step(self, action: str) -> View:
         if self._left and (action == "click" or self._left[-1]["action"] == action):
             self.view = self._show(self._left.pop())
-        elif self._left or (self._entry.whole and action == "scroll"):
+        elif self._left or (self._entry.whole and action != "click"):
             self.view = View(self.view.document, changed=False)
         else:
             self._cache.remove(self._entry.key)

@@ -31,7 +31,7 @@ from extractor.crawl.visit import ComeBack, PageOver, TryAgain, Visit
 from extractor.net.pace import retry_after
 from extractor.reading.document import Document
 from extractor.reading.urls import same_site
-from extractor.reading.walls import is_unfinished
+from extractor.reading.walls import is_consent_page, is_unfinished
 from extractor.rules import Drift
 from extractor.threads import off_the_loop
 
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from extractor.crawl.session import Crawl
 
 _COOKIE = "a script must set a cookie"
+_CONSENT = "a consent form stands before the page"
 _MAX_GATES = 3
 
 
@@ -118,10 +119,11 @@ class Escalation:
     async def _through_gate(self, gate: Document) -> Sheet:
         """Plain requests get the browser's cookies, so they may well pass from now on."""
         await self._await_turn()
-        sheet = await self._render(_COOKIE)
+        reason = _CONSENT if is_consent_page(gate) else _COOKIE
+        sheet = await self._render(reason)
         self._route.gates, self._route.gate_opened_at = self._route.gates + 1, time.monotonic()
         if self._route.gates >= _MAX_GATES:
-            self._route.needs_browser = _COOKIE
+            self._route.needs_browser = reason
         await self._learn_source(sheet, gate)
         await self.let_others_go()
         return sheet
@@ -129,6 +131,7 @@ class Escalation:
     async def _plain(self, document: Document) -> Sheet:
         route = self._route
         sheet = await self.read(document, provisional=self.mode == "auto")
+        triage.check_unanswered(self._visit, sheet, covered=False)
         signs = find_signs(sheet, self._crawl.schema, route.cleared, first_page=self._task.role != "next")
         if self.mode != "auto" and signs and signs[0].weight == Weight.CERTAIN:
             self._visit.shortfall = f"{signs[0].reason}, and render=never"
@@ -209,6 +212,7 @@ class Escalation:
         document = visit.steps.view.document if visit.steps else self._parse(response)
         triage.check_page(self._crawl, visit, response.status, document)
         sheet = await self.read(document)
+        triage.check_unanswered(visit, sheet, covered=bool(visit.steps and visit.steps.view.covered))
         if visit.steps and not sheet.reading.count and not self._task.guessed and is_shell(document):
             self._check_own_requests(document)
         return sheet

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 
 from extractor.browser.views import View
+from extractor.reading.document import Document
 from extractor.reading.urls import same_site
+from extractor.reading.walls import block_reason
 from extractor.replay.calls import Exchange
 
 _PAGED = re.compile(r"page|offset|cursor|after|start|skip|from|\b[pn]=", re.IGNORECASE)
+_PAGE = re.compile(r"<(?:!doctype|html|title)", re.IGNORECASE)
 _DATA_SIZE = 200
 
 
@@ -34,6 +37,12 @@ class Refusals:
             if exchange.endpoint in self._gave_data or (is_own and (is_passing or clicked)):
                 return exchange
         return None
+
+    def find_wall(self, view: View) -> str | None:
+        """Why an answer that should have been a batch is a challenge. Call it before `find`, if nothing new came."""
+        answers = (one for one in view.exchanges if one.endpoint in self._gave_data and not one.failed)
+        pages = (Document(one.text, one.url) for one in answers if _PAGE.search(one.text, 0, 1000))
+        return next(filter(None, map(block_reason, pages)), None)
 
 
 def _has_data(exchange: Exchange) -> bool:

@@ -20,6 +20,8 @@ class Sheet:
     total: int | None = None
     guessed: bool = False
     """`next_url` was counted on, and the page may not exist."""
+    is_first: bool = False
+    """No part of the list comes before it."""
 
     @property
     def is_list(self) -> bool:
@@ -35,8 +37,9 @@ def make_sheet(
 ) -> Sheet:
     """A total counts only from the first page of a list: a crawl that starts later is not short of it."""
     is_list = reading.kind in ("listing", "index")
-    total = stated_total(document, reading) if is_list and first_page and paging.is_first else None
+    is_first = is_list and first_page and paging.is_first
+    total = stated_total(document, reading) if is_first else None
     control = paging.control.node if paging.control and is_list else None
     # A link that is only a guess gives way to a control.
     usable = next_url and same_site(next_url, document.url) and (paging.sure or control is None)
-    return Sheet(document, reading, next_url if usable else None, control, paging.has_pager, total)
+    return Sheet(document, reading, next_url if usable else None, control, paging.has_pager, total, is_first=is_first)

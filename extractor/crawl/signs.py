@@ -14,7 +14,7 @@ from extractor.reading.document import Document
 from extractor.reading.result import Reading, Record
 from extractor.reading.text import text_of
 from extractor.reading.urls import same_site
-from extractor.reading.walls import is_unfinished
+from extractor.reading.walls import block_reason, is_consent_page, is_unfinished
 from extractor.replay.sources import same_values
 from extractor.schemas import Article, JobPosting, Product
 
@@ -141,10 +141,21 @@ def shows_more(rendered: Reading, plain: Reading) -> bool:
 
 
 def is_gate(document: Document, status: int) -> bool:
-    """A small page whose script sets a cookie, without which the site gives nothing."""
-    if len(document.html) > _GATE_SIZE or not any(map(_SETS_COOKIE.search, document.memo(_scripts))):
+    """A small page whose script or consent form sets a cookie, without which the site gives nothing."""
+    if status < 300 and is_consent_page(document):
+        return True
+    if len(document.html) > _GATE_SIZE:
         return False
-    return status in (401, 403, 503) or (status < 300 and is_shell(document))
+    is_refused, scripts = status in (401, 403, 503), document.memo(_scripts)
+    if any(map(_SETS_COOKIE.search, scripts)):
+        return is_refused or (status < 300 and is_shell(document))
+    return is_refused and bool(scripts) and _asks_for_scripts(document) and not block_reason(document, status)
+
+
+def _asks_for_scripts(document: Document) -> bool:
+    """What a linked script does cannot be seen, but a gate tells those who do not run it."""
+    notices = ("".join(map(str, node.itertext())) for node in document.root.iter("noscript"))
+    return is_bare(document) and "javascript" in " ".join([text_of(document.root), *notices]).lower()
 
 
 def is_shell(document: Document) -> bool:

@@ -11,7 +11,7 @@ from extractor.crawl.sheet import Sheet
 from extractor.crawl.visit import PageOver, Visit
 from extractor.reading.document import Document
 from extractor.reading.urls import canonical, split
-from extractor.reading.walls import block_reason, gone_reason, is_login_page
+from extractor.reading.walls import block_reason, gone_reason, is_consent_page, is_login_page
 
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl
@@ -66,6 +66,16 @@ def check_walls(crawl: Crawl, visit: Visit, document: Document) -> None:
     check_status(crawl, visit, 200, document)
     if is_login_page(document):
         raise _login_wall(crawl, visit)
+
+
+def check_unanswered(visit: Visit, sheet: Sheet, *, covered: bool) -> None:
+    """A page that shows no items while it waits for an answer is not an empty list."""
+    if sheet.reading.count:
+        return
+    if is_consent_page(sheet.document):
+        raise PageOver("blocked", "a consent form stands in for the page", "blocked")
+    if covered and visit.task.role == "seed":
+        raise PageOver("blocked", "the page shows no items, and a dialog that was not answered covers it", "blocked")
 
 
 def check_redirect(visit: Visit, sheet: Sheet) -> None:

@@ -13,11 +13,14 @@ from extractor.crawl.refusals import Refusals
 from extractor.crawl.replaying import Replayer
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.signs import lacks_price
-from extractor.crawl.visit import ComeBack, Item, TryAgain, Visit
+from extractor.crawl.visit import ComeBack, Item, PageOver, TryAgain, Visit
 from extractor.net.pace import retry_after
 from extractor.reading.document import Document, Node
+from extractor.reading.paging.controls import find_lone_button, find_number_after
+from extractor.reading.paging.labels import page_number, short_text
 from extractor.reading.result import Record
 from extractor.reading.urls import canonical
+from extractor.replay.promises import Promises
 from extractor.schemas import Product
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_IDLE_SCROLLS, MAX_IDLE_CLICKS, MAX_REFUSALS = 40, 2, 3
 _PROVEN = 2
+_PROMISED = "the page's data source says that the list goes on, but the page gave no more"
 
 
 @dataclass(slots=True)
@@ -50,7 +54,10 @@ class Walk:
         self._refusals = Refusals(visit.steps.view)
         self._held: dict[int, Record] = {}
         self._idle = _Idle()
-        self._clicked = False
+        self._promises = Promises()
+        self._pressed_number: int | None = None
+        self._from_start = sheet.is_first
+        self._clicked = self._stirred = self._prices_come_late = False
         self.sheet = sheet
         self.step = 0
 
@@ -59,7 +66,9 @@ class Walk:
         view: View | None = self._page.view
         while view:
             records, entries = self._harvest.unseen(self.sheet)
-            progress = bool(records.keys() - self._held.keys() or entries)
+            fresh = [record for key, record in records.items() if key not in self._held]
+            progress = bool(fresh or entries)
+            self._promises.watch(view.exchanges, fresh)
             if progress and not self._count_step():
                 break
             ready = self._release(records)
@@ -74,7 +83,20 @@ class Walk:
                 raise ComeBack
             self._wait_out_refusal(view, progress)
             view = await self._advance(view)
+        # A total that the page states is checked with the seed's verdict.
+        if self._is_cut_short() and not self._visit.total:
+            self._visit.shortfall = self._visit.shortfall or _PROMISED
         yield await self._harvest.take(self.sheet, self._held, {})
+
+    @property
+    def _found(self) -> int:
+        return len(self._harvest.seen) + len(self._held)
+
+    def _is_cut_short(self) -> bool:
+        """Whether the page, or the data behind it, says that there is more, and no link leads to it."""
+        if not self._from_start or self.sheet.next_url:
+            return False
+        return (self._visit.total or 0) > self._found or self._promises.more_than(self._found)
 
     def _count_step(self) -> bool:
         """False if a limit forbids taking the new items."""
@@ -91,10 +113,15 @@ class Walk:
         wants_price = issubclass(self._crawl.schema, Product)
         names = {record.values.get("name") for record in records.values()}
         gone = {key: record for key, record in self._held.items() if record.values.get("name") not in names}
-        self._held = {key: record for key, record in records.items() if wants_price and lacks_price(record)}
+        # What is sold out often has no price, so it waits only where other products have had to.
+        self._prices_come_late |= wants_price and any(map(lacks_price, records.values()))
+        unpriced = {key: record for key, record in records.items() if record.values.get("price") is None}
+        self._held = unpriced if self._prices_come_late else {}
         return gone | {key: record for key, record in records.items() if key not in self._held}
 
     def _wait_out_refusal(self, view: View, progress: bool) -> None:
+        if not progress and (wall := self._refusals.find_wall(view)):
+            raise PageOver("blocked", f"the request for more of the list was refused: {wall}", "blocked")
         refused = self._refusals.find(view, clicked=self._clicked)
         if progress or not refused or (refused.status == 404 and self.step):  # as many lists end
             return
@@ -107,27 +134,55 @@ class Walk:
 
     async def _advance(self, before: View) -> View | None:
         """Scroll to the end, then press the control. None when neither is left to try."""
-        idle, control = self._idle, self.sheet.control
-        scrolls = not idle.at_end and idle.scrolls < MAX_IDLE_SCROLLS and self._scroll_may_help()
-        if not scrolls and (control is None or idle.clicks >= MAX_IDLE_CLICKS):
-            if idle.refusals:
-                raise TryAgain("the list did not go on after a refused request")
-            return None
-        self._clicked = not scrolls
-        if self._clicked or before.exchanges or idle.refusals:
-            await self._crawl.pace.wait_turn(self._visit.task.url, self._visit.touch)
-        if scrolls or control is None:
-            view = await self._page.scroll(self._last_node())
-            idle.scrolls, idle.at_end = idle.scrolls + 1, not view.changed
-            if idle.at_end and self._route.idle_scrolls >= 0:
-                self._route.idle_scrolls += 1
+        idle = self._idle
+        if not idle.at_end and idle.scrolls < MAX_IDLE_SCROLLS and self._scroll_may_help():
+            view = await self._scroll(before)
+        elif self._should_linger():
+            view, self._stirred = await self._page.linger(), False
+        elif idle.clicks < MAX_IDLE_CLICKS and (control := self._control()) is not None:
+            view = await self._click(control)
+        elif idle.refusals:
+            raise TryAgain("the list did not go on after a refused request")
         else:
-            view = await self._page.click(control)
-            idle.clicks += 1
+            return None
         if view.changed:
             triage.check_walls(self._crawl, self._visit, view.document)
             self.sheet = await self._read(view.document)
         return view
+
+    async def _scroll(self, before: View) -> View:
+        idle = self._idle
+        if before.exchanges or idle.refusals:
+            await self._crawl.pace.wait_turn(self._visit.task.url, self._visit.touch)
+        view = await self._page.scroll(self._last_node())
+        idle.scrolls, idle.at_end = idle.scrolls + 1, not view.changed
+        if idle.at_end and self._route.idle_scrolls >= 0:
+            self._route.idle_scrolls += 1
+        self._clicked = False
+        self._stirred |= view.changed
+        return view
+
+    async def _click(self, control: Node) -> View:
+        await self._crawl.pace.wait_turn(self._visit.task.url, self._visit.touch)
+        self._idle.clicks += 1
+        self._pressed_number = page_number(short_text(control))
+        self._clicked = self._stirred = True
+        return await self._page.click(control)
+
+    def _should_linger(self) -> bool:
+        """Let the page finish before the list is called ended, a click is repeated, or unpriced items are left."""
+        return self._stirred and bool(self.sheet.control is None or self._idle.clicks or self._held)
+
+    def _control(self) -> Node | None:
+        """The page's own control, or one that only this walk can tell from other buttons."""
+        sheet = self.sheet
+        if sheet.control is not None or sheet.next_url:
+            return sheet.control
+        if self._pressed_number:
+            return find_number_after(sheet.document, self._pressed_number)
+        if self._is_cut_short() and not sheet.has_pager:
+            return find_lone_button(sheet.document, sheet.reading)
+        return None
 
     def _scroll_may_help(self) -> bool:
         """Not where scrolling has twice brought nothing on this template, and the list has another way on."""

@@ -1,4 +1,4 @@
-"""Pages that stand in for the one asked for: challenges, denials, logins, "not found" and placeholders."""
+"""Pages that stand in for the one asked for: challenges, denials, logins, consent, "not found" and placeholders."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from extractor.reading.document import Document, Node
 from extractor.reading.structured import of_type
 from extractor.reading.text import is_hidden, look_of, text_of
 from extractor.reading.urls import split
+from extractor.reading.words import consent
 from extractor.reading.words import walls as words
 
 _WALL_TEXT = 1500
@@ -91,6 +92,23 @@ def is_login_page(document: Document) -> bool:
     if "password" in fields:
         return says_login or at_login or len(content.text) < 600
     return says_login and (at_login or ("email" in fields and len(content.text) < 400))
+
+
+def is_consent_page(document: Document) -> bool:
+    """Whether the page is a form that asks about cookies, in place of the page. A dialog over a page is not."""
+    content = document.memo(_sparse_content)
+    if content is None or _AMOUNT.search(content.text) or not _first_in([content.text], consent.TOPICS):
+        return False
+    fields = [node for node in content.nodes if node.tag in ("button", "input", "textarea") and _is_in_page_form(node)]
+    if any(node.tag != "button" and node.get("type") not in ("submit", "hidden", "checkbox") for node in fields):
+        return False
+    labels = {_plain(text_of(node) or node.get("value", "")) for node in fields if node.get("type") != "hidden"}
+    return not labels.isdisjoint(consent.REJECT + consent.ACCEPT)
+
+
+def _is_in_page_form(node: Node) -> bool:
+    around = list(node.iterancestors())
+    return any(one.tag == "form" for one in around) and not any("dialog" in one.get("role", "") for one in around)
 
 
 def gone_reason(document: Document) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from extractor.reading.urls import bare_name
@@ -15,12 +16,18 @@ _KINDS = {
     "total": "total totalcount totalitems totalresults totalhits totalproducts totalelements nbhits numfound count",
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+_BESIDE = re.compile(r"facet|filter|aggreg|refine|categor|review|suggest|recommend|related", re.IGNORECASE)
 
 
 def find_signs(data: Any, *, page: int, size: int) -> list[JsonPath]:
     """The values that promise more in this answer. Call it only where the browser showed that there is more."""
     named = (path for path, _ in leaves(data) if _kind(path) and not any(isinstance(step, int) for step in path[1:]))
     return [path for path in named if _promises_more(data, path, page, size)]
+
+
+def firm_signs(data: Any) -> list[JsonPath]:
+    """The values that can be believed untested. Many sources give a next cursor on their last page too."""
+    return [path for path, _ in leaves(data) if _kind(path) in ("more", "pages", "total") and _is_about_the_list(path)]
 
 
 def has_more(data: Any, signs: list[JsonPath], *, page: int, size: int) -> bool | None:
@@ -35,6 +42,11 @@ def stated_total(data: Any, signs: list[JsonPath]) -> int | None:
 
 def _kind(path: JsonPath) -> str | None:
     return _KIND_OF.get(bare_name(str(path[-1]))) if path else None
+
+
+def _is_about_the_list(path: JsonPath) -> bool:
+    """Not inside a record, and not about the filters beside the list."""
+    return not any(isinstance(step, int) for step in path[1:]) and not _BESIDE.search(" ".join(map(str, path)))
 
 
 def _promises_more(data: Any, path: JsonPath, page: int, size: int) -> bool:

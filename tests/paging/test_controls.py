@@ -1,7 +1,8 @@
 import pytest
 
 from extractor.reading.paging import find_paging
-from extractor.reading.result import Reading
+from extractor.reading.paging.controls import find_lone_button
+from extractor.reading.result import Reading, Record
 from tests.paging.pages import GRID, listing, page
 
 FILTERS = "".join(f'<li><label><input type="checkbox"> {name}</label></li>' for name in ("Green", "Black"))
@@ -140,3 +141,23 @@ def test_a_real_link_goes_before_a_control():
     found = find_paging(listing('<a href="?page=2">Load more</a><button>Next</button>'))
     assert found.next_url.endswith("?page=2")
     assert found.control is None
+
+
+@pytest.mark.parametrize(
+    ("below", "is_found"),
+    [
+        ("<button>Pour me another</button>", True),
+        ('<div tabindex="0">Lihat lagi</div>', True),
+        ("<button>Pour me another</button><button>Surprise me</button>", False),
+        ("<button>Add all to basket</button>", False),
+        ('<button class="to-cart"><svg></svg></button>', False),
+        ("<form><button>Send</button></form>", False),
+        ('<a href="/gifts">Gifts</a>', False),
+        ("<h2>Our story</h2><button>Tell me</button>", False),
+        ("<button disabled>Pour me another</button>", False),
+    ],
+)
+def test_a_lone_button_with_unknown_words(below, is_found):
+    document = listing(below)
+    records = [Record({}, nodes=[node]) for node in document.root.xpath("//li[@class='card']")]
+    assert (find_lone_button(document, Reading("listing", records)) is not None) == is_found

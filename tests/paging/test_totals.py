@@ -33,6 +33,7 @@ def total(above, **options):
         ),
         *("Page 1 of 50 (1200 items)", "Showing all 1200 results", "Tea (1200 products)", "1200 results, page 1 of 50"),
         *("<span>1200</span><span>results</span>", "1200 products in Tea", "1200 open positions"),
+        *("Hemos encontrado 1200 productos", "Je hebt 24 van 1200 artikelen bekeken", "Du har sett 24 av 1200 varor"),
     ],
 )
 def test_stated_totals(text):

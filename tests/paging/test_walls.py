@@ -1,7 +1,7 @@
 import pytest
 
 from extractor.reading.document import Document
-from extractor.reading.walls import block_reason, gone_reason, is_login_page, is_unfinished
+from extractor.reading.walls import block_reason, gone_reason, is_consent_page, is_login_page, is_unfinished
 from tests.paging.pages import GRID, SITE, listing, page
 
 CAPTCHA = '<div class="g-recaptcha" data-sitekey="k"></div>'
@@ -143,3 +143,11 @@ def test_pages_that_are_not_gone(document):
 )
 def test_unfinished_pages(main, expected):
     assert is_unfinished(page(main)) is expected
+
+
+def test_a_consent_form_is_a_wall_only_in_place_of_the_page():
+    form = "<p>Usamos cookies.</p><form><button>Rechazar todo</button></form>"
+    assert is_consent_page(bare(form))
+    assert not is_consent_page(listing(form))
+    assert not is_consent_page(page(f'<div role="dialog">{form}</div>'))
+    assert not is_consent_page(page('<p>See our privacy terms.</p><form><input name="q"><button>OK</button></form>'))

@@ -11,12 +11,15 @@ from typing import Literal
 
 from extractor.reading.document import Document, Node
 from extractor.reading.paging import marks
-from extractor.reading.paging.labels import MAX_LABEL, Label, label_of, short_text, usable_href
+from extractor.reading.paging.labels import MAX_LABEL, Label, label_of, short_text, spoken_texts, usable_href
 from extractor.reading.paging.neighbourhood import Neighbourhood, Stand
+from extractor.reading.paging.numbers import find_rows
 from extractor.reading.paging.pagers import Pager, position_near
 from extractor.reading.paging.steps import place_of
-from extractor.reading.paging.survey import Clickable, Survey, describe, outside
+from extractor.reading.paging.survey import Clickable, Survey, describe, outside, survey
+from extractor.reading.result import Reading
 from extractor.reading.text import is_hidden
+from extractor.reading.words import consent
 from extractor.reading.words import navigation as words
 
 Kind = Literal["more", "next"]
@@ -98,6 +101,35 @@ def find_control(
         if score > best_score or (best and score == best_score and best.node in clickable.node.iterancestors()):
             best, best_score = Control(kind, clickable.node), score
     return best or _next_number(found, pager, around)
+
+
+def find_number_after(document: Document, pressed: int) -> Node | None:
+    """A row of numbers that has moved on from 1 looks like any other, but it marks the number that was pressed."""
+    rows = find_rows([*survey(document).numbered, *find_lookalikes(document, ())[1]])
+    following = (row.after(pressed) for row in rows if row.current == pressed)
+    return next((number.node for number in following if number and _may_be_clicked(number.node, document)), None)
+
+
+def find_lone_button(document: Document, reading: Reading) -> Node | None:
+    """The only button right below the list, if its words are unknown and promise nothing else."""
+    cards = [node for record in reading.records for node in record.nodes]
+    around = Neighbourhood(document, reading)
+    buttons = [node for node in outside(cards, document.root, ("button", "a", "div", "span")) if _is_bare_button(node)]
+    usable = (node for node in buttons[-_MAX_TRIED:] if _may_be_clicked(node, document))
+    below = [node for node in usable if around.stand_of(node) is Stand.BELOW_LIST]
+    if len(below) != 1:
+        return None
+    button = describe(below[0], text := short_text(below[0]), label_of(text))
+    said = " ".join([text, *spoken_texts(button.node), button.node.get("class", ""), button.node.get("id", "")]).lower()
+    is_other = _says_something_else(button) or any(stem in said for stem in consent.NEVER)
+    return button.node if button.label is Label.NONE and not is_other and not button.marks & marks.BACK else None
+
+
+def _is_bare_button(node: Node) -> bool:
+    """It leads to no address, sends no form, and opens no menu."""
+    if _is_plain_text(node) or usable_href(node) or any(node.get(name) is not None for name in _TOGGLING):
+        return False
+    return next(node.iterancestors("form", "a", "button", "header", "footer"), None) is None
 
 
 def _next_number(found: Survey, pager: Pager | None, around: Neighbourhood) -> Control | None:

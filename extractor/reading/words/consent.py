@@ -71,6 +71,17 @@ TOPICS = phrases("""
     απορρήτ | куки | конфиденциальн | конфіденційн | бисквитк | クッキー | プライバシー | 隐私 | 隱私 | 쿠키 | 개인정보
 """)
 
+# A label that holds a known answer and one of these opens something, or agrees to something else.
+DETOURS = phrases("""
+    manage | setting | preference | custom | options | choice | select | policy | notice | more | detail | about | how
+    terms | years | newsletter | notif | location | offer
+    einstell | verwalt | anpass | auswahl | ausgewählt | mehr | richtlinie | agb | jahre | paramètr | gérer
+    personnalis | choix | sélection | savoir | politique | conditions | configur | gestion | personaliz | selec
+    política | impost | gestisci | selezion | instell | beheer | voorkeur | ustawie | zarządz | wybran | nastav | inställ
+    hantera | valda | indstill | innstill | asetuk | beállít | setări | ayar | настро | налашт | 設定 | 设置 | 管理 | 詳細
+    規約 | 설정
+""")
+
 NEVER = phrases("""
     buy | purchase | checkout | check out | order now | place order | add to | cart | basket | subscri | pay | register
     sign up | sign in | log in | login | donate | upgrade | free trial | book now

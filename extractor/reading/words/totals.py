@@ -21,6 +21,9 @@ AROUND = word_set("""
     mostrando mostrar encontrados se han hay has visto un al en del los exibindo há foram
     trovati visualizzati ci sono hai totale di su da gevonden totaal van tot toont er zijn
     znaleziono wyświetlanie pokazano jest z ze liczba nalezeno zobrazeno celkem visar viser av af hittade totalt
+    encontrado encontramos hemos encontradas disponibles disponíveis trouvé trouvées avons nous affiché disponibili
+    trovato abbiamo stati mostrati visualizzato bekeken je hebt u heeft weergegeven znaleźliśmy łącznie
+    wyświetlono obejrzano du har sett visat hittades vi fundet fant funnet vist löytyi yhteensä
     найдено показано всего из знайдено з із din bulundu toplam
 """)
 # A count that goes on to name the search: "120 results for kettle".

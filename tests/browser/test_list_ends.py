@@ -1,0 +1,102 @@
+"""Lists that seem to have ended and have not."""
+
+import json
+
+from tests.support import shop
+
+BUTTON = "<button>Load more</button>"
+REFILL = """const fill = rows => rows.forEach((r, n) => {
+  const ware = $('#wares').children[n];
+  ware.querySelector('a').href = '/item/' + r.ref;
+  ware.querySelector('h4').firstChild.data = r.label;
+  ware.querySelector('.cost').firstChild.data = '£' + (r.amount.pence / 100).toFixed(2);
+});"""
+
+# How many products each list has, its script, and what stands below it. The script finds the products in `all`.
+LISTS = {
+    "refilled-in-place": (
+        32,
+        REFILL + "add(all.splice(0, 4)); $('button').onclick = () => fill(all.splice(0, 4))",
+        "<button>Next page</button>",
+    ),
+    "spinner-first": (
+        12,
+        """add(all.splice(0, 4)); $('button').onclick = () => {
+          $('button').hidden = true; $('main').append(document.createElement('i'));
+          setTimeout(() => { add(all.splice(0, 4)); $('button').hidden = !all.length; }, 1500);
+        }""",
+        BUTTON,
+    ),
+    "button-rests": (
+        12,
+        """($('button').onclick = () => {
+          add(all.splice(0, 4)); $('button').disabled = true;
+          setTimeout(() => $('button').disabled = !all.length, 1500);
+        })()""",
+        BUTTON,
+    ),
+    "emptied-between-pages": (
+        12,
+        """add(all.splice(0, 4)); $('button').onclick = () => {
+          const rows = all.splice(0, 4); $('#wares').innerHTML = '<p>Brewing</p>'; clearTimeout(window.due);
+          window.due = setTimeout(() => { $('#wares').innerHTML = draw(rows); }, 1500);
+        }""",
+        "<button>Next page</button>",
+    ),
+    "sliding-numbers": (
+        24,
+        """(window.show = n => {
+          $('#wares').innerHTML = draw(all.slice(n * 4 - 4, n * 4));
+          $('p').innerHTML = [n - 1, n, n + 1].filter(k => k > 0 && k < 7).map(k =>
+            `<span class="${k == n ? 'active' : ''}" onclick="show(${k})">${k}</span>`).join(' ');
+        })(1)""",
+        "<p></p>",
+    ),
+    "unknown-words": (
+        12,
+        "($('button').onclick = () => add(all.splice(0, 4)))()",
+        "<p>12 products</p><button>Pour me another</button>",
+    ),
+    "sold-out-priced-late": (
+        24,
+        """add(all);
+        const watcher = new IntersectionObserver(seen => seen.forEach(e => {
+          if (e.isIntersecting) e.target.textContent = e.target.dataset.text;
+        }));
+        document.querySelectorAll('.cost').forEach((cost, n) => {
+          cost.insertAdjacentHTML('afterend', `<div>${n % 4 == 3 ? 'Sold out' : 'In stock'}</div>`);
+          cost.dataset.text = cost.textContent; cost.textContent = ' '; watcher.observe(cost);
+        });""",
+        "",
+    ),
+}
+
+
+def test_a_list_is_walked_to_its_real_end(serve, crawl):
+    numbers = {name: range(100 * n, 100 * n + LISTS[name][0]) for n, name in enumerate(LISTS)}
+    site = serve({})
+    for name, (_, script, below) in LISTS.items():
+        products = json.dumps([shop.record(number) for number in numbers[name]])
+        site.pages[f"/{name}/list.php"] = shop.app(f"const all = {products}; {script}", below=below)
+    seeds = [{"url": site.url(f"/{name}/list.php"), "case": name} for name in LISTS]
+    crawled = crawl(seeds, settings={"EXTRACTOR_MAX_CONTEXTS": 3})
+    found = {
+        name: sorted((i["name"], i["price"]) for i in crawled.items if i["_meta"]["case"] == name) for name in LISTS
+    }
+    assert found == {name: shop.expected(numbers[name]) for name in LISTS}
+    assert set(crawled.verdicts) == {"complete"}
+
+
+def test_an_error_or_a_challenge_with_status_200_is_not_the_end(serve, crawl):
+    def failing(first, failure):
+        batch = {"rows": [shop.record(first + number) for number in range(6)], "hasMore": True}
+        return lambda asked: batch if asked.number("n") == 1 else failure
+
+    script = "let n = 1; ($('button').onclick = () => get('%s?n=' + n).then(r => { add(r.rows); n++; }))()"
+    sources = {"/busy": failing(0, {"error": "busy"}), "/walled": failing(6, "<title>Are you a robot?</title>")}
+    site = serve(sources | {f"{path}.php": shop.app(script % path, below=BUTTON) for path in sources})
+    seeds = [site.url(f"{path}.php") for path in sources]
+    crawled = crawl(seeds)
+    assert crawled.prices == shop.expected(range(12))
+    assert crawled.verdicts == ["partial", "partial"]
+    assert [crawled.outcomes[url] for url in seeds] == ["extracted", "blocked"]
