@@ -51,11 +51,11 @@ async function settle(options) {
     const idle = quiet && !isBusy(options);
     if ((idle || late || (quiet && now() - began > 300)) && looked !== page.edits) {
       looked = page.edits;
-      if (dismissConsent(options.consentPage)) continue;
+      if (dismissConsent(options.consentPage) || closeNewsletter()) continue;
     }
     const done = idle && (changed || now() - began >= grace);
     if (done || late || (eager && changed && quiet && !leaving)) {
-      return report({idle: done, loading: document.readyState !== 'complete', covered: isCovered()});
+      return report({idle: done, loading: document.readyState !== 'complete', covered: coveringDialog() !== null});
     }
     await sleep(10);
   }

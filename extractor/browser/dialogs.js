@@ -1,4 +1,4 @@
-// Answering a consent dialog, and noticing a dialog that still covers the page.
+// Answering a consent dialog, closing a newsletter's, and noticing a dialog that still covers the page.
 const DIALOG = 'dialog, [role$=dialog], [aria-modal]';
 const BUTTON = 'button, [role=button], input[type=button], input[type=submit], a:is(:not([href]), [href^="#"], [href^=javascript]), [onclick]';
 const MAX_LABEL = 60, MAX_DIALOG = 6000;
@@ -57,6 +57,13 @@ function labelOf(element) {
 const sendsDetails = button => button.type === 'submit' && button.form?.querySelector('[type=email], [type=password], [type=tel]');
 
 const pressed = new WeakSet();
+function pressOnce(button) {
+  if (!button || pressed.has(button)) return false;
+  pressed.add(button);
+  press(button);
+  return true;
+}
+
 function dismissConsent(consentPage) {
   const offered = [];
   for (const button of everyElement()) {
@@ -66,19 +73,23 @@ function dismissConsent(consentPage) {
   }
   // Of a wrapper and the element in it, a click on the inner one reaches both.
   const inner = offered.filter(({button}) => !offered.some(other => other.button !== button && button.contains(other.button)));
-  const best = inner.sort((a, b) => a.rank - b.rank)[0]?.button;
-  if (!best || pressed.has(best)) return false;
-  pressed.add(best);
-  press(best);
-  return true;
+  return pressOnce(inner.sort((a, b) => a.rank - b.rank)[0]?.button);
 }
 
-function isCovered() {
+// It may lock the page's scrolling or its buttons. Other dialogs stay, since one may be the item's own page.
+function closeNewsletter() {
+  const dialog = coveringDialog();
+  if (!dialog?.querySelector('[type=email]') || dialog.querySelector('[type=password], h1')) return false;
+  const closes = button => [labelOf(button), button.ariaLabel?.toLowerCase()].some(label => CONSENT.close.includes(label));
+  return pressOnce([...dialog.querySelectorAll('*')].findLast(button => closes(button) && button.checkVisibility()));
+}
+
+function coveringDialog() {
   const middle = [innerWidth / 2, innerHeight / 2];
   let box = document.elementFromPoint(...middle);
   box = box?.shadowRoot?.elementFromPoint(...middle) ?? box;
   for (; box && box !== document.body && !box.querySelector('main, nav'); box = parentOf(box)) {
-    if (box.matches(DIALOG) || (floats(box) && (isNamedConsent(box) || isAboutConsent(box)))) return true;
+    if (box.matches(DIALOG) || (floats(box) && (isNamedConsent(box) || isAboutConsent(box)))) return box;
   }
-  return false;
+  return null;
 }

@@ -23,7 +23,7 @@ _PARTS = ("watch.js", "snapshot.js", "dialogs.js", "actions.js")
 def page_script(accept_language: str) -> str:
     languages = [part.partition(";")[0].strip() for part in accept_language.split(",")]
     words = {"reject": consent.REJECT, "accept": consent.ACCEPT, "topics": consent.TOPICS}
-    words |= {"never": consent.NEVER, "detours": consent.DETOURS}
+    words |= {"never": consent.NEVER, "detours": consent.DETOURS, "close": consent.CLOSE}
     parts = "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS)
     constants = f"const LIMITS = {json.dumps(LIMITS)}, CONSENT = {json.dumps(words)};"
     constants += f"const LANGUAGES = {json.dumps(languages)};"

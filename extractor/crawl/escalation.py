@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,13 @@ from extractor.crawl import triage
 from extractor.crawl.fetching import fetch, render_mode, rendered_request, script_request
 from extractor.crawl.sheet import Sheet, make_sheet, paging_of
 from extractor.crawl.signs import (
-    BATCH,
+    BATCHES,
     CLEARED,
     SHELL,
     Sign,
     Weight,
     can_draw,
+    cleared_with,
     few_linked_scripts,
     find_signs,
     is_bare,
@@ -75,7 +77,10 @@ class Escalation:
 
     def list_did_not_go_on(self) -> None:
         if not self._route.goes_on:
-            self._route.cleared.update({sign.name: CLEARED for sign in self._probed if sign.about_more})
+            self._clear(one for sign in self._probed if sign.about_more for one in cleared_with(sign))
+
+    def _clear(self, signs: Iterable[Sign]) -> None:
+        self._route.cleared.update({sign.name: CLEARED for sign in signs})
 
     async def let_others_go(self) -> None:
         await self._turn.aclose()
@@ -139,8 +144,9 @@ class Escalation:
             return sheet
         await self._await_turn()
         signs = [sign for sign in signs if route.cleared[sign.name] < CLEARED]
-        if signs == [BATCH] and await self._scripts_are_idle(document):
-            route.cleared[signs.pop().name] = CLEARED
+        if len(signs) == 1 and signs[0] in BATCHES.values() and await self._scripts_are_idle(document):
+            self._clear(BATCHES.values())
+            signs = []
         if not signs or (route.goes_on and any(sign.about_more for sign in signs)):
             await self.let_others_go()
         return await self._probe(sheet, signs) if signs else sheet

@@ -21,7 +21,7 @@ from extractor.schemas import Article, JobPosting, Product
 # A sign is cleared at this count: by one rendered page that asked for no data, or three that showed no more items.
 CLEARED = 3
 _SHELL_TEXT = 200
-_BATCH_SIZES = frozenset({10, 12, 15, 16, 18, 20, 24, 25, 28, 30, 32, 36, 40, 48, 50, 60, 64, 72, 96, 100})
+_BATCH_SIZES = (9, 10, 12, 15, 16, 18, 20, 21, 24, 25, 27, 28, 30, 32, 36, 40, 42, 45, 48, 50, 60, 64, 72, 80, 96, 100)
 _SCROLLS = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(|[iI]nfinite.?[sS]croll")
 _DRAWS = ("fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "innerHTML", "insertAdjacent", "textContent", ".append")
 _IMPORT = re.compile(r"import\b(?<!\wimport)")
@@ -54,7 +54,7 @@ _PRICES = Sign("prices", "prices are missing from the plain page", Weight.LIKELY
 _THIN = Sign("thin", "the plain page shows little of its items", Weight.GUESS)
 _DRAWN = Sign("drawn", "a script may change the items", Weight.GUESS)
 _MORE = "the list has no pager, so a script may load more of it"
-BATCH = Sign("batch", _MORE, Weight.GUESS, about_more=True)
+BATCHES = {size: Sign(f"batch {size}", _MORE, Weight.GUESS, about_more=True) for size in _BATCH_SIZES}
 _CONTROL = Sign("control", "the list goes on by a control that has no link", Weight.CERTAIN, about_more=True)
 
 
@@ -95,7 +95,13 @@ def _of_more(sheet: Sheet, first_page: bool) -> Iterator[Sign]:
         # A short list proves nothing about a longer one of the same template.
         yield Sign(f"scrolls {count}" if count in _BATCH_SIZES else "scrolls", _MORE, Weight.GUESS, True)
     elif count in _BATCH_SIZES:
-        yield BATCH
+        yield BATCHES[count]
+
+
+def cleared_with(sign: Sign) -> list[Sign]:
+    """A list that did not go on answers for the shorter lists of its template, but not for the longer ones."""
+    batches = list(BATCHES.values())
+    return batches[: batches.index(sign) + 1] if sign in batches else [sign]
 
 
 def can_draw(script: str) -> bool:

@@ -37,6 +37,7 @@ class _Idle:
 
     scrolls: int = 0
     at_end: bool = False
+    lingered: bool = False
     clicks: int = 0
     refusals: int = 0
 
@@ -138,7 +139,7 @@ class Walk:
         if not idle.at_end and idle.scrolls < MAX_IDLE_SCROLLS and self._scroll_may_help():
             view = await self._scroll(before)
         elif self._should_linger():
-            view, self._stirred = await self._page.linger(), False
+            view = await self._linger()
         elif idle.clicks < MAX_IDLE_CLICKS and (control := self._control()) is not None:
             view = await self._click(control)
         elif idle.refusals:
@@ -168,6 +169,15 @@ class Walk:
         self._pressed_number = page_number(short_text(control))
         self._clicked = self._stirred = True
         return await self._page.click(control)
+
+    async def _linger(self) -> View:
+        view = await self._page.linger()
+        self._stirred = False
+        # A dialog that had locked the scrolling may have gone.
+        if view.changed and not self._idle.lingered:
+            self._idle.at_end = False
+        self._idle.lingered = True
+        return view
 
     def _should_linger(self) -> bool:
         """Let the page finish before the list is called ended, a click is repeated, or unpriced items are left."""

@@ -16,6 +16,7 @@ Slot = JsonPath
 """A place in a request: "path", "query", "form" or "json", then the way to the value."""
 
 _WRITES = re.compile(r"(?<![a-z])(mutation|cart|basket|checkout|wishlist|subscribe|logout)(?![a-z])", re.IGNORECASE)
+_QUERY_STRING = re.compile(r"\w+=[^&\s]*(?:&\w+=[^&\s]*)+")
 _MAX_DEPTH = 8
 
 
@@ -81,7 +82,7 @@ class Call:
         found: dict[Slot, Any] = {("path", index): piece for index, piece in enumerate(parts.path.split("/")) if piece}
         found |= _pair_slots("query", parts.query)
         if (data := parse_json(self.body or "")) is not None:
-            return found | dict(leaves(data, ("json",)))
+            return found | dict(_json_slots(data))
         return found | _pair_slots("form", self.body or "")
 
     def with_value(self, slot: Slot, value: Any) -> Call:
@@ -114,6 +115,15 @@ class Exchange(Call):
         return Call(self.method, self.url, self.headers, self.body)
 
 
+def _json_slots(data: Any) -> Iterator[tuple[Slot, Any]]:
+    """A search API may take its parameters as a query string inside the JSON."""
+    for slot, value in leaves(data, ("json",)):
+        if isinstance(value, str) and _QUERY_STRING.fullmatch(value):
+            yield from (((*slot, name), inner) for name, inner in parse_qsl(value, keep_blank_values=True))
+        else:
+            yield slot, value
+
+
 def _pair_slots(place: str, pairs: str) -> dict[Slot, Any]:
     found: dict[Slot, Any] = {}
     for name, value in parse_qsl(pairs, keep_blank_values=True):
@@ -135,5 +145,8 @@ def _set_pair(pairs: str, path: JsonPath, value: Any) -> str:
 def _set_json(text: str, path: JsonPath, value: Any) -> str:
     data = parse_json(text)
     holder = dig(data, path[:-1])
-    holder[path[-1]] = str(value) if isinstance(holder[path[-1]], str) else value
+    if isinstance(holder, str):
+        dig(data, path[:-2])[path[-2]] = _set_pair(holder, path[-1:], value)
+    else:
+        holder[path[-1]] = str(value) if isinstance(holder[path[-1]], str) else value
     return json.dumps(data, separators=(",", ":"))

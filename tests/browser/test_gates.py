@@ -66,3 +66,13 @@ def test_a_linked_script_may_set_the_cookie_but_a_plain_refusal_is_not_rendered(
     crawled = crawl([site.url("/teas.php"), site.url("/staff.php")])
     assert crawled.prices == shop.expected(range(5))
     assert "/staff.php" not in site.rendered
+
+
+def test_a_newsletter_dialog_that_locks_the_list_is_closed(serve, crawl):
+    rows = json.dumps([shop.record(number) for number in range(8)])
+    script = f"const all = {rows}; ($('button').onclick = () => add(all.splice(0, 4)))(); $('button').inert = true"
+    dialog = f"""<div role="dialog" {COVER}><input type="email"><button {WRONG}>Join</button>
+    <button aria-label="Fermer" onclick="this.parentNode.remove(); $('button').inert = false"></button></div>"""
+    site = serve({"/": shop.app(script, below="<button>Load more</button>" + dialog)})
+    assert crawl([site.url()]).prices == shop.expected(range(8))
+    assert not site.asked("/wrong")

@@ -3,6 +3,7 @@
 import json
 
 from tests.support import shop
+from tests.support.site import Reply
 
 BUTTON = "<button>Load more</button>"
 REFILL = """const fill = rows => rows.forEach((r, n) => {
@@ -100,3 +101,15 @@ def test_an_error_or_a_challenge_with_status_200_is_not_the_end(serve, crawl):
     assert crawled.prices == shop.expected(range(12))
     assert crawled.verdicts == ["partial", "partial"]
     assert [crawled.outcomes[url] for url in seeds] == ["extracted", "blocked"]
+
+
+def test_a_short_list_that_ends_says_nothing_about_a_longer_one(serve, crawl):
+    rest = json.dumps([shop.record(number) for number in range(121, 126)])
+    script = f"""{shop.DRAW} $('main').style.height = '3000px';
+    onscroll = () => $('#wares').children.length == 21 && add({rest})"""
+    head = '<script src="/list.js" defer></script>'
+    shelves = {"/shelf/1": range(10), "/shelf/2": range(100, 121)}
+    site = serve({path: shop.page(shop.grid(numbers), head=head) for path, numbers in shelves.items()})
+    site.pages["/list.js"] = Reply(script, type="text/javascript; charset=utf-8")
+    crawled = crawl([site.url(path) for path in shelves])
+    assert crawled.prices == shop.expected([*range(10), *range(100, 126)])

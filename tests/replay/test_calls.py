@@ -26,6 +26,7 @@ def post(body, rest=""):
     [
         (get("?q=a%20b&p=1"), [{}, {}], get("?q=a%20b&p=2"), get("?q=a%20b&p=3")),
         (get("/list/0"), [{}, {}], get("/list/20"), get("/list/40")),
+        (post([{"q": "n=9&page=0"}]), [{}, {}], post([{"q": "n=9&page=1"}]), post([{"q": "n=9&page=2"}])),
         (post("a=b&n=1"), [{}, {}], post("a=b&n=2"), post("a=b&n=3")),
         (post({"r": [{"page": "1"}]}), [{}, {}], post({"r": [{"page": "2"}]}), post({"r": [{"page": "3"}]})),
         (get('?v={"o":0}'), [{}, {}], get('?v={"o":9}'), get("?v=%7B%22o%22%3A18%7D")),

@@ -71,15 +71,22 @@ TOPICS = phrases("""
     απορρήτ | куки | конфиденциальн | конфіденційн | бисквитк | クッキー | プライバシー | 隐私 | 隱私 | 쿠키 | 개인정보
 """)
 
+# On the button that closes a newsletter dialog.
+CLOSE = phrases("""
+    × | ✕ | ✖ | x | close | close dialog | dismiss | no thanks | no, thanks | not now | maybe later | schließen | fermer
+    cerrar | chiudi | fechar | sluiten | zamknij | zavřít | stäng | luk | lukk | sulje | bezárás | kapat | закрыть
+    閉じる | 关闭 | 關閉 | 닫기
+""")
+
 # A label that holds a known answer and one of these opens something, or agrees to something else.
 DETOURS = phrases("""
     manage | setting | preference | custom | options | choice | select | policy | notice | more | detail | about | how
     terms | years | newsletter | notif | location | offer
     einstell | verwalt | anpass | auswahl | ausgewählt | mehr | richtlinie | agb | jahre | paramètr | gérer
     personnalis | choix | sélection | savoir | politique | conditions | configur | gestion | personaliz | selec
-    política | impost | gestisci | selezion | instell | beheer | voorkeur | ustawie | zarządz | wybran | nastav | inställ
-    hantera | valda | indstill | innstill | asetuk | beállít | setări | ayar | настро | налашт | 設定 | 设置 | 管理 | 詳細
-    規約 | 설정
+    política | impost | gestisci | selezion | instell | beheer | voorkeur | ustawie | zarządz | wybran | nastav
+    inställ | hantera | valda | indstill | innstill | asetuk | beállít | setări | ayar | настро | налашт
+    設定 | 设置 | 管理 | 詳細 | 規約 | 설정
 """)
 
 NEVER = phrases("""
