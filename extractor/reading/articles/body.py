@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from copy import deepcopy
 
 from lxml import etree
@@ -38,7 +39,9 @@ def _is_date(line: str, document: Document) -> bool:
 
 
 def _extract(document: Document) -> str:
-    import trafilatura  # takes most of a second
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "SOCKS support")  # for its downloader, which is not used
+        import trafilatura  # takes most of a second
 
     html = etree.tostring(_pruned_copy(document), method="html", encoding="unicode")
     text = trafilatura.extract(html, include_comments=False, favor_precision=True) or ""
