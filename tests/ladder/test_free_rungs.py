@@ -14,6 +14,7 @@ from extractor.overrides import SiteOverride
 from extractor.reading.document import Document
 from extractor.schemas import Product
 from extractor.state.sites import FileSiteStore
+from extractor.threads import LARGE_PAGE
 from tests.ladder import teas as shop
 from tests.ladder.rig import Rig
 from tests.ladder.teas import prices, teas
@@ -116,7 +117,7 @@ def test_field_sources(tmp_path, wanted):
 def test_a_big_page_is_read_off_the_event_loop(rig, monkeypatch):
     threads, read = [], page_module.read
     monkeypatch.setattr(page_module, "read", lambda *page: threads.append(threading.current_thread()) or read(*page))
-    assert prices(rig.read(shop.listing(1, after=f"<!--{'x' * 210_000}-->"))) == teas(1)
+    assert prices(rig.read(shop.listing(1, after=f"<!--{'x' * LARGE_PAGE}-->"))) == teas(1)
     assert threading.current_thread() not in threads
 
 
