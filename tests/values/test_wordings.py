@@ -10,11 +10,11 @@ from extractor.reading.values.stock import availability_of, find_availability
 STOCK = {
     "InStock": """Solo 3 rimasti|Kun 2 igjen|Vain 4 jäljellä|Stock faible|Últimas 3 unidades|Poslední kus|2개 남음
         Disponibile in magazzino|Beperkte voorraad|Almost out of stock|¡Quedan 3! Envío mañana|库存紧张
-        Nu op voorraad|Disponível no estoque|Disponible, entrega en 24 h""",
+        Nu op voorraad|Disponível no estoque|Disponible, entrega en 24 h|Versandfertig in 1-2 Werktagen""",
     "OutOfStock": """Nu este în stoc|Stokta kalmadı|Stokta kalmadı, haber ver|Jelenleg nem kapható|Немає на складі
         Εκτός αποθέματος|暫無庫存|Finns ej i lager|Solo 0 rimasti|Momenteel niet verkrijgbaar
-        ΜΗ ΔΙΑΘΕΣΙΜΟ|Indisponivel""",
-    "PreOrder": "Попереднє замовлення|Kan forhåndsbestilles|Lze předobjednat|開放預購",
+        ΜΗ ΔΙΑΘΕΣΙΜΟ|Indisponivel|Agotado por el momento""",
+    "PreOrder": "Попереднє замовлення|Kan forhåndsbestilles|Lze předobjednat|開放預購|Pre-book now",
     None: "Only 3|3 pieces|Last|Limited|No. 5|Stock 1042|Left|Only online|No returns|Available on backorder|Stock No.",
 }
 

@@ -16,7 +16,7 @@ from extractor.reading.listing.labels import (
     table_of,
 )
 from extractor.reading.result import Evidence, Record
-from extractor.reading.text import text_of
+from extractor.reading.text import join, lines_of, pieces_of, text_of
 from extractor.reading.values.money import Price, find_prices
 from extractor.reading.values.numbers import parse_integer
 from extractor.reading.values.rating_text import rating_of
@@ -61,12 +61,21 @@ def read_cells(cells: Cells, record: Record, document: Document) -> list[Price] 
             prices += (
                 _in_column(price, column, "price" in fields) for price in find_prices([cell], document, bare=True)
             )
-        elif column.field and (value := cell_value(column.field, text := text_of(cell, document))) is not None:
+        elif column.field and (value := cell_value(column.field, text := _text(column, cell, document))) is not None:
             record.values.setdefault(column.field, value)
             record.evidence.setdefault(column.field, Evidence("page", text, cell))
     if "total" in fields:  # a cart or an invoice
         return []
     return prices if fields & {"price", "regular_price"} else None
+
+
+def _text(column: Column, cell: Node, document: Document) -> str:
+    """Under "Name / code", the code is the one line that has a digit and no space."""
+    lines = [join(line) for line in lines_of(pieces_of([cell], document))] if column.field == "sku" else []
+    if len(lines) < 2:
+        return text_of(cell, document)
+    codes = [line for line in lines if " " not in line and any(map(str.isdigit, line))]
+    return codes[0] if len(codes) == 1 else ""
 
 
 def _in_column(price: Price, column: Column, has_price_column: bool) -> Price:

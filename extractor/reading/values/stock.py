@@ -120,7 +120,7 @@ def _said(text: str) -> tuple[Availability | None, int]:
         if rest and len(tokens_of(opening)) > 1 and (composed := composed_state(opening)):
             return composed, len(tokens_of(rest[0]))
     if not hits:
-        return None, 0
+        return ("InStock", 0) if _is_ready_shortly(tokens) else (None, 0)
     others = len(tokens) - sum(hit.end - hit.start for hit in hits)
     meanings = {hit.meaning for hit in hits}
     if meanings <= {"InStock", "Available"} and others < 4 and _is_negated(tokens, hits[0].start):
@@ -156,6 +156,12 @@ def composed_state(text: str) -> Availability | None:
 
 def _names_short_time(tokens: tuple[str, ...]) -> bool:
     return any(one == "#" and other in SHORT_TIMES for one, other in pairwise(tokens[:MAX_OTHER_WORDS]))
+
+
+def _is_ready_shortly(tokens: tuple[str, ...]) -> bool:
+    """As in "Versandfertig in 1-2 Tagen"."""
+    is_timed = len(tokens) <= MAX_OTHER_WORDS and _names_short_time(tokens)
+    return is_timed and any(hit.meaning == "ready" and not hit.start for hit in _PARTS.find(tokens))
 
 
 def _is_denial(text: str) -> bool:

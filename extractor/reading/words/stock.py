@@ -63,7 +63,7 @@ STOCK = {
         ön satış|ön satışta|予約可|先行予約|予約承り中
         사전 주문|예약 접수|예약 가능|förbeställa|förhandsbeställa|forhåndsbestille|resérvalo|resérvalo ya|prenotalo
         reserve já|preorden|pre orden|pre compra|pre ordina|pré encomende|pre orderen|voorbestel|bestel vooruit
-        förhandsorder|forhåndsordre|előrendeld|réservez dès maintenant""",
+        förhandsorder|forhåndsordre|előrendeld|réservez dès maintenant|pre book|prebook|pre booking""",
     "InStock": """in stock|instock|low stock|limited stock|limited availability|limitedavailability|only # left|# left
         few left|last one|almost sold out|nearly sold out|almost gone|ready to ship|ships today|available now
         onlineonly|instoreonly|auf lager|am lager|lagernd|vorrätig|ab lager|sofort lieferbar|sofort verfügbar
@@ -165,5 +165,7 @@ STOCK_PARTS = {
         geçici olarak|ürün|hemen|現在|ただいま|一時的に|が|は|です|暂时|暫時|暂
         暫|目前|현재|일시|가|수량|상품입니다|바로
         nå|nu|nyt|teraz|lze|оформить|доступен для|möglich|há|for dispatch|para entrega
+        for now|for the moment|at present|vorerst|im moment|pour l instant|por el momento|por ahora|per ora
+        per il momento|por enquanto|op dit moment|för tillfället|toistaiseksi|na razie|пока
         para envío|possible|已|开放|開放|中|중""",
 }
