@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from extractor.reading.detail.entries import Entry
 from extractor.reading.detail.outline import lineage
 from extractor.reading.detail.sources import Sources
-from extractor.reading.listing.addresses import is_product_address
+from extractor.reading.listing.addresses import agreement, is_product_address, slug_of
 from extractor.reading.listing.lone import is_later_page
-from extractor.reading.result import Reading
+from extractor.reading.result import Reading, Record
 from extractor.reading.text import HEADING_TAGS
 from extractor.reading.values.price_roles import is_starting_price
 
@@ -35,9 +36,38 @@ def is_under_banner(sources: Sources, listing: Reading) -> bool:
     return bool(prices) and shown.price.amount <= min(prices) and not sources.markup.values.keys() & {"sku", "gtin"}
 
 
+def is_priced_by_entry(sources: Sources, listing: Reading) -> bool:
+    """Whether the price at the title is that of one of the list's entries, which links to its own page."""
+    shown = sources.shown
+    if shown is None or sources.entities or is_product_address(sources.document.url):
+        return False
+    around = set(lineage(shown.price.node, 8))
+    entry = next((record for record in listing.records if not around.isdisjoint(record.nodes)), None)
+    if entry is None or not (url := entry.values.get("url")):
+        return False
+    return is_product_address(url) or (len(listing.records) > 2 and listing.sure)
+
+
 def leaves_list(entry: Entry, url: str) -> bool:
     """Whether an entry leads from an address that is no product's to one that is."""
     return is_product_address(entry.url) and not is_product_address(url)
+
+
+def is_linked_like_card(record: Record, page_url: str) -> bool:
+    """Whether a lone record leads on as a card does, and not as a buy box does to its size chart."""
+    name, url = record.evidence["name"].node, record.values.get("url", "")
+    if name is None or not url or is_later_page(page_url) or is_product_address(url):
+        return True
+    if any(node.tag in HEADING_TAGS for node in (*lineage(name, 3), *name)):
+        return True
+    return _opens_with_linked_picture(record) or agreement(record.values["name"], slug_of(url)) > 0.5
+
+
+def _opens_with_linked_picture(record: Record) -> bool:
+    link, price = (record.evidence[name].node if name in record.evidence else None for name in ("url", "price"))
+    before = takewhile(lambda node: node is not price, (inner for node in record.nodes for inner in node.iter()))
+    links = (node for node in before if node.tag == "a" and (link is None or node.get("href") == link.get("href")))
+    return any(node.find(".//img") is not None for node in links)
 
 
 def is_maker_link(sources: Sources, listing: Reading) -> bool:

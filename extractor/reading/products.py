@@ -21,9 +21,17 @@ from extractor.reading.detail.verdict import (
 )
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import read_listing
-from extractor.reading.lookalikes import has_banner_price, is_maker_link, is_under_banner, leaves_list
+from extractor.reading.listing.addresses import is_product_address
+from extractor.reading.lookalikes import (
+    has_banner_price,
+    is_linked_like_card,
+    is_maker_link,
+    is_priced_by_entry,
+    is_under_banner,
+    leaves_list,
+)
 from extractor.reading.paging.steps import place_of
-from extractor.reading.result import Reading
+from extractor.reading.result import Reading, Record
 from extractor.reading.structured import meta_tags
 from extractor.reading.urls import canonical, same_site
 from extractor.reading.walls import gone_reason
@@ -90,6 +98,8 @@ def _is_beyond_doubt(detail: Detail) -> bool:
         return False
     # Several prices may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
+    if not (sources.entities or is_product_address(scope.document.url)):  # the price may be that of a first entry
+        return False
     return bool(box) and (is_single or (len(box) > 1 and bool(sources.controls) and not is_price_table(sources)))
 
 
@@ -171,13 +181,15 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
     sources, scope, is_large = detail.sources, detail.sources.scope, len(listing.records) >= LARGE_GRID
     if scope is None:
         return len(listing.records) > 1 or not sources.entities
-    if len(listing.records) == 1 and not _names_another(listing.records[0].values.get("name", ""), sources):
+    if len(listing.records) == 1 and not _is_another(listing.records[0], sources):
         return False
     if is_under_banner(sources, listing):
         return True
     cards = {node for record in listing.records for node in record.nodes}
     if not _outside(scope.title.node, cards):
         return len(listing.records) > 1 and not _is_titled(detail)
+    if is_priced_by_entry(sources, listing):
+        return True
     if not any(map(scope.owns, cards)) and not scope.loose_cards:
         return False
     if (listing.sure or is_large) and _is_featured(scope, sources):
@@ -187,8 +199,11 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
     return not _is_one_product(sources, cards, is_large=is_large)
 
 
-def _names_another(name: str, sources: Sources) -> bool:
+def _is_another(record: Record, sources: Sources) -> bool:
     """A buy box with a link to the brand or to the shipping terms looks like a card."""
+    name = record.values.get("name", "")
+    if sources.controls and not is_linked_like_card(record, sources.document.url):
+        return False
     brands = (claim.values.get("brand") for claim in (sources.markup, sources.labelled, sources.meta))
     return is_name(name) and name not in brands
 

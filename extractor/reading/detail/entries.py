@@ -88,5 +88,7 @@ def _is_beside_price(entry: Entry, title: range, outline: Outline) -> bool:
     if len(entry.span) > 2 or entry.span.start <= title.stop:
         return False
     before, name = outline.pieces[entry.span.start - 1 : entry.span.start + 1]
+    if not any(entry.span[-1] in outline.span(node) for node in lineage(entry.link, 4)):
+        return False  # the link ends one part of the page, and the price opens another
     follows_link = any(node.tag == "a" for node in lineage(before.node, 3))
     return " " in name.text and not follows_link and not any(has_mark(one, _STEP) for one in lineage(entry.link, 3))

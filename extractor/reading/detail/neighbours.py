@@ -18,6 +18,7 @@ from extractor.reading.words import products as words
 MAX_CARD_PIECES = 45
 MAX_CARD_DEPTH = 9
 MAX_ROW_PIECES = 8
+MAX_PIECES_BEFORE_LINK = 5
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _FRAME_TAGS = frozenset({"nav", "dialog"})
@@ -128,7 +129,8 @@ class Neighbours:
             return True
         links = [link for link in node.iter("a") if link_away(link, self.document) == target]
         has_heading = any(one.tag in _HEADINGS for link in links for one in (*lineage(link, 2), *link))
-        is_small = len(self.outline.span(node)) <= 12
+        # A buy box may close with an offer of gift wrapping, picture and all.
+        is_small = len(span) <= 12 and self.outline.span(links[0]).start - span.start <= MAX_PIECES_BEFORE_LINK
         is_named = any(len(self._longest(link)) >= 12 for link in links)
         return is_small and (has_heading or (is_named and any(link.find(".//img") is not None for link in links)))
 

@@ -89,9 +89,15 @@ def _is_tag_in_title(price: Price, scope: Scope) -> bool:
     return own == price.raw and before.endswith("-") and before.removesuffix("-")[-1:] in ("", " ")
 
 
+def _is_lowest_variant(price: Price, scope: Scope) -> bool:
+    """The "lowest price" of the last 30 days follows the price. Right at the title, it is that of the variants."""
+    is_bare = price.label == "other" and not price.wording.strip()
+    return is_bare and "-lowest-price-" in marks(price.node) and scope.distance(price.node) == 0
+
+
 def _relabelled(price: Price, scope: Scope) -> Price:
     """What only a product's own page tells: it has one title, and ids that name its prices."""
-    if _is_tag_in_title(price, scope):
+    if _is_tag_in_title(price, scope) or _is_lowest_variant(price, scope):
         return replace(price, role="current", label="")
     ids = " ".join(node.get("id", "") for node in lineage(price.node, 2) if len(scope.outline.span(node)) <= 3)
     is_old = price.label in ("", "gross") and _OLD_ID.search(ids[:200])

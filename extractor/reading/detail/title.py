@@ -10,11 +10,13 @@ from itertools import islice
 
 from extractor.reading.detail.names import MAX_NAME_LENGTH, likeness, link_away, same_thing, share_in
 from extractor.reading.detail.outline import Outline, has_mark, lineage, mark_pattern, marks, outline_of
+from extractor.reading.detail.phrases import says
 from extractor.reading.document import Document, Node
 from extractor.reading.structured import meta_tags
 from extractor.reading.structured.typed import bare
 from extractor.reading.text import text_of
 from extractor.reading.urls import site_of
+from extractor.reading.words import products as words
 
 MIN_SCORE = 1.5
 MAX_CANDIDATES = 200
@@ -125,7 +127,7 @@ def _is_small(node: Node, document: Document) -> bool:
 
 
 def _doubt(node: Node, text: str, agreement: float, document: Document) -> float:
-    """Against a title: it is a link to elsewhere, part of the page's frame, or the shop's own name."""
+    """Against a title: it leads elsewhere, is part of the page's frame, a promise on delivery, or the shop's name."""
     above = lineage(node, 5)
     links = [link for link in (*above, *node.iter("a")) if link.tag == "a" and link_away(link, document)]
     leads_away = any(link in above or 2 * len(text_of(link)) > len(text) for link in links)
@@ -135,4 +137,5 @@ def _doubt(node: Node, text: str, agreement: float, document: Document) -> float
     is_shop = bare(text) in document.memo(_shop_names)
     in_list = node.tag not in _HEADINGS and any(one.tag in ("li", "button") for one in above[:2])
     in_banner = agreement < 0.6 and any(one.tag == "header" and one.find(".//nav") is not None for one in above[:3])
-    return 2.5 * leads_away + 1.5 * in_frame + 4 * is_shop + 0.7 * in_list + 1.5 * in_banner
+    is_promise = agreement < 0.3 and says(text, words.DELIVERY)
+    return 2.5 * (leads_away or is_promise) + 1.5 * in_frame + 4 * is_shop + 0.7 * in_list + 1.5 * in_banner

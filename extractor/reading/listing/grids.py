@@ -10,6 +10,7 @@ from extractor.reading.listing import shapes, zones
 from extractor.reading.listing.folded import folded_after
 from extractor.reading.listing.groups import Grid, Groups
 from extractor.reading.listing.lone import run_around
+from extractor.reading.listing.runs import runs_of
 from extractor.reading.listing.shapes import Run, Shape, kind_of, stems_of
 from extractor.reading.listing.survey import Survey, links_of
 from extractor.reading.listing.zones import Zones, as_heading, heading_weight
@@ -71,7 +72,7 @@ class Grids:
             if len(group.runs[0]) == 1:
                 members = [[card] for card in self._cards_in(cousin, own, group, core)]
             else:
-                members = shapes.runs_of(cousin, lambda run: self._fits(run, group.first, core))
+                members = runs_of(cousin, lambda run: self._fits(run, group.first, core), self._survey.with_amount)
                 if not members and len(cousin) == len(group.runs[0]) and self._fits(list(cousin), group.first, core):
                     members = [list(cousin)]  # a last row of one
                 members = group.runs if cousin is parent and not own <= {run[0] for run in members} else members

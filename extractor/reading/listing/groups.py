@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise, takewhile
+from functools import partial
+from itertools import chain, islice, pairwise, takewhile
+from operator import is_not
 
 from extractor.reading.document import Node
 from extractor.reading.listing import zones
 from extractor.reading.listing.columns import columns_in
-from extractor.reading.listing.shapes import Run, clusters_of, runs_of
+from extractor.reading.listing.runs import MAX_RUN, runs_of
+from extractor.reading.listing.shapes import Run, clusters_of
 from extractor.reading.listing.survey import Survey, links_of, wording_of
 from extractor.reading.listing.zones import Zones, as_heading, heading_weight, own_weight
-from extractor.reading.text import marks_of
+from extractor.reading.text import HEADING_TAGS, look_of, marks_of, text_of
 from extractor.reading.values.images import has_backdrop
 
 SAMPLE = 8
@@ -96,8 +99,8 @@ class Groups:
         if len(free) < 2:
             return []
         found = self._clusters([child for child in free if child in survey.priced])
-        if size > 3 and not any(group.linked and (group.pictured or group.headed) for group in found):
-            runs = self._group(runs_of(parent, self._is_record))
+        if size > 3 and not any(map(self._are_whole, found)):
+            runs = self._group(runs_of(parent, self._is_record, survey.with_amount))
             if runs and all(self._says_more(runs, group) for group in found):
                 return [runs]
         return found
@@ -114,9 +117,33 @@ class Groups:
     def _says_more(self, runs: Grid, group: Grid) -> bool:
         """Whether the siblings around a group's elements hold the names that the elements themselves lack."""
         if len(runs.runs) < 0.8 * len(group.runs):
-            return False
+            # A record may have several priced lines.
+            leading = sum(bool(links_of(run)) for run in group.runs)
+            return runs.linked and leading <= len(runs.runs) and {*chain(*runs.runs)} >= {*chain(*group.runs)}
+        if runs.linked and self._are_parts(group):
+            return True
         opens_earlier = runs.first not in self._survey.priced
         return runs.score > group.score * 1.05 or (opens_earlier and len(runs.runs) > 2 and runs.score >= group.score)
+
+    def _are_whole(self, group: Grid) -> bool:
+        """Whether each of the group's elements is plainly a card. Some that only say "sold out" may be first rows."""
+        has_amounts = any(run[0] in self._survey.with_amount for run in group.runs)
+        return group.linked and (group.pictured or group.headed) and has_amounts and not self._are_parts(group)
+
+    def _are_parts(self, group: Grid) -> bool:
+        """Whether more of each record stands beside its element: a row, a price or a name, leading nowhere else."""
+        linked = [run[0] for run in group.runs[: 2 * SAMPLE] if links_of(run)]
+        continued = 0
+        for node, later in pairwise(linked):
+            between = list(islice(takewhile(partial(is_not, later), node.itersiblings()), MAX_RUN))
+            if not between or not {*links_of(between)} <= {*links_of([node]), *links_of([later])}:
+                return False
+            continued += any(map(self._is_part, between))
+        return len(linked) > 1 and 2 * continued >= len(linked) - 1
+
+    def _is_part(self, node: Node) -> bool:
+        is_shown = not (look_of(node)[0] or _POPUP.search(marks_of(node))) and bool(text_of(node))
+        return is_shown and (node.tag == "tr" or node in self._survey.with_amount or _is_linked_heading(node))
 
     def _is_record(self, run: Run) -> bool:
         survey = self._survey
@@ -155,6 +182,10 @@ class Groups:
         # Some themes follow each card with its quick view.
         popups = all(_POPUP.search(marks_of(run[0])) for run in runs[:3])
         return min(self._zones.weight(runs[0][0]), zones.CAROUSEL if slides else zones.SIDE if popups else zones.MAIN)
+
+
+def _is_linked_heading(node: Node) -> bool:
+    return node.tag in HEADING_TAGS and bool(links_of([node]))
 
 
 def _are_copies(wordings: list[str]) -> bool:

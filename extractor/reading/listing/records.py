@@ -8,7 +8,8 @@ from itertools import takewhile
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import zones
 from extractor.reading.listing.products import read_listing
-from extractor.reading.listing.shapes import Run, clusters_of, core_of, cousins_of, kind_of, runs_of, shape_of
+from extractor.reading.listing.runs import runs_of
+from extractor.reading.listing.shapes import Run, clusters_of, core_of, cousins_of, kind_of, shape_of
 from extractor.reading.listing.zones import Zones
 from extractor.reading.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice
 
 from extractor.reading.document import Node
 
@@ -16,7 +16,6 @@ Run = list[Node]
 
 SHAPE_NODES = 80
 MAX_KINDS = 12
-MAX_RUN = 20
 COUSIN_LEVELS = 7
 MAX_COLUMNS = 6
 
@@ -83,39 +82,6 @@ def clusters_of(nodes: Sequence[Node], threshold: float = 0.55) -> list[list[Nod
             clusters = clusters if len(clusters) < MAX_KINDS else sorted(clusters, key=lambda c: -len(c[1]))[:-1]
             clusters.append((shape, [node]))
     return [members for _, members in clusters if len(members) > 1]
-
-
-def runs_of(parent: Node, is_record: Callable[[Run], bool]) -> list[Run]:
-    """The children of `parent` cut into records of several siblings each, at the kind of child that opens most."""
-    children = [child for child in parent if child.tag not in ("script", "style")]
-    places: dict[tuple[str, str], list[int]] = {}
-    for place, child in enumerate(children):
-        inner = next(child.iter("img", "a", "h2", "h3", "h4", "th"), child)
-        places.setdefault((kind_of(child), str(inner.tag)), []).append(place)
-    best: list[Run] = []
-    best_score = 0.0
-    for starts in islice((starts for starts in places.values() if len(starts) > 1), MAX_KINDS):
-        if len(starts) <= best_score:
-            continue
-        runs = [children[start : min(end, start + MAX_RUN)] for start, end in pairwise(starts)]
-        runs.append(_last_run(children[starts[-1] : starts[-1] + MAX_RUN], runs))
-        runs = [run for run in runs if len(run) > 1 and is_record(run)]
-        # A kind that comes later in each record cuts as many runs, each with the next record's head. So first wins.
-        if (score := len(runs) - (len(starts) - len(runs)) / 4) > best_score:
-            best, best_score = runs, score
-    return best if len(best) > 1 else []
-
-
-def _last_run(rest: Run, others: list[Run]) -> Run:
-    """The last record, without what follows the list."""
-    kinds = {kind_of(node) for run in others for node in run}
-    closing = kind_of(others[-1][-1])
-    # It may have optional parts that no other record has, so it reaches at least to the kind that closes them.
-    closed_at = next((place + 1 for place, node in enumerate(rest) if kind_of(node) == closing), 0)
-    rest = rest[: max(closed_at, max(map(len, others)) + (len(others) < 4))]
-    while len(rest) > 1 and kind_of(rest[-1]) not in kinds:
-        rest.pop()
-    return rest
 
 
 def cousins_of(parent: Node) -> Iterator[Node]:

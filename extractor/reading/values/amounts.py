@@ -20,7 +20,7 @@ _SIGN = (
     rf"|[{_LETTER}]+\.?"
 )
 _SIGN_AFTER = re.compile(rf"(?:[.,]-{{1,2}}|\.(?= ))?([ {SOFT}]{{0,3}})({_SIGN})")
-_SIGN_BEFORE = re.compile(rf"((?<![{_LETTER}])(?:{_SIGN})|[$¥€£₩₴₽₺₹])([ {SOFT}]{{0,3}})$")
+_SIGN_BEFORE = re.compile(rf"((?<![{_LETTER}])(?:{_SIGN})|[$¥€£₩₴₽₺₹])([ {SOFT}]{{0,3}})\Z")
 _CENTS_AFTER_SIGN = re.compile(r",?(\d\d)(?![\d.,%€]| [€%])")
 _RANGE_OPENING = re.compile(rf"(?:^|[{SOFT}{HARD}:(]|\b(?:von|de|da|od|от|från|fra|van)) ?$")
 _MYRIADS = re.compile(r"(\d{1,6}(?:\.\d{1,3})?) ?([万萬만]) ?(\d,?\d{3}|\d{1,3})?(?= ?[円元원])")

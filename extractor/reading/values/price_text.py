@@ -8,12 +8,16 @@ from collections.abc import Sequence
 
 from extractor.reading.text import Piece, marks_of
 from extractor.reading.values.amounts import HARD, SOFT, is_sign, normal
+from extractor.reading.values.price_roles import is_starting_price, label_after, label_before
 from extractor.reading.values.rating_text import review_count_of
 from extractor.reading.words.currencies import NO_DECIMALS
 
+_MAX_LABEL_LETTERS = 10
+_CODE_DIGITS = 5
 _CENTS = re.compile(r"(\d\d)(?: ?([^\d\s*]{1,4}))? ?\*?")
 _MARK_AND_CENTS = re.compile(r"[.,] ?(?:\d{1,3}(?!\d)|--?|$)")
 _ENDS_WITH_NUMBER = re.compile(r"\d[\d.,' ]*$")
+_COUNT = re.compile(r"\d+ ([^\W\d_]+)")
 _FOOTNOTE = re.compile(r"[(\[]?(?:\d|[*†‡]{1,3})[)\]]?")
 _HAS_CENTS = re.compile(r"[.,]\d\d?$")
 _CENTS_MARK = re.compile(r" (?:cents?|decimals?|fraction|sup|super|superscript|minor|penny|pence|centimes|centavos) ")
@@ -73,9 +77,15 @@ def _glue(tail: str, last_text: str, text: str, previous: Piece, piece: Piece) -
             whole = tail[:-1].rstrip(" " + SOFT)
             if not _HAS_CENTS.search(whole) and _are_cents(whole, text.lstrip(",."), previous, piece):
                 return ",", text.lstrip(",.")
-    if piece.new_line and not (is_sign(text) or is_sign(last_text)):
+    if piece.new_line and not (is_sign(text) or (is_sign(last_text) and not _is_count(text))):
         return HARD, text
     return SOFT, text
+
+
+def _is_count(text: str) -> bool:
+    """Whether a line such as "72 in stock" counts something, and so is not the amount that a lone sign lacks."""
+    found = _COUNT.match(text)
+    return found is not None and not is_sign(found[1]) and label_after(text[found.start(1) :], False) is None
 
 
 def _last_number(tail: str) -> str:
@@ -89,6 +99,16 @@ def _are_thousands(last_text: str, text: str, previous: Piece, piece: Piece) -> 
         return False
     one, other = previous.node, piece.node
     return one.getparent() is other.getparent() and one.tag == other.tag and marks_of(one) == marks_of(other)
+
+
+def _ends_a_name(text: str) -> bool:
+    """Whether the number at the end of a text is that of a model, as in "Tent A137" or "Garden Chair No. 2"."""
+    head = text.rstrip().rstrip("0123456789")
+    last_word = head.split()[-1] if head.strip() else ""
+    if not last_word or is_sign(last_word) or is_sign(last_word[-1]) or label_before(head) or is_starting_price(head):
+        return False
+    is_labelled_code = len(text.rstrip()) - len(head) >= _CODE_DIGITS
+    return head.rstrip("-")[-1:].isalpha() or is_labelled_code or sum(map(str.isalpha, head)) > _MAX_LABEL_LETTERS
 
 
 def _are_cents(tail: str, text: str, previous: Piece, piece: Piece) -> bool:
@@ -106,7 +126,7 @@ def _are_cents(tail: str, text: str, previous: Piece, piece: Piece) -> bool:
         return False
     if piece.node.tag == "sup":
         return True
-    if review_count_of(previous.text) is not None:  # "Reviews: 619", then "40 €"
+    if review_count_of(previous.text) is not None or _ends_a_name(previous.text):  # "Reviews: 619", then "40 €"
         return False
     parent = piece.node.getparent()
     close = parent is previous.node or parent is previous.node.getparent()

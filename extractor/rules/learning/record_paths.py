@@ -121,5 +121,7 @@ def _item_steps(firsts: Sequence[Node]) -> Iterator[str]:
     yield from (f"{tag}{''.join(classes[:1])}[{child}]" for child in sorted(children)[:3])
     if all(node.find(".//a") is not None for node in firsts):
         yield f"{tag}{''.join(classes[:1])}[.//a]"
+    if all(node.find(".//img") is not None for node in firsts):
+        yield f"{tag}{''.join(classes[:1])}[.//img]"
     if not any(map(classes_of, firsts)):
         yield f"{tag}[not(@class)]"
