@@ -19,7 +19,7 @@ from extractor.reading.structured import embedded_state
 from extractor.replay.calls import Call, Exchange, parse_json
 from extractor.replay.ends import find_signs, has_more, stated_total
 from extractor.replay.numbering import find_counter, learn_numbering
-from extractor.replay.sources import same_values
+from extractor.replay.sources import plain, same_values
 from extractor.replay.steps import Stepper, learn_stepper
 from extractor.rules import Drift
 
@@ -43,7 +43,7 @@ class Replayer:
         self._crawl, self._visit, self._task = crawl, visit, visit.task
         self._route = crawl.routes.of(visit.task.url)
         self._exchanges: list[Exchange] = []
-        self._explained: list[Exchange] = []
+        self._explained: list[tuple[Exchange, list[Record]]] = []
         self._shown: list[Record] = []
         self._views = self._batch_size = 0
 
@@ -128,7 +128,7 @@ class Replayer:
             if not found or not same_values(found[1], self._shown):
                 continue
             self._exchanges.remove(exchange)
-            self._explained.append(exchange)
+            self._explained.append((exchange, plain(found[1])))
             is_last = same_values(self._shown[-1:], found[1])
             # A batch shorter than the one before is most likely the list's end.
             is_full, self._batch_size = len(found[1]) >= self._batch_size, len(found[1])
@@ -137,13 +137,12 @@ class Replayer:
         return False
 
     async def _hand_over(self, exchange: Exchange, decoder: Decoder, records: list[Record]) -> bool:
-        before = [other for other in self._explained[:-1] if other.endpoint == exchange.endpoint]
-        if not before:
+        if (before := self._batch_before(exchange, records)) is None:
             return False
-        earlier, data, size = parse_json(before[-1].text), parse_json(exchange.text), len(records)
+        earlier, data, size = parse_json(before.text), parse_json(exchange.text), len(records)
         page = len(self._shown) // size
         signs = find_signs(earlier, page=page - 1, size=size)
-        stepper = learn_stepper(before[-1].call, earlier, exchange.call)
+        stepper = learn_stepper(before.call, earlier, exchange.call)
         following = stepper and stepper.next(exchange.call, data)
         if not stepper or not following or has_more(data, signs, page=page, size=size) is False:
             return False
@@ -155,6 +154,14 @@ class Replayer:
         self._task.call |= {"because": self._visit.rendered_because, "total": self._visit.total}
         self._announce(exchange, None)
         return True
+
+    def _batch_before(self, exchange: Exchange, records: list[Record]) -> Exchange | None:
+        """Only the batch right before this one will do: a step learned across a gap would skip as many each time."""
+        last = next((record for record in reversed(self._shown) if not same_values([record], records)), None)
+        for other, given in reversed(self._explained[:-1]):
+            if last and other.endpoint == exchange.endpoint and same_values([last], given):
+                return other
+        return None
 
     def read_batch(self, response: Response) -> tuple[Sheet, dict[str, Any] | None]:
         """The batch, and the task's `call` for the one after. Raises Drift like `read_numbered`."""

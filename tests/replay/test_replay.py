@@ -155,3 +155,25 @@ def test_numbered_pages_need_the_browser_only_to_learn_and_for_a_new_code(serve,
         site.url("/teas"),
         *(site.url(f"/teas/page/{n}") for n in range(2, 9)),
     ]
+
+
+def test_a_step_is_not_learned_across_a_batch_that_was_not_understood(serve, crawl):
+    """The second batch comes with a price that the page changes, so no rule explains it."""
+
+    def api(asked):
+        rows = records(asked.number("from", 0))
+        for row in rows:
+            row["amount"]["pence"] += 11 * (row["ref"] == 8)
+        return {"hits": rows}
+
+    script = OFFSETS.replace("add(r.hits)", "r.hits.forEach(h => h.amount.pence -= 11 * (h.ref == 8)); add(r.hits)")
+    site = serve({"/": shop.app(script + ON_CLICK, below=BUTTON), "/search": api})
+    assert crawl([site.url()]).prices == shop.expected(range(COUNT))
+    assert [asked.number("from") for asked in site.asked("/search") if not asked.from_browser] == [
+        18,
+        24,
+        30,
+        36,
+        42,
+        48,
+    ]

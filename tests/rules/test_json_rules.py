@@ -203,3 +203,24 @@ def test_odd_values_never_crash():
         except Drift:
             drifts += 1
     assert drifts > 100
+
+
+def test_one_sale_in_the_middle_of_a_list_teaches_its_key():
+    items = teas(0, 12)
+    items[6]["regular_price"] = items[6]["price"] + 5
+    assert read(learned((list(map(special, items)), items)), list(map(special, items))) == items
+
+
+def test_a_badge_about_stock_is_drift_until_a_lesson_shows_it():
+    def tagged(items):
+        tags = {"PreOrder": ["Pre-order"], "InStock": ["organic"], "OutOfStock": []}
+        return [
+            flat(item) | {"state": item["availability"] != "OutOfStock", "tags": tags[item["availability"]]}
+            for item in items
+        ]
+
+    later = varied(20)
+    later[3]["availability"] = "PreOrder"
+    with pytest.raises(Drift):
+        read(learned((tagged(varied(0)), varied(0))), tagged(later))
+    assert read(learned((tagged(later), later)), tagged(later)) == later

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from extractor.reading.text import fold
-from extractor.reading.words.json_keys import COUNT_KEYS, STOCK_KEYS
+from extractor.reading.words.json_keys import BADGE_KEYS, COUNT_KEYS, STOCK_BADGES, STOCK_KEYS
 from extractor.rules.conversions import NUMERIC
 from extractor.rules.json.checks import is_named, words_of
 from extractor.rules.json.matching import Pair
@@ -49,6 +49,8 @@ def code_maps(spec: FieldSpec, pairs: Sequence[Pair], unexplained: Sequence[Pair
                 tables.append(replace(source, map=table))
                 break
     named = [source for source in tables if is_about(source.path, spec)]
+    if reader_for(spec) == "availability":
+        named += [_stock_badges(one) for one in tables if one not in named and is_named(one.path, BADGE_KEYS)]
     # A key with no telling name must explain everything, by codes that recur.
     values = {row.get(spec.name) for _, row in pairs}
     most = min(len(values) + (len(values) > 1), max(len(pairs) // 2, 1))
@@ -60,6 +62,12 @@ def is_about(path: str, spec: FieldSpec) -> bool:
     if reader_for(spec) == "availability":
         return is_named(path, STOCK_KEYS)
     return bool(stems(spec.name) & stems(words_of(path)))
+
+
+def _stock_badges(source: Source) -> Source:
+    """Of a card's labels, only those that speak of stock give a value."""
+    table = source.map or {}
+    return replace(source, map={code: value if is_named(code, STOCK_BADGES) else None for code, value in table.items()})
 
 
 def _is_full(source: Source, spec: FieldSpec, pairs: Sequence[Pair], most: int) -> bool:

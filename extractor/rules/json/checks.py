@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from extractor.reading.words.json_keys import COUNT_KEYS, PRICE_KEYS, STOCK_KEYS
+from extractor.reading.words.json_keys import BADGE_KEYS, COUNT_KEYS, PRICE_KEYS, STOCK_BADGES, STOCK_KEYS
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.json.paths import EACH, Step, leaves, path_of, steps_of, template_parts
 from extractor.rules.readers import reader_for
@@ -85,8 +85,11 @@ class KeyWatch:
                 known = path, self._role(path)
                 if len(self._roles) < 10_000:
                     self._roles[steps] = known
-            if known[1]:
-                yield *known, value
+            path, role = known
+            if role == "badge":
+                role = "stock" if isinstance(value, str) and is_named(value[:40], STOCK_BADGES) else "hint"
+            if role:
+                yield path, role, value
 
     def _role(self, path: str) -> str:
         """A "hint" is a key that no rule reads, and that matters once it holds anything at all."""
@@ -94,6 +97,8 @@ class KeyWatch:
             return "read"
         if self._has_stock and is_named(path, STOCK_KEYS) and not is_named(path, ("sort", "rank", "display")):
             return "stock"
+        if self._has_stock and is_named(path, BADGE_KEYS):
+            return "badge"
         named = any(name <= stems(words_of(path)) for name in self._names)
         return "hint" if named or (self._has_money and is_named(path, PRICE_KEYS)) else ""
 

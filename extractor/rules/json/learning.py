@@ -28,6 +28,7 @@ Explanation = tuple[list[Source], list[Source]]
 _ENOUGH_MATCHES = 3
 _MAX_ALTERNATIVES = 3
 _MAX_RIVALS = 12
+_MAX_KINDS = 4
 _TRIES = 4
 _FAILED = object()
 
@@ -156,7 +157,9 @@ def _is_bare(template: str) -> bool:
 def _options(spec: FieldSpec, pairs: Sequence[Pair], unexplained: list[Pair], wanted: list[Pair]) -> list[Source]:
     if spec.kind == "enum" and not spec.many:
         return code_maps(spec, pairs, unexplained)
-    proposers = [*wanted[:3], *wanted[3:][-2:]]
+    # A record that shows other fields, as one on sale does, may keep this one under another key.
+    kinds = {frozenset(row): (entry, row) for entry, row in wanted}
+    proposers = [*wanted[:3], *wanted[3:][-2:], *list(kinds.values())[:_MAX_KINDS]]
     found = {repr(source): source for entry, row in proposers for source in candidates(spec, entry, row[spec.name])}
     plain = sorted(found.values(), key=lambda source: source.template is not None or source.convert == "constant")
     return plain + (code_maps(spec, pairs, unexplained) if spec.kind == "boolean" and not spec.many else [])
