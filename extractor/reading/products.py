@@ -65,7 +65,9 @@ def read_products(document: Document) -> Reading:
     if listing.records and (scope := detail.sources.scope) and is_one_of(scope.title.text, words.CART_PAGES):
         return Reading("other", note="a shopping cart")
     if listing.records:
-        return replace(listing, sure=listing.sure and not (detail.strength >= DOUBT and _buy_box(detail)))
+        cards = {node for record in listing.records for node in record.nodes}
+        has_own_box = detail.strength >= DOUBT and any(_outside(node, cards) for node in _buy_box(detail))
+        return replace(listing, sure=listing.sure and not has_own_box)
     return Reading("other", sure=listing.sure and not _may_hold_products(detail), note=listing.note)
 
 
