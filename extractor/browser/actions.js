@@ -69,11 +69,11 @@ function beginStep() {
   return {since: now(), ignore: longPolls(), oldTimers: [...timers.values()].map(timer => timer.key), withTimers: true};
 }
 
-// The last click, or the first scroll if there was none.
-let leadingStep = null;
+// The last click, or else the loading of the page.
+let leadingStep = {since: 0, withTimers: true};
 
 // A step ends at the page's first answer, which may be a spinner. This waits for the timers that it set, too.
-const linger = ({limit}) => settle({...leadingStep ?? beginStep(), ignore: longPolls(), limit});
+const linger = ({limit}) => settle({...leadingStep, ignore: longPolls(), limit});
 
 async function calm(step, least, limit) {
   const began = now(), growth = page.growth;
@@ -109,7 +109,6 @@ let scroller = null;
 let bounced = -1;
 async function scroll({target, limit}) {
   const last = locate(target), step = beginStep(), began = now();
-  leadingStep ??= step;
   if (last || !scroller?.isConnected) scroller = scrollerOf(last);
   const isWindow = scroller === document.scrollingElement;
   const height = isWindow ? innerHeight : scroller.clientHeight;

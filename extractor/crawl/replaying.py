@@ -19,7 +19,7 @@ from extractor.reading.structured import embedded_state
 from extractor.replay.calls import Call, Exchange, parse_json
 from extractor.replay.ends import find_signs, has_more, stated_total
 from extractor.replay.numbering import find_counter, learn_numbering
-from extractor.replay.sources import plain, same_values
+from extractor.replay.sources import is_followed_up, plain, same_values
 from extractor.replay.steps import Stepper, learn_stepper
 from extractor.rules import Drift
 
@@ -74,7 +74,7 @@ class Replayer:
     async def _from_exchanges(self, sheet: Sheet, exchanges: Sequence[Exchange]) -> NumberedSource | None:
         for exchange in _usable(exchanges):
             source = self._explain_page(sheet, exchange.text, parse_json(exchange.text))
-            if not source or not (numbering := source.numbering):
+            if not source or not (numbering := source.numbering) or is_followed_up(exchange, _usable(exchanges)):
                 continue
             counter = find_counter(exchange, numbering.page(numbering.number), source.size)
             if counter and await self._agrees(exchange.call, source.decoder, sheet.reading.records, source.size):
@@ -137,7 +137,8 @@ class Replayer:
         return False
 
     async def _hand_over(self, exchange: Exchange, decoder: Decoder, records: list[Record]) -> bool:
-        if (before := self._batch_before(exchange, records)) is None:
+        before = self._batch_before(exchange, records)
+        if before is None or is_followed_up(exchange, self._exchanges):
             return False
         earlier, data, size = parse_json(before.text), parse_json(exchange.text), len(records)
         page = len(self._shown) // size

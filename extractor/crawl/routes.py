@@ -60,6 +60,8 @@ class Route:
     gate_opened_at: float = 0
     goes_on: bool = False
     """A list of this template has gone on in the browser."""
+    has_controls: bool = False
+    """A control was pressed on a page of this template."""
     idle_scrolls: int = 0
     """Scrolls to the end that brought nothing, or -1 once one has brought something."""
     failed_lessons: int = 0

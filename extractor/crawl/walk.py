@@ -58,7 +58,9 @@ class Walk:
         self._promises = Promises()
         self._pressed_number: int | None = None
         self._from_start = sheet.is_first
-        self._clicked = self._stirred = self._prices_come_late = False
+        self._clicked = self._prices_come_late = False
+        # A page may be read before its timers have run, and one of them may bring the control.
+        self._stirred = self._route.has_controls
         self.sheet = sheet
         self.step = 0
 
@@ -167,7 +169,7 @@ class Walk:
         await self._crawl.pace.wait_turn(self._visit.task.url, self._visit.touch)
         self._idle.clicks += 1
         self._pressed_number = page_number(short_text(control))
-        self._clicked = self._stirred = True
+        self._clicked = self._stirred = self._route.has_controls = True
         return await self._page.click(control)
 
     async def _linger(self) -> View:

@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 from extractor.reading.document import Document, Node
 from extractor.reading.result import Record
-from extractor.replay.calls import JsonPath, dig, leaves, parse_json
+from extractor.reading.urls import same_site
+from extractor.replay.calls import Exchange, JsonPath, dig, leaves, parse_json
 
 _STYLE_RULE = re.compile(r"[^{}]{1,300}\{[^{}]{0,500}(?:line-through|display\s*:\s*none)[^{}]{0,500}\}")
 _MAX_STYLES = 20_000
+_SHORTEST_ID = 3
+_REPORTS = re.compile(r"track|event|analytic|impression|beacon|collect\b|wishlist|favou?rite", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +65,26 @@ def _frame(document: Document, record: Node) -> str:
 def _opening(node: Node) -> str:
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in node.items())
     return f"<{node.tag!s}{attributes}>"
+
+
+def is_followed_up(batch: Exchange, exchanges: Sequence[Exchange]) -> bool:
+    """Whether the page asks its site more about the batch's records, such as their offers or stock.
+
+    The batch alone is then not what the page shows, even if the two have agreed so far.
+    """
+    values = dict(leaves(parse_json(batch.text)))
+    ends = (
+        (str(first), str(values.get(tuple(-1 if step == 0 else step for step in path), first)))
+        for path, first in values.items()
+    )
+    ids = [pair for pair in ends if pair[0] != pair[1] and min(map(len, pair)) >= _SHORTEST_ID]
+    others = (one for one in exchanges if one is not batch and same_site(one.url, batch.url) and not _is_report(one))
+    asked = [unquote(f"{one.url} {one.body}") for one in others]
+    return any(first in text and last in text for text in asked for first, last in ids)
+
+
+def _is_report(exchange: Exchange) -> bool:
+    return parse_json(exchange.text) is None or bool(_REPORTS.search(exchange.endpoint))
 
 
 def plain(records: Sequence[Record]) -> list[Record]:

@@ -113,3 +113,16 @@ def test_a_short_list_that_ends_says_nothing_about_a_longer_one(serve, crawl):
     site.pages["/list.js"] = Reply(script, type="text/javascript; charset=utf-8")
     crawled = crawl([site.url(path) for path in shelves])
     assert crawled.prices == shop.expected([*range(10), *range(100, 126)])
+
+
+def test_a_late_button_is_found_on_every_page_of_a_template(serve, crawl):
+    def shelf(asked):
+        first = 100 * int(asked.path.rpartition("/")[2])
+        script = f"""const all = {json.dumps([shop.record(first + n) for n in range(8)])}; add(all.splice(0, 4));
+        setTimeout(() => $('button').hidden = false, 1500);
+        $('button').onclick = () => {{ add(all); $('button').remove(); }};"""
+        return shop.app(script, below="<button hidden>Load more</button>")
+
+    site = serve({"*": shelf})
+    crawled = crawl([site.url(f"/shelf/{number}") for number in range(4)], settings={"EXTRACTOR_MAX_CONTEXTS": 1})
+    assert crawled.prices == shop.expected(100 * shelf + n for shelf in range(4) for n in range(8))

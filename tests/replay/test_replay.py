@@ -177,3 +177,19 @@ def test_a_step_is_not_learned_across_a_batch_that_was_not_understood(serve, cra
         42,
         48,
     ]
+
+
+def test_a_source_that_a_second_request_corrects_is_not_replayed(serve, crawl):
+    """Only a late product has an offer, so the first batches agree with the screen."""
+
+    def api(asked):
+        rows = records(asked.number("n") * SIZE, first=100)
+        return [row | {"amount": {"pence": 9999}} if row["ref"] == 140 else row for row in rows]
+
+    script = """let n = 0; const more = async () => {
+      const rows = await get('/rows?n=' + n++), offers = await get('/offers?ids=' + rows.map(r => r.ref));
+      add(rows.map(r => offers[r.ref] ?? r)); if (n == 8) $('button').remove();
+    };"""
+    site = serve({"/": shop.app(script + ON_CLICK, below=BUTTON), "/rows": api})
+    site.pages["/offers"] = lambda asked: {140: shop.record(140)} if "140" in asked.target else {}
+    assert crawl([site.url()]).prices == shop.expected(range(100, 100 + COUNT))

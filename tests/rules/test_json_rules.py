@@ -134,6 +134,7 @@ def test_a_value_that_the_data_does_not_explain_means_no_rules(change):
         {"cents": 0},
         {"label": None},
         {"preorder": True},
+        {"ennakko": True},
         {"rating": 4.5},
     ],
 )

@@ -88,6 +88,8 @@ class KeyWatch:
             path, role = known
             if role == "badge":
                 role = "stock" if isinstance(value, str) and is_named(value[:40], STOCK_BADGES) else "hint"
+            elif not role and self._has_stock and isinstance(value, bool):
+                role = "hint"
             if role:
                 yield path, role, value
 
