@@ -120,9 +120,24 @@ def _follow_majority(answers: Sequence[Traced], spec: FieldSpec, options: Sequen
     for usual, votes in Counter(chosen.values()).most_common(1):
         offered = Counter(name for index in chosen if chosen[index] == usual for name in options[index])
         for index, name in chosen.items():
-            if name != usual and usual in options[index] and 2 * offered[name] > len(chosen) and votes > 1:
-                traced = answers[index]
-                traced.found[spec.name] = read_at(options[index][usual], spec, traced.view) or traced.found[spec.name]
+            if name == usual or usual not in options[index] or 2 * offered[name] <= len(chosen) or votes < 2:
+                continue
+            traced, span = answers[index], options[index][usual]
+            voters = [answers[other] for other in chosen if chosen[other] == usual]
+            if not _has_shifted(traced, span, voters, spec.name):
+                traced.found[spec.name] = read_at(span, spec, traced.view) or traced.found[spec.name]
+
+
+def _has_shifted(traced: Traced, usual: Span, voters: Sequence[Traced], name: str) -> bool:
+    """Whether a line more or less has moved the others: the usual place holds another value, or counts from the end."""
+    if any(len(voter.view.lines) == len(traced.view.lines) for voter in voters):
+        return False
+
+    def lines_after(one: Traced) -> int:
+        return len(one.view.lines) - one.view.index(one.found[name].span.start)
+
+    is_taken = any(other != name and found.span.overlaps(usual) for other, found in traced.found.items())
+    return is_taken or lines_after(traced) in map(lines_after, voters)
 
 
 def _is_borrowed(traced: Traced, name: str) -> bool:

@@ -59,9 +59,16 @@ def lines_in(nodes: Sequence[Node], document: Document, fields: Sequence[FieldSp
             after_label = bool(lines) and lines[-1].is_label
             hint = "" if after_label else _column(line.node, document) or _field_named(line.node, nodes, names)
             lines.append(replace(line, hint=STRUCK if run[0].struck else hint))
+    if lines and _is_headed_by_term(nodes):
+        lines[0] = replace(lines[0], is_label=_is_label(lines[0].text))
     if lines and lines[-1].is_label:
         lines[-1] = replace(lines[-1], is_label=False)
     return lines + list(_icons(nodes, document, {line.text for line in lines}))
+
+
+def _is_headed_by_term(nodes: Sequence[Node]) -> bool:
+    """In a list whose records each have one <dt>, that is the record's name and no label."""
+    return len(nodes) > 1 and [node.tag for node in nodes].count("dt") == 1 and nodes[0].tag == "dt"
 
 
 def words_of(text: str) -> list[str]:

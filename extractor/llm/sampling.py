@@ -42,7 +42,7 @@ def samples_of(views: Sequence[View], count: int, show: Sequence[Node] = ()) -> 
 
 
 def overlooked_record(document: Document, samples: Reading, ruled: Reading) -> list[Node] | None:
-    """A record that has the places of a sample, but in which the rules find fewer fields than the sample has."""
+    """A record in which the rules miss a field: one of a sample with the same places, or else one of all samples."""
 
     def shape(record: Record) -> tuple[str, ...]:
         return tuple(slots_of(View(document, record.nodes, lines_in(record.nodes, document))))
@@ -52,4 +52,5 @@ def overlooked_record(document: Document, samples: Reading, ruled: Reading) -> l
     for record in samples.records:
         expected.setdefault(shape(record), set(record.values)).intersection_update(record.values)
     others = (record for record in ruled.records if record.nodes[0] not in asked)
-    return next((one.nodes for one in others if not expected.get(shape(one), set()) <= one.values.keys()), None)
+    usual = set.intersection(*expected.values()) if expected else set()
+    return next((one.nodes for one in others if not expected.get(shape(one), usual) <= one.values.keys()), None)

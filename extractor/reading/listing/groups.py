@@ -120,7 +120,7 @@ class Groups:
             # A record may have several priced lines.
             leading = sum(bool(links_of(run)) for run in group.runs)
             return runs.linked and leading <= len(runs.runs) and {*chain(*runs.runs)} >= {*chain(*group.runs)}
-        if runs.linked and self._are_parts(group):
+        if (runs.linked or runs.headed) and self._are_parts(group):
             return True
         opens_earlier = runs.first not in self._survey.priced
         return runs.score > group.score * 1.05 or (opens_earlier and len(runs.runs) > 2 and runs.score >= group.score)
@@ -132,14 +132,14 @@ class Groups:
 
     def _are_parts(self, group: Grid) -> bool:
         """Whether more of each record stands beside its element: a row, a price or a name, leading nowhere else."""
-        linked = [run[0] for run in group.runs[: 2 * SAMPLE] if links_of(run)]
+        named = [run[0] for run in group.runs[: 2 * SAMPLE] if links_of(run) or run[0] in self._survey.headed]
         continued = 0
-        for node, later in pairwise(linked):
+        for node, later in pairwise(named):
             between = list(islice(takewhile(partial(is_not, later), node.itersiblings()), MAX_RUN))
             if not between or not {*links_of(between)} <= {*links_of([node]), *links_of([later])}:
                 return False
             continued += any(map(self._is_part, between))
-        return len(linked) > 1 and 2 * continued >= len(linked) - 1
+        return len(named) > 1 and 2 * continued >= len(named) - 1
 
     def _is_part(self, node: Node) -> bool:
         is_shown = not (look_of(node)[0] or _POPUP.search(marks_of(node))) and bool(text_of(node))

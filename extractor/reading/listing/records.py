@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from itertools import takewhile
+from statistics import median
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import zones
@@ -18,6 +19,7 @@ MAX_CANDIDATES = 20
 # Text beyond this does not make a record more of a record; so two halves of a page lose to twenty cards.
 FULL_RECORD = 150
 FULL_PARTS = 4
+MAX_LINE = 80
 
 _NEVER_RECORDS = frozenset(["br", "hr", "option", "th", "thead", "b", "i", "em", "strong", "code"])
 
@@ -88,14 +90,17 @@ class _Finder:
         if len(children) < 2 or parent.tag in ("p", "tr", "a", *HEADING_TAGS):
             return []
         groups = [[[node] for node in cluster] for cluster in clusters_of(children)]
-        if (len(children) > 3 and max(map(len, groups), default=0) < 0.8 * len(children)) or parent.tag in (
-            "table",
-            "tbody",
-        ):
+        is_mixed = len(children) > 3 and max(map(len, groups), default=0) < 0.8 * len(children)
+        if is_mixed or parent.tag in ("table", "tbody") or self._are_headed_lines(children):
             runs = runs_of(parent, lambda run: self._size(run)[1] > 1 and self._zones.page.keys().isdisjoint(run))
             if runs and self._size([node for run in runs for node in run])[0] * 2 > self._sizes[parent][0]:
                 groups.append(runs)
         return groups
+
+    def _are_headed_lines(self, children: list[Node]) -> bool:
+        """Headings or links with a few short lines under each, which are not the paragraphs of an article."""
+        headings = sum(child.tag in ("dt", *HEADING_TAGS) or child.find("a") is not None for child in children)
+        return 1 < headings < len(children) and median(self._sizes[child][0] for child in children) < MAX_LINE
 
     def _may_be_record(self, node: Node) -> bool:
         if node not in self._sizes or node.tag in _NEVER_RECORDS or node in self._zones.page:

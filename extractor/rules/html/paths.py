@@ -15,7 +15,8 @@ CSS = "css:"
 
 _HAS_CLASS = re.compile(r"""has-class\(\s*(['"])([^'"\s]+)\1\s*\)""")
 _NAME = r"[a-zA-Z_][\w-]*"
-_TEST = rf"""\d+|last\(\)|normalize-space\(\)|not\(@class\)|has-class\('[^']+'\)|@{_NAME}(?:='[^']*')?|{_NAME}"""
+_POSITION = r"\d+|last\(\)(?:-\d)?"
+_TEST = rf"""{_POSITION}|normalize-space\(\)|not\(@class\)|has-class\('[^']+'\)|@{_NAME}(?:='[^']*')?|{_NAME}"""
 _STEP = rf"(?:\.|(?:self::)?(?:text\(\)|@?{_NAME}|\*)(?:\[(?:{_TEST})\])*)"
 _STRUCTURAL = re.compile(rf"{_STEP}(?://?{_STEP})*")
 _COMPARED_ATTRIBUTE = re.compile(rf"\[@({_NAME})=")

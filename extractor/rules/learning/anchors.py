@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 
 from extractor.reading.document import Node
 from extractor.rules.html.finding import Hit
@@ -25,6 +25,7 @@ _LABEL_WORD = re.compile(r"normalize-space\(\)='([A-Za-zé]{4,})[\s:]*'")
 _LEVELS = 6
 _LABEL_LEVELS = 4
 _MAX_LABEL = 40
+_MAX_FROM_END = 3
 
 
 def paths_to(hit: Hit, nodes: Sequence[Node], *, many: bool = False) -> list[Candidate]:
@@ -33,15 +34,16 @@ def paths_to(hit: Hit, nodes: Sequence[Node], *, many: bool = False) -> list[Can
     if root is None:
         return []
     chain = list(up_to(hit.node, root))[::-1]
-    to_element = [*_anchored(chain, many), *_from_root(root, chain, len(nodes) > 1, many)]
-    if root.getparent() is None:
-        to_element += [*_labelled(chain, many), *_by_target(chain)]
-    else:  # in a card, the text before a value is more often another value than a label
-        to_element += [(cost + 4 * (cost >= _DOUBTFUL_LABEL), path) for cost, path in _labelled(chain, many)]
+    to_element = [*_anchored(chain, many), *_from_root(root, chain, nodes, many)]
+    # In a card, the text before a value is more often another value than a label.
+    doubt = 0 if root.getparent() is None else 4
+    to_element += [(cost + doubt * (cost >= _DOUBTFUL_LABEL), path) for cost, path in _labelled(chain, many)]
+    to_element += _by_target(chain) if root.getparent() is None else ()
     found = [(cost + extra, path + ending) for cost, path in to_element for extra, ending in _endings(hit, many)]
     if hit.piece and hit.piece.is_tail:
         found += [
-            (cost, f"{path}/following-sibling::text()[normalize-space()][1]") for cost, path in _label_of_tail(hit)
+            (cost + doubt * (cost >= _DOUBTFUL_LABEL), f"{path}/following-sibling::text()[normalize-space()][1]")
+            for cost, path in _label_of_tail(hit)
         ]
     return [(cost, path.removeprefix("./") if not path.startswith(".//") else path) for cost, path in found]
 
@@ -100,8 +102,20 @@ def _descents(chain: Sequence[Node], many: bool) -> Iterator[Candidate]:
             yield 2.5 + 0.6 * len(chain), "/" + "/".join(steps)
         return
     yield 2.5 + 0.6 * len(chain), "/" + by_position(chain)
-    if next(chain[0].itersiblings(tag_of(chain[0])), None) is None:
-        yield 3 + 0.6 * len(chain), "/".join([f"/{tag_of(chain[0])}[last()]", *map(tag_of, chain[1:])])
+    # An optional line shifts the positions after it, but not those counted from the end.
+    for index in {0, len(chain) - 1}:
+        if (later := _count(chain[index].itersiblings(tag_of(chain[index])))) <= _MAX_FROM_END:
+            steps = [*map(tag_of, chain)]
+            steps[index] += _from_end(later)
+            yield 3 + 0.6 * len(chain) + 0.2 * (later + index), "/" + "/".join(steps)
+
+
+def _count(things: Iterable[object]) -> int:
+    return sum(1 for _ in islice(things, _MAX_FROM_END + 1))
+
+
+def _from_end(later: int) -> str:
+    return f"[last()-{later}]" if later else "[last()]"
 
 
 def _anchored(chain: Sequence[Node], many: bool) -> Iterator[Candidate]:
@@ -120,10 +134,41 @@ def _by_target(chain: Sequence[Node]) -> Iterator[Candidate]:
             yield from ((2 + cost, f".//{name}//{step}") for cost, name in islice(_names(node), 1))
 
 
-def _from_root(root: Node, chain: Sequence[Node], in_run: bool, many: bool) -> Iterator[Candidate]:
-    starts = [(cost, f"self::{name}") for cost, name in _names(root)] if in_run else [(3.5, ".")]
+def _from_root(root: Node, chain: Sequence[Node], nodes: Sequence[Node], many: bool) -> Iterator[Candidate]:
+    starts = [(3.5, ".")]
+    if len(nodes) > 1:
+        names = [*_names(root), *(() if many else _in_run(root, nodes))]
+        starts = [(cost, f"self::{name}") for cost, name in names]
     for cost, start in starts:
         yield from ((cost + extra, start + down) for extra, down in _descents(chain, many) if "//" not in down)
+
+
+def _in_run(node: Node, nodes: Sequence[Node]) -> Iterator[Candidate]:
+    """Steps that know one of a record's siblings by its distance from a landmark, or from the record's end."""
+    tag, place, landmarks = tag_of(node), nodes.index(node), _landmarks(nodes)
+    for other, step in landmarks.items():
+        axis, distance = "preceding" if other < place else "following", abs(place - other)
+        yield 5 + 0.2 * distance, f"{tag}[{axis}-sibling::*[{distance}][self::{step}]]" if distance else step
+    if tag == "tr" and node.find(".//a") is None:
+        yield 5, "tr[not(.//a)]"
+    if place and landmarks:
+        # The end is as far from the next record's landmark, unless the list ends here.
+        other, step = min(landmarks.items())
+        end, ahead = (f"following-sibling::*[{len(nodes) - place + more}]" for more in (0, other))
+        last = f"following-sibling::*[{len(nodes) - place - 1}] and " if place < len(nodes) - 1 else ""
+        yield 5.8 + 0.2 * (len(nodes) - place), f"{tag}[({last}not({end})) or {ahead}[self::{step}]]"
+    if (later := len(list(takewhile(tag.__eq__, map(tag_of, nodes[place + 1 :]))))) <= _MAX_FROM_END:
+        alike = "".join(f"[following-sibling::*[{step + 1}][self::{tag}]]" for step in range(later))
+        yield 6 + 0.2 * later, f"{tag}{alike}[not(following-sibling::*[{later + 1}][self::{tag}])]"
+
+
+def _landmarks(nodes: Sequence[Node]) -> dict[int, str]:
+    """The siblings that a tag, or a tag with a link, tells from all the others; by their places."""
+    tags = [tag_of(node) for node in nodes]
+    linked = [f"{tag}[.//a]" if node.find(".//a") is not None else "" for tag, node in zip(tags, nodes, strict=True)]
+    return {
+        place: step for steps in (linked, tags) for place, step in enumerate(steps) if step and steps.count(step) == 1
+    }
 
 
 def _endings(hit: Hit, many: bool) -> Iterator[Candidate]:
@@ -137,6 +182,9 @@ def _endings(hit: Hit, many: bool) -> Iterator[Candidate]:
             before = hit.piece.node.itersiblings(preceding=True)
             earlier = [hit.node.text, *(node.tail for node in before)] if hit.piece.is_tail else []
             yield 2.5, f"/text()[normalize-space()][{1 + sum(bool(_normalized(text or '')) for text in earlier)}]"
+            rest = hit.piece.node.itersiblings() if hit.piece.is_tail else iter(hit.node)
+            if (later := _count(node for node in rest if _normalized(node.tail or ""))) <= _MAX_FROM_END:
+                yield 3 + 0.2 * later, f"/text()[normalize-space()]{_from_end(later)}"
 
 
 def _normalized(text: str) -> str:

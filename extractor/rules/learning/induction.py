@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -121,6 +122,8 @@ def _proposals(
 
 def _sources(ways: list[Way], spec: FieldSpec, sample: Sample) -> Iterator[tuple[float, Source]]:
     values = [value for value in sample.values.values() if isinstance(value, str) and len(value) > 2]
+    dates = (proof.raw or "" for name, proof in sample.evidence.items() if isinstance(sample.values.get(name), date))
+    taken = stems(" ".join([*dates, *values])[:2000])
     paths: dict[int, list[tuple[float, str]]] = {}
     for way in ways:
         if id(way.hit) not in paths:
@@ -128,7 +131,7 @@ def _sources(ways: list[Way], spec: FieldSpec, sample: Sample) -> Iterator[tuple
             found = paths_to(way.hit, sample.nodes, many=spec.many and not way.source.split)
             paths[id(way.hit)] = [(cost, path) for cost, path in found if not _quotes_any(path, values)]
         # Nor do its words make a pattern: they will be other words in the next record.
-        borrowed = bool(way.source.pattern and stems(way.source.pattern) & stems(" ".join(values)[:2000]))
+        borrowed = bool(way.source.pattern and stems(way.source.pattern) & taken)
         for cost, path in paths[id(way.hit)]:
             # A pattern with words in it picks its own text out of many, so it needs no exact path.
             eased = min(cost, 3 + cost / 10) if way.source.pattern and stems(way.source.pattern) else cost

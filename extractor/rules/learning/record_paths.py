@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from extractor.reading.document import Document, Node
 from extractor.reading.listing import find_record_groups
@@ -16,6 +16,7 @@ Cards = list[list[Node]]
 Pages = Sequence[tuple[Document, Cards]]
 
 _MAX_BRANCHES = 4
+_MAX_INNER = 8
 
 
 def learn_record_path(pages: Pages) -> tuple[str, int] | None:
@@ -62,6 +63,8 @@ def _extras(path: str, span: int, document: Document, cards: Cards) -> Cards | N
 def _are_unlike(extras: Cards | None, document: Document, cards: Cards) -> bool:
     if extras is None or not set(parents_of(extras)) <= set(parents_of(cards)):
         return False
+    if not {node for nodes in cards for node in nodes}.isdisjoint(nodes[0] for nodes in extras):
+        return False  # the path would cut the records short
     return {outline(nodes, document) for nodes in extras}.isdisjoint(outline(nodes, document) for nodes in cards)
 
 
@@ -125,3 +128,17 @@ def _item_steps(firsts: Sequence[Node]) -> Iterator[str]:
         yield f"{tag}{''.join(classes[:1])}[.//img]"
     if not any(map(classes_of, firsts)):
         yield f"{tag}[not(@class)]"
+    yield from (f"{tag}[.//{inner}]" for inner in _common_inner(firsts))
+    # A record's first line may look like its others, and be known by the line after it.
+    following = [after for node in firsts if (after := node.getnext()) is not None]
+    if len(following) == len(firsts) and len(tags := set(map(tag_of, following))) == 1:
+        step = f"{tag}[following-sibling::*[1][self::{tags.pop()}]"
+        yield from (f"{step}{test}]" for test in ("", "[.//a]"))
+    if tag == "tr":
+        yield from (f"tr[position() mod 2 = {rest}]" for rest in (1, 0))
+
+
+def _common_inner(firsts: Sequence[Node]) -> list[str]:
+    """Steps to elements that all of them hold."""
+    steps = ({_named([inner]) for inner in islice(node.iterdescendants("*"), _MAX_INNER)} for node in firsts)
+    return sorted(set.intersection(*steps))[:_MAX_INNER]

@@ -34,6 +34,8 @@ class _Candidate:
     source: Source
     outcomes: dict[Sample, Outcome] = field(default_factory=dict)
     ambiguous: bool = False
+    wider: set[Sample] = field(default_factory=set)
+    """The samples in which it finds the right text with more around it: it agrees with them about the place."""
 
     @property
     def full_cost(self) -> float:
@@ -114,7 +116,8 @@ class Vote:
                 return 0
         # One sample of a model's may be a slip, so a source that only it supports must not contradict any other.
         others = self._samples if self._trust == "model" and possible == 1 else unexplained
-        return 0 if any(self._outcome(candidate, sample) is Outcome.WRONG for sample in others) else possible
+        wrong = (sample for sample in others if self._outcome(candidate, sample) is Outcome.WRONG)
+        return possible if all(one not in unexplained and one in candidate.wider for one in wrong) else 0
 
     def _outcome(self, candidate: _Candidate, sample: Sample) -> Outcome:
         if sample not in candidate.outcomes:
@@ -124,6 +127,9 @@ class Vote:
             else:
                 right = same(found.value, sample.values[self._spec.name], loosely=self._trust != "exact")
                 outcome = Outcome.RIGHT if right else Outcome.WRONG
+                wanted = sample.values[self._spec.name]
+                if isinstance(wanted, str) and isinstance(found.value, str) and wanted in found.value:
+                    candidate.wider.add(sample)
             if found.hit and any(other.text != found.hit.text for other in found.others):
                 candidate.ambiguous = True
             candidate.outcomes[sample] = outcome

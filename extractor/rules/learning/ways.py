@@ -232,4 +232,4 @@ def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: Fie
 def _has_lines(hit: Hit, sample: Sample) -> bool:
     pieces = [piece for piece in sample.document.memo(Sight).pieces(hit.node, hidden=True) if piece.text.strip()]
     blocks = {next((n for n in up_to(piece.owner, hit.node) if n.tag in BLOCK_TAGS), hit.node) for piece in pieces}
-    return len(blocks) > 1
+    return len(blocks) > 1 or len(hit.node.findall("br")) > 1
