@@ -197,7 +197,9 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
     if (listing.sure or is_large) and _is_featured(scope, sources):
         return True
     if box := [node for node in _buy_box(detail) if _outside(node, cards)]:
-        return is_large and len(box) == 1 and not detail.is_certain and not _is_priced_apart(sources, listing)
+        is_numbered = is_product_address(scope.document.url) and _is_one_product(sources, cards, is_large=True)
+        is_product = detail.is_certain or is_numbered or _is_priced_apart(sources, listing)
+        return is_large and len(box) == 1 and not is_product
     return not _is_one_product(sources, cards, is_large=is_large)
 
 
@@ -217,7 +219,11 @@ def _is_priced_apart(sources: Sources, listing: Reading) -> bool:
         return False
     prices = [record.values["price"] for record in listing.records if "price" in record.values]
     is_inner = bool(prices) and min(prices) < shown.price.amount < max(prices)
-    return is_inner or any(statement.is_plain for statement in sources.statements)
+    return (
+        is_inner
+        or is_product_address(sources.document.url)
+        or any(statement.is_plain for statement in sources.statements)
+    )
 
 
 def _is_featured(scope: Scope, sources: Sources) -> bool:

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.detail.pages import BUY, reading_of, values_of
+from tests.detail.pages import BUY, cards, reading_of, values_of
 
 FLAT = "https://shop.example/oak-stool.html"
 STORY = "".join(f"<p>Line {n} about the wood.</p>" for n in range(12))
@@ -35,13 +35,13 @@ def test_a_link_to_a_size_chart_does_not_make_a_list_of_one():
 
 def test_long_cards_at_one_price_are_a_list():
     notes = "".join(f"<li hidden>note {n}</li>" for n in range(50))
-    cards = "".join(
+    tiles = "".join(
         f'<li><a href="/show?id={n}"><img src="/{n}.jpg" alt=""></a><p>Item no.: 5501{n}</p><ul>{notes}</ul>'
         f'<div><span><a href="/show?id={n}">Puppet {name}</a></span></div><ul>{notes}</ul>'
         f'<div><p class="price">$14.99</p></div>{BUY}</li>'
         for n, name in enumerate(("Fox", "Owl", "Hare"))
     )
-    reading = reading_of(f"<h1>Puppets</h1><ul>{cards}</ul>", url="https://shop.example/browse", title="Puppets")
+    reading = reading_of(f"<h1>Puppets</h1><ul>{tiles}</ul>", url="https://shop.example/browse", title="Puppets")
     assert [record.values["name"] for record in reading.records] == ["Puppet Fox", "Puppet Owl", "Puppet Hare"]
 
 
@@ -66,3 +66,12 @@ def test_a_lowest_price_counts_only_right_at_the_title(prices):
 def test_a_slogan_with_a_sum_and_a_picture_is_no_product():
     main = '<div><a href="/club"><img src="/c.png" alt="Birchwood Club"></a><p>2.400 € de lots !</p></div>'
     assert reading_of(main, url="https://shop.example/join", title="Join", lang="fr").records == []
+
+
+def test_one_other_product_on_a_line_of_its_own_lends_no_price():
+    other = '<h2>Our choice</h2><p><a href="/p/pine-shelf">Pine Shelf Unit</a> $27.99</p>'
+    assert values_of(f"{other}<h1>Oak Stool</h1>{BUY}{STORY}<p>$48.20</p>")["price"] == Decimal("48.20")
+
+
+def test_a_product_with_no_button_above_a_large_grid():
+    assert values_of(f"<h1>Oak Stool</h1><p>$480.20</p>{cards(8)}")["price"] == Decimal("480.20")

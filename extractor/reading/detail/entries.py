@@ -83,8 +83,18 @@ def is_name(text: str) -> bool:
     return letters > 5 and not says(text, words.TERMS) and not says(text, words.BUY)
 
 
+def _has_own_line(entry: Entry, title: range, outline: Outline) -> bool:
+    """Whether the link opens an element that holds little but it and the price."""
+    parent = entry.link.getparent()
+    span = range(0) if parent is None else outline.span(parent)
+    is_line = span.start == entry.span.start and entry.span[-1] in span and len(span) <= LINK_REACH + 1
+    return is_line and title.start not in span and not any(has_mark(one, _STEP) for one in lineage(entry.link, 3))
+
+
 def _is_beside_price(entry: Entry, title: range, outline: Outline) -> bool:
     """Links to the next product, or to other colours, may just happen to stand above this one's price."""
+    if _has_own_line(entry, title, outline):
+        return True
     if len(entry.span) > 2 or entry.span.start <= title.stop:
         return False
     before, name = outline.pieces[entry.span.start - 1 : entry.span.start + 1]
