@@ -183,7 +183,8 @@ class Walk:
 
     def _should_linger(self) -> bool:
         """Let the page finish before the list is called ended, a click is repeated, or unpriced items are left."""
-        return self._stirred and bool(self.sheet.control is None or self._idle.clicks or self._held)
+        is_due = self._stirred or (not self._idle.lingered and self._is_cut_short())
+        return is_due and bool(self.sheet.control is None or self._idle.clicks or self._held)
 
     def _control(self) -> Node | None:
         """The page's own control, or one that only this walk can tell from other buttons."""
