@@ -61,6 +61,8 @@ _CONTROL = Sign("control", "the list goes on by a control that has no link", Wei
 def find_signs(sheet: Sheet, schema: type[BaseModel], cleared: Mapping[str, int], *, first_page: bool) -> list[Sign]:
     """Those that are not cleared yet, the strongest first."""
     signs = [*_of_the_items(sheet, schema, cleared), *_of_more(sheet, first_page)]
+    if not first_page and sheet.is_list:  # a last page with a card or two is thin in a browser as well
+        signs = [sign for sign in signs if sign is not _THIN]
     return sorted((sign for sign in signs if cleared.get(sign.name, 0) < CLEARED), key=lambda sign: -sign.weight)
 
 
