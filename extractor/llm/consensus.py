@@ -162,13 +162,13 @@ def _fill_numbers(answers: Sequence[Traced], spec: FieldSpec) -> None:
     known = set()
     for traced in answers:
         if (found := traced.found.get(spec.name)) and not found.price:
-            known.add(_phrase(found.span, traced.view))
+            known.add(_phrase(found.span, traced.view, [other.span for other in traced.found.values()]))
     for traced in (traced for traced in answers if spec.name not in traced.found):
         taken = [found.span for found in traced.found.values()]
         spans = [
             span
             for span in numbers_in(traced.view)
-            if (phrase := _phrase(span, traced.view)) in known
+            if (phrase := _phrase(span, traced.view, taken)) in known
             and any(map(str.isalpha, phrase))
             and not any(map(span.overlaps, taken))
         ]
@@ -176,7 +176,10 @@ def _fill_numbers(answers: Sequence[Traced], spec: FieldSpec) -> None:
             traced.found[spec.name] = found
 
 
-def _phrase(span: Span, view: View) -> str:
+def _phrase(span: Span, view: View, values: Sequence[Span] = ()) -> str:
+    """The words around a number, up to the other `values` in its line."""
     line = view.spans[view.index(span.start)]
-    before, after = view.at(Span(line.start, span.start)), view.at(Span(span.end, line.end))
+    start = max([line.start, *(other.end for other in values if other.end <= span.start)])
+    end = min([line.end, *(other.start for other in values if other.start >= span.end)])
+    before, after = view.at(Span(start, span.start)), view.at(Span(span.end, end))
     return f"{view.caption(span)}|{wording(before[-40:])}|{wording(after[:40])}"

@@ -75,3 +75,15 @@ def test_a_missing_line_moves_no_value_and_costs_few_calls(tmp_path, layout, see
             reading = rig.read(Document(html, f"https://walks.example/all?page={page + 1}"))
             assert [record.values for record in reading.records] == walks
     assert len(model.calls) <= 8
+
+
+def test_a_number_that_the_model_passed_over_is_known_by_the_words_beside_it(tmp_path):
+    def careless(text):
+        return read_walk(text) | ({} if "Turku" in text else {"places": None})
+
+    walks = [walk(number) for number in range(10)]
+    card, order = LAYOUTS["cards"][1], ["day", "fee", "town", "places"]
+    cards = "".join(card(one["title"], lines_of(one, order, True)) for one in walks)
+    with ScriptedModel(careless) as model, Rig(tmp_path, Walk, model, llm_cache=False, strategy="llm") as rig:
+        reading = rig.read(Document(f"<main><h1>Walks</h1><div>{cards}</div></main>", "https://walks.example/all"))
+    assert [record.values for record in reading.records] == walks
