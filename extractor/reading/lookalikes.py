@@ -8,6 +8,7 @@ from itertools import takewhile
 from extractor.reading.detail.entries import Entry
 from extractor.reading.detail.outline import lineage
 from extractor.reading.detail.sources import Sources
+from extractor.reading.document import Node
 from extractor.reading.listing.addresses import agreement, is_product_address, slug_of
 from extractor.reading.listing.lone import is_later_page
 from extractor.reading.result import Reading, Record
@@ -15,6 +16,11 @@ from extractor.reading.text import HEADING_TAGS
 from extractor.reading.values.price_roles import is_starting_price
 
 MAX_MAKER_WORDS = 3
+
+
+def cards_of(listing: Reading) -> set[Node]:
+    """The elements that the records are made of."""
+    return {node for record in listing.records for node in record.nodes}
 
 
 def has_banner_price(sources: Sources) -> bool:
@@ -28,7 +34,7 @@ def is_under_banner(sources: Sources, listing: Reading) -> bool:
     scope, shown = sources.scope, sources.shown
     if scope is None or shown is None or not has_banner_price(sources):
         return False
-    cards = {node for record in listing.records for node in record.nodes}
+    cards = cards_of(listing)
     numbers = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
     if any(node is not None and cards.isdisjoint(lineage(node, 12)) for node in (*sources.controls, *numbers)):
         return False

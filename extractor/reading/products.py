@@ -23,6 +23,7 @@ from extractor.reading.document import Document, Node
 from extractor.reading.listing import read_listing
 from extractor.reading.listing.addresses import is_product_address
 from extractor.reading.lookalikes import (
+    cards_of,
     has_banner_price,
     is_linked_like_card,
     is_maker_link,
@@ -65,8 +66,7 @@ def read_products(document: Document) -> Reading:
     if listing.records and (scope := detail.sources.scope) and is_one_of(scope.title.text, words.CART_PAGES):
         return Reading("other", note="a shopping cart")
     if listing.records:
-        cards = {node for record in listing.records for node in record.nodes}
-        has_own_box = detail.strength >= DOUBT and any(_outside(node, cards) for node in _buy_box(detail))
+        has_own_box = detail.strength >= DOUBT and bool(_buy_box_outside(detail, cards_of(listing)))
         return replace(listing, sure=listing.sure and not has_own_box)
     return Reading("other", sure=listing.sure and not _may_hold_products(detail), note=listing.note)
 
@@ -96,12 +96,12 @@ def _is_beyond_doubt(detail: Detail) -> bool:
         return False
     if box and sources.markup.values.keys() & _NUMBERS:
         return True
+    if not (sources.entities or is_product_address(scope.document.url)):  # the price may be that of a first entry
+        return False
     if _may_be_lone_entry(scope, sources) or has_banner_price(sources):
         return False
     # Several prices may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
-    if not (sources.entities or is_product_address(scope.document.url)):  # the price may be that of a first entry
-        return False
     return bool(box) and (is_single or (len(box) > 1 and bool(sources.controls) and not is_price_table(sources)))
 
 
@@ -134,6 +134,10 @@ def _buy_box(detail: Detail) -> list[Node]:
         return buttons
     may_be_filter = shown.distance > 1 or next(shown.price.node.iterancestors("aside", "form", "li"), None) is not None
     return buttons if shown.is_range and may_be_filter and not buttons else [shown.price.node, *buttons]
+
+
+def _buy_box_outside(detail: Detail, cards: set[Node]) -> list[Node]:
+    return [node for node in _buy_box(detail) if _outside(node, cards)]
 
 
 def _is_titled(detail: Detail) -> bool:
@@ -187,7 +191,7 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
         return False
     if is_under_banner(sources, listing):
         return True
-    cards = {node for record in listing.records for node in record.nodes}
+    cards = cards_of(listing)
     if not _outside(scope.title.node, cards):
         return len(listing.records) > 1 and not _is_titled(detail)
     if is_priced_by_entry(sources, listing):
@@ -196,7 +200,7 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
         return False
     if (listing.sure or is_large) and _is_featured(scope, sources):
         return True
-    if box := [node for node in _buy_box(detail) if _outside(node, cards)]:
+    if box := _buy_box_outside(detail, cards):
         is_numbered = is_product_address(scope.document.url) and _is_one_product(sources, cards, is_large=True)
         is_product = detail.is_certain or is_numbered or _is_priced_apart(sources, listing)
         return is_large and len(box) == 1 and not is_product

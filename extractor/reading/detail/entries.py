@@ -88,17 +88,19 @@ def _has_own_line(entry: Entry, title: range, outline: Outline) -> bool:
     parent = entry.link.getparent()
     span = range(0) if parent is None else outline.span(parent)
     is_line = span.start == entry.span.start and entry.span[-1] in span and len(span) <= LINK_REACH + 1
-    return is_line and title.start not in span and not any(has_mark(one, _STEP) for one in lineage(entry.link, 3))
+    return is_line and title.start not in span
 
 
 def _is_beside_price(entry: Entry, title: range, outline: Outline) -> bool:
     """Links to the next product, or to other colours, may just happen to stand above this one's price."""
+    if any(has_mark(one, _STEP) for one in lineage(entry.link, 3)):
+        return False
     if _has_own_line(entry, title, outline):
         return True
     if len(entry.span) > 2 or entry.span.start <= title.stop:
         return False
-    before, name = outline.pieces[entry.span.start - 1 : entry.span.start + 1]
     if not any(entry.span[-1] in outline.span(node) for node in lineage(entry.link, 4)):
         return False  # the link ends one part of the page, and the price opens another
+    before, name = outline.pieces[entry.span.start - 1 : entry.span.start + 1]
     follows_link = any(node.tag == "a" for node in lineage(before.node, 3))
-    return " " in name.text and not follows_link and not any(has_mark(one, _STEP) for one in lineage(entry.link, 3))
+    return " " in name.text and not follows_link
