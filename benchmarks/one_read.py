@@ -13,8 +13,8 @@ from benchmarks import catalogue
 from benchmarks.sites import Shop
 from benchmarks.trials import check_items
 from extractor import read_page
-from extractor.reading.document import Document
-from extractor.reading.page import read
+from extractor.dom.document import Document
+from extractor.extractors.page import read
 from extractor.schemas import Product
 
 ORIGIN = "https://shop.example"

@@ -11,7 +11,7 @@ from extractor.configuration import configure
 from extractor.crawl.feed_uris import prepare_feeds
 from extractor.crawl.fleet import is_distributed
 from extractor.crawl.signals import Signals
-from extractor.exports import FEED_EXPORTERS
+from extractor.feeds import FEED_EXPORTERS
 from extractor.sources import require
 from extractor.spiders.base import ExtractorSpider
 

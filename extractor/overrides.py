@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from extractor.decoding import read_text
+from extractor.dom.urls import site_of
 from extractor.errors import InputError
-from extractor.reading.urls import site_of
 
 RENDER_MODES = ("auto", "always", "never")
 _SUFFIXES = (".toml", ".json")

@@ -7,18 +7,18 @@ from importlib.util import resolve_name
 import pytest
 
 from extractor import settings
+from extractor.chain import DEFAULTS
 from extractor.crawl.arguments import NAMES
-from extractor.ladder import DEFAULTS
 from tests.support.crawls import ROOT
 
 # A part may import from its own layer and those below it.
 LAYERS = [
     {"errors", "decoding", "checked", "sources", "settings", "threads"},
     {"schemas", "seeds"},
-    {"reading"},
-    {"rules", "replay", "overrides"},
-    {"llm", "state", "exports"},
-    {"net", "ladder", "review"},
+    {"dom", "structured", "values", "locales", "records", "pagination", "navigation", "extractors"},
+    {"rules", "api", "overrides"},
+    {"llm", "state", "feeds"},
+    {"net", "chain"},
     {"browser"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
@@ -52,7 +52,7 @@ def test_imports_point_down():
     assert set(LEVELS) <= set(map(part_of, MODULES))
 
 
-@pytest.mark.parametrize("part", ["reading", "rules", "replay"])
+@pytest.mark.parametrize("part", [*sorted(LAYERS[2]), "rules", "api"])
 def test_the_pure_parts_import_nothing_that_does_io(part):
     assert not {name[0] for path in MODULES if part_of(path) == part for name in imports(path)} & NO_IO
 

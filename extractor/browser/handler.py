@@ -13,9 +13,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from extractor.browser.views import Order, Steps
+from extractor.dom.urls import site_of
 from extractor.net.network import Network
 from extractor.net.pace import Pace
-from extractor.reading.urls import site_of
 
 if TYPE_CHECKING:
     from extractor.browser.pool import Pool

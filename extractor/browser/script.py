@@ -6,7 +6,7 @@ import json
 from functools import cache
 from importlib.resources import files
 
-from extractor.reading.words import consent
+from extractor.locales import consent
 
 LIMITS = {
     "answer": 8_000_000,  # characters kept of one answer

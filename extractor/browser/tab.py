@@ -13,16 +13,16 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import FloatRect, Frame
 from scrapy.exceptions import DownloadTimeoutError
 
+from extractor.api.calls import Exchange
 from extractor.browser.context import Context, Navigation
 from extractor.browser.errors import Disallowed
 from extractor.browser.patience import GRACE, PATIENCE, Patience
 from extractor.browser.pool import Pool, guarded
 from extractor.browser.views import Mark, Order, View
+from extractor.dom.document import Node
 from extractor.errors import PageRefused
-from extractor.reading.document import Node
-from extractor.reading.result import Reading
-from extractor.reading.walls import block_reason, is_consent_page, is_unfinished
-from extractor.replay.calls import Exchange
+from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
+from extractor.extractors.result import Reading
 
 _FRAME_SECONDS = 3.0
 _MAX_FRAMES = 8

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading
-from extractor.replay.calls import Exchange
+from extractor.api.calls import Exchange
+from extractor.dom.document import Document, Node
+from extractor.extractors.result import Reading
 
 
 @dataclass(slots=True)

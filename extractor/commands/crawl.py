@@ -10,7 +10,7 @@ from scrapy.exceptions import UsageError
 
 from extractor.cli import keep_errors_short
 from extractor.crawl.feed_uris import GZIP, zipped_format
-from extractor.exports import FEED_EXPORTERS, REQUIRES
+from extractor.feeds import FEED_EXPORTERS, REQUIRES
 from extractor.settings import BOT_NAME
 
 

@@ -6,7 +6,7 @@ import argparse
 
 from extractor import cli
 from extractor.errors import InputError
-from extractor.trying.options import whole_number
+from extractor.reports.samples.options import whole_number
 
 PORT = 8642
 

@@ -11,7 +11,7 @@ from extractor import cli
 from extractor.errors import InputError
 
 if TYPE_CHECKING:
-    from extractor.review.snapshot import Snapshot
+    from extractor.reports.snapshot import Snapshot
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".jl": "jsonl", ".ndjson": "jsonl", ".txt": "table", "": "table"}
 
@@ -47,9 +47,9 @@ class Command(cli.Command):
         add("--ignore", metavar="FIELDS", action="append", default=[], help="fields whose changes do not count")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from extractor.review.diff import compare_items
-        from extractor.review.diff_formats import WRITERS, summary
-        from extractor.review.output import open_output
+        from extractor.reports.diff import compare_items
+        from extractor.reports.diff_formats import WRITERS, summary
+        from extractor.reports.output import open_output
         from extractor.sources import name_of
 
         form = opts.format or _FORMATS.get(Path(opts.output).suffix.lower())
@@ -68,7 +68,7 @@ class Command(cli.Command):
         print(*lines, sep="\n", file=sys.stderr if stdout_is_data else sys.stdout)
 
     def _snapshots(self, args: list[str]) -> tuple[Snapshot, Snapshot]:
-        from extractor.review.snapshot import open_snapshot
+        from extractor.reports.snapshot import open_snapshot
 
         assert self.settings is not None
         if len(args) > 2:

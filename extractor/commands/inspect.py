@@ -7,7 +7,7 @@ from pathlib import Path
 
 from extractor import cli
 from extractor.errors import ExtractorError, InputError
-from extractor.trying.options import add_crawl_options, spider_arguments, whole_number
+from extractor.reports.samples.options import add_crawl_options, spider_arguments, whole_number
 
 _UNKNOWN_ADDRESS = "https://saved-page.invalid/"
 
@@ -41,10 +41,10 @@ class Command(cli.Command):
         parser.add_argument("--rows", default="10", metavar="N", help="how many items to show (default: 10)")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from extractor.review.terminal import screen_width, show
+        from extractor.reports.samples import findings, inspection
+        from extractor.reports.samples.sample import scratch
+        from extractor.reports.terminal import screen_width, show
         from extractor.sources import local_path, scheme_of
-        from extractor.trying import findings, inspection
-        from extractor.trying.sample import scratch
 
         assert self.settings is not None
         if len(args) != 1:

@@ -61,7 +61,7 @@ class Command(cli.Command):
             raise ExtractorError(f"the model cannot be set up in {model.folder}: {error}") from error
 
     def _model(self, args: list[str], opts: argparse.Namespace) -> LocalModel:
-        from extractor.ladder.options import DEFAULTS
+        from extractor.chain.options import DEFAULTS
         from extractor.llm.local import LocalModel
 
         assert self.settings is not None

@@ -36,8 +36,8 @@ class Command(cli.Command):
         add("--list", action="store_true", help="list the runs, and write no report")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from extractor.review.output import open_output
-        from extractor.review.report import build_report
+        from extractor.reports.output import open_output
+        from extractor.reports.report import build_report
         from extractor.sources import name_of
         from extractor.state.runs import find_run
 
@@ -61,8 +61,8 @@ class Command(cli.Command):
 
 
 def _list_runs(state_dir: str) -> None:
-    from extractor.review.display import one_line
-    from extractor.review.output import open_output
+    from extractor.reports.display import one_line
+    from extractor.reports.output import open_output
     from extractor.state.runs import find_run, list_runs
 
     runs = list_runs(state_dir) or [find_run(state_dir)]  # which says where it looked

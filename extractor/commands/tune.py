@@ -7,7 +7,7 @@ import sys
 
 from extractor import cli
 from extractor.errors import InputError
-from extractor.trying.options import add_crawl_options, spider_arguments, whole_number
+from extractor.reports.samples.options import add_crawl_options, spider_arguments, whole_number
 
 
 class Command(cli.Command):
@@ -34,10 +34,10 @@ class Command(cli.Command):
         parser.add_argument("--pages", default="40", metavar="N", help="the size of the sample (default: 40)")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from extractor.review.display import counted
-        from extractor.review.terminal import screen_width, show
-        from extractor.trying import tuning
-        from extractor.trying.sample import scratch
+        from extractor.reports.display import counted
+        from extractor.reports.samples import tuning
+        from extractor.reports.samples.sample import scratch
+        from extractor.reports.terminal import screen_width, show
 
         assert self.settings is not None
         arguments = spider_arguments(opts)

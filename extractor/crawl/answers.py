@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from extractor.api.calls import parse_json
+from extractor.api.sources import Fragments, find_fragments, plain, same_values
 from extractor.crawl.routes import Route
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.visit import Visit
-from extractor.reading.result import Reading, Record
-from extractor.replay.calls import parse_json
-from extractor.replay.sources import Fragments, find_fragments, plain, same_values
+from extractor.extractors.result import Reading, Record
 from extractor.rules import Drift, RuleSet, apply_json, learn_json
 
 if TYPE_CHECKING:

@@ -15,10 +15,10 @@ import orjson
 from scrapy import Request
 from scrapy.settings import BaseSettings
 
+from extractor.api.calls import Exchange
 from extractor.browser.views import Order, Steps, View
 from extractor.checked import Checked
-from extractor.reading.document import Node
-from extractor.replay.calls import Exchange
+from extractor.dom.document import Node
 
 logger = logging.getLogger(__name__)
 

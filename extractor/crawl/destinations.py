@@ -15,7 +15,7 @@ from w3lib.url import file_uri_to_path
 
 from extractor.crawl.s3 import S3Storage
 from extractor.errors import ExtractorError, InputError
-from extractor.exports import APPENDABLE, REQUIRES
+from extractor.feeds import APPENDABLE, REQUIRES
 from extractor.sources import require
 
 
@@ -34,7 +34,7 @@ def check_destinations(crawler: Crawler) -> None:
         if kind not in settings.getwithbase("FEED_EXPORTERS"):
             raise InputError(f"there is no feed format {kind!r}")
         if kind == "csv":
-            from extractor.exports.csv_feed import csv_style
+            from extractor.feeds.csv_feed import csv_style
 
             csv_style(settings["EXTRACTOR_CSV_STYLE"])
         if kind in REQUIRES:

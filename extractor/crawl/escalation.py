@@ -30,10 +30,10 @@ from extractor.crawl.signs import (
     text_size,
 )
 from extractor.crawl.visit import ComeBack, PageOver, TryAgain, Visit
+from extractor.dom.document import Document
+from extractor.dom.urls import same_site
+from extractor.extractors.blocks import is_consent_page, is_unfinished
 from extractor.net.pace import retry_after
-from extractor.reading.document import Document
-from extractor.reading.urls import same_site
-from extractor.reading.walls import is_consent_page, is_unfinished
 from extractor.rules import Drift
 from extractor.threads import off_the_loop
 

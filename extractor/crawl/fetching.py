@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.http import Response
 
+from extractor.api.calls import Call
 from extractor.browser.views import Order
 from extractor.crawl.signs import is_whole
 from extractor.crawl.visit import TryAgain, Visit
-from extractor.reading.document import Document
-from extractor.reading.result import Reading
-from extractor.replay.calls import Call
+from extractor.dom.document import Document
+from extractor.extractors.result import Reading
 from extractor.threads import off_the_loop
 
 if TYPE_CHECKING:

@@ -24,7 +24,7 @@ from extractor.crawl.destinations import local_path
 from extractor.crawl.feed_uris import with_tag
 from extractor.crawl.feeds import Feeds, shown
 from extractor.crawl.record import line
-from extractor.exports import APPENDABLE
+from extractor.feeds import APPENDABLE
 from extractor.state.frontier import StorageError
 from extractor.state.redis.frontier import RedisFrontier
 from extractor.state.redis.parcels import Parcel, Parcels

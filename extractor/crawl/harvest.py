@@ -13,8 +13,8 @@ import orjson
 from extractor.crawl.record import line, now
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.visit import Item, Visit
-from extractor.reading.result import Record
-from extractor.reading.urls import canonical, same_site
+from extractor.dom.urls import canonical, same_site
+from extractor.extractors.result import Record
 from extractor.schemas import Article, JobPosting, Product
 from extractor.state.tallies import OVER_LIMIT, TOO_DEEP
 from extractor.state.tasks import Role, digest

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from extractor.chain import load_examples
 from extractor.crawl.record import TODO_FILE
+from extractor.dom.urls import canonical
 from extractor.errors import InputError
-from extractor.ladder import load_examples
-from extractor.reading.urls import canonical
 from extractor.seeds import BadRow, Seed, read_seeds
 from extractor.state import runs
 from extractor.state.tasks import Task, digest

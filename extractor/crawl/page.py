@@ -12,7 +12,7 @@ from extractor.crawl.escalation import Escalation
 from extractor.crawl.harvest import Harvest
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.visit import ComeBack, Item, PageOver, Visit
-from extractor.reading.result import Reading
+from extractor.extractors.result import Reading
 from extractor.rules import Drift
 from extractor.threads import off_the_loop
 
@@ -46,7 +46,7 @@ class PageReader:
         """False for a sitemap or a feed, whose pages are then queued."""
         task = self._task
         if response.status == 200 and task.role in ("seed", "entry"):
-            from extractor.reading.sitemaps import read_link_list
+            from extractor.navigation.sitemaps import read_link_list
 
             if links := await off_the_loop(len(response.body), lambda: read_link_list(response.body, response.url)):
                 if task.depth >= MAX_SITEMAP_NESTING:

@@ -17,7 +17,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from extractor.checked import Checked
 from extractor.crawl.session import Crawl
-from extractor.review.display import counted, duration
+from extractor.reports.display import counted, duration
 from extractor.state.frontier import StorageError
 
 _REFRESH_SECONDS = 0.5

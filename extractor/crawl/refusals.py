@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from extractor.api.calls import Exchange
 from extractor.browser.views import View
-from extractor.reading.document import Document
-from extractor.reading.urls import same_site
-from extractor.reading.walls import block_reason
-from extractor.replay.calls import Exchange
+from extractor.dom.document import Document
+from extractor.dom.urls import same_site
+from extractor.extractors.blocks import block_reason
 
 _PAGED = re.compile(r"page|offset|cursor|after|start|skip|from|\b[pn]=", re.IGNORECASE)
 _PAGE = re.compile(r"<(?:!doctype|html|title)", re.IGNORECASE)

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.http import Response, TextResponse
 
+from extractor.api.calls import Call, Exchange, parse_json
+from extractor.api.ends import find_signs, has_more, stated_total
+from extractor.api.numbering import find_counter, learn_numbering
+from extractor.api.sources import is_followed_up, plain, same_values
+from extractor.api.steps import Stepper, learn_stepper
 from extractor.crawl.answers import Decoder, explain
 from extractor.crawl.fetching import api_request, fetch
 from extractor.crawl.routes import NumberedSource
 from extractor.crawl.sheet import Sheet, make_sheet, paging_of
 from extractor.crawl.visit import Visit
-from extractor.reading.document import Document
-from extractor.reading.result import Reading, Record
-from extractor.reading.structured import embedded_state
-from extractor.replay.calls import Call, Exchange, parse_json
-from extractor.replay.ends import find_signs, has_more, stated_total
-from extractor.replay.numbering import find_counter, learn_numbering
-from extractor.replay.sources import is_followed_up, plain, same_values
-from extractor.replay.steps import Stepper, learn_stepper
+from extractor.dom.document import Document
+from extractor.extractors.result import Reading, Record
 from extractor.rules import Drift
+from extractor.structured import embedded_state
 
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.utils.datatypes import LocalCache
 
+from extractor.api.calls import Call, JsonPath, Slot
+from extractor.api.numbering import Numbering, Pattern, patterns
 from extractor.browser.views import Habits
-from extractor.reading.result import Record
-from extractor.reading.urls import site_of, template_of
-from extractor.replay.calls import Call, JsonPath, Slot
-from extractor.replay.numbering import Numbering, Pattern, patterns
+from extractor.dom.urls import site_of, template_of
+from extractor.extractors.result import Record
 
 if TYPE_CHECKING:
     from extractor.crawl.answers import Decoder

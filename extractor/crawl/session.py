@@ -18,6 +18,7 @@ from scrapy.utils.misc import load_object
 
 from extractor.browser.errors import Disallowed, NoBrowser
 from extractor.browser.options import BrowserOptions
+from extractor.chain import build_ladder
 from extractor.checked import Checked
 from extractor.crawl.arguments import Arguments
 from extractor.crawl.books import Books
@@ -29,12 +30,11 @@ from extractor.crawl.routes import Routes
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.stores import open_stores
 from extractor.crawl.visit import PageOver, TryAgain, Visit
+from extractor.dom.document import Document
 from extractor.errors import ExtractorError, InputError
-from extractor.ladder import build_ladder
 from extractor.net.network import Network
 from extractor.net.pace import Pace
 from extractor.overrides import Overrides
-from extractor.reading.document import Document
 from extractor.state import runs
 from extractor.state.database import Database
 

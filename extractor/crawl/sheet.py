@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from extractor.reading.document import Document, Node
-from extractor.reading.paging import Paging, find_paging, stated_total
-from extractor.reading.result import Reading
-from extractor.reading.urls import same_site
+from extractor.dom.document import Document, Node
+from extractor.dom.urls import same_site
+from extractor.extractors.result import Reading
+from extractor.pagination import Paging, find_paging, stated_total
 
 
 @dataclass(slots=True)

@@ -9,13 +9,13 @@ from enum import IntEnum
 
 from pydantic import BaseModel
 
+from extractor.api.sources import same_values
 from extractor.crawl.sheet import Sheet
-from extractor.reading.document import Document
-from extractor.reading.result import Reading, Record
-from extractor.reading.text import text_of
-from extractor.reading.urls import same_site
-from extractor.reading.walls import block_reason, is_consent_page, is_unfinished
-from extractor.replay.sources import same_values
+from extractor.dom.document import Document
+from extractor.dom.text import text_of
+from extractor.dom.urls import same_site
+from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
+from extractor.extractors.result import Reading, Record
 from extractor.schemas import Article, JobPosting, Product
 
 # A sign is cleared at this count: by one rendered page that asked for no data, or three that showed no more items.

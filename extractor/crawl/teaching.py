@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from extractor.chain import Example
 from extractor.crawl import triage
 from extractor.crawl.fetching import fetch, plain_request, render_mode, rendered_request
 from extractor.crawl.signs import text_size
 from extractor.crawl.visit import Visit
+from extractor.dom.document import Document
 from extractor.errors import ExtractorError, InputError
-from extractor.ladder import Example
-from extractor.reading.document import Document
 from extractor.state.tasks import Task
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from scrapy.http import Response
 
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.visit import PageOver, Visit
-from extractor.reading.document import Document
-from extractor.reading.urls import canonical, split
-from extractor.reading.walls import block_reason, gone_reason, is_consent_page, is_login_page
+from extractor.dom.document import Document
+from extractor.dom.urls import canonical, split
+from extractor.extractors.blocks import block_reason, gone_reason, is_consent_page, is_login_page
 
 if TYPE_CHECKING:
     from extractor.crawl.session import Crawl

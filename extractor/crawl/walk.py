@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from extractor.api.promises import Promises
 from extractor.browser.views import Steps, View
 from extractor.crawl import triage
 from extractor.crawl.harvest import Harvest
@@ -14,13 +15,12 @@ from extractor.crawl.replaying import Replayer
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.signs import lacks_price
 from extractor.crawl.visit import ComeBack, Item, PageOver, TryAgain, Visit
+from extractor.dom.document import Document, Node
+from extractor.dom.urls import canonical
+from extractor.extractors.result import Record
 from extractor.net.pace import retry_after
-from extractor.reading.document import Document, Node
-from extractor.reading.paging.controls import find_lone_button, find_number_after
-from extractor.reading.paging.labels import page_number, short_text
-from extractor.reading.result import Record
-from extractor.reading.urls import canonical
-from extractor.replay.promises import Promises
+from extractor.pagination.controls import find_lone_button, find_number_after
+from extractor.pagination.labels import page_number, short_text
 from extractor.schemas import Product
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from contextlib import suppress
 from scrapy.settings import Settings
 
 from extractor.demo.server import Shop
-from extractor.review.display import counted, duration
-from extractor.review.terminal import item_table, screen_width, show, table
-from extractor.trying.sample import Sample, scratch, take_sample
+from extractor.reports.display import counted, duration
+from extractor.reports.samples.sample import Sample, scratch, take_sample
+from extractor.reports.terminal import item_table, screen_width, show, table
 
 _ROWS_A_PART = 4
 _COLUMNS = ("name", "price", "regular_price", "currency", "availability", "rating", "review_count", "url")

@@ -10,13 +10,13 @@ from functools import cached_property
 from itertools import takewhile
 from statistics import median_low
 
+from extractor.dom.document import Document, Node
+from extractor.dom.text import marks_of, text_of
+from extractor.extractors.product.phrases import says
 from extractor.llm.lines import Line, lines_in, upward, words_of
 from extractor.llm.view import View
-from extractor.reading.detail.phrases import says
-from extractor.reading.document import Document, Node
-from extractor.reading.listing import find_record_groups
-from extractor.reading.text import marks_of, text_of
-from extractor.reading.words.products import FRAME_MARKS, OTHER_PRODUCT_MARKS, OTHER_PRODUCTS
+from extractor.locales.products import FRAME_MARKS, OTHER_PRODUCT_MARKS, OTHER_PRODUCTS
+from extractor.records import find_record_groups
 from extractor.schemas import FieldSpec
 
 Group = list[list[Node]]

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from extractor.reading.document import Document, Node
-from extractor.reading.text import HEADING_TAGS, Piece, fold, is_hidden, marks_of, pieces_of, text_of
+from extractor.dom.document import Document, Node
+from extractor.dom.text import HEADING_TAGS, Piece, fold, is_hidden, marks_of, pieces_of, text_of
 from extractor.schemas import FieldSpec
 
 STRUCK = "struck out"

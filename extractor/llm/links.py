@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from extractor.dom.document import Node
+from extractor.dom.text import is_hidden
+from extractor.extractors.result import Evidence
 from extractor.llm.lines import upward, words_of
 from extractor.llm.view import View
-from extractor.reading.document import Node
-from extractor.reading.result import Evidence
-from extractor.reading.text import is_hidden
-from extractor.reading.values.images import image_of
 from extractor.schemas import FieldSpec
+from extractor.values.images import image_of
 
 _OWN_LINK = frozenset({"url", "link", "href", "permalink"})
 _OWN_PREFIXES = frozenset({"detail", "details", "page", "item", "product", "listing"})

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from extractor.dom.document import Node
 from extractor.llm import links
 from extractor.llm.lines import STRUCK, words_of
 from extractor.llm.view import Span, View
-from extractor.reading.document import Node
-from extractor.reading.values.money import Price, find_prices
 from extractor.rules.conversions import NUMERIC, convert, same
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec
+from extractor.values.money import Price, find_prices
 
 _GAP = re.compile(r"…|\.\.\.")
 _SIGNED_NUMBER = re.compile(rf"(?:(?<![\w)])[-−])?{NUMBER.pattern}")

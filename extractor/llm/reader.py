@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extractor.dom.document import Document, Node
+from extractor.dom.text import text_of
+from extractor.dom.urls import site_of
+from extractor.extractors.result import Reading, Record
 from extractor.llm.asking import INVENTED, Interview
 from extractor.llm.client import ModelClient
 from extractor.llm.consensus import reconcile
@@ -16,10 +20,6 @@ from extractor.llm.locating import Found
 from extractor.llm.sampling import samples_of
 from extractor.llm.tracing import Traced, to_record
 from extractor.llm.view import View
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading, Record
-from extractor.reading.text import text_of
-from extractor.reading.urls import site_of
 from extractor.schemas import FieldSpec
 
 LESSON_RETRIES = 2

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+from extractor.dom.document import Document, Node
+from extractor.extractors.result import Reading, Record
 from extractor.llm.consensus import slots_of
 from extractor.llm.lines import lines_in
 from extractor.llm.view import View
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading, Record
 
 SAMPLES = 3
 

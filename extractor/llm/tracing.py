@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from extractor.dom.urls import without_tracking
+from extractor.extractors.result import Evidence, Record
 from extractor.llm import links
 from extractor.llm.lines import words_of
 from extractor.llm.locating import Found, locate, numbers_in
 from extractor.llm.view import Span, View
-from extractor.reading.result import Evidence, Record
-from extractor.reading.urls import without_tracking
-from extractor.reading.values.currency import currency_of
 from extractor.rules.conversions import NUMERIC
 from extractor.rules.drift import quoted
 from extractor.schemas import FieldSpec
+from extractor.values.currency import currency_of
 
 _ABSENT = frozenset({"", "n/a", "na", "none", "null", "unknown", "not specified", "not available", "not given", "-"})
 _MAX_MEMBERS = 500

@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import NamedTuple
 
+from extractor.dom.document import Document, Node
 from extractor.llm.lines import Line, common_ancestor
 from extractor.llm.question import estimate_tokens
-from extractor.reading.document import Document, Node
 
 _MAX_MATCHES = 50
 _LOOKALIKES = str.maketrans("’‘`´“”„–—−", "''''\"\"\"---")

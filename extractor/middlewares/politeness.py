@@ -7,8 +7,8 @@ from scrapy.http import Response
 
 from extractor.crawl.component import Component
 from extractor.crawl.visit import visit_of
+from extractor.dom.urls import site_of
 from extractor.net.pace import retry_after
-from extractor.reading.urls import site_of
 
 # A site that names a wait we can afford will let us in again, so it gets more tries than an error does.
 PATIENT_RETRIES = 5

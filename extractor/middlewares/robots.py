@@ -22,7 +22,7 @@ from extractor.browser.errors import Disallowed, Interrupted
 from extractor.crawl.books import printable
 from extractor.crawl.session import Crawl
 from extractor.crawl.visit import visit_of
-from extractor.reading.urls import site_of
+from extractor.dom.urls import site_of
 
 logger = logging.getLogger(__name__)
 

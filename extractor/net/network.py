@@ -5,12 +5,12 @@ from __future__ import annotations
 from scrapy.settings import BaseSettings
 
 from extractor.checked import Checked
+from extractor.dom.urls import same_site, site_of
 from extractor.errors import InputError
 from extractor.net.addresses import Addresses
 from extractor.net.cookies import CookieStore
 from extractor.net.login import load_login
 from extractor.net.proxies import ProxyList
-from extractor.reading.urls import same_site, site_of
 
 # Sent to every site, and by the browser in its own way.
 COMMON_HEADERS = ("accept", "accept-language", "accept-encoding", "user-agent")

@@ -12,8 +12,8 @@ from email.utils import parsedate_to_datetime
 
 from scrapy.utils.datatypes import LocalCache
 
+from extractor.dom.urls import site_of
 from extractor.overrides import Overrides
-from extractor.reading.urls import site_of
 from extractor.state.frontier import Frontier
 from extractor.state.tallies import Verdict
 

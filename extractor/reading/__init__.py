@@ -1,1 +1,1 @@
-"""A page in, items and the next page out. Pure: no Scrapy, no I/O."""
+"""Forwards a released import path."""

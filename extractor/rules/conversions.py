@@ -8,19 +8,19 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from extractor.reading.document import Document
-from extractor.reading.text import fold
-from extractor.reading.urls import without_tracking
-from extractor.reading.values.amounts import normal, scan
-from extractor.reading.values.currency import currency_of
-from extractor.reading.values.dates import parse_date
-from extractor.reading.values.money import parse_amount
-from extractor.reading.values.numbers import parse_integer, parse_number
-from extractor.reading.values.stock import availability_of
-from extractor.reading.words.answers import NO, YES
+from extractor.dom.document import Document
+from extractor.dom.text import fold
+from extractor.dom.urls import without_tracking
+from extractor.locales.answers import NO, YES
 from extractor.rules.patterns import NUMBER, cut, wording
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
+from extractor.values.amounts import normal, scan
+from extractor.values.currency import currency_of
+from extractor.values.dates import parse_date
+from extractor.values.money import parse_amount
+from extractor.values.numbers import parse_integer, parse_number
+from extractor.values.stock import availability_of
 
 NUMERIC = frozenset({"integer", "number", "money"})
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from extractor.reading.document import Node
+from extractor.dom.document import Node
 
 
 class Drift(Exception):

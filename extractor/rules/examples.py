@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from extractor.dom.document import Document, Node
+from extractor.dom.urls import without_tracking
 from extractor.errors import InputError
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Evidence, Reading, Record
-from extractor.reading.urls import without_tracking
+from extractor.extractors.result import Evidence, Reading, Record
 from extractor.rules.conversions import NUMERIC, convert, fit, same
 from extractor.rules.drift import quoted
 from extractor.rules.learning.locating import records_of

@@ -8,8 +8,8 @@ from itertools import islice, takewhile
 
 from lxml import etree
 
-from extractor.reading.document import Document, Node
-from extractor.reading.text import HEADING_TAGS, is_hidden, text_of
+from extractor.dom.document import Document, Node
+from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.paths import evaluate
 from extractor.rules.html.places import step_of

@@ -8,11 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from extractor.dom.document import Document, Node
 from extractor.errors import InputError
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Evidence, Reading, Record
-from extractor.reading.values.images import image_of
-from extractor.reading.values.money import machine_amount
+from extractor.extractors.result import Evidence, Reading, Record
 from extractor.rules.conversions import NUMERIC, convert, fit
 from extractor.rules.html.finding import Hit, elements_at, select
 from extractor.rules.html.paths import CSS, check_path
@@ -20,6 +18,8 @@ from extractor.rules.patterns import NUMBER
 from extractor.rules.readers import opinion
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec, describe
+from extractor.values.images import image_of
+from extractor.values.money import machine_amount
 
 _XPATH = "xpath:"
 

@@ -8,15 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from extractor.reading.document import Document, Node
-from extractor.reading.urls import without_tracking
-from extractor.reading.values.currency import currency_of
-from extractor.reading.values.images import image_of
-from extractor.reading.values.money import choose_prices, find_prices
-from extractor.reading.values.rating import find_rating, find_review_count
-from extractor.reading.values.stock import find_availability
+from extractor.dom.document import Document, Node
+from extractor.dom.urls import without_tracking
 from extractor.rules.conversions import fit
 from extractor.schemas import FieldSpec
+from extractor.values.currency import currency_of
+from extractor.values.images import image_of
+from extractor.values.money import choose_prices, find_prices
+from extractor.values.rating import find_rating, find_review_count
+from extractor.values.stock import find_availability
 
 Reader = Callable[[Sequence[Node], Document], Any]
 

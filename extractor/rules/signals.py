@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from extractor.reading.document import Document
-from extractor.reading.listing.labels import FIELD_WORDS, card_word
-from extractor.reading.values.amounts import normal, scan
-from extractor.reading.values.rating_text import rating_of, review_count_of
-from extractor.reading.values.stock import availability_of
+from extractor.dom.document import Document
+from extractor.records.labels import FIELD_WORDS, card_word
 from extractor.rules.conversions import convert
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec
+from extractor.values.amounts import normal, scan
+from extractor.values.rating_text import rating_of, review_count_of
+from extractor.values.stock import availability_of
 
 SHORT = 60
 """Longer texts are prose, in which a price or a stock phrase says nothing about the item."""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import orjson
 
-from extractor.reading.urls import canonical, site_of
+from extractor.dom.urls import canonical, site_of
 
 Role = Literal["seed", "next", "detail", "entry"]
 """How a page was reached: as a seed, by pagination, from a card or an index, or from a sitemap or feed."""

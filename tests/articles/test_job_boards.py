@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.jobs import read_jobs
+from extractor.dom.document import Document
+from extractor.extractors.job import read_jobs
 
 TITLES = ["Welder", "Senior Data Engineer", "Office Manager", "Chef", "Account Executive, Nordics"]
 TEXT = "<p>You will join a small team that builds and looks after the tools our customers rely on every single day.</p>"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractor.reading.articles import read_articles
-from extractor.reading.document import Document
+from extractor.dom.document import Document
+from extractor.extractors.article import read_articles
 
 HEADLINES = [
     "Harbour reopens after the storm",

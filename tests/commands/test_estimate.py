@@ -1,13 +1,13 @@
 """The size of a full crawl, from a sample."""
 
 from extractor.crawl.sheet import make_sheet, paging_of
-from extractor.reading.document import Document
-from extractor.reading.page import read
+from extractor.dom.document import Document
+from extractor.extractors.page import read
+from extractor.reports.samples import estimate
+from extractor.reports.samples.inspection import Inspection
+from extractor.reports.samples.sample import Sample
 from extractor.schemas import Product
 from extractor.state.tasks import Task
-from extractor.trying import estimate
-from extractor.trying.inspection import Inspection
-from extractor.trying.sample import Sample
 from tests.support import shop
 
 URL = "https://shop.example/tea"

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from extractor.review.terminal import item_table, table
+from extractor.reports.terminal import item_table, table
 from tests.commands.running import left_on_screen, on_a_terminal
 from tests.support import shop
 

@@ -6,8 +6,8 @@ import json
 import pytest
 from scrapy.settings import Settings
 
-from extractor.trying import tuning
-from extractor.trying.sample import Sample
+from extractor.reports.samples import tuning
+from extractor.reports.samples.sample import Sample
 from tests.commands.running import scrapy
 from tests.support import shop
 from tests.support.site import Reply

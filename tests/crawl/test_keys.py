@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from extractor.crawl.harvest import keys_of
-from extractor.reading.result import Record
+from extractor.extractors.result import Record
 
 TEA = {"name": "Sencha", "price": Decimal("4.50")}
 

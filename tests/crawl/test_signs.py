@@ -4,8 +4,8 @@ import pytest
 
 from extractor.crawl.sheet import Sheet
 from extractor.crawl.signs import find_signs
-from extractor.reading.document import Document
-from extractor.reading.result import Reading, Record
+from extractor.dom.document import Document
+from extractor.extractors.result import Reading, Record
 from extractor.schemas import Product
 
 

@@ -2,8 +2,8 @@
 
 import json
 
-from extractor.reading.document import Document
-from extractor.reading.products import read_products
+from extractor.dom.document import Document
+from extractor.extractors.products import read_products
 
 URL = "https://shop.example/p/oak-stool"
 BUY = "<button>Add to cart</button>"

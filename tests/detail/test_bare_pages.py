@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.products import read_products
+from extractor.dom.document import Document
+from extractor.extractors.products import read_products
 
 
 class Shop(NamedTuple):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.products import read_products
+from extractor.dom.document import Document
+from extractor.extractors.products import read_products
 from tests.detail.pages import BUY, cards, json_ld, offer, product, reading_of, values_of
 
 CATEGORY = {"url": "https://shop.example/c/shelves", "title": "Shelves | Birchwood"}

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.products import read_products
+from extractor.dom.document import Document
+from extractor.extractors.products import read_products
 from extractor.schemas import Product
 from tests.detail.pages import BUY, URL, cards, json_ld, offer, page, product, reading_of
 

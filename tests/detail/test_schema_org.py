@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from extractor import read_page
-from extractor.reading.document import Document
-from extractor.reading.schema_org import read_schema_org
+from extractor.dom.document import Document
+from extractor.extractors.schema_org import read_schema_org
 from tests.detail.pages import json_ld
 
 URL = "https://site.example/here"

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from extractor import read_page
-from extractor.reading.document import Document
-from extractor.reading.listing import read_listing
+from extractor.dom.document import Document
+from extractor.records import read_listing
 from tests.listing.kit import SITE, page
 
 NAMES = ["Blue Glazed Jug", "Oak Bread Board", "Linen Tea Towel", "Copper Milk Pan", "Slate Cheese Plate"]

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.listing import find_record_groups, read_listing
-from extractor.reading.values.dates import parse_date
-from extractor.reading.values.money import machine_amount, parse_amount
-from extractor.reading.values.numbers import parse_integer, parse_number
+from extractor.dom.document import Document
+from extractor.records import find_record_groups, read_listing
 from extractor.schemas import Product
+from extractor.values.dates import parse_date
+from extractor.values.money import machine_amount, parse_amount
+from extractor.values.numbers import parse_integer, parse_number
 from tests.listing.kit import SITE, catalogue, page
 from tests.listing.markups import MARKUPS
 

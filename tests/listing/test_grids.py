@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.listing import read_listing
+from extractor.dom.document import Document
+from extractor.records import read_listing
 from tests.listing.kit import SITE, page
 
 

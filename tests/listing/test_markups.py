@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.listing import find_record_groups, read_listing
+from extractor.dom.document import Document
+from extractor.records import find_record_groups, read_listing
 from tests.listing.kit import SITE, catalogue, page
 from tests.listing.markups import MARKUPS
 

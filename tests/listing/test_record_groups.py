@@ -2,9 +2,9 @@
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.listing import find_record_groups
-from extractor.reading.text import text_of
+from extractor.dom.document import Document
+from extractor.dom.text import text_of
+from extractor.records import find_record_groups
 from tests.listing.kit import SITE, in_rows, page
 
 EVENT = "<h3><a href='/e/{n}'>Evening {n}</a></h3><p>Hall {n}</p><p>Talks and music until late</p>"

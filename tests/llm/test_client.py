@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from extractor.ladder.options import read_options
+from extractor.chain.options import read_options
 from extractor.llm import client as client_module
 from extractor.llm.budget import MemoryLedger
 from extractor.llm.client import ModelClient
@@ -210,5 +210,5 @@ def test_the_deepseek_profile_asks_in_its_dialect():
 
 
 def test_openai_is_not_imported_until_a_call_is_made():
-    code = "import json, sys, extractor.ladder; print(json.dumps('openai' in sys.modules))"
+    code = "import json, sys, extractor.chain; print(json.dumps('openai' in sys.modules))"
     assert json.loads(subprocess.check_output([sys.executable, "-c", code])) is False

@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 from pydantic import BaseModel
 
+from extractor.dom.document import Document
 from extractor.llm import ModelError
-from extractor.reading.document import Document
-from tests.ladder.rig import Rig
+from tests.chain.rig import Rig
 from tests.llm import scripted
 from tests.llm.scripted import ScriptedModel
 from tests.llm.tours import Tour, about, detail, html, listing, read_tour, tour, tours, values

@@ -8,12 +8,12 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
+from extractor.dom.document import Document
 from extractor.llm.consensus import reconcile
 from extractor.llm.lines import lines_in
 from extractor.llm.prompts import about_records
 from extractor.llm.tracing import to_record, trace
 from extractor.llm.view import View
-from extractor.reading.document import Document
 from extractor.schemas import Product, describe
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from pydantic import BaseModel, Field
 
-from extractor.reading.document import Document
+from extractor.dom.document import Document
 
 SITE = "tours.example"
 TOWNS = ["Ghent", "Porto", "Tartu", "Graz", "Bath"]

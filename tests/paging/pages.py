@@ -1,6 +1,6 @@
 """Small pages to put a pager, a control or a message in."""
 
-from extractor.reading.document import Document
+from extractor.dom.document import Document
 
 SITE = "https://shop.example"
 NAMES = ["Sencha", "Assam", "Rooibos", "Oolong", "Darjeeling", "Matcha", "Earl Grey", "Jasmine"]

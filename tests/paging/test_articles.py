@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 
 from extractor import read_page
-from extractor.reading.articles import read_articles
+from extractor.extractors.article import read_articles
 from tests.paging.pages import GRID, SITE, page
 
 PARAGRAPHS = [

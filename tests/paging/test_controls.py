@@ -1,8 +1,8 @@
 import pytest
 
-from extractor.reading.paging import find_paging
-from extractor.reading.paging.controls import find_lone_button
-from extractor.reading.result import Reading, Record
+from extractor.extractors.result import Reading, Record
+from extractor.pagination import find_paging
+from extractor.pagination.controls import find_lone_button
 from tests.paging.pages import GRID, listing, page
 
 FILTERS = "".join(f'<li><label><input type="checkbox"> {name}</label></li>' for name in ("Green", "Black"))

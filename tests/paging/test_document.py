@@ -1,8 +1,8 @@
 import pytest
 
+from extractor.dom import limits
+from extractor.dom.document import Document
 from extractor.errors import PageRefused
-from extractor.reading import limits
-from extractor.reading.document import Document
 
 URL = "https://shop.example/c/tea/list?page=1"
 

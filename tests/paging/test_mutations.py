@@ -7,15 +7,15 @@ from contextlib import suppress
 
 import pytest
 
+from extractor.dom.document import Document
+from extractor.dom.urls import canonical, site_of, template_of
 from extractor.errors import PageRefused
-from extractor.reading.articles import read_articles
-from extractor.reading.document import Document
-from extractor.reading.jobs import read_jobs
-from extractor.reading.paging import find_paging, stated_total
-from extractor.reading.result import Reading
-from extractor.reading.sitemaps import read_link_list
-from extractor.reading.urls import canonical, site_of, template_of
-from extractor.reading.walls import block_reason, gone_reason, is_login_page, is_unfinished
+from extractor.extractors.article import read_articles
+from extractor.extractors.blocks import block_reason, gone_reason, is_login_page, is_unfinished
+from extractor.extractors.job import read_jobs
+from extractor.extractors.result import Reading
+from extractor.navigation.sitemaps import read_link_list
+from extractor.pagination import find_paging, stated_total
 from tests.paging import test_articles, test_jobs, test_sitemaps
 from tests.paging.pages import SITE, listing, page
 
@@ -67,7 +67,5 @@ def test_addresses_and_sitemaps(seed):
 
 
 def test_importing_the_package_loads_no_reader():
-    code = (
-        "import sys, extractor; print([m for m in ('trafilatura', 'extractor.reading.products') if m in sys.modules])"
-    )
+    code = "import sys, extractor; print([m for m in ('trafilatura', 'extractor.extractors.products') if m in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from extractor.reading.paging import find_paging
-from extractor.reading.result import Reading
+from extractor.extractors.result import Reading
+from extractor.pagination import find_paging
 from tests.paging.pages import SITE, listing, page
 
 

@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from extractor.errors import PageRefused
-from extractor.reading import sitemaps
-from extractor.reading.sitemaps import LinkList, read_link_list
+from extractor.navigation import sitemaps
+from extractor.navigation.sitemaps import LinkList, read_link_list
 
 SITE = "https://shop.example"
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'

@@ -1,7 +1,7 @@
 import pytest
 
-from extractor.reading.paging import stated_total
-from extractor.reading.result import Reading, Record
+from extractor.extractors.result import Reading, Record
+from extractor.pagination import stated_total
 from tests.paging.pages import listing
 
 

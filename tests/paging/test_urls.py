@@ -1,6 +1,6 @@
 import pytest
 
-from extractor.reading.urls import canonical, same_site, site_of, template_of, without_tracking
+from extractor.dom.urls import canonical, same_site, site_of, template_of, without_tracking
 
 SITE = "https://shop.example"
 

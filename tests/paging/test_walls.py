@@ -1,7 +1,7 @@
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.walls import block_reason, gone_reason, is_consent_page, is_login_page, is_unfinished
+from extractor.dom.document import Document
+from extractor.extractors.blocks import block_reason, gone_reason, is_consent_page, is_login_page, is_unfinished
 from tests.paging.pages import GRID, SITE, listing, page
 
 CAPTCHA = '<div class="g-recaptcha" data-sitekey="k"></div>'

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from pydantic import BaseModel
 
-from extractor.reading.document import Document
-from extractor.reading.listing import read_listing
-from extractor.reading.result import Evidence, Reading, Record
+from extractor.dom.document import Document
+from extractor.extractors.result import Evidence, Reading, Record
+from extractor.records import read_listing
 from extractor.rules import RuleSet, apply, convert, learn
 from extractor.schemas import Product, describe
 

@@ -8,8 +8,8 @@ import pytest
 from pydantic import BaseModel
 
 from extractor.errors import InputError
-from extractor.reading.listing import read_listing
-from extractor.reading.products import read_products
+from extractor.extractors.products import read_products
+from extractor.records import read_listing
 from extractor.rules import Drift, apply, learn, lesson_from_values, pin
 from extractor.schemas import Product
 from tests.rules.pages import Course, as_shown, courses, page, shelf, stored, tea, teas, tile, values

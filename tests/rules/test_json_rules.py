@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from extractor.reading.result import Record
+from extractor.extractors.result import Record
 from extractor.rules import Drift, apply_json, json_records, learn_json
 from extractor.schemas import Product
 from tests.rules.pages import URL, page, stored, tea, teas

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from extractor.reading.listing import read_listing
-from extractor.reading.result import Reading, Record
+from extractor.extractors.result import Reading, Record
+from extractor.records import read_listing
 from extractor.rules import Drift, apply, learn
 from extractor.schemas import Product
 from tests.rules.pages import by_builtin, page, shelf, tea, teas, tile, values

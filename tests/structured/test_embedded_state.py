@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.structured import embedded_state, entities
-from extractor.reading.structured.literals import MAX_CHARS, MAX_DEPTH, MAX_LOOSE_CHARS, parse_json
+from extractor.dom.document import Document
+from extractor.structured import embedded_state, entities
+from extractor.structured.literals import MAX_CHARS, MAX_DEPTH, MAX_LOOSE_CHARS, parse_json
 
 
 def state_of(code, attributes=""):

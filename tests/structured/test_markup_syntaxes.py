@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.structured import entities, meta_tags, of_type
+from extractor.dom.document import Document
+from extractor.structured import entities, meta_tags, of_type
 
 
 def with_blocks(*blocks):

@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.values.currency import currency_of
-from extractor.reading.values.money import choose_prices, find_prices, machine_amount, parse_amount
+from extractor.dom.document import Document
+from extractor.values.currency import currency_of
+from extractor.values.money import choose_prices, find_prices, machine_amount, parse_amount
 
 
 def prices(html, language="en", css=""):

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.values.dates import parse_date
-from extractor.reading.values.images import image_of
-from extractor.reading.values.numbers import parse_integer, parse_number
-from extractor.reading.values.rating import find_rating, find_review_count
-from extractor.reading.values.stock import availability_of, find_availability
+from extractor.dom.document import Document
+from extractor.values.dates import parse_date
+from extractor.values.images import image_of
+from extractor.values.numbers import parse_integer, parse_number
+from extractor.values.rating import find_rating, find_review_count
+from extractor.values.stock import availability_of, find_availability
 
 
 def value(finder, html):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.text import is_hidden, is_struck, text_of
+from extractor.dom.document import Document
+from extractor.dom.text import is_hidden, is_struck, text_of
 
 
 def find(html, css=""):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from extractor.reading.document import Document
-from extractor.reading.values.money import choose_prices, find_prices
-from extractor.reading.values.rating import Reviews
-from extractor.reading.values.stock import availability_of, find_availability
+from extractor.dom.document import Document
+from extractor.values.money import choose_prices, find_prices
+from extractor.values.rating import Reviews
+from extractor.values.stock import availability_of, find_availability
 
 STOCK = {
     "InStock": """Solo 3 rimasti|Kun 2 igjen|Vain 4 jäljellä|Stock faible|Últimas 3 unidades|Poslední kus|2개 남음

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from pydantic import BaseModel
 
+from extractor.dom.document import Document
 from extractor.errors import InputError
-from extractor.reading.document import Document
-from extractor.reading.result import Reading
-from extractor.reading.structured import entities
+from extractor.extractors.result import Reading
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.cards import CardReader
 from extractor.rules.html.details import read_detail
@@ -15,6 +14,7 @@ from extractor.rules.html.listings import read_cards
 from extractor.rules.json.paths import leaves
 from extractor.rules.ruleset import RuleSet
 from extractor.schemas import describe
+from extractor.structured import entities
 
 
 def apply(rules: RuleSet, document: Document, schema: type[BaseModel], *, evidence: bool = False) -> Reading:

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter, methodcaller
 from typing import Any
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Evidence, Record
-from extractor.reading.text import fold
+from extractor.dom.document import Document, Node
+from extractor.dom.text import fold
+from extractor.extractors.result import Evidence, Record
 from extractor.rules.conversions import NUMERIC, fit, run
 from extractor.rules.html.checking import Checker
 from extractor.rules.html.finding import Found, Hit, elements_at, read_field, select

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from extractor.reading.document import Document, Node
+from extractor.dom.document import Document, Node
 from extractor.rules.conversions import NUMERIC, same
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.finding import Found

@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading, Record
-from extractor.reading.text import fold, text_of
+from extractor.dom.document import Document, Node
+from extractor.dom.text import fold, text_of
+from extractor.extractors.result import Reading, Record
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.cards import evidence_of
 from extractor.rules.html.checking import Checker, check_reduction

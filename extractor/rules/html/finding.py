@@ -8,8 +8,8 @@ from typing import Any
 
 from lxml import etree
 
-from extractor.reading.document import Document, Node
-from extractor.reading.text import fold
+from extractor.dom.document import Document, Node
+from extractor.dom.text import fold
 from extractor.rules.conversions import NUMERIC, fit, run
 from extractor.rules.html.paths import evaluate
 from extractor.rules.html.visible import Piece, Sight

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading, Record
-from extractor.reading.text import text_of
+from extractor.dom.document import Document, Node
+from extractor.dom.text import text_of
+from extractor.extractors.result import Reading, Record
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.cards import CardReader
 from extractor.rules.html.checking import check_reduction

@@ -8,8 +8,8 @@ from typing import Any
 
 from lxml import etree
 
+from extractor.dom.document import Node
 from extractor.errors import InputError
-from extractor.reading.document import Node
 
 CSS = "css:"
 

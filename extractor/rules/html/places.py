@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from extractor.reading.document import Document, Node
+from extractor.dom.document import Document, Node
 from extractor.rules.html.finding import Hit
 from extractor.rules.html.visible import Piece, Sight, classes_of
 

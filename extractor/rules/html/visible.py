@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from extractor.reading.document import Document, Node
-from extractor.reading.styles import styles_of
-from extractor.reading.text import BLOCK_TAGS, fold, is_struck, look_of
+from extractor.dom.document import Document, Node
+from extractor.dom.styles import styles_of
+from extractor.dom.text import BLOCK_TAGS, fold, is_struck, look_of
 
 SEAM = "\0"
 """Stands where two pieces touch. A Document holds no such character."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from extractor.dom.document import Document
 from extractor.errors import InputError
-from extractor.reading.document import Document
-from extractor.reading.result import Reading, Record
+from extractor.extractors.result import Reading, Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.checking import check_reduction

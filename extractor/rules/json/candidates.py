@@ -7,8 +7,8 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from extractor.reading.text import fold
-from extractor.reading.words.json_keys import BADGE_KEYS, COUNT_KEYS, STOCK_BADGES, STOCK_KEYS
+from extractor.dom.text import fold
+from extractor.locales.json_keys import BADGE_KEYS, COUNT_KEYS, STOCK_BADGES, STOCK_KEYS
 from extractor.rules.conversions import NUMERIC
 from extractor.rules.json.checks import is_named, words_of
 from extractor.rules.json.matching import Pair

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from extractor.reading.words.json_keys import BADGE_KEYS, COUNT_KEYS, PRICE_KEYS, STOCK_BADGES, STOCK_KEYS
+from extractor.locales.json_keys import BADGE_KEYS, COUNT_KEYS, PRICE_KEYS, STOCK_BADGES, STOCK_KEYS
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.json.paths import EACH, Step, leaves, path_of, steps_of, template_parts
 from extractor.rules.readers import reader_for

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from extractor.reading.document import Document
-from extractor.reading.result import Record
+from extractor.dom.document import Document
+from extractor.extractors.result import Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
 from extractor.rules.json.applying import JsonReader, json_records, page_for

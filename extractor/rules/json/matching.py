@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from extractor.reading.text import fold
+from extractor.dom.text import fold
 from extractor.rules.json.paths import EACH, Step, leaves, path_of
 from extractor.schemas import FieldSpec
 

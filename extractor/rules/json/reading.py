@@ -10,8 +10,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, cast
 from urllib.parse import quote
 
-from extractor.reading.document import Document
-from extractor.reading.text import fold, text_of
+from extractor.dom.document import Document
+from extractor.dom.text import fold, text_of
 from extractor.rules.conversions import CONVERSIONS, NUMERIC, fit, run
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.json.paths import has_wildcard, steps_of, template_parts, value_at, values_at

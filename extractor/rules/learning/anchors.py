@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
-from extractor.reading.document import Node
+from extractor.dom.document import Node
 from extractor.rules.html.finding import Hit
 from extractor.rules.html.paths import is_name, literal
 from extractor.rules.html.visible import classes_of, up_to

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Reading, Record
+from extractor.dom.document import Document, Node
+from extractor.extractors.result import Reading, Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
 from extractor.rules.html.applying import apply, markup_of

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from extractor.reading.document import Document, Node
-from extractor.reading.listing import find_record_groups
+from extractor.dom.document import Document, Node
+from extractor.records import find_record_groups
 from extractor.rules.learning.samples import Sample
 from extractor.rules.learning.ways import ways_to
 from extractor.schemas import FieldSpec

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from extractor.reading.document import Document, Node
-from extractor.reading.text import fold
+from extractor.dom.document import Document, Node
+from extractor.dom.text import fold
 from extractor.rules.conversions import same
 from extractor.rules.html.checking import ANY, value_wording
 from extractor.rules.html.details import first_element, own_part, watched_texts

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from extractor.reading.document import Document, Node
-from extractor.reading.listing import find_record_groups
+from extractor.dom.document import Document, Node
+from extractor.records import find_record_groups
 from extractor.rules.html.places import step_of
 from extractor.rules.html.visible import classes_of
 from extractor.rules.layout import find_records, outline, parents_of, strangers

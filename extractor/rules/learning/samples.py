@@ -11,9 +11,9 @@ from typing import Any
 
 from pydantic import AnyUrl
 
-from extractor.reading.document import Document, Node
-from extractor.reading.result import Evidence
-from extractor.reading.text import fold
+from extractor.dom.document import Document, Node
+from extractor.dom.text import fold
+from extractor.extractors.result import Evidence
 from extractor.rules.html.finding import Hit
 from extractor.rules.html.paths import is_name
 from extractor.rules.html.visible import Sight, up_to

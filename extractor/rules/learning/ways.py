@@ -9,8 +9,8 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from extractor.reading.document import Document
-from extractor.reading.text import BLOCK_TAGS, fold
+from extractor.dom.document import Document
+from extractor.dom.text import BLOCK_TAGS, fold
 from extractor.rules.conversions import DEFAULTS, NUMERIC, fit, run, same
 from extractor.rules.html.finding import Hit, is_struck
 from extractor.rules.html.visible import Sight, up_to

@@ -1,0 +1,64 @@
+"""One page on its way up the ladder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ParamSpec, TypeVar
+
+from pydantic import BaseModel
+
+from extractor.chain.memory import Site
+from extractor.chain.templates import Template
+from extractor.dom.document import Document
+from extractor.dom.urls import template_of
+from extractor.extractors.page import read
+from extractor.extractors.result import Reading
+from extractor.rules import Drift
+from extractor.threads import off_the_loop
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass
+class Page:
+    """`drifts` has what each template that was `tried` objected to."""
+
+    document: Document
+    schema: type[BaseModel]
+    site: Site
+    provisional: bool = False
+    tried: tuple[Template, ...] = ()
+    drifts: dict[Template, Drift] = field(default_factory=dict)
+    was_compared: bool = False
+    outgrown: Template | None = None
+    """The template that read it, if the page may show a field that the template's lessons lacked."""
+
+    @cached_property
+    def address(self) -> str:
+        """The shape of its URL."""
+        return template_of(self.document.url)
+
+    @property
+    def free(self) -> Reading:
+        """What structured data and the built-in readers make of it."""
+        readings = self.document.memo(_free_readings)
+        if self.schema not in readings:
+            readings[self.schema] = read(self.document, self.schema)
+        return readings[self.schema]
+
+    def drifted(self, kind: str) -> tuple[Template, Drift] | None:
+        """The template that pages of this address and kind had until now, and why it failed here."""
+        own = [pair for pair in self.drifts.items() if pair[0].rules.kind == kind and self.address in pair[0].addresses]
+        # A template that names a record at fault has at least found the records.
+        return max(own, key=lambda pair: bool(pair[1].nodes), default=None)
+
+    async def work(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a function whose time grows with the page."""
+        return await off_the_loop(len(self.document.html), lambda: function(*args, **kwargs))
+
+
+def _free_readings(_: Document) -> dict[type[BaseModel], Reading]:
+    return {}

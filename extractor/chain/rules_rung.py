@@ -1,0 +1,131 @@
+"""The cheapest rung: a site's known templates, each tried with its checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from extractor.chain.opinions import adds_nothing, difference, merged
+from extractor.chain.options import Options
+from extractor.chain.own_address import add_own_address
+from extractor.chain.page import Page
+from extractor.chain.templates import BUILTIN, EXAMPLES, LABEL, MODEL, STRUCTURED, Template, frame_of, labels_of
+from extractor.extractors.blocks import gone_reason
+from extractor.extractors.result import Reading
+from extractor.llm.layout import layout_of
+from extractor.llm.links import is_asked
+from extractor.rules import Drift, apply
+from extractor.schemas import Product, describe
+
+_WATCHED_PAGES = 100
+
+
+@dataclass(frozen=True)
+class RulesRung:
+    """Pure and synchronous, so that it can run in a thread."""
+
+    options: Options
+
+    def read(self, page: Page, *, counted: bool = True) -> Reading | None:
+        """The reading of the first template that fits, among those not yet tried. Unless `counted`, never sampled."""
+        earlier, page.tried = page.tried, page.site.templates
+        for template in sorted(
+            page.tried, key=lambda one: (one.teacher != EXAMPLES, page.address not in one.addresses)
+        ):
+            if template in earlier:
+                continue
+            try:
+                reading = self._checked(template, page, counted and self._is_sampled(template))
+            except Drift as drift:
+                page.drifts[template] = drift
+                continue
+            if reading is not None:
+                template.pages += counted
+                return reading
+        return None
+
+    def _is_sampled(self, template: Template) -> bool:
+        """The first page of a run is always among them: stored rules may be months old."""
+        return self.options.check_every > 0 and template.pages % self.options.check_every == 0
+
+    def _checked(self, template: Template, page: Page, is_sampled: bool) -> Reading | None:
+        """None for a page of another kind. Raises Drift."""
+        is_detail = template.rules.kind == "detail"
+        evidence = self.options.field_sources or is_detail
+        reading = apply(template.rules, page.document, page.schema, evidence=evidence)
+        frame = frame_of(page.document, reading)
+        is_new = not template.knows(page.address, frame)
+        if is_new and not (_is_own_item(reading, page) if is_detail else _is_main_list(reading, page)):
+            return None
+        if is_detail:
+            add_own_address(reading.records[0], template, page)
+            is_watched = self.options.model and (is_sampled or template.pages < _WATCHED_PAGES)
+            if is_watched and may_show_more(template, reading, page):
+                page.outgrown = template
+        if template.teacher != EXAMPLES:
+            if is_detail or template.teacher == STRUCTURED:
+                reading = _under_markup(reading, page)
+            elif is_new or is_sampled:
+                _compare(reading, template, page)
+        if is_new:
+            template.admit(frozenset({page.address}), frame)
+        return reading
+
+
+def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
+    """One page taught the rules. This one lacks a value that it had, or has a new label while a field has no rule."""
+    if template.teacher != MODEL or template.second_looks < 1 or issubclass(page.schema, Product):
+        return False
+    values, checks = ruled.records[0].values, template.rules.checks
+    missing = [spec.name for spec in describe(page.schema) if is_asked(spec) and spec.name not in values]
+    is_lost = checks and any(name in checks.fields and checks.fields[name].fill == 1 for name in missing)
+    if not is_lost and all(name in template.rules.fields for name in missing):
+        return False
+    labels, known = labels_of(page.document), {part for part in template.frame if part.startswith(LABEL)}
+    # A value that went together with its label is simply not there.
+    return not labels <= known or bool(is_lost and labels == known)
+
+
+def _is_main_list(reading: Reading, page: Page) -> bool:
+    """Cards of the same make also stand under a product, and on a "not found" page."""
+    free = page.free
+    if free.kind == "listing" and free.sure:
+        return True
+    if free.kind == "detail" and free.records:
+        # A list of one can pass for a detail page.
+        return len(reading.records) == 1 and _first_value(free) == _first_value(reading)
+    is_aside = layout_of(page.document).is_aside([record.nodes for record in reading.records])
+    return not is_aside and not gone_reason(page.document)
+
+
+def _first_value(reading: Reading) -> object:
+    return next(iter(reading.records[0].values.values()), None)
+
+
+def _is_own_item(reading: Reading, page: Page) -> bool:
+    """Rules for a single item must not pick the first of a list."""
+    if page.free.kind in ("listing", "index") and page.free.sure:
+        return False
+    anchor = next((one.node for one in reading.records[0].evidence.values() if one.node is not None), None)
+    around = set() if anchor is None else {anchor, *anchor.iterancestors()}
+    in_list = any(not around.isdisjoint(record) for group in layout_of(page.document).lists for record in group)
+    return not in_list and not gone_reason(page.document)
+
+
+def _under_markup(reading: Reading, page: Page) -> Reading:
+    """Markup says more than the page shows and costs little to read, so rules only stand in or add to it."""
+    free = page.free
+    if not free.records or free.kind != reading.kind:
+        return reading
+    if reading.kind == "listing":
+        return free if len(free.records) >= len(reading.records) else reading
+    combined = merged(reading, free, describe(page.schema))
+    return free if free.sure and adds_nothing(combined, free) else combined
+
+
+def _compare(reading: Reading, template: Template, page: Page) -> None:
+    """Against a fresh free reading, where that is sure of itself."""
+    free = page.free
+    if free.kind == "listing" and free.sure:
+        page.was_compared = True
+        if reason := difference(reading, free, in_full=template.teacher == BUILTIN):
+            raise Drift(reason)

@@ -1,0 +1,1 @@
+"""A parsed page: its tree, its visible text and its links. Pure."""

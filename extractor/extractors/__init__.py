@@ -1,0 +1,1 @@
+"""A page in, items and the next page out, for each item type. Pure."""

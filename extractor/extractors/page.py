@@ -1,0 +1,61 @@
+"""The built-in readers behind one call."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ValidationError
+
+from extractor.dom.document import Document
+from extractor.extractors.result import Reading
+from extractor.schemas import Article, JobPosting, Product, load_schema
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What `read_page` found. `rejects` holds the records that the schema refused."""
+
+    items: list[BaseModel]
+    next_url: str | None
+    rejects: list[ValidationError]
+
+
+def read(document: Document, schema: type[BaseModel]) -> Reading:
+    """Read a page with no model and no learned rules."""
+    # Each reader is imported when first needed, so that a crawl pays only for the one that it uses.
+    if issubclass(schema, Product):
+        from extractor.extractors.products import read_products
+
+        return read_products(document)
+    if issubclass(schema, Article):
+        from extractor.extractors.article import read_articles
+
+        return read_articles(document)
+    if issubclass(schema, JobPosting):
+        from extractor.extractors.job import read_jobs
+
+        return read_jobs(document)
+    from extractor.extractors.schema_org import read_schema_org
+
+    return read_schema_org(document, schema)
+
+
+def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "product") -> Page:
+    """The items of one page and the address of the next. Touches no network, browser, model or disk.
+
+    Raises PageRefused if the page is past a limit.
+    """
+    from extractor.pagination import find_paging
+
+    model = load_schema(schema)
+    document = Document(html, url)
+    reading = read(document, model)
+    items, rejects = [], []
+    for record in reading.records:
+        try:
+            items.append(model.model_validate(record.values, by_name=True))
+        except ValidationError as error:
+            rejects.append(error)
+    # What is paged on one product's page is its reviews or its pictures, not a list of products.
+    is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.sure
+    return Page(items, None if is_one_product else find_paging(document, reading).next_url, rejects)

@@ -1,0 +1,167 @@
+"""The page's own product in embedded state: the object that carries the product's name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from extractor.dom.document import Document
+from extractor.extractors.product.claims import Claim
+from extractor.extractors.product.codes import clean_gtin, clean_sku
+from extractor.locales import products as words
+from extractor.structured import as_list, embedded_state, plain_text, text_value
+from extractor.structured.typed import bare
+from extractor.values.money import machine_amount
+from extractor.values.stock import availability_of
+
+MAX_VISITS = 100_000
+MAX_MATCHES = 10
+MAX_VARIANTS = 500
+
+_NAME_KEYS = ("name", "title", "productName", "product_name", "item_name", "displayName", "productTitle")
+_AMOUNT_KEYS = ("current", "now", "sale", "final", "gross", "amount", "value", "finalprice", "minimumprice")
+_WITHOUT_CENTS = frozenset({"JPY", "KRW", "VND", "CLP", "ISK"})
+_SOURCE = "state"
+
+
+@dataclass(slots=True)
+class Embedded:
+    """`amounts` are all readings of its prices, as units and as cents: enough to confirm a price that is shown."""
+
+    product: Claim = field(default_factory=lambda: Claim(_SOURCE))
+    variants: list[Claim] = field(default_factory=list)
+    amounts: set[Decimal] = field(default_factory=set)
+
+
+def embedded_product(document: Document, names: list[str], seen: set[Decimal]) -> Embedded:
+    """What the state says of the product with one of these names. `seen` are the amounts that the page shows."""
+    found = Embedded()
+    state = embedded_state(document)
+    for data in (*_named(state, {bare(name) for name in names} - {""}), *_shopify_analytics(state)):
+        variants = [one for one in as_list(data.get("variants"))[:MAX_VARIANTS] if isinstance(one, dict)]
+        amounts = {amount for one in (data, *variants) for _, amount in _amounts(_fields(one), words.PRICE_KEYS)}
+        found.amounts |= amounts | {amount / 100 for amount in amounts}
+        unit = _unit([data, *variants], amounts, seen)
+        if not found.variants:
+            claims = (_claim(one, document, unit) for one in variants)
+            found.variants = [one for one in claims if one.values.keys() & {"price", "sku"}]
+        claim = _claim(data, document, unit)
+        if amounts or claim.values.keys() & {"sku", "availability"}:
+            claim.add("name", next(filter(None, (text_value(data.get(key)) for key in _NAME_KEYS)), None))
+            found.product.fill_from(claim)
+    if not found.variants:
+        forms = as_list(state.get("data-product_variations"))[:MAX_VARIANTS]
+        found.variants = [_woocommerce_variant(one, document) for one in forms if isinstance(one, dict)]
+    return found
+
+
+def _shopify_analytics(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """Every Shopify theme describes the page's product here, though not by name."""
+    product = meta.get("product") if isinstance(meta := state.get("meta"), dict) else None
+    return [product] if isinstance(product, dict) and "variants" in product else []
+
+
+def _unit(objects: list[dict[str, Any]], amounts: set[Decimal], seen: set[Decimal]) -> int | None:
+    """How many of the state's whole numbers make one of the currency, where the platform or the page tells."""
+    if any("option1" in one or "public_title" in one for one in objects):
+        return 100  # Shopify counts in cents in every currency.
+    return next((unit for unit in (1, 100) if any(amount / unit in seen for amount in amounts)), None)
+
+
+def _amounts(fields: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[Any, Decimal]]:
+    raws = (_number_in(fields[key]) for key in keys if key in fields)
+    return ((raw, amount) for raw in raws if (amount := machine_amount(raw)))
+
+
+def _named(state: dict[str, Any], names: set[str]) -> Iterator[dict[str, Any]]:
+    """The objects of that name, outermost first."""
+    queue: list[Any] = [state]
+    matches = 0
+    for value in queue:
+        if len(queue) < MAX_VISITS:
+            queue += [one for one in (value.values() if type(value) is dict else value) if type(one) in (dict, list)]
+        if type(value) is dict and any(
+            type(name := value.get(key)) is str and len(name) < 400 and bare(plain_text(name)) in names
+            for key in _NAME_KEYS
+        ):
+            yield value
+            if (matches := matches + 1) == MAX_MATCHES:
+                return
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return bare(name).removeprefix("item")
+
+
+def _fields(data: dict[str, Any]) -> dict[str, Any]:
+    """An object's fields by bare key, with those of its pricing object."""
+    fields = {_key(key): value for key, value in data.items() if value is not None}
+    for name in ("pricing", "prices", "price"):
+        if isinstance(inner := fields.get(name), dict):
+            parts = {_key(key): value for key, value in inner.items() if value is not None}
+            was = next((parts[key] for key in ("was", "regular", "original", "old", "list") if key in parts), None)
+            fields = {"price": inner, "regularprice": was} | parts | fields
+    return fields
+
+
+def _claim(data: dict[str, Any], document: Document, unit: int | None) -> Claim:
+    fields = _fields(data)
+    claim = Claim(_SOURCE, ids={code for key in ("id", "sku") if (code := text_value(fields.get(key)))})
+
+    def text(*keys: str) -> str | None:
+        return next(filter(None, (text_value(fields.get(key)) for key in keys)), None)
+
+    if re.fullmatch("[A-Z]{3}", currency := text("currency", "currencycode", "pricecurrency") or ""):
+        claim.add("currency", currency)
+    for name, keys in (("price", words.PRICE_KEYS), ("regular_price", words.REGULAR_PRICE_KEYS)):
+        for raw, amount in _amounts(fields, keys):
+            claim.add(name, _in_units(raw, amount, currency, unit), raw)
+    number = text("productid", "id")
+    claim.add("other_id", number if number in re.findall(r"(?<=/)[A-Z]*\d{5,}(?=[/.?]|$)", document.url) else None)
+    claim.add("sku", clean_sku(text("sku", "productsku", "articlenumber", "productcode")))
+    claim.add("gtin", clean_gtin(text("gtin", "gtin13", "ean", "barcode", "upc")))
+    claim.add("brand", text("brand", "brandname", "vendor", "manufacturer"))
+    claim.add("description", text("description"))
+    image = text("featuredimage", "image", "imageurl")
+    claim.add("image", document.resolve(image) if image and "/" in image else None, image)
+    for key in ("available", "availableforsale", "instock", "isinstock", "availability", "stockstatus"):
+        value = fields.get(key)
+        stock = ("InStock" if value else "OutOfStock") if isinstance(value, bool) else availability_of(text(key) or "")
+        claim.add("availability", stock, value)
+    return claim
+
+
+def _number_in(value: Any) -> Any:
+    for _ in range(3):
+        if isinstance(value, dict):
+            parts = {_key(key): one for key, one in value.items()}
+            value = next((parts[key] for key in _AMOUNT_KEYS if parts.get(key)), None)
+    return None if isinstance(value, dict | list) else value
+
+
+def _in_units(raw: Any, amount: Decimal, currency: str, unit: int | None) -> Decimal | None:
+    """None where 1999 might as well be 19.99: a wrong price costs more than none."""
+    if isinstance(raw, float) or not str(raw).isdigit():
+        return amount
+    if unit:
+        return amount / unit
+    return amount if currency in _WITHOUT_CENTS or amount < 100 else None
+
+
+def _woocommerce_variant(data: dict[str, Any], document: Document) -> Claim:
+    claim = Claim(_SOURCE, ids={str(data.get("variation_id"))})
+    if isinstance(attributes := data.get("attributes"), dict):
+        claim.ids |= {value for value in attributes.values() if isinstance(value, str)}
+    claim.add("price", machine_amount(data.get("display_price")) or None)
+    claim.add("regular_price", machine_amount(data.get("display_regular_price")) or None)
+    claim.add("sku", clean_sku(text_value(data.get("sku"))))
+    if isinstance(in_stock := data.get("is_in_stock"), bool):
+        claim.add("availability", "InStock" if in_stock else "OutOfStock", in_stock)
+    if isinstance(image := data.get("image"), dict):
+        claim.add("image", document.resolve(text_value(image.get("url"))))
+    return claim

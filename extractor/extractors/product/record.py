@@ -1,0 +1,191 @@
+"""One record from all the sources, field by field."""
+
+from __future__ import annotations
+
+import re
+
+from extractor.dom.document import Node
+from extractor.dom.urls import same_site, without_tracking
+from extractor.extractors.product import shown
+from extractor.extractors.product.claims import Claim, take_first
+from extractor.extractors.product.labels import is_labelled_code
+from extractor.extractors.product.names import canonical_link, page_key, same_thing, share_in
+from extractor.extractors.product.outline import has_mark, mark_pattern
+from extractor.extractors.product.price import asks_for_quote
+from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.sources import Sources
+from extractor.extractors.product.stock import settle_stock
+from extractor.extractors.product.variants import url_parameters
+from extractor.extractors.product.weighing import settle_price
+from extractor.extractors.result import Evidence, Record
+from extractor.locales import products as words
+from extractor.structured.typed import bare
+
+_BADGE = mark_pattern("badge", "sku", "price")
+
+
+def build_record(sources: Sources) -> Record:
+    """The page's own product."""
+    record = Record({})
+    _name(record, sources)
+    _offer(record, sources)
+    _sku(record, sources)
+    take_first(record, "gtin", sources.offer, sources.markup, sources.labelled, sources.meta, sources.embedded.product)
+    _presentation(record, sources)
+    _url(record, sources)
+    if sources.scope:
+        record.nodes = _own_part(record, sources.scope)
+    return record
+
+
+def _name(record: Record, sources: Sources) -> None:
+    """The markup's name where the title says the same, since a heading often holds badges and codes as well."""
+    scope = sources.scope
+    title = scope.title if scope else None
+    marked = sources.markup.values.get("name")
+    if scope and title and not (marked and _is_better_name(marked, title.text, title.agreement)):
+        record.values["name"] = _bare_title(scope)
+        record.evidence["name"] = Evidence("page", title.text, title.node)
+        if marked and not same_thing(marked, title.text):
+            record.conflicts.append(f"name: {sources.markup.source} says {marked!r}, the page shows {title.text!r}")
+    take_first(record, "name", sources.markup, sources.offer, sources.embedded.product, sources.meta)
+    if title and record.evidence["name"].node is None and record.values["name"] == title.text:
+        record.evidence["name"] = Evidence(record.evidence["name"].source, title.text, title.node)
+
+
+def _bare_title(scope: Scope) -> str:
+    """The title without the code, price or badge that a heading may hold in an element of its own."""
+    title, span = scope.title, scope.outline.span(scope.title.node)
+    priced = {price.raw for price in scope.prices if scope.distance(price.node) == 0}
+    text = title.text
+    for piece in scope.outline.pieces[span.start : span.stop]:
+        is_extra = is_labelled_code(piece.text) or piece.text in priced or has_mark(piece.node, _BADGE)
+        if is_extra and piece.node is not title.node:
+            text = text.removesuffix(piece.text).removeprefix(piece.text).strip(" -–·|")
+    return text or title.text
+
+
+def _is_better_name(marked: str, title: str, agreement: float) -> bool:
+    if not same_thing(marked, title):
+        return agreement < 0.3
+    # Search-engine plug-ins put the page's whole title into the markup: "Kettle | Shop".
+    return not (marked.startswith(title) and marked[len(title) :].lstrip().startswith(("|", "- ", "– ")))
+
+
+def _offer(record: Record, sources: Sources) -> None:
+    offer, visible, statements = sources.offer, sources.shown, sources.statements
+    if _shows_other_variant(sources):
+        visible, statements = None, statements if "availability" not in offer.values else []
+    if visible is None and sources.scope and asks_for_quote(sources.scope):
+        if "price" in offer.values:
+            source, claimed = offer.evidence["price"].source, offer.values["price"]
+            record.conflicts.append(f"price: {source} says {claimed}, the page gives it on request only")
+    else:
+        settle_price(record, offer, visible, sources.document)
+    settle_stock(record, offer, statements)
+
+
+def _shows_other_variant(sources: Sources) -> bool:
+    """Servers often send the first variant, or a range, and leave it to a script to show the one in the address."""
+    if not sources.is_selected:
+        return False
+    seen = {"price": sources.shown.price.amount if sources.shown else None, "sku": sources.labelled.values.get("sku")}
+    return any(
+        value is not None
+        and sources.offer.values.get(name, value) != value
+        and any(variant.values.get(name) == value for variant in sources.variants)
+        for name, value in seen.items()
+    )
+
+
+def _sku(record: Record, sources: Sources) -> None:
+    labelled, markup, scope = sources.labelled, sources.markup, sources.scope
+    seen = labelled.values.get("sku")
+    is_one = sources.is_selected or len({one.values.get("sku") for one in sources.variants} - {None}) <= 1
+    is_shown = sources.offer.values.get("sku") == seen
+    claims = [sources.offer, markup] if sources.is_selected or is_shown else [markup, *([sources.offer] * is_one)]
+    take_first(record, "sku", *claims)
+    claimed = record.values.get("sku")
+    differs = seen and claimed and bare(seen) != bare(claimed) and not sources.is_selected
+    if scope and differs and not any(str(claimed) in piece.text for piece in scope.outline.pieces):
+        record.conflicts.append(f"sku: {record.evidence['sku'].source} says {claimed}, the page shows {seen}")
+        record.values["sku"], record.evidence["sku"] = seen, labelled.evidence["sku"]
+    take_first(record, "sku", labelled, _renamed(markup, "other_id"), sources.embedded.product, sources.offer)
+    take_first(record, "sku", _renamed(sources.embedded.product, "other_id"))
+    if scope and "sku" not in record.values:
+        take_first(record, "sku", shown.named_facts(scope), shown.page_number(scope))
+    take_first(record, "sku", sources.meta, _renamed(labelled, "loose_sku"), _renamed(markup, "mpn"))
+
+
+def _renamed(claim: Claim, name: str) -> Claim:
+    """A lesser kind of number as a claim about the SKU."""
+    if name not in claim.values:
+        return Claim(claim.source)
+    return Claim(claim.source, {"sku": claim.values[name]}, {"sku": claim.evidence[name]})
+
+
+def _presentation(record: Record, sources: Sources) -> None:
+    scope, markup, state = sources.scope, sources.markup, sources.embedded.product
+    if sources.is_selected:
+        take_first(record, "image", sources.offer)
+    for name in ("brand", "image", "description", "rating", "review_count"):
+        take_first(record, name, markup)
+    take_first(record, "brand", sources.labelled, sources.meta, state)
+    if "logo" not in sources.meta.values.get("image", "").lower():
+        take_first(record, "image", sources.offer, sources.meta)
+    readers = (
+        (("brand",), shown.named_facts),
+        (("image",), shown.shown_image),
+        (("description",), shown.shown_description),
+        (("rating", "review_count"), shown.shown_reviews),
+    )
+    for names, read in readers:
+        if scope and any(name not in record.values for name in names):
+            claim = read(scope)
+            for name in names:
+                take_first(record, name, claim)
+    take_first(record, "image", state)
+    take_first(record, "description", state)
+    # A shop's slogan is the same on every page; a description of this product names it.
+    if share_in(record.values.get("name", ""), sources.meta.values.get("description", "")) > 0.7:
+        take_first(record, "description", sources.meta)
+
+
+def _url(record: Record, sources: Sources) -> None:
+    own, declared = without_tracking(sources.document.url), canonical_link(sources.document)
+    if declared and _is_own_address(declared, own, record.values.get("name", ""), sources):
+        record.values["url"], record.evidence["url"] = declared, Evidence("canonical", declared)
+    else:
+        record.values["url"], record.evidence["url"] = own, Evidence("address", sources.document.url)
+
+
+def _is_own_address(declared: str, own: str, name: str, sources: Sources) -> bool:
+    """Canonical links also point at the home page, a category, a staging host, or the product without its variant."""
+    if not same_site(declared, own) or (own.startswith("https:") and declared.startswith("http:")):
+        return False
+    lost = url_parameters(own) - url_parameters(declared)
+    if any(not bare(key).startswith(words.ROUTE_PARAMETERS) for key, _ in lost):
+        return False
+    there, here = page_key(declared), page_key(own)
+    if there == here:
+        return True
+    last = there.rpartition("/")[2]
+    if not last or here.startswith(there + "/") or sources.is_selected:
+        return False
+    numbers = [set(re.findall(r"\d{4,}", key.rpartition("/")[2])) for key in (there, here)]
+    if all(numbers):
+        return numbers[0] >= numbers[1]
+    return last == here.rpartition("/")[2] or share_in(name, last) > 0.8
+
+
+def _own_part(record: Record, scope: Scope) -> list[Node]:
+    """The smallest element that holds the title and every value that the page shows."""
+    above = [scope.title.node, *scope.title.node.iterancestors()]
+    levels = {node: level for level, node in enumerate(above)}
+    top = 1
+    for evidence in record.evidence.values():
+        if evidence.node is not None:
+            top = max(
+                top, next(levels[one] for one in (evidence.node, *evidence.node.iterancestors()) if one in levels)
+            )
+    return above[top : top + 1]

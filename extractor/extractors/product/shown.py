@@ -1,0 +1,173 @@
+"""The picture, description, rating, brand and number that the page shows for its own product without a label."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice, pairwise
+
+from extractor.dom.document import Node
+from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
+from extractor.extractors.product.claims import Claim
+from extractor.extractors.product.codes import clean_sku
+from extractor.extractors.product.entries import leads_to_maker
+from extractor.extractors.product.names import likeness, link_away
+from extractor.extractors.product.outline import has_mark, is_choice, lineage, mark_pattern, marks
+from extractor.extractors.product.phrases import is_one_of
+from extractor.extractors.product.scope import Scope
+from extractor.locales import products as words
+from extractor.values.images import image_of
+from extractor.values.rating import Reviews
+from extractor.values.rating_text import rating_of
+
+MAX_DESCRIPTION = 10_000
+MAX_IMAGES = 300
+
+_GALLERY = mark_pattern("gallery", "zoom", "main-image", "product-(?:image|img|photo|media)s?", "hero", "featured")
+_DECORATION = re.compile(r"logo|icon|sprite|badge|flag|payment|rating|stars?[-_.\d]|banner|avatar|\.svg", re.IGNORECASE)
+_DESCRIPTION = mark_pattern("description", "desc", "beschreibung", "descripcion", "descrizione")
+_BRAND = mark_pattern("brand", "vendor", "manufacturer")
+_SKU = mark_pattern("sku", "product-code", "article-number", "item-number")
+_ID_FIELD = re.compile(r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods)[-_]?(?:id|no|code|number))\W?$", re.I)
+
+
+def shown_image(scope: Scope) -> Claim:
+    """The picture nearest the title that is in a gallery, carries the product's name, or is at least no icon."""
+    claim = Claim("page")
+    near = (node for node in scope.document.root.iter("img") if -120 <= scope.distance(node) <= 40)
+    own = [node for node in near if node in scope.outline.spans and scope.owns(node)][:MAX_IMAGES]
+    for score, node in sorted(((_image_score(node, scope), node) for node in own), key=lambda pair: -pair[0]):
+        url = image_of(node, scope.document) if score > 0.5 and not claim.values else None
+        if url and (score > 2 or not _DECORATION.search(url.rpartition("/")[2])):
+            claim.add("image", url, node=node)
+    return claim
+
+
+def _image_score(node: Node, scope: Scope) -> float:
+    above = lineage(node, 5)
+    sizes = [int(size) for name in ("width", "height") if (size := node.get(name, "")[:5]).isdecimal()]
+    return (
+        1 / (1 + abs(scope.distance(node)) / 15)
+        + 2 * likeness(node.get("alt") or "", scope.title.text) ** 2
+        + 1.5 * any(has_mark(one, _GALLERY) for one in above)
+        - 2 * any(1 < size < 80 for size in sizes)
+        - 2 * bool(_DECORATION.search(marks(node)))
+        - 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in above[:3])
+        - 2 * (rating_of((node.get("alt") or "")[:60]) is not None)
+        - 1 * is_hidden(node, scope.document)
+    )
+
+
+def shown_description(scope: Scope) -> Claim:
+    """The block that a class or a heading calls the description."""
+    claim = Claim("page")
+    title = scope.outline.spans[scope.title.node]
+    for node, span in scope.outline.spans.items():
+        if not span or span.start < title.stop or scope.foreign[span.start] or node.tag in ("a", "button"):
+            continue
+        first = scope.outline.pieces[span.start].text
+        is_heading = len(span) == 1 and len(first) < 40 and is_one_of(first, words.DESCRIPTION_HEADINGS)
+        if is_heading and next(node.iter(*HEADING_TAGS, "summary", "dt", "th"), None) is not None and node.tag != "li":
+            body = node.getnext()
+        else:
+            body = node if node.get("itemprop") == "description" or has_mark(node, _DESCRIPTION) else None
+        if body is not None and not _holds_price(body, scope) and len(text := _description(body, scope)) >= 20:
+            claim.add("description", text[:MAX_DESCRIPTION], node=body)
+            break
+    return claim
+
+
+def _holds_price(node: Node, scope: Scope) -> bool:
+    """Some themes call the whole buy box a description."""
+    span = scope.outline.span(node)
+    return any(not price.in_prose and scope.outline.span(price.node).start in span for price in scope.prices[:5])
+
+
+def _description(node: Node, scope: Scope) -> str:
+    text, span = text_of(node, scope.document), scope.outline.span(node)
+    heading = scope.outline.pieces[span.start].text if span else ""
+    return text.removeprefix(heading).strip() if is_one_of(heading, words.DESCRIPTION_HEADINGS) else text
+
+
+def shown_reviews(scope: Scope) -> Claim:
+    """The rating and the number of reviews beside the title."""
+    claim = Claim("page")
+    reviews = Reviews(title_block(scope), scope.document)
+    for name, found in (("rating", reviews.rating()), ("review_count", reviews.count())):
+        if found and (name != "rating" or found[0] <= 5):
+            claim.add(name, found[0], found[1].raw, found[1].node)
+    return claim
+
+
+def title_block(scope: Scope, before: int = 4, after: int = 25) -> list[Node]:
+    """The elements around the title that hold nothing foreign, nearest first."""
+    nodes = []
+    for step in lineage(scope.title.node, 6):
+        for siblings in (step.itersiblings(), step.itersiblings(preceding=True)):
+            for node in islice(siblings, 15):
+                span = scope.outline.span(node)
+                is_own = scope.owns(node) and len(span) <= 4 * after and not any(scope.foreign[span.start : span.stop])
+                if is_own and -before <= scope.distance(node) <= after and not is_hidden(node, scope.document):
+                    nodes.append(node)
+    return nodes
+
+
+def named_facts(scope: Scope) -> Claim:
+    """A brand or a number that only its class names."""
+    claim = Claim("page")
+    for _, piece in scope.around(5, 40):
+        if len(piece.text) > 40 or ":" in piece.text:
+            continue
+        holders = [node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1]
+        if any(has_mark(node, _BRAND) for node in holders) and not is_one_of(piece.text, words.BRAND_LABELS):
+            claim.add("brand", piece.text if len(piece.text.split()) <= 3 else None, node=piece.node)
+        if any(has_mark(node, _SKU) for node in holders) and re.fullmatch(r"#?(?=.*\d)[\w./-]{3,}", piece.text):
+            claim.add("sku", clean_sku(piece.text.lstrip("#")), piece.text, piece.node)
+    for position, piece in scope.around(1, 3):
+        first, _, rest = piece.text.partition(" ")
+        name = piece.text.partition(" · ")[0].partition(" | ")[0].strip("[]【】")
+        name = (
+            name.removeprefix(f"{first} ")
+            if rest and (first in words.BY or first == "By" or is_one_of(first, words.BRAND_LABELS))
+            else name
+        )
+        if scope.title.text.startswith(f"{name} ") and _may_be_maker(name, position, scope):
+            claim.add("brand", name, piece.text, piece.node)
+    return claim
+
+
+def _may_be_maker(name: str, position: int, scope: Scope) -> bool:
+    """Whether a line by the title that repeats its first words is neither a breadcrumb nor the title cut short."""
+    above = lineage(scope.outline.pieces[position].node, 3)
+    if (
+        len(name.split()) > 3
+        or 2 * len(name) > len(scope.title.text)
+        or any(node.tag in ("li", "nav") for node in above)
+    ):
+        return False
+    link = next((node for node in above if node.tag == "a"), None)
+    if link is None:
+        return above[0].getprevious() is None or scope.distance_to(position) >= 0
+    return leads_to_maker(link) or scope.distance_to(position) >= 0
+
+
+def _is_number(text: str) -> bool:
+    """Digits, or a code in capitals; not a word of the product's name such as "13ftx17ft"."""
+    return any(map(str.isdigit, text)) and text[1:] == text[1:].upper()
+
+
+def page_number(scope: Scope) -> Claim:
+    """A number that the page's attributes call the SKU, or by which both the page and its address know the product."""
+    claim = Claim("page")
+    in_address = {part for part in re.split(r"[\W_]", scope.document.url) if len(part) >= 5 and _is_number(part)}
+    for node in scope.document.root.xpath("descendant::*[@data-sku or @data-product-sku]")[:MAX_IMAGES]:
+        if scope.owns(node) and abs(scope.distance(node)) <= 40 and not is_choice(node):
+            claim.add("sku", clean_sku(node.get("data-sku") or node.get("data-product-sku")), node=node)
+    for node in scope.document.root.iter("input") if in_address else ():
+        if node.get("value") in in_address and _ID_FIELD.search((node.get("name") or node.get("id") or "")[-60:]):
+            claim.add("sku", node.get("value"), node=node)
+    for before, piece in pairwise(scope.outline.pieces if in_address else ()):
+        line = before.text + piece.text if piece.text in in_address else piece.text
+        label, _, value = line.replace("：", ":").rpartition(":")
+        if 0 < len(label) < 25 and value.strip() in in_address:
+            claim.add("sku", value.strip(), piece.text, piece.node)
+    return claim

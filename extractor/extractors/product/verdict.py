@@ -1,0 +1,113 @@
+"""How strongly a page's signs say that it is about one product for sale."""
+
+from __future__ import annotations
+
+from extractor.dom.document import Document
+from extractor.extractors.product.names import page_key
+from extractor.extractors.product.outline import outline_of
+from extractor.extractors.product.phrases import is_one_of
+from extractor.extractors.product.price import asks_for_quote
+from extractor.extractors.product.sources import Sources
+from extractor.locales import products as words
+from extractor.structured import entities, meta_tags
+
+ENOUGH = 2.5
+CERTAIN = 4.0
+PROSE_LENGTH = 1500
+
+_WRITINGS = ("Article", "NewsArticle", "BlogPosting", "TechArticle", "DiscussionForumPosting", "QAPage", "Recipe")
+_NOT_PRODUCTS = words.INFORMATION_PAGES + words.CART_PAGES
+_NOT_GOODS = ("JobPosting", "Service", "Event")
+
+
+def signals(sources: Sources) -> dict[str, float]:
+    """The signs that the page shows, each with its weight. Together they need ENOUGH."""
+    shown, scope, document = sources.shown, sources.scope, sources.document
+    is_marked, is_offered = bool(sources.entities), any(one.values for one in sources.variants)
+    is_clear = shown is not None and shown.is_clear and not shown.price.in_prose
+    has_number = bool(sources.labelled.values.keys() & {"sku", "gtin"})
+    has_offer = "price" in sources.offer.values and sources.offer.evidence["price"].source != "state"
+    is_for_sale = is_clear or bool(sources.controls) or bool(sources.statements)
+    weighed = {
+        "marked up as a product": (1.5, is_marked),
+        "the markup has an offer": (1.5, is_marked and is_offered),
+        "the markup has a price": (1.0, is_marked and "price" in sources.offer.values),
+        "the markup has an article number": (1.0, bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})),
+        "OpenGraph calls it a product": (1.0, "product" in meta_tags(document).get("og:type", "").lower()),
+        "a price is marked up on its own": (1.5, "price" in sources.meta.values or (not is_marked and has_offer)),
+        "the state holds it as a product": (1.5, bool(sources.embedded.amounts)),
+        "the state is all there is": (1.0, scope is None and "price" in sources.embedded.product.values),
+        "a price": (0.5, shown is not None),
+        "a clear price": (1.0, is_clear),
+        "the price stands at the title": (1.0, is_clear and shown is not None and abs(shown.distance) <= 4),
+        "the price is called one": (0.5, shown is not None and shown.is_named),
+        "a reduced price": (0.5, shown is not None and shown.regular is not None),
+        "a price struck out": (0.5, bool(shown and shown.regular and shown.regular.label == "struck")),
+        "the state has the price shown": (0.5, shown is not None and shown.price.amount in sources.embedded.amounts),
+        "a price on request": (1.0, bool(is_marked and scope and asks_for_quote(scope))),
+        "a buy button": (1.5, bool(sources.controls)),
+        "an article number": (1.5, has_number),
+        "a number that is also in the address": (1.5, not has_number and _number_in_address(sources)),
+        "the article number is in the address": (1.0, is_addressed_by_number(sources)),
+        "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
+        "a word on stock": (1.0, bool(sources.statements)),
+        "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
+        "the title of an information page": (
+            -3.0,
+            bool(scope and is_one_of(scope.title.text, _NOT_PRODUCTS)),
+        ),
+        "a page on delivery": (-1.5, bool(scope and not sources.controls and _is_on_delivery(scope.title.text))),
+        "an article that marks up what it reviews": (-2.5, is_marked and not is_for_sale and is_writing(document)),
+        "several offers with a button each": (-2.0, not (is_marked or has_number) and is_price_table(sources)),
+        "prose comes before any price": (-1.5, _opens_with_prose(sources)),
+    }
+    return {name: weight for name, (weight, holds) in weighed.items() if holds}
+
+
+def _is_on_delivery(title: str) -> bool:
+    return is_one_of(title.partition(" ")[0], words.DELIVERY)
+
+
+def _number_in_address(sources: Sources) -> bool:
+    """Small ads have an ad number and a price, and none of a shop's other signs."""
+    number = sources.labelled.values.get("loose_sku")
+    return sources.shown is not None and number is not None and number in sources.document.url
+
+
+def is_addressed_by_number(sources: Sources) -> bool:
+    """Whether the article number that the page shows is a part of its address, which no listing's is."""
+    number = str(sources.labelled.values.get("sku", "")).lower()
+    return len(number) >= 6 and any(map(str.isdigit, number)) and number in page_key(sources.document.url)
+
+
+def is_writing(document: Document, *more_types: str) -> bool:
+    """Whether the markup calls the page an article, a thread or the like."""
+    return any(entity.is_a(*_WRITINGS, *more_types) for entity in entities(document))
+
+
+def prose_between(document: Document, start: int, stop: int) -> int:
+    """The length of the running text between two positions of the outline."""
+    pieces = document.memo(outline_of).pieces[start:stop]
+    return sum(len(piece.text) for piece in pieces if len(piece.text) > 100 and not piece.hidden)
+
+
+def is_price_table(sources: Sources) -> bool:
+    """Plans or packages side by side. A product's second button repeats its price, or has none."""
+    scope = sources.scope
+    if scope is None:
+        return False
+    prices = [(scope.distance(one.node), one.amount) for one in scope.prices[:50] if one.role == "current"]
+    buttons = {scope.distance(node) for node in sources.controls[:10]}
+    paired = {max((one for one in prices if 0 < button - one[0] <= 15), default=None) for button in buttons}
+    return len({one[1] for one in paired if one}) > 1
+
+
+def _opens_with_prose(sources: Sources) -> bool:
+    scope = sources.scope
+    if scope is None or (sources.shown and sources.shown.distance <= 0):
+        return False
+    marks = [scope.distance(node) for node in sources.controls[:1]] + (
+        [sources.shown.distance] if sources.shown else []
+    )
+    opening = scope.around(0, max(min(marks, default=40), 0))
+    return sum(len(piece.text) for _, piece in opening if len(piece.text) > 100) > PROSE_LENGTH

@@ -1,0 +1,1 @@
+"""Where a site lists its pages: sitemaps and feeds. Pure."""

@@ -1,0 +1,89 @@
+"""How a list goes on: by a link, or by a control that only a browser can work."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from extractor.dom.document import Document, Node
+from extractor.extractors.result import Reading
+from extractor.pagination import marks
+from extractor.pagination.controls import Control, find_control, find_lookalikes
+from extractor.pagination.labels import Label
+from extractor.pagination.links import FOLLOW, PLAUSIBLE, SURE, Ranked, guess_by_address, rank_links
+from extractor.pagination.neighbourhood import Neighbourhood
+from extractor.pagination.numbers import find_rows
+from extractor.pagination.pagers import Pager, choose_pager, position_near
+from extractor.pagination.steps import Step, place_of, step_between
+from extractor.pagination.survey import Survey, survey
+from extractor.pagination.totals import stated_total
+
+__all__ = ["Control", "Link", "Paging", "find_paging", "stated_total"]
+
+MAX_CANDIDATES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paging:
+    """When `sure` is False, `next_url` is a best guess or None, and `candidates` holds the links to choose from."""
+
+    next_url: str | None = None
+    sure: bool = True
+    candidates: list[Link] = field(default_factory=list)
+    control: Control | None = None
+    """Given only when there is no sure link."""
+    has_pager: bool = False
+    """The list is split into pages, even if this is the last."""
+    is_first: bool = True
+
+
+def find_paging(document: Document, reading: Reading | None = None) -> Paging:
+    """How the page's list goes on. With the page's `reading`, a bare "Next" is trusted on a list and not on an item."""
+    cards = _cards_of(reading)
+    found = survey(document, cards)
+    pager = choose_pager(found, found.rows)
+    kind = reading.kind if reading else None
+    ranked = rank_links(found, pager, kind)
+    best = ranked[0] if ranked and ranked[0].score >= FOLLOW else None
+    if best and _is_clear(best, ranked):
+        return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
+    if best is None and (best := guess_by_address(found, kind)):
+        ranked = [best, *(link for link in ranked if link.url != best.url)]
+    lookalikes, numbered = find_lookalikes(document, cards)
+    pager = pager or choose_pager(found, find_rows(numbered))
+    control = None if kind == "detail" else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
+    candidates = [Link(link.url, link.text) for link in ranked[:MAX_CANDIDATES] if link.score >= PLAUSIBLE]
+    position = position_near(control.node) if control and control.kind == "next" else None
+    is_first = position[0] <= 1 if position else _is_first(found, pager)
+    has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
+    return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first)
+
+
+def _cards_of(reading: Reading | None) -> list[Node]:
+    """A listing's cards without the last, which may have run on into the pager for want of an end tag."""
+    records = reading.records[:-1] if reading and reading.kind == "listing" else []
+    return [node for record in records if len(record.nodes) == 1 for node in record.nodes]
+
+
+def _is_clear(best: Ranked, ranked: list[Ranked]) -> bool:
+    rivals = (link for link in ranked[1:] if link.score > best.score - 1)
+    return best.score >= SURE and all(place_of(link.url) == place_of(best.url) for link in rivals)
+
+
+def _is_first(found: Survey, pager: Pager | None) -> bool:
+    if pager and pager.row.current is not None:
+        return pager.current <= 1
+    if found.here.is_inside:
+        return False
+    for link in found.clickables:
+        is_back = link.marks & marks.BACK or link.label is Label.ELSEWHERE
+        if is_back and not link.marks & marks.DISABLED and (url := found.target(link.href)):
+            there = place_of(url)
+            if step_between(found.here, there) is Step.BACK and not (there.page == 0 and found.here.page is None):
+                return False
+    return True

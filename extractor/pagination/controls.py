@@ -1,0 +1,239 @@
+"""Buttons, and things dressed as buttons, that continue the list by script."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from extractor.dom.document import Document, Node
+from extractor.dom.text import is_hidden
+from extractor.extractors.result import Reading
+from extractor.locales import consent
+from extractor.locales import navigation as words
+from extractor.pagination import marks
+from extractor.pagination.labels import MAX_LABEL, Label, label_of, short_text, spoken_texts, usable_href
+from extractor.pagination.neighbourhood import Neighbourhood, Stand
+from extractor.pagination.numbers import find_rows
+from extractor.pagination.pagers import Pager, position_near
+from extractor.pagination.steps import place_of
+from extractor.pagination.survey import Clickable, Survey, describe, outside, survey
+
+Kind = Literal["more", "next"]
+
+_MAX_TRIED = 60
+_REPEATS_OF_A_CARD_BUTTON = 4
+_MORE = {Label.LOAD_MORE: 4, Label.SHOW_MORE: 2, Label.MORE: 1}
+_NEXT = {Label.NEXT_PAGE: 5, Label.NEXT: 2, Label.ARROW: 1, Label.DOUBLE_ARROW: 1}
+_STANDS = {Stand.BELOW_LIST: 2, Stand.ABOVE_LIST: 0, Stand.NO_LIST: 0, Stand.APART: -1}
+_IN_PAGER = 2
+_ENOUGH = 3
+_NEVER_INSIDE = frozenset({"dialog", "select", "label", "summary"})
+_TOGGLE = re.compile(r"expand|toggle|collaps", re.IGNORECASE)
+_TOGGLING = ("aria-expanded", "aria-haspopup", "data-toggle", "data-bs-toggle")
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    """Something to click: "more" extends the list and "next" replaces it."""
+
+    kind: Kind
+    node: Node
+
+
+def find_lookalikes(document: Document, cards: Sequence[Node]) -> tuple[list[Clickable], list[Node]]:
+    """Elements other than links and buttons that have a paging label, and those whose text is a number."""
+    labelled, numbered = [], []
+    for node in outside(cards, document.root, ("div", "span", "li", "p", "td", "input", *_custom_buttons(document))):
+        text = node.text
+        if not text or text.isspace():
+            text = _text_of_wrapper(node)
+        if not text or len(text) > 4 * MAX_LABEL:
+            continue
+        label = label_of(" ".join(text.split()))
+        if label is Label.NUMBER:
+            numbered.append(node)
+        elif (label in _MORE or label in _NEXT) and _is_not_a_link(node):
+            whole = short_text(node) or text
+            labelled.append(describe(node, whole, label_of(whole)))
+    return labelled, numbered
+
+
+def _custom_buttons(document: Document) -> set[str]:
+    """Tags such as <sl-button> and <ion-button>."""
+    if "-button>" not in document.html:
+        return set()
+    return set(re.findall(r"</([a-z]{1,20}(?:-[a-z]{1,20}){0,3}-button)>", document.html))
+
+
+def _text_of_wrapper(node: Node) -> str | None:
+    if node.tag == "input":
+        return node.get("value") if node.get("type") in ("button", "submit") else None
+    if node.get("role") == "button" or marks.marks_of_names(node.get("class")) & (marks.NEXT | marks.LOAD_MORE):
+        return short_text(node) or node.get("aria-label") or ("›" if marks.marks_of(node) & marks.NEXT else None)
+    # An icon, then the label.
+    return node[0].tail if len(node) == 1 and node[0].tag in ("i", "svg", "span") else None
+
+
+def _is_not_a_link(node: Node) -> bool:
+    return next(node.iterancestors("a", "button"), None) is None and next(node.iter("a", "button"), None) is None
+
+
+def find_control(
+    found: Survey, lookalikes: list[Clickable], pager: Pager | None, around: Neighbourhood
+) -> Control | None:
+    """The enabled control that continues the main list, if there is one."""
+    scripted = [one for one in found.clickables if one.node.tag != "link" and _stays_here(found, one.href)]
+    best, best_score = None, _ENOUGH - 1
+    for clickable in _unrepeated(scripted + lookalikes):
+        kind: Kind = "more" if clickable.label in _MORE or clickable.marks & marks.LOAD_MORE else "next"
+        score = _more_score(clickable) if kind == "more" else _next_score(clickable, pager)
+        if score <= 0 or not _may_be_clicked(clickable.node, found.document):
+            continue
+        stand = around.stand_of(clickable.node)
+        if stand is Stand.ASIDE or (kind == "more" and stand is Stand.ABOVE_LIST and score < _MORE[Label.LOAD_MORE]):
+            continue
+        score += _STANDS[stand]
+        # Of a wrapper and the element in it, a click on the inner one reaches both.
+        if score > best_score or (best and score == best_score and best.node in clickable.node.iterancestors()):
+            best, best_score = Control(kind, clickable.node), score
+    return best or _next_number(found, pager, around)
+
+
+def find_number_after(document: Document, pressed: int) -> Node | None:
+    """A row of numbers that has moved on from 1 looks like any other, but it marks the number that was pressed."""
+    rows = find_rows([*survey(document).numbered, *find_lookalikes(document, ())[1]])
+    following = (row.after(pressed) for row in rows if row.current == pressed)
+    return next((number.node for number in following if number and _may_be_clicked(number.node, document)), None)
+
+
+def find_lone_button(document: Document, reading: Reading) -> Node | None:
+    """The only button right below the list, if its words are unknown and promise nothing else."""
+    cards = [node for record in reading.records for node in record.nodes]
+    around = Neighbourhood(document, reading)
+    buttons = [node for node in outside(cards, document.root, ("button", "a", "div", "span")) if _is_bare_button(node)]
+    usable = (node for node in buttons[-_MAX_TRIED:] if _may_be_clicked(node, document))
+    below = [node for node in usable if around.stand_of(node) is Stand.BELOW_LIST]
+    if len(below) != 1:
+        return None
+    button = describe(below[0], text := short_text(below[0]), label_of(text))
+    said = " ".join([text, *spoken_texts(button.node), button.node.get("class", ""), button.node.get("id", "")]).lower()
+    is_other = _says_something_else(button) or any(stem in said for stem in consent.NEVER)
+    return button.node if button.label is Label.NONE and not is_other and not button.marks & marks.BACK else None
+
+
+def _is_bare_button(node: Node) -> bool:
+    """It leads to no address, sends no form, and opens no menu."""
+    if _is_plain_text(node) or usable_href(node) or any(node.get(name) is not None for name in _TOGGLING):
+        return False
+    return next(node.iterancestors("form", "a", "button", "header", "footer"), None) is None
+
+
+def _next_number(found: Survey, pager: Pager | None, around: Neighbourhood) -> Control | None:
+    node = pager.following.node if pager and pager.following else None
+    if node is None or not _stays_here(found, usable_href(node)) or not _may_be_clicked(node, found.document):
+        return None
+    stand = around.stand_of(node)
+    is_placed = stand is Stand.BELOW_LIST or (stand is not Stand.ASIDE and marks.surroundings(node) & marks.PAGER)
+    return Control("next", node) if is_placed else None
+
+
+def _stays_here(found: Survey, href: str | None) -> bool:
+    return href is None or ((url := found.target(href)) is not None and place_of(url) == found.here)
+
+
+def _unrepeated(clickables: list[Clickable]) -> list[Clickable]:
+    """A button that every card has belongs to the card."""
+    possible = [one for one in clickables if one.label in _MORE or one.label in _NEXT or one.label is Label.NONE]
+    keys = [(one.text, one.label, one.node.get("class")) for one in possible]
+    counts = Counter(keys)
+    return [one for one, key in zip(possible, keys, strict=True) if counts[key] < _REPEATS_OF_A_CARD_BUTTON][
+        -_MAX_TRIED:
+    ]
+
+
+def _more_score(clickable: Clickable) -> int:
+    node = clickable.node
+    is_toggle = any(node.get(name) is not None for name in _TOGGLING) or _TOGGLE.search(node.get("data-action", ""))
+    if (is_toggle and clickable.label is not Label.LOAD_MORE) or _says_something_else(clickable):
+        return 0
+    if clickable.label is Label.MORE and (_is_plain_text(node) or _is_in_menu(node)):
+        return 0
+    return max(_MORE.get(clickable.label, 0), _ENOUGH * bool(clickable.marks & marks.LOAD_MORE))
+
+
+def _says_something_else(clickable: Clickable) -> bool:
+    """A class such as "load-more" stays on a button that now says "No more products", or "Subscribe"."""
+    said = clickable.text.lower().split()
+    if clickable.label is not Label.NONE or not said:
+        return False
+    return any(word in words.NEGATIONS or word.startswith(words.COMMITS + words.NOT_THE_LIST) for word in said)
+
+
+def _next_score(clickable: Clickable, pager: Pager | None) -> int:
+    node, label, own = clickable.node, clickable.label, clickable.marks
+    around = marks.surroundings(node, 4)
+    is_worded = label in (Label.NEXT, Label.NEXT_PAGE)
+    if around & (marks.GALLERY | marks.NEIGHBOUR) or (label is Label.NONE and len(clickable.text) > 2):
+        return 0
+    if not is_worded and not own & marks.NEXT and (own & (marks.BACK | marks.LAST) or _may_jump(clickable, pager)):
+        return 0
+    position = position_near(node)
+    if position and position[0] >= position[1]:
+        return 0
+    in_row = pager is not None and pager.row.box in islice(node.iterancestors(), 4)
+    if _is_plain_text(node) and not own & marks.NEXT and _is_spent(node, pager if in_row else None):
+        return 0
+    return _NEXT.get(label, 1) + _IN_PAGER * bool(in_row or position or around & marks.PAGER)
+
+
+def _may_jump(clickable: Clickable, pager: Pager | None) -> bool:
+    """ "»" may lead to the last page, so the next number or a single arrow beside it goes first."""
+    parent = clickable.node.getparent()
+    beside = "" if parent is None else short_text(parent)
+    return clickable.label is Label.DOUBLE_ARROW and (pager is not None or not {"›", ">"}.isdisjoint(beside.split()))
+
+
+def _is_plain_text(node: Node) -> bool:
+    hints = ("role", "onclick", "tabindex", "data-page")
+    is_button = node.tag in ("a", "input") or str(node.tag).endswith("button")
+    return not is_button and all(node.get(name) is None for name in hints)
+
+
+def _is_spent(node: Node, pager: Pager | None) -> bool:
+    """On its last page, a pager of links or buttons shows "Next" as plain text."""
+    if pager is not None:
+        return pager.following is None
+    parent = node.getparent()
+    return parent is not None and next(parent.iter("a", "button"), None) is not None
+
+
+def _is_in_menu(node: Node) -> bool:
+    return next(node.iterancestors("nav", "header", "footer"), None) is not None
+
+
+def _may_be_clicked(node: Node, document: Document) -> bool:
+    if marks.close_marks(node) & marks.DISABLED or "pointer-events:none" in node.get("style", "").replace(" ", ""):
+        return False
+    for one in (node, *node.iterancestors()):
+        if one.tag in _NEVER_INSIDE or one.get("inert") is not None or one.get("role") == "dialog":
+            return False
+        if one.tag == "form" and _submits(node) and _asks_for_details(one):
+            return False
+    return not is_hidden(node, document)
+
+
+def _submits(node: Node) -> bool:
+    return node.tag in ("button", "input") and node.get("type", "submit").lower() == "submit"
+
+
+def _asks_for_details(form: Node) -> bool:
+    """A "Next" that sends such a form is a step of a checkout or a sign-up."""
+    if any(
+        word.startswith(words.COMMITS) for word in re.split(r"\W+", form.get("action", "").partition("?")[0].lower())
+    ):
+        return True
+    return any(field.get("type") in ("email", "password", "tel") for field in form.iter("input"))

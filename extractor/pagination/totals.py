@@ -1,0 +1,127 @@
+"""The number of results that a page states for its main list. A wrong total would mark a good crawl partial."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from extractor.dom.document import Document, Node
+from extractor.dom.text import BLOCK_TAGS, is_hidden, text_of
+from extractor.extractors.result import Reading
+from extractor.locales import totals as words
+from extractor.pagination import marks
+
+_MAX_LINE = 140
+_NUMBER = r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3}){1,2}(?!\d)|\d{1,12}"
+_TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|[/+%$€£¥>~]")
+_UNIT = f"[{''.join(words.CJK_UNITS)}]"
+_CJK_OUT_OF = re.compile(rf"({_NUMBER}) ?{_UNIT} ?[中중]")
+_CJK_COUNT = re.compile(rf"(?<![-~～〜–\d,])(?<![-~～〜–] )({_NUMBER}) ?{_UNIT}")
+_DIGIT = re.compile(r"\d")
+_SENTENCES = re.compile(r"[|•·()]|[.,] (?=\D)")
+_ELSEWHERE_TAGS = frozenset({"a", "button", "label", "select", "aside", "footer", "dialog"})
+_ELSEWHERE_NAME = re.compile(r"cart|basket|warenkorb|panier|wishlist|compare|review|comment|carousel|slider", re.I)
+_SHOWING = frozenset({"showing", "displaying", "viewing", "zeige", "mostrando", "affichage", "показано"})
+
+
+def stated_total(document: Document, reading: Reading) -> int | None:
+    """The total in "120 results" or "Showing 1-24 of 120"; None if there is none, or more than one."""
+    shown = len(reading.records) or len(reading.entries)
+    if reading.kind not in ("listing", "index"):
+        return None
+    own = {node for record in reading.records for node in record.nodes}
+    ranges: set[int] = set()
+    counts: set[int] = set()
+    for node, line in _short_lines(document, own):
+        for sentence in _SENTENCES.split(line):
+            total, is_range = _total_in(sentence)
+            if total is not None and _speaks_of_main_list(node, document, is_range=is_range):
+                (ranges if is_range else counts).add(total)
+    # A bare count that equals the page's size may be the page's size.
+    totals = ranges or (counts - {shown} or counts)
+    total = totals.pop() if len(totals) == 1 else None
+    return total if total is not None and total >= shown else None
+
+
+def _short_lines(document: Document, records: set[Node]) -> Iterator[tuple[Node, str]]:
+    """Each short text with a number outside the records, alone and together with the inline elements around it."""
+    seen: set[Node] = set()
+    pending = list(document.root.findall("body"))
+    while pending:
+        node = pending.pop()
+        if node in records or node.tag in _ELSEWHERE_TAGS or node.tag in ("script", "style", "svg", "template"):
+            continue
+        children = list(node)
+        pending += children
+        if any(text and _DIGIT.search(text, 0, 400) for text in (node.text, *(child.tail for child in children))):
+            holder = _whole_line(node)
+            if holder is not None and holder not in seen:
+                seen.add(holder)
+                if len(line := text_of(holder)) <= _MAX_LINE:
+                    yield holder, line.lower()
+
+
+def _whole_line(node: Node) -> Node | None:
+    """Climb from a number in a <b> or <span> of its own to the element that also has the words."""
+    for holder in islice((node, *node.iterancestors()), 3):
+        if next(islice(holder.iter(), 16, None), None) is not None:
+            return None
+        if holder.tag in BLOCK_TAGS or any(map(str.isalpha, text_of(holder))):
+            return holder
+    return None
+
+
+def _total_in(sentence: str) -> tuple[int | None, bool]:
+    """The total, and whether it came with the part that is shown ("1-24 of 120")."""
+    if any(unit in sentence for unit in words.CJK_UNITS):
+        return _cjk_total(sentence)
+    tokens = _without_subject(_TOKEN.findall(sentence))
+    numbers = [(place, _integer(token)) for place, token in enumerate(tokens) if token[0].isdecimal()]
+    said = {token for token in tokens if not token[0].isdecimal()}
+    if not 1 <= len(numbers) <= 3 or said - words.RESULTS - words.AROUND - words.OF:
+        return None, False
+    place, total = numbers[-1]
+    if len(numbers) == 1:
+        is_page_size = bool(said & _SHOWING) and "all" not in said
+        return (total if said & words.RESULTS and not is_page_size and "/" not in said else None), False
+    values = [value for _, value in numbers]
+    is_out_of = not words.OF.isdisjoint(tokens[numbers[-2][0] : place])
+    is_about_items = len(numbers) == 3 or bool(said & (words.RESULTS | _SHOWING))
+    is_fraction = "/" in said and not said & words.RESULTS  # or a date
+    return (total if is_out_of and is_about_items and not is_fraction and values == sorted(values) else None), True
+
+
+def _without_subject(tokens: list[str]) -> list[str]:
+    """ "120 results for pot 2" without the search, which could be any words. "24 items per page" stays whole."""
+    for place, token in enumerate(tokens):
+        if token in words.FOR and not words.RESULTS.isdisjoint(tokens[:place]):
+            return tokens[:place] if words.NOT_SUBJECTS.isdisjoint(tokens[place:]) else tokens
+    return tokens
+
+
+def _cjk_total(sentence: str) -> tuple[int | None, bool]:
+    if any(word in sentence for word in words.CJK_NOT_A_TOTAL):
+        return None, False
+    if found := _CJK_OUT_OF.search(sentence):
+        return _integer(found[1]), True
+    counts = _CJK_COUNT.findall(sentence)
+    is_total = len(counts) == 1 and any(word in sentence for word in words.CJK_TOTAL)
+    return (_integer(counts[0]) if is_total else None), False
+
+
+def _integer(text: str) -> int:
+    return int("".join(filter(str.isdecimal, text)))
+
+
+def _speaks_of_main_list(node: Node, document: Document, *, is_range: bool) -> bool:
+    near = [one for one in islice((node, *node.iterancestors()), 5) if one.tag not in ("body", "html", "main")]
+    if is_hidden(node, document) or any(_ELSEWHERE_NAME.search(f"{one.get('class')} {one.get('id')}") for one in near):
+        return False
+    if is_range:
+        return True
+    in_site_header = any(one.tag == "header" and next(one.iter("h1"), None) is None for one in node.iterancestors())
+    in_site_header = in_site_header and next(node.iterancestors("main"), None) is None
+    return not in_site_header and not (
+        marks.surroundings(node, 2) & marks.ASIDE and any(one.tag == "li" for one in near)
+    )

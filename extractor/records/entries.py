@@ -1,0 +1,300 @@
+"""The entries of an index page: teasers that each lead to an article or a job."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from extractor.dom.document import Document, Node
+from extractor.dom.prose import content_lines, frame_of, main_heading, text_of_title, weight
+from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
+from extractor.dom.urls import canonical, is_route, same_site, split, template_of, without_tracking
+from extractor.locales import entries as words
+from extractor.pagination.labels import Label, label_of
+from extractor.pagination.steps import place_of
+from extractor.records import find_record_groups
+from extractor.structured import Entity, as_list, of_type
+
+_TITLE_LENGTH = 20
+"""A link this long reads like a title. A shorter one needs a heading, or more text in its record."""
+_LONGEST_TEASER = 600
+_GROUPS = 6
+_TELLING_TEXT = re.compile(r"[^\W\d_]|\d[./-]\d\d?[./-]\d")
+"""Words, or a date in figures; not the count beside a menu item."""
+
+
+@dataclass(frozen=True, slots=True)
+class Teaser:
+    """`url` may be on another site."""
+
+    url: str
+    nodes: list[Node]
+
+
+def find_teasers(document: Document) -> list[Teaser]:
+    """The teasers in the page's content, in the page's order and once each."""
+    return document.memo(_teasers)
+
+
+def teaser_nodes(document: Document) -> set[Node]:
+    """Every element inside a teaser."""
+    return {inner for teaser in find_teasers(document) for node in teaser.nodes for inner in node.iter()}
+
+
+def entry_urls(document: Document, types: Sequence[str]) -> list[str]:
+    """The pages of this site that the teasers lead to, and those that the markup lists."""
+    urls = [teaser.url for teaser in find_teasers(document)] + list(_listed_urls(document, types))
+    return list({canonical(url): url for url in urls if same_site(url, document.url)}.values())
+
+
+def own_url(entity: Entity, document: Document) -> str | None:
+    """The address that an entity gives as its own."""
+    for name in ("url", "mainEntityOfPage"):
+        for value in as_list(entity.find(name)):
+            text = value.get("@id") or value.get("url") if isinstance(value, dict) else value
+            if isinstance(text, str) and (url := document.resolve(text)):
+                return url
+    return None
+
+
+def page_url(document: Document) -> str:
+    """The page's address for an item: the canonical one if that is a page of this site, and not its home page."""
+    links = (node for node in document.root.iter("link") if node.get("rel", "").lower() == "canonical")
+    declared = next((document.resolve(node.get("href")) for node in links), None)
+    is_routed = is_route(split(document.url)[4])
+    if (
+        declared
+        and not is_routed
+        and same_site(declared, document.url)
+        and any(map(str.strip, _path_and_query(declared)))
+    ):
+        return without_tracking(declared)
+    return without_tracking(document.url if is_routed else document.url.partition("#")[0])
+
+
+def is_this_page(url: str, document: Document) -> bool:
+    there = _path_and_query(canonical(url))
+    return not is_route(split(url)[4]) and any(
+        there == _path_and_query(canonical(own)) for own in (document.url, document.memo(page_url))
+    )
+
+
+def _path_and_query(url: str) -> tuple[str, str]:
+    _, _, path, query, _ = split(url)
+    return path.strip("/"), query
+
+
+def _listed_urls(document: Document, types: Sequence[str]) -> Iterator[str]:
+    frame = frame_of(document)
+    listed: list[object] = [*of_type(document, *types)]
+    for holder in of_type(document, "ItemList"):
+        if not holder.is_a("BreadcrumbList", "SiteNavigationElement") and holder.node not in frame:
+            listed += as_list(holder.find("itemListElement"))
+    for element in listed:
+        inner = element.find("item") or element if isinstance(element, Entity) else element
+        if isinstance(inner, Entity):
+            if inner.node in frame or (inner["@type"] and not inner.is_a(*types, "ListItem", "WebPage", "Thing")):
+                continue
+            inner = own_url(inner, document) or (inner.get("@id") if inner is not element else None)
+        if isinstance(inner, str) and inner.startswith(("http", "/")) and (url := _entry_url(inner, document)):
+            yield url
+
+
+def _entry_url(href: str | None, document: Document) -> str | None:
+    url = document.resolve(href)
+    if url is None:
+        return None
+    _, _, path, query, fragment = split(url)
+    if not is_route(fragment):
+        url = url.partition("#")[0]
+    is_home = not (path.strip("/") or query or is_route(fragment))
+    if (
+        is_home
+        or is_this_page(url, document)
+        or not words.NOT_ENTRIES.isdisjoint(path.lower().strip("/").split("/")[-2:])
+    ):
+        return None
+    is_numbered_post = "/p/" in path or "p=" in query
+    return None if place_of(url).is_inside and not is_numbered_post else without_tracking(url)
+
+
+def _teasers(document: Document) -> list[Teaser]:
+    left_out = frame_of(document) | _links_in_sentences(document) | _own_title_links(document)
+    links = {}
+    for node in document.root.iter("a"):
+        is_label = not {"tag", "author"}.isdisjoint(node.get("rel", "").split())
+        if node in left_out or is_label or is_hidden(node, document):
+            continue
+        if url := _entry_url(node.get("href"), document):
+            links[node] = url
+    teasers = {teaser.url: teaser for teaser in _by_titles(links)}
+    for group in find_record_groups(document)[:_GROUPS]:
+        taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
+        for teaser in _by_records(group, links):
+            if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
+                teasers[teaser.url] = teaser
+    teasers = teasers or {teaser.url: teaser for teaser in _by_address(links, document)}
+    return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
+
+
+def _without_main_text(teasers: list[Teaser], document: Document) -> list[Teaser]:
+    """A long text around one title link is the page's own, unless it is one of a row, as on a blog of whole posts."""
+    rows = Counter(
+        (teaser.nodes[0].getparent(), teaser.nodes[0].tag) for teaser in teasers if same_site(teaser.url, document.url)
+    )
+    return [
+        teaser
+        if rows[teaser.nodes[0].getparent(), teaser.nodes[0].tag] > 1 or _size(teaser) < _LONGEST_TEASER
+        else Teaser(teaser.url, [link for node in teaser.nodes for link in node.iter("a")][:1] or teaser.nodes[:1])
+        for teaser in teasers
+    ]
+
+
+def _size(teaser: Teaser) -> int:
+    return sum(len(text_of(node)) for node in teaser.nodes)
+
+
+def _is_heading_link(link: Node) -> bool:
+    around = next((node for node in islice(link.iterancestors(), 2) if node.tag in HEADING_TAGS), None)
+    if around is not None:
+        return 2 * len(text_of(link)) > len(text_of(around))
+    return next(link.iter(*HEADING_TAGS), None) is not None
+
+
+def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
+    """Links that are headings, or that are long, stand alone and have others like them. Finds a lone lead story too."""
+    headed = {link: url for link, url in links.items() if _is_heading_link(link) and text_of(link)}
+    alike: dict[tuple[object, ...], list[Node]] = defaultdict(list)
+    for link, url in links.items():
+        if link not in headed and _could_be_title(link):
+            alike[template_of(url), *(node.tag for node in islice(link.iterancestors(), 3))].append(link)
+    titles = dict(headed)
+    around_headings = _holders(headed)
+    for group in filter(None, (_outside_teasers(group, around_headings) for group in alike.values())):
+        lengths = sorted(weight(text_of(link)) for link in group)
+        if len({links[link] for link in group}) >= 3 and lengths[len(lengths) // 2] >= _TITLE_LENGTH:
+            titles |= {link: links[link] for link in group}
+    titles = _without_section_headings(titles)
+    holders = _holders(titles)
+    for link, url in titles.items():
+        yield Teaser(url, _extent(link, holders))
+
+
+def _holders(titles: dict[Node, str]) -> dict[Node, set[str]]:
+    """For each element around a title, the addresses of the titles in it, counted up to two."""
+    holders: dict[Node, set[str]] = defaultdict(set)
+    for link, url in titles.items():
+        for outer in link.iterancestors():
+            if len(holders[outer]) > 1:
+                break
+            holders[outer].add(url)
+    return holders
+
+
+def _outside_teasers(group: list[Node], holders: dict[Node, set[str]]) -> list[Node]:
+    """A long link beside each title, such as the employer's name, is part of that title's teaser."""
+    homes = [next((outer for outer in islice(link.iterancestors(), 4) if holders.get(outer)), None) for link in group]
+    counts = Counter(homes)
+    pairs = zip(group, homes, strict=True)
+    return [link for link, home in pairs if home is None or len(holders[home]) > 1 or counts[home] > 2]
+
+
+def _without_section_headings(titles: dict[Node, str]) -> dict[Node, str]:
+    """ "Sport" above the sport stories leads to another index."""
+    shapes = Counter(map(template_of, set(titles.values())))
+    has_long = sum(weight(text_of(link)) >= _TITLE_LENGTH for link in titles) * 2 > len(titles)
+    commonest = max(shapes, key=shapes.__getitem__, default="")
+    return {
+        link: url
+        for link, url in titles.items()
+        if not has_long or template_of(url) == commonest or weight(text_of(link)) >= _TITLE_LENGTH
+    }
+
+
+def _links_in_sentences(document: Document) -> set[Node]:
+    """Links in prose are references, except a title that opens a line ("Title: summary") and a "read more"."""
+    found = set()
+    for line in content_lines(document):
+        if line.is_prose:
+            owners = [next((one for one in _lineage(piece.node) if one.tag == "a"), None) for piece in line.pieces]
+            rest = next(
+                (piece.text for piece, link in zip(line.pieces, owners, strict=True) if link is not owners[0]), ""
+            )
+            title = owners[0] if line.block.tag != "p" or rest.lstrip().startswith(tuple("-–—:(|")) else None
+            found |= {
+                link for link in owners if link is not None and link is not title and not _is_generic(text_of(link))
+            }
+    return found
+
+
+def _own_title_links(document: Document) -> set[Node]:
+    """An article's heading often links to the article, under an address that may differ from this one."""
+    heading = main_heading(document)
+    if heading is None or text_of(heading).casefold() not in text_of_title(document).casefold():
+        return set()
+    own = {link.get("href") for link in (*heading.iter("a"), *heading.iterancestors("a"))}
+    return {link for link in document.root.iter("a") if link.get("href") in own} if own else set()
+
+
+def _lineage(node: Node) -> Iterator[Node]:
+    return chain([node], islice(node.iterancestors(), 4))
+
+
+def _could_be_title(link: Node) -> bool:
+    return bool(text := text_of(link)) and not _is_generic(text)
+
+
+def _is_generic(text: str) -> bool:
+    return text.lower().strip(" .…»›→>") in words.READ_ON or label_of(text) is not Label.NONE
+
+
+def _extent(link: Node, holders: dict[Node, set[str]]) -> list[Node]:
+    """The largest element around the link that holds no other title; for a bare heading, the lines after it too."""
+    block = link
+    for outer in islice(link.iterancestors(), 6):
+        if len(holders[outer]) > 1 or outer.tag in ("body", "main") or _has_other_h1(outer, link):
+            break
+        block = outer
+    nodes = [block]
+    if block.tag in HEADING_TAGS or block.tag == "dt":
+        for sibling in islice(block.itersiblings(), 4):
+            if holders.get(sibling) or sibling.tag in HEADING_TAGS:
+                break
+            nodes.append(sibling)
+    return nodes
+
+
+def _has_other_h1(block: Node, link: Node) -> bool:
+    heading = next(block.iter("h1"), None)
+    return heading is not None and heading not in link.iterancestors() and link not in heading.iterancestors()
+
+
+def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]:
+    """Records with a link of their own and more to say than a menu item has."""
+    found = [[link for node in record for link in node.iter("a") if link in links] for record in group]
+    sharers = Counter(url for own in found for url in {links[link] for link in own})
+    teasers = []
+    for record, own in zip(group, found, strict=True):
+        unique = [link for link in own if sharers[links[link]] == 1]
+        texts = [text for node in record for text in node.itertext() if _TELLING_TEXT.search(text)]
+        if unique and len(texts) > 1 and sum(node.tag == "p" for node in record) < 3:
+            best = next((link for link in unique if _could_be_title(link)), unique[0])
+            is_minor = not _is_heading_link(best) and any(_has_heading(node) for node in record)
+            onward = next((link for link in unique if _is_generic(text_of(link))), best)
+            teasers.append(Teaser(links[onward if is_minor else best], record))
+    return teasers if 2 * len(teasers) > len(group) else []
+
+
+def _by_address(links: dict[Node, str], document: Document) -> list[Teaser]:
+    """A bare list of short titles looks like a menu, except that its links lead below the page's own address."""
+    own = place_of(document.url).path
+    below = [link for link, url in links.items() if own and split(url)[2].lower().startswith(f"{own}/")]
+    teasers = [Teaser(links[link], [link]) for link in below if _could_be_title(link)]
+    return teasers if len(teasers) > 1 else []
+
+
+def _has_heading(node: Node) -> bool:
+    return next(node.iter(*HEADING_TAGS), None) is not None

@@ -1,0 +1,137 @@
+"""Choosing a page's main grid and giving its products."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from extractor.dom.document import Document
+from extractor.dom.text import marks_of
+from extractor.extractors.result import Reading, Record
+from extractor.records import trust, zones
+from extractor.records.cards import Card, read_cards
+from extractor.records.furniture import sort_control
+from extractor.records.grids import Grids
+from extractor.records.groups import Grid
+from extractor.records.lone import is_later_page
+from extractor.records.markup import complete_from_markup, listed_products
+from extractor.records.shapes import Shape, core_of, likeness, shape_of
+from extractor.records.survey import Survey
+from extractor.records.zones import Zones
+
+MAX_TRIES = 4
+MAX_STRIP = 20
+
+_PROMO_MARK = re.compile(" (?:promo|promotion|banner|ad|advert|teaser|editorial|campaign|cta) ")
+
+
+def read_listing(document: Document) -> Reading:
+    """The products of the page's main grid; a Reading of kind "other" if it has none."""
+    return document.memo(_read)
+
+
+def _read(document: Document) -> Reading:
+    survey = Survey(document)
+    if survey.spots and (reading := _read_cards(survey)):
+        complete_from_markup(reading.records, document)
+        return reading
+    # A review lists the products that it discusses, too.
+    if (records := listed_products(document)) and trust.prose_of(document, set()) < 5 * trust.SHOP_BLURB:
+        return Reading("listing", records, "structured", sure=False, note="only the markup lists products")
+    return Reading("other", note="no grid of priced products")
+
+
+def _read_cards(survey: Survey) -> Reading | None:
+    document = survey.document
+    places = Zones(document, survey.spots)
+    grids = Grids(survey, places)
+    candidates, loose = grids.candidates(), grids.loose_spots()
+    if not any(grid.weight == zones.MAIN and grid.linked for grid in candidates):
+        candidates = sorted([*candidates, *grids.lone_grids(loose)[:2]], key=lambda grid: -grid.score)
+    possible = [grid for grid in candidates if len(grid.runs) >= trust.fewest_cards(grid, document)]
+    for grid in _list_before_strip(possible, places, document)[:MAX_TRIES]:
+        own_price = trust.has_own_price(places.title, loose, grid, document)
+        if own_price and (len(grid.runs) == 1 or grid.weight < zones.MAIN or not grid.linked):
+            continue
+        cards, note = _products_among(read_cards(grid.runs, document), grid)
+        if cards and trust.is_catalogue(cards, grid, document):
+            sure = not own_price and trust.is_beyond_doubt(cards, grid, document)
+            return Reading("listing", _without_repeats([card.record for card in cards]), sure=sure, note=note)
+    return None
+
+
+def _list_before_strip(grids: list[Grid], places: Zones, document: Document) -> list[Grid]:
+    """Where the best grid may be a strip, the same cards in a plainer place, however few, are the list's last page."""
+    if len(grids) < 2:
+        return grids
+    best = grids[0]
+    if (listed := _under_sort_control(grids, places, document)) is not None:
+        return sorted(grids, key=lambda grid: grid is not listed)
+    titled = len(best.runs) < trust.MANY_CARDS and places.heading_over(best.first) is not None
+    if best.weight == zones.MAIN and not (titled and is_later_page(document.url)):
+        return grids
+    core = core_of(best.runs)
+
+    def is_plainer(grid: Grid) -> bool:
+        untitled = best.weight < zones.MAIN or places.heading_over(grid.first) is None
+        return grid.weight == zones.MAIN and untitled and likeness(core_of(grid.runs), core) >= 0.8
+
+    return sorted(grids, key=lambda grid: not is_plainer(grid))
+
+
+def _under_sort_control(grids: list[Grid], places: Zones, document: Document) -> Grid | None:
+    """The grid that the control for sorting stands over, if the best one is a short row under a heading of its own."""
+    best = grids[0]
+    plain = [grid for grid in grids if grid.weight == zones.MAIN and grid.linked and grid.pictured == best.pictured]
+    if len(plain) < 2 or len(best.runs) > MAX_STRIP or places.heading_over(best.first) is None:
+        return None
+    starts, control, passed = {grid.first: grid for grid in plain}, sort_control(document.root), False
+    for node in document.root.iter("*") if control is not None else ():
+        passed = passed or node is control
+        if passed and node in starts:
+            return starts[node] if places.heading_over(node) is None else None
+    return None
+
+
+def _products_among(cards: list[Card], grid: Grid) -> tuple[list[Card], str]:
+    """The cards that are products: not adverts, and not the guides and banners that shops mix into a grid."""
+    priced = [card for card in cards if "price" in card.record.values]
+    if not priced and not (grid.linked and all(card.explains_no_price for card in cards)):
+        return [], ""
+    core = core_of([card.record.nodes for card in priced])
+    folders = Counter(map(_folder, priced))
+    kept, adverts, tiles = [], 0, 0
+    for card in cards:
+        values = card.record.values
+        if "sponsored" in card.words:
+            adverts += 1
+        elif folders[_folder(card)] * 4 < len(priced) and _PROMO_MARK.search(marks_of(card.record.nodes[0])):
+            tiles += 1
+        elif "price" in values or "sku" in values or card.explains_no_price or _is_built_like(card, core, folders):
+            kept.append(card)
+        else:
+            tiles += 1
+    left_out = [f"{count} {what}" for count, what in ((adverts, "sponsored"), (tiles, "that show no product")) if count]
+    return kept, f"left out tiles: {', '.join(left_out)}" if left_out else ""
+
+
+def _folder(card: Card) -> tuple[str, int]:
+    """The first folder of a card's address, and its depth."""
+    parts = card.record.values.get("url", "").partition("?")[0].rstrip("/").split("/")[3:]
+    return parts[0] if len(parts) > 1 else "", len(parts)
+
+
+def _is_built_like(card: Card, core: Shape, folders: Counter[tuple[str, int]]) -> bool:
+    """Whether a card has the address and most parts of the priced ones. A flat address says less."""
+    if "url" not in card.record.values or _folder(card) not in folders:
+        return False
+    return len(shape_of(card.record.nodes) & core) >= (0.6 if _folder(card)[0] else 0.8) * len(core)
+
+
+def _without_repeats(records: list[Record]) -> list[Record]:
+    """Each product once, where a page draws it twice (for wide and narrow screens)."""
+    unique: dict[object, Record] = {}
+    for record in records:
+        key = tuple(record.values.get(field) for field in ("url", "name", "price", "sku"))
+        unique.setdefault(key if key[0] else (*key, record.values.get("image")), record)
+    return list(unique.values())

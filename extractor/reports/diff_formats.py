@@ -1,0 +1,117 @@
+"""Writing changes as a table, JSON Lines or CSV, one at a time."""
+
+from __future__ import annotations
+
+import csv
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import IO, Any
+
+import orjson
+
+from extractor.feeds.spreadsheet import csv_cell
+from extractor.feeds.values import to_cell
+from extractor.reports.changes import KINDS, Change, FieldChange
+from extractor.reports.display import fit, harmless, one_line
+
+LABELS = ("price up", "price down", "back in stock", "sold out")
+_CSV_HEADER = ("change", "what", "site", "item", "url", "field", "old", "new", "percent", "note")
+_ROWS_MEASURED = 500
+_UNSEEN_SHOWN = 20
+
+
+def summary(counts: Mapping[str, int]) -> str:
+    """Such as "3 changed (2 price down, 1 sold out), 1 new, 0 removed, 120 unchanged"."""
+    labels = ", ".join(f"{counts[label]:,} {label}" for label in LABELS if counts.get(label))
+    parts = [
+        f"{counts.get(kind, 0):,} {kind}" for kind in (*KINDS, "unchanged") if kind != "not seen" or kind in counts
+    ]
+    return ", ".join([f"{parts[0]} ({labels})" if labels else parts[0], *parts[1:]])
+
+
+def headline(change: Change) -> str:
+    """The one label that says most."""
+    return change.fields[0].label if change.fields else change.kind
+
+
+def details(change: Change) -> str:
+    """What changed, or else the price; and the note."""
+    parts = [_field_details(field) for field in change.fields]
+    if not parts and change.price is not None:
+        parts = [one_line(f"{_amount(change.price)} {change.item.get('currency') or ''}", 40)]
+    return "; ".join([*parts, one_line(change.note)] if change.note else parts)
+
+
+def _field_details(change: FieldChange) -> str:
+    name = one_line(change.field, 40)
+    if change.percent is not None:
+        return f"{name} {_amount(change.old)} → {_amount(change.new)} ({change.percent:+,.10g}%)"
+    return f"{name} {one_line(change.old, 40)} → {one_line(change.new, 40)}"
+
+
+def _amount(value: Any) -> str:
+    """16.9 as "16.90"; nothing is rounded."""
+    return f"{value:.2f}" if isinstance(value, float) and round(value, 2) == value else one_line(value, 40)
+
+
+def write_table(changes: Iterable[Change], out: IO[str]) -> None:
+    rows = _table_rows(changes)
+    first = list(islice(rows, _ROWS_MEASURED))
+    if not first:
+        return
+    first.insert(0, ("CHANGE", "SITE", "ITEM", "DETAILS"))
+    limits = (13, 30, max(30, shutil.get_terminal_size((160, 0)).columns // 3))
+    widths = [min(limit, max(_rough_width(row[at]) for row in first)) for at, limit in enumerate(limits)]
+    if len(first) > _ROWS_MEASURED:
+        widths = list(limits)
+    for row in chain(first, rows):
+        out.write("  ".join([*map(fit, row, widths), row[-1]]).rstrip() + "\n")
+
+
+def _table_rows(changes: Iterable[Change]) -> Iterator[tuple[str, ...]]:
+    """One blocked site would bury the real changes under its unseen items, so only the first few are listed."""
+    unseen = 0
+    for change in changes:
+        unseen += change.kind == "not seen"
+        if change.kind != "not seen" or unseen <= _UNSEEN_SHOWN:
+            yield headline(change), one_line(change.site), one_line(change.title or change.url), details(change)
+    if unseen > _UNSEEN_SHOWN:
+        yield "not seen", "", f"and {unseen - _UNSEEN_SHOWN:,} more", "the CSV and JSON Lines formats list them all"
+
+
+def _rough_width(text: str) -> int:
+    return len(text) + sum(character > "\u1100" for character in text)
+
+
+def write_json_lines(changes: Iterable[Change], out: IO[str]) -> None:
+    for change in changes:
+        fields = {field.field: {"old": field.old, "new": field.new, "what": field.label} for field in change.fields}
+        line = {"change": change.kind, "site": change.site, "fields": fields, "note": change.note or None}
+        out.write(harmless(orjson.dumps(line | {"item": change.item}).decode()) + "\n")
+
+
+def write_csv(changes: Iterable[Change], out: IO[str]) -> None:
+    """One row for each changed field, and for each item that came or went."""
+    writer = csv.writer(out)
+    writer.writerow(_CSV_HEADER)
+    for change in changes:
+        for row in _csv_rows(change):
+            cells = (to_cell(value, "text") for value in row)
+            writer.writerow(csv_cell(harmless(cell) if isinstance(cell, str) else cell) for cell in cells)
+
+
+def _csv_rows(change: Change) -> Iterator[tuple[Any, ...]]:
+    item = (change.site, change.title, change.url)
+    for field in change.fields:
+        yield change.kind, field.label, *item, field.field, field.old, field.new, field.percent, change.note
+    if not change.fields:
+        prices = (None, change.price) if change.kind == "new" else (change.price, None)
+        yield change.kind, change.kind, *item, None if change.price is None else "price", *prices, None, change.note
+
+
+WRITERS: dict[str, Callable[[Iterable[Change], IO[str]], None]] = {
+    "table": write_table,
+    "jsonl": write_json_lines,
+    "csv": write_csv,
+}

@@ -1,0 +1,161 @@
+"""A run as one HTML file that needs no script, no network and no other file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib import resources
+from itertools import chain, zip_longest
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from extractor.reports import diff_formats, sections
+from extractor.reports.changes import KINDS, Change
+from extractor.reports.charts import charts_of
+from extractor.reports.diff import compare_items
+from extractor.reports.display import counted, duration, one_line
+from extractor.reports.identity import meta_of, roles_of
+from extractor.reports.profile import SAMPLES, Profile, SiteProfile
+from extractor.reports.snapshot import RunSnapshot
+from extractor.reports.warnings import compare_profiles
+from extractor.state.runs import Record, Run
+
+MAX_SITES_SHOWN = 100
+CHANGES_OF_A_KIND = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`mood` is "good", "warn" or "bad"; `headline` says whether the data can be trusted."""
+
+    html: str
+    mood: str
+    headline: str
+    warnings: list[str]
+
+
+def build_report(run: Run, previous: Run | None) -> Report:
+    """The report of `run`, with its warnings and changes against `previous`."""
+    profile = Profile(run.items())
+    before = Profile(previous.items()) if previous else None
+    warnings = compare_profiles(profile, before, run) if before else []
+    seeds, rejects, events = sections.Seeds(run.seeds()), sections.Rejects(run.rejects()), sections.Events(run.events())
+    mood, headline = _judge(run, seeds, profile.items, warnings, events.kinds["bad_seed"])
+    vanished = dict.fromkeys(before.sites if before and not run.rerun_of else (), SiteProfile())
+    sites = sorted((vanished | profile.sites).items(), key=lambda pair: -pair[1].items)
+    samples = _samples(profile)
+    fields = list(run.fields) or [name for name in chain.from_iterable(samples[:1]) if name != "_meta"]
+    change_counts, changes = _changes(run, previous) if previous else (Counter(), [])
+    page = _environment().get_template("report.html")
+    html = page.render(
+        run=run,
+        previous=previous,
+        mood=mood,
+        headline=headline,
+        warnings=warnings,
+        profile=profile,
+        before=before,
+        seeds=seeds,
+        pages=sections.Pages(run.pages()),
+        rejects=rejects,
+        events=events,
+        sites=sites[:MAX_SITES_SHOWN],
+        fields=[name for name in fields if _is_filled(name, profile) or (before and _is_filled(name, before))],
+        empty_fields=[name for name in fields if not _is_filled(name, profile)],
+        samples=samples,
+        sample_fields=[name for name in fields if any(item.get(name) is not None for item in samples)],
+        title_field=roles_of(tuple(fields)).title,
+        change_counts=change_counts,
+        changes=changes,
+        costs=sections.model_costs(run.stats),
+        charts=charts_of(run.samples()),
+    )
+    return Report(html, mood, headline, warnings)
+
+
+def _judge(run: Run, seeds: sections.Seeds, items: int, warnings: list[str], bad_rows: int) -> tuple[str, str]:
+    unfinished = seeds.total - seeds.verdicts["complete"] - seeds.verdicts["gone"]
+    if not run.finished:
+        return "bad", "This run has not finished: it is still going, or it was killed"
+    if run.exit_status in (1, 2):
+        return "bad", "This run failed, or did not deliver its output"
+    if not items:
+        return "bad", "This run found no items"
+    problems = [f"{unfinished:,} of {counted(seeds.total, 'seed')} incomplete"] if unfinished else []
+    problems += [f"{counted(seeds.verdicts['gone'], 'seed')} gone"] if seeds.verdicts["gone"] else []
+    problems += [f"{counted(bad_rows, 'row')} of the seeds unusable"] if bad_rows else []
+    problems += [f"{counted(len(warnings), 'warning')} against the previous run"] if warnings else []
+    if problems or not seeds.total:
+        return "warn", f"Check before use: {', '.join(problems) or 'no seed has a verdict'}"
+    return "good", "The seed is complete" if seeds.total == 1 else f"All {seeds.total:,} seeds are complete"
+
+
+def _is_filled(name: str, profile: Profile) -> bool:
+    return any(site.filled[name] for site in profile.sites.values())
+
+
+def _samples(profile: Profile) -> list[Record]:
+    """Taken from each site in turn."""
+    rounds = zip_longest(*(site.samples for site in profile.sites.values()))
+    return [item for item in chain.from_iterable(rounds) if item is not None][:SAMPLES]
+
+
+def _changes(run: Run, previous: Run) -> tuple[Counter[str], list[Change]]:
+    with compare_items(RunSnapshot(previous), RunSnapshot(run)) as diff:
+        shown = sorted(_first_of_each_kind(diff.changes()), key=_change_order)
+        return diff.counts, shown
+
+
+def _first_of_each_kind(changes: Iterable[Change]) -> Iterator[Change]:
+    seen: Counter[str] = Counter()
+    for change in changes:
+        seen[label := diff_formats.headline(change)] += 1
+        if seen[label] <= CHANGES_OF_A_KIND:
+            yield change
+
+
+def _change_order(change: Change) -> int:
+    return (*diff_formats.LABELS, *KINDS).index(diff_formats.headline(change))
+
+
+def _environment() -> Environment:
+    folder = resources.files("extractor.reports") / "templates"
+    environment = Environment(
+        loader=FunctionLoader(lambda name: (folder / name).read_text(encoding="utf-8")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        line=one_line,
+        number=_number,
+        percent=_percent,
+        dollars=_dollars,
+        counted=counted,
+        duration=duration,
+        meta=meta_of,
+        headline=diff_formats.headline,
+        details=diff_formats.details,
+    )
+    environment.tests["web_address"] = lambda value: (
+        isinstance(value, str) and value.startswith(("http://", "https://"))
+    )
+    return environment
+
+
+def _number(value: Any) -> str:
+    return f"{value:,.0f}" if isinstance(value, int | float) else "–"
+
+
+def _percent(share: float) -> str:
+    """Never rounds a gap away, nor a last value."""
+    return ">99%" if 0.99 < share < 1 else "<1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def _dollars(value: Any) -> str:
+    if not isinstance(value, int | float):
+        return "–"
+    return f"${value:.4f}" if 0 < value < 0.1 else f"${value:,.2f}"

@@ -1,0 +1,46 @@
+"""All of a page's schema.org entities, whatever their syntax."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from extractor.dom.document import Document
+from extractor.structured.attributes import read_attributes
+from extractor.structured.entity import Entity, as_list
+from extractor.structured.json_ld import read_json_ld
+
+
+def entities(document: Document) -> list[Entity]:
+    """The top-level entities: JSON-LD, then microdata, then RDFa. They hold no cycle, but may share parts."""
+    return document.memo(_entities)
+
+
+def of_type(document: Document, *types: str) -> list[Entity]:
+    """The entities of these types, nested ones too, each once and outer before inner."""
+    return [entity for entity, _ in document.memo(_all) if entity.is_a(*types)]
+
+
+def with_properties(document: Document) -> list[tuple[Entity, str]]:
+    """Every entity with the property that it was first found under, which is "" at the top level."""
+    return document.memo(_all)
+
+
+def _entities(document: Document) -> list[Entity]:
+    return read_json_ld(document) + read_attributes(document)
+
+
+def _all(document: Document) -> list[tuple[Entity, str]]:
+    return list(_walk(entities(document)))
+
+
+def _walk(tops: Iterable[Entity]) -> Iterator[tuple[Entity, str]]:
+    seen = set()
+    level = [(entity, "") for entity in tops]
+    while level:
+        below: list[tuple[Entity, str]] = []
+        for entity, name in level:
+            if id(entity) not in seen:
+                seen.add(id(entity))
+                yield entity, name
+                below += [(one, key) for key, held in entity.items() for one in as_list(held) if type(one) is Entity]
+        level = below

@@ -1,0 +1,267 @@
+"""The prices in a part of a page, what each one is, and which one the customer pays."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice, pairwise
+from typing import Literal
+
+from extractor.dom.document import Document, Node
+from extractor.dom.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of
+from extractor.locales.values import NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
+from extractor.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
+from extractor.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
+from extractor.values.price_text import PriceText
+from extractor.values.stock import availability_of
+
+__all__ = ["Price", "choose_prices", "find_prices", "machine_amount", "parse_amount", "prices_in"]
+
+Role = Literal["current", "regular", "unit", "instalment", "shipping", "saving", "other"]
+
+LABEL_REACH = 70
+MARK_LEVELS = 3
+PROSE_LETTERS = 14
+MAX_MARKDOWN = Decimal("1.9")
+
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("", "sale", "gross", "untaxed", "each"), "current"),
+    **dict.fromkeys(("struck", "was", "list", "higher"), "regular"),
+    **dict.fromkeys(("unit", "measure"), "unit"),
+    "instalment": "instalment",
+    "shipping": "shipping",
+    "saving": "saving",
+}
+# What counts as the price when no amount is plainly it, best first.
+_STAND_INS = ("list", "net", "measure", "member")
+_OPEN_LABELS = ("", "gross", "each")
+_PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
+_ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
+_LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
+_CENTS_END = re.compile(r"[.,]\d\d$")
+_REMARK = re.compile(r"[·•|(]| [-–—] |, ")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(slots=True)
+class Price:
+    """An amount on the page. `node` is the smallest element that holds all of it."""
+
+    amount: Decimal
+    symbol: str | None
+    node: Node
+    raw: str
+    role: Role = "current"
+    label: str = ""
+    """The reason for the role, such as "struck", "net", "member" or "range"."""
+    in_prose: bool = False
+    """Part of a sentence or a name, as in "Gift card worth $50"."""
+    wording: str = ""
+    """The text on both sides of the amount, within its own element."""
+
+
+def find_prices(nodes: Sequence[Node], document: Document, *, bare: bool = False) -> list[Price]:
+    """The visible amounts in `nodes`, in order, without placeholders of zero.
+
+    A number with no currency sign counts where its markup calls it a price, and anywhere if `bare`.
+    """
+    return prices_in(pieces_of(nodes, document), document, bare=bare)
+
+
+def prices_in(pieces: Sequence[Piece], document: Document, *, bare: bool = False) -> list[Price]:
+    """`find_prices` for text that has been gathered already."""
+    if not any(_DIGIT.search(piece.text) for piece in pieces):
+        return []
+    line = PriceText(pieces)
+    numbers = scan(line.text, document.language)
+    any_signed = any(number.sign for number in numbers)
+    amounts = [n for n in numbers if n.sign or (bare and not any_signed) or _is_bare_price(n, line, any_signed)]
+    prices = _labelled(amounts, line)
+    _label_by_marks(prices)
+    _label_neighbours(prices, amounts, line.text)
+    for price in prices:
+        price.role = _ROLES.get(price.label, "other")
+    return [price for price in prices if price.amount]
+
+
+def choose_prices(prices: Sequence[Price]) -> tuple[Price | None, Price | None]:
+    """The price to pay, and the regular price if that is higher."""
+    current = [price for price in prices if price.role == "current"]
+    chosen = min(current, key=lambda p: (p.in_prose, _PREFERENCE.get(p.label, 2)), default=None)
+    if chosen is None or chosen.in_prose:
+        stand_ins = (p for label in _STAND_INS for p in prices if p.label == label and not p.in_prose)
+        chosen = next(stand_ins, chosen)
+    if chosen is None:
+        return None, None
+    higher = [p for p in prices if p.role == "regular" and p.amount > chosen.amount and _same_money(p, chosen)]
+    return chosen, min(higher, key=lambda price: price.label != "struck", default=None)
+
+
+def _same_money(one: Price, other: Price) -> bool:
+    signs = {one.symbol, other.symbol} - {None}
+    return len(signs) < 2 or any(sign and sign.isalpha() for sign in signs)
+
+
+def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
+    """Whether a number with no sign fills an element that is struck through or called a price."""
+    text = line.text
+    if text[number.start - 1 : number.start] not in ("", SOFT, HARD):
+        return any_signed and _is_old_price(number, line)
+    if text[number.end : number.end + 1] not in ("", SOFT, HARD) or "%" in text[number.end : number.end + 2]:
+        return False
+    piece = line.pieces[line.index_at(number.start)]
+    if piece.struck:
+        return True
+    if piece.node.tag == "sup" or (any_signed and number.value == number.value.to_integral_value()):
+        return False
+    marks, parent = marks_of(piece.node), piece.node.getparent()
+    if parent is not None and (marks.isspace() or "." in str(number.value)):
+        marks += marks_of(parent)
+    return bool(PRICE_MARK.search(marks)) and not re.search("percent|count |qty|quantity|rating|filter|range", marks)
+
+
+def _is_old_price(number: Amount, line: PriceText) -> bool:
+    """Whether an element holds only a label and a sum with cents, as "statt 80.90" beside a price with a sign."""
+    index = line.index_at(number.start)
+    if number.end + 1 < line.start_of(index + 1) or not _CENTS_END.search(line.text, number.start, number.end):
+        return False
+    return label_before(line.text[line.start_of(index) : number.start][-LABEL_REACH:]) in ("was", "list")
+
+
+def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
+    """Each amount as a price, labelled by the words around it."""
+    prices: list[Price] = []
+    text, floor = line.text, 0
+    for index, amount in enumerate(amounts):
+        first, last = line.index_at(amount.start), line.index_at(amount.end - 1)
+        ceiling = amounts[index + 1].start if index + 1 < len(amounts) else len(text)
+        before = text[max(floor, amount.start - LABEL_REACH, _end_of_name(line, first)) : amount.start]
+        if index and HARD in before and _closes_box(line, first, prices[-1].node):
+            before = before[before.rindex(HARD) :]
+        after, line_ends, _ = text[amount.end : min(ceiling, amount.end + LABEL_REACH)].partition(HARD)
+        is_dash = index and before.strip(SOFT) == "-" and before != SOFT + "-"  # of a range, not a minus
+        leading = label_before(before) if before and not is_dash and not _follows_separator(line, first) else None
+        trailing = None
+        if after and leading not in ("net", "gross"):
+            trailing = label_after(after, not line_ends and index + 1 < len(amounts))
+        # The words of a trailing label are used up, and do not label the next amount too.
+        floor = amount.end + (len(_LABEL_PIECE.findall(after)[0]) if trailing and not after.endswith(":") else 0)
+        if trailing and floor == ceiling and label_before(after) != trailing:
+            floor = amount.end
+        label = _weigh(leading, trailing, any(piece.struck for piece in line.pieces[first : last + 1]))
+        if label == "unit" and leading != "unit" and "(" not in before[-3:]:
+            label = "measure"  # goods sold by weight have no other price
+        around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + _before_stock(after.partition(SOFT)[0])
+        symbol = None if amount.sign == ",-" else amount.sign
+        node = _holder(line.pieces[first].node, line.pieces[last].node)
+        raw = text[amount.start : amount.end].replace(SOFT, "")
+        in_prose = len(around) > 7 and _letters(around) > PROSE_LETTERS * (3 if label else 1)
+        prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose, wording=around))
+    return prices
+
+
+def _before_stock(text: str) -> str:
+    """The words after an amount, without a remark such as " – in stock", which does not make them a sentence."""
+    remark = _REMARK.search(text)
+    return text[: remark.start()] if remark and availability_of(text[remark.end() :]) else text
+
+
+def _closes_box(line: PriceText, index: int, earlier: Node) -> bool:
+    """Whether the text before a piece is in one box with the `earlier` amount, and so speaks of that."""
+    piece = line.pieces[index]
+    box = _holder(earlier, line.pieces[index - 1].node)
+    return piece.new_line and _holder(box, piece.node) is not box
+
+
+def _follows_separator(line: PriceText, index: int) -> bool:
+    """Whether a dash before a piece only parts it from a name, as in "<a>Jug</a> - <b>$5</b>"."""
+    if index < 2 or (dash := line.pieces[index - 1]).text.strip() not in ("-", "–", "—"):
+        return False
+    spaced = dash.text[0].isspace() and dash.text[-1].isspace()
+    return spaced and not dash.new_line and _holder(dash.node, line.pieces[index - 2].node) is dash.node
+
+
+def _end_of_name(line: PriceText, index: int) -> int:
+    """Where the text starts again after a heading or link just before a piece. A name is never a label."""
+    if index:
+        node = line.pieces[index - 1].node
+        if (node.tag == "a" or node.tag in HEADING_TAGS) and _holder(node, line.pieces[index].node) is not node:
+            return line.start_of(index)
+    return 0
+
+
+def _letters(text: str) -> int:
+    """How much wording a text has. A Chinese, Japanese or Korean character says about as much as two letters."""
+    return sum(1 + (letter >= "\u3040") for letter in text if letter.isalpha())
+
+
+def _weigh(leading: str | None, trailing: str | None, struck: bool) -> str:
+    labels = [label for label in (leading, trailing) if label and label != "plain"]
+    for label in labels:
+        if label not in ("sale", "gross", "each", "list", "was"):
+            return "other" if struck and label in _STAND_INS else label
+    return "struck" if struck else next(iter(labels), "")
+
+
+def _holder(first: Node, last: Node) -> Node:
+    if first is last:
+        return first
+    above = {first, *first.iterancestors()}
+    return last if last in above else next((node for node in last.iterancestors() if node in above), first)
+
+
+def _label_by_marks(prices: list[Price]) -> None:
+    """Label by class names, on the elements around a price that hold no other amount."""
+    if all(price.label not in _OPEN_LABELS for price in prices):
+        return
+    paths: list[list[Node]] = []
+    held: dict[Node, set[Decimal]] = {}
+    for price in prices:
+        paths.append([price.node, *islice(price.node.iterancestors(), MARK_LEVELS + 3 * (len(prices) > 1))])
+        for node in paths[-1]:
+            held.setdefault(node, set()).add(price.amount)
+    for price, path in zip(prices, paths, strict=True):
+        if price.label not in _OPEN_LABELS:
+            continue
+        for level, node in enumerate(path[:MARK_LEVELS]):
+            if len(held[node]) > 1 or has_more_children(node, 4):
+                break
+            marks = marks_of(node)
+            label = "sale" if node.tag == "ins" else label_of_marks(marks)
+            # With one amount in sight we cannot tell its own wrapper from the card or the page around it.
+            if label and (not level or len(prices) > 1 or PRICE_MARK.search(marks)):
+                price.label = price.label or label if label == "sale" else label
+                break
+
+
+def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> None:
+    """Label by the next amount: the top of a range, or the higher of two prices that stand side by side."""
+    for (left, first), (right, second) in pairwise(zip(prices, amounts, strict=True)):
+        between = text[first.end : second.start]
+        if len(between) > 20 or not left.amount or not right.amount:
+            continue
+        word = between.strip(f" {SOFT}{HARD}:").lower()
+        if word in RANGE_WORDS and right.amount > left.amount and (right.label != "struck" or left.label == "struck"):
+            right.label = "range"
+        elif _is_marked_down(left, right, between):
+            left.label = "higher"
+        elif left.amount != right.amount and left.symbol == right.symbol and {left.label, right.label} <= {"", "sale"}:
+            low, high = sorted((left, right), key=lambda price: price.amount)
+            side_by_side = _ONLY_PUNCTUATION.fullmatch(between) and low.amount * 5 > high.amount
+            # A line of its own, with words that we do not know, is some other sum.
+            if HARD in between and high is right and _letters(high.wording) > 5 and high.wording != low.wording:
+                continue
+            is_announced = word in NEW_PRICE_WORDS or (not word and left.wording.strip(" :").lower() in OLD_PRICE_WORDS)
+            if not high.label and (side_by_side or (low is right and (is_announced or low.label))):
+                high.label = "higher"
+
+
+def _is_marked_down(left: Price, right: Price, between: str) -> bool:
+    """Whether the first of two labelled prices is the old one: "$10 $8/box", "Our price $10, Sale price $8"."""
+    if not right.amount < left.amount < right.amount * MAX_MARKDOWN or left.symbol != right.symbol:
+        return False
+    if left.label == right.label == "sale":
+        return _letters(left.wording) > 0 and _letters(right.wording) > 0 and left.wording != right.wording
+    return (left.label, right.label) == ("", "each") and not between.strip(" " + SOFT)

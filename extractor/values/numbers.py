@@ -1,0 +1,91 @@
+"""Numbers as people write them, by the page's language."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from extractor.locales.values import COMMA_LANGUAGES, MULTIPLIERS, POINT_REGIONS
+
+MAX_DIGITS = 18
+
+# Digits in groups of three between spaces or apostrophes, or digits with points and commas.
+NUMBER = re.compile(r"(?<![A-Za-z\d])\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,']\d+)*")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}")
+_MULTIPLIER = re.compile(rf" ?({'|'.join(MULTIPLIERS)})(?![^\W\d_\u3040-\ud7af])")
+_PLAIN = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u200a\u202f\u3000"), ord(" ")),
+    **dict.fromkeys(map(ord, "’‘ʼ´"), ord("'")),
+    **dict.fromkeys(map(ord, "−–—‒"), ord("-")),
+    **dict(zip(map(ord, "￥￦￡〜٫٬"), map(ord, "¥₩£~.,"), strict=True)),
+    **dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff")),
+}
+
+
+def plain(text: str) -> str:
+    """`text` with one form of each digit, space, dash and apostrophe."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+@lru_cache(maxsize=256)
+def decimal_mark(language: str) -> str:
+    """The decimal mark of a language tag; empty when the language is unknown."""
+    primary, _, region = language.lower().partition("-")
+    if not primary:
+        return ""
+    return "," if primary in COMMA_LANGUAGES and f"{primary}-{region}" not in POINT_REGIONS else "."
+
+
+def to_decimal(digits: str, mark: str) -> Decimal | None:
+    """The value of one match of NUMBER. `mark` decides only what the digits leave open, as in "1.226"."""
+    if len(digits) > MAX_DIGITS + 8:
+        return None
+    if digits.isdecimal():
+        return Decimal(digits) if len(digits) <= MAX_DIGITS else None
+    spaced = " " in digits or "'" in digits
+    if digits[-3:-2] == "'":  # Spanish cents: 12'95
+        digits = f"{digits[:-3]},{digits[-2:]}"
+    digits = digits.replace(" ", "").replace("'", "")
+    place = max(digits.rfind("."), digits.rfind(","))
+    if place < 0:
+        return Decimal(digits)
+    whole, last, fraction = digits[:place], digits[place], digits[place + 1 :]
+    if whole.isdecimal():
+        groups = len(fraction) == 3 and len(whole) <= 3 and whole[0] != "0" and last != mark and not spaced
+        return Decimal(whole + fraction if groups else f"{whole}.{fraction}")
+    if last in whole and len(fraction) == 3:
+        whole, fraction = digits, ""
+    elif last in whole:
+        return None
+    whole = whole.replace(".", ",")
+    if not _GROUPED.fullmatch(whole):
+        return None
+    return Decimal(whole.replace(",", "") + (f".{fraction}" if fraction else ""))
+
+
+def parse_number(text: str, language: str = "") -> Decimal | None:
+    """The first number in `text`, with its sign."""
+    text = plain(text)
+    if not (found := NUMBER.search(text)):
+        return None
+    before = text[max(0, found.start() - 2) : found.start()]
+    digits = "0." + found[0] if before.lstrip(" -") == "." and found[0].isdecimal() else found[0]
+    value = to_decimal(digits, decimal_mark(language))
+    negative = before.endswith("-") and not before[0].isalnum()
+    return -value if value and negative else value
+
+
+def parse_integer(text: str, language: str = "") -> int | None:
+    """The first number in `text` if it is whole, such as "1,204" or "1.2k"."""
+    text = plain(text)
+    if not (found := NUMBER.search(text)):
+        return None
+    if multiplier := _MULTIPLIER.match(text, found.end()):
+        value = parse_number(text, language)
+        value = value and value * MULTIPLIERS[multiplier[1]]
+    else:
+        # A whole number has no decimals, so three digits after a mark are thousands in any language.
+        value = parse_number(text)
+    return int(value) if value is not None and value == value.to_integral_value() else None
