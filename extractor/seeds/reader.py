@@ -20,6 +20,8 @@ _JSON_SUFFIXES = (".json", ".jsonl", ".jl", ".ndjson")
 _BAD_ROWS_SHOWN = 10
 _LEADING_COMMENTS = re.compile(r"(?:\s|(?:#|//|```)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
+# A site's own list of its pages is one seed, not a file of seeds.
+_SITE_FILE = re.compile(r"/(?:robots|[^/]*site[-_]?map[^/]*|sitemaps?/[^/]+)\.txt(?:\.gz)?$", re.IGNORECASE)
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|urlset|sitemapindex|rss|feed)\b", re.IGNORECASE)
 
 
@@ -51,7 +53,7 @@ def _resolve(spec: str, settings: Mapping[Any, Any]) -> tuple[str, Iterator[Entr
     if scheme_of(spec) in ("http", "https"):
         if re.search(r"[,;\s]https?://", spec):
             return "the seeds argument", read_lines(enumerate(spec.splitlines(), 1))
-        if suffix_of(spec) not in SEED_FILE_SUFFIXES:
+        if suffix_of(spec) not in SEED_FILE_SUFFIXES or _SITE_FILE.search(name_of(spec)):
             return "the seeds argument", iter([entry(spec, {}, "the URL")])
     elif not scheme_of(spec) and is_url(spec) and suffix_of(spec) not in SEED_FILE_SUFFIXES and not _is_file(spec):
         raise InputError(f"there is no file {name_of(spec)} (if you mean a web address, begin it with https://)")

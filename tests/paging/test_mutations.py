@@ -16,7 +16,8 @@ from extractor.extractors.job import read_jobs
 from extractor.extractors.result import Reading
 from extractor.navigation.sitemaps import read_link_list
 from extractor.pagination import find_paging, stated_total
-from tests.paging import test_articles, test_jobs, test_sitemaps
+from tests.navigation import test_sitemaps
+from tests.paging import test_articles, test_jobs
 from tests.paging.pages import SITE, listing, page
 
 JUNK = [*"<>\"'&#?/\\%:[]{}=²٣\0\x0b\ud800", "</html>", "</body>", "<a ", "9" * 5000, "1-0", "k", "万", "null", "<h1>"]

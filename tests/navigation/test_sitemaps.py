@@ -5,6 +5,7 @@ import pytest
 from extractor.errors import PageRefused
 from extractor.navigation import sitemaps
 from extractor.navigation.sitemaps import LinkList, read_link_list
+from extractor.seeds import read_seeds
 
 SITE = "https://shop.example"
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
@@ -27,6 +28,9 @@ def read(body):
         f"\ufeff\n{SITEMAP}",
         SITEMAP.encode("utf-16"),
         gzip.compress(SITEMAP.encode()),
+        gzip.compress(SITEMAP.encode()) + b"\n",
+        gzip.compress(SITEMAP[:90].encode()) + gzip.compress(SITEMAP[90:].encode()) + b"\r\n",
+        f"# made nightly\n{SITE}/a\n{SITE}/b?x=1&y=2",
         f"<urlset><url><loc>/a</loc></url><url><loc>{SITE}/b?x=1&y=2</loc></url></urlset>",
         f"{SITE}/a\r\n\r\n{SITE}/b?x=1&y=2\r\n",
     ],
@@ -61,7 +65,7 @@ def test_anything_else(body):
     assert read(body) is None
 
 
-def test_a_file_that_breaks_off_says_so_and_gives_no_half_address():
+def test_a_file_that_breaks_off_says_so_and_gives_no_half_url():
     found = read(f"<urlset><url><loc>{SITE}/a</loc></url><url><loc>{SITE}/produ")
     assert found == LinkList("sitemap", [f"{SITE}/a"], complete=False)
 
@@ -80,4 +84,59 @@ def test_decompression_is_bounded(monkeypatch):
 
 def test_damaged_gzip_is_refused():
     with pytest.raises(PageRefused, match="damaged"):
-        read(gzip.compress(SITEMAP.encode())[:-20])
+        read(gzip.compress(SITEMAP.encode())[:14] + bytes(range(200)))
+
+
+URLS = [f"{SITE}/p/{n}-{n * 7919 % 1000}" for n in range(12)]
+WHOLE = {
+    "xml": f"<urlset>{''.join(f'<url><loc>{url}</loc><x/></url>' for url in URLS)}</urlset>".encode(),
+    "text": "\n".join(URLS).encode(),
+}
+
+
+@pytest.mark.parametrize("body", [WHOLE["xml"], gzip.compress(WHOLE["xml"]), gzip.compress(WHOLE["text"])])
+def test_no_cut_passes_for_a_shorter_sitemap(body):
+    assert read(body) == LinkList("sitemap", URLS)
+    for size in range(2, len(body)):
+        try:
+            found = read(body[:size])
+        except PageRefused:
+            continue
+        assert found is None or (not found.complete and found.urls == URLS[: len(found.urls)]), size
+
+
+def test_entries_lost_to_damage_in_the_middle_are_reported():
+    found = read(WHOLE["xml"].replace(b"</url>", b"</url></urlset><html><b>Fatal error</b></html>", 1))
+    assert (found.urls, found.complete) == (URLS[:1], False)
+    assert not read(WHOLE["text"] + b"\nFatal error: out of memory").complete
+
+
+def test_an_empty_sitemap_is_whole():
+    assert read(f"<urlset {NAMESPACE}/>") == read("<urlset></urlset>") == LinkList("sitemap", [])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<feed xmlns="http://www.w3.org/2005/Atom"><link rel="self" href="/f"/><link rel="next" href="/f?page=2"/>'
+        '<entry><link rel="next" href="/n/b"/><link href="/n/a"/></entry></feed>',
+        '<feed><entry><link rel="next" href="/n/b"/><link href="/n/a"/></entry>'
+        '<link rel="prev-archive" href="/f?page=2"/></feed>',
+        '<rss xmlns:a="http://www.w3.org/2005/Atom"><channel><a:link rel="next" href="/f?page=2"/>'
+        "<item><link>/n/a</link></item></channel></rss>",
+    ],
+)
+def test_a_paged_feed_names_its_next_part(body):
+    assert read(body) == LinkList("feed", [f"{SITE}/n/a"], next_url=f"{SITE}/f?page=2")
+
+
+def test_robots_txt_is_an_index_of_its_sitemaps():
+    body = f"User-agent: *\r\n# Sitemap: {SITE}/old.xml\r\nSITEMAP : {SITE}/a.xml # all\r\nsitemap:/b.xml\r\n".encode()
+    assert read_link_list(body, f"{SITE}/robots.txt") == LinkList("index", [f"{SITE}/a.xml", f"{SITE}/b.xml"])
+    assert read_link_list(b"User-agent: *", f"{SITE}/robots.txt") == LinkList("index", [f"{SITE}/sitemap.xml"])
+
+
+@pytest.mark.parametrize("name", ["robots.txt", "sitemap.txt", "products-sitemap1.txt.gz", "sitemaps/1.txt"])
+def test_a_site_s_own_text_file_is_one_seed(name):
+    url = f"http://127.0.0.1:9/{name}"
+    assert [seed.url for seed in read_seeds(url)] == [url]
