@@ -1,4 +1,4 @@
-"""Reading a page by the cheapest rung that can, and letting a dearer rung teach the cheapest."""
+"""Read a page with the cheapest extractor that can, and learn rules from the results of the dearer ones."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from extractor.chain.memory import Memory
-from extractor.chain.model_rung import ModelRung
+from extractor.chain.model_extractor import ModelExtractor
+from extractor.chain.model_filter import PROSE, page_profile, skip_reason
 from extractor.chain.next_link import NextLinks
 from extractor.chain.options import Options, read_options
-from extractor.chain.own_address import without_own_address
+from extractor.chain.own_url import without_own_url
 from extractor.chain.page import Page
 from extractor.chain.pins import Pins
-from extractor.chain.prospects import PROSE, prospect, reason_not_to_read
-from extractor.chain.rules_rung import RulesRung
-from extractor.chain.teaching import Teaching
+from extractor.chain.rules_extractor import RulesExtractor
+from extractor.chain.site_rules import SiteRulesCache
 from extractor.chain.templates import BUILTIN, STRUCTURED
+from extractor.chain.training import Trainer
 from extractor.dom.document import Document
 from extractor.dom.urls import site_of
 from extractor.extractors.result import Reading
@@ -34,10 +34,10 @@ from extractor.rules import lesson_from_values
 from extractor.schemas import Article, JobPosting, Product, describe
 from extractor.state.sites import SiteStore
 
-MIN_RECORDS_TO_TEACH = 3
+MIN_RECORDS_TO_LEARN = 3
 
 
-class Ladder:
+class ExtractorChain:
     """Reads the pages of one crawl under one schema."""
 
     def __init__(
@@ -48,14 +48,14 @@ class Ladder:
         store: SiteStore,
         overrides: Overrides,
         client: ModelClient | None,
-        teaching: Teaching,
+        trainer: Trainer,
     ) -> None:
         self._schema, self._options, self._client = schema, options, client
         self._has_reader = issubclass(schema, Product | Article | JobPosting)
-        self._memory = Memory(store, schema, options.max_templates)
-        self._teaching = teaching
-        self._rules = RulesRung(options)
-        self._model = ModelRung(ModelReader(client, describe(schema)), self._rules, teaching) if client else None
+        self._sites = SiteRulesCache(store, schema, options.max_templates)
+        self._trainer = trainer
+        self._rules = RulesExtractor(options)
+        self._model = ModelExtractor(ModelReader(client, describe(schema)), self._rules, trainer) if client else None
         self._next_links = NextLinks(client, store) if client else None
         self._pins = Pins(overrides, schema)
 
@@ -66,7 +66,7 @@ class Ladder:
     @property
     def can_fill(self) -> bool:
         """False while a user's schema has only schema.org data to rely on: no model, and no rules for any site met."""
-        return self._has_reader or self.has_model or self._memory.has_rules
+        return self._has_reader or self.has_model or self._sites.has_rules
 
     async def read(self, document: Document, *, provisional: bool = False) -> Reading:
         """The page's records. A `provisional` page may still be rendered, so an unfinished one costs nothing.
@@ -74,108 +74,112 @@ class Ladder:
         Raises ModelError when the page needed the model and that failed.
         """
         page = self._page(document, provisional)
-        reading = await self._climb(page)
-        if self._model and page.outgrown and reading.reader == "rules":
-            reading = await self._model.look_again(page, page.outgrown, reading)
+        reading = await self._extract(page)
+        if self._model and page.to_recheck and reading.reader == "rules":
+            reading = await self._model.recheck(page, page.to_recheck, reading)
         return await page.work(self._pins.over, reading, document) if self._pins.selectors(document) else reading
 
     def peek(self, document: Document) -> Reading:
         """What known rules or the built-in readers find. It costs nothing and learns nothing."""
         page = self._page(document)
         ruled = None if self._options.model_only else self._rules.read(page, counted=False)
-        return self._pins.over(ruled or page.free, document)
+        return self._pins.over(ruled or page.builtin, document)
 
     async def choose_next(self, document: Document, paging: Paging) -> str | None:
-        """The next page's address. The model chooses among the page's own links if `paging` is unsure."""
+        """The next page's URL. The model chooses among the page's own links if `paging` is unsure."""
         if paging.sure or not paging.candidates or self._next_links is None:
             return paging.next_url
         return await self._next_links.choose(document, paging)
 
-    async def teach(self, examples: Sequence[tuple[Document, list[dict[str, Any]]]]) -> None:
+    async def train(self, examples: Sequence[tuple[Document, list[dict[str, Any]]]]) -> None:
         """Learn rules from a user's values. Raises InputError for a value that is not on its page."""
         by_site: defaultdict[str, list[tuple[Page, Reading]]] = defaultdict(list)
         names = {spec.key: spec.name for spec in describe(self._schema)}
         for document, items in examples:
             page = self._page(document)
             rows = [{names.get(key, key): value for key, value in item.items()} for item in items]
-            rows = [without_own_address(rows[0], page)] if len(rows) == 1 else rows
+            rows = [without_own_url(rows[0], page)] if len(rows) == 1 else rows
             by_site[page.site.name].append((page, await page.work(lesson_from_values, document, rows, self._schema)))
-        for lessons in by_site.values():
-            async with lessons[0][0].site.lesson():
-                await self._teaching.learn_examples(lessons)
+        for examples in by_site.values():
+            async with examples[0][0].site.lock():
+                await self._trainer.learn_examples(examples)
 
     async def close(self) -> None:
         if self._client:
             await self._client.close()
 
     def _page(self, document: Document, provisional: bool = False) -> Page:
-        return Page(document, self._schema, self._memory.site(site_of(document.url)), provisional)
+        return Page(document, self._schema, self._sites.site(site_of(document.url)), provisional)
 
-    async def _climb(self, page: Page) -> Reading:
+    async def _extract(self, page: Page) -> Reading:
         if self._model and self._options.model_only:
             return await self._by_model_alone(page, self._model)
         if page.site.templates and (reading := await page.work(self._rules.read, page)):
-            self._teaching.count("rules/pages", 1)
+            self._trainer.count("rules/pages", 1)
             if page.was_compared:
-                self._teaching.count("rules/compared", 1)
+                self._trainer.count("rules/compared", 1)
             return reading
-        free = await page.work(lambda: page.free)
-        if free.records and free.sure:
-            await self._learn_from(page, free)
-            return free
-        if free.kind == "index" or (free.sure and self._has_reader):
-            return free
-        if self._model is None and (free.records or not page.drifts):
-            return free
-        if reason := await page.work(reason_not_to_read, page):
-            return replace(free, sure=False, note=free.note if free.records else reason)
+        builtin = await page.work(lambda: page.builtin)
+        if builtin.records and builtin.sure:
+            await self._learn_from(page, builtin)
+            return builtin
+        if builtin.kind == "index" or (builtin.sure and self._has_reader):
+            return builtin
+        if self._model is None and (builtin.records or not page.drifts):
+            return builtin
+        if reason := await page.work(skip_reason, page):
+            return replace(builtin, sure=False, note=builtin.note if builtin.records else reason)
         if self._model is None:
-            return await self._without_teacher(page)
-        if free.records:
-            return await self._model.advise(page, is_optional=self._has_reader)
+            return await self._unrecoverable_drift(page)
+        if builtin.records:
+            return await self._model.verify(page, is_optional=self._has_reader)
         return await self._model.read(page)
 
-    async def _by_model_alone(self, page: Page, model: ModelRung) -> Reading:
-        if reason := await page.work(reason_not_to_read, page):
+    async def _by_model_alone(self, page: Page, model: ModelExtractor) -> Reading:
+        if reason := await page.work(skip_reason, page):
             return Reading("other", sure=False, note=reason)
-        if page.free.kind == "index":
-            return page.free
+        if page.builtin.kind == "index":
+            return page.builtin
         try:
             return await model.read_alone(page)
         except ModelStopped as error:
-            if not page.free.records:
+            if not page.builtin.records:
                 raise
-            return replace(page.free, note=f"read without the model: {error}")
+            return replace(page.builtin, note=f"read without the model: {error}")
 
-    async def _learn_from(self, page: Page, free: Reading) -> None:
+    async def _learn_from(self, page: Page, builtin: Reading) -> None:
         """A built-in type's own page stays with its reader, which weighs the markup against what is shown."""
-        is_lesson = len(free.records) >= MIN_RECORDS_TO_TEACH if free.kind == "listing" else not self._has_reader
-        is_lesson = is_lesson and page.site.learning.is_due(page.address)
-        if not (is_lesson or page.drifted(free.kind)):
+        should_learn = (
+            len(builtin.records) >= MIN_RECORDS_TO_LEARN if builtin.kind == "listing" else not self._has_reader
+        )
+        should_learn = should_learn and page.site.learning.is_due(page.url_pattern)
+        if not (should_learn or page.drifted(builtin.kind)):
             return
-        if await page.work(reason_not_to_read, page) is not None:
+        if await page.work(skip_reason, page) is not None:
             return
-        self._teaching.report_drift(page, free.kind)
-        if not is_lesson:
+        self._trainer.report_drift(page, builtin.kind)
+        if not should_learn:
             return
-        async with page.site.lesson():
+        async with page.site.lock():
             if page.tried is page.site.templates or not await page.work(self._rules.read, page):
-                template = await self._teaching.learn(page, free, STRUCTURED if free.reader == STRUCTURED else BUILTIN)
-                self._teaching.note_outcome(page, free.kind, template)
+                template = await self._trainer.learn(
+                    page, builtin, STRUCTURED if builtin.reader == STRUCTURED else BUILTIN
+                )
+                self._trainer.note_outcome(page, builtin.kind, template)
 
-    async def _without_teacher(self, page: Page) -> Reading:
-        """A page that broke its rules, with nobody to teach new ones, has failed: it is not empty."""
-        is_prose = await page.work(prospect, page) == PROSE
+    async def _unrecoverable_drift(self, page: Page) -> Reading:
+        """A page that broke its rules, with no source of labels for new ones, has failed: it is not empty."""
+        is_prose = await page.work(page_profile, page) == PROSE
         kind = "listing" if page.drifted("listing") and layout_of(page.document).lists else "detail"
         if not (drifted := page.drifted(kind)) or is_prose:
-            return page.free
-        self._teaching.report_drift(page, kind)
+            return page.builtin
+        self._trainer.report_drift(page, kind)
         advice = "give an example of this page, or set EXTRACTOR_LLM_MODEL"
         shortfall = f"the site's rules do not fit this page ({drifted[1].reason}): {advice}"
         return Reading("other", sure=False, shortfall=shortfall)
 
 
-def build_ladder(
+def build_chain(
     schema: type[BaseModel],
     settings: Mapping[str, Any],
     *,
@@ -184,8 +188,10 @@ def build_ladder(
     ledger: Ledger,
     count: Count,
     event: Event,
-) -> Ladder:
+) -> ExtractorChain:
     """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError."""
     options = read_options(settings)
     client = ModelClient(options.model, ledger, count, event) if options.model else None
-    return Ladder(schema, options, store=store, overrides=overrides, client=client, teaching=Teaching(count, event))
+    return ExtractorChain(
+        schema, options, store=store, overrides=overrides, client=client, trainer=Trainer(count, event)
+    )

@@ -95,12 +95,12 @@ def _is_open(choices: Choices | None, paging: Paging) -> bool:
 
 
 def _wording(link: Link) -> str:
-    """The link's words; for an icon, the shape of its address."""
+    """The link's words; for an icon, the shape of its URL."""
     return _NUMBER.sub("#", link.text.casefold().strip() or _local(link.url))[:120]
 
 
 def _nearest_ahead(url: str, links: Sequence[Link]) -> str | None:
-    """Of links that read alike, such as page numbers, the one whose address counts up least from this page's."""
+    """Of links that read alike, such as page numbers, the one whose URL counts up least from this page's."""
     here = _numbers(url)
     if len(links) == 1 and links[0].text.strip() and not _NUMBER.search(links[0].text):
         return links[0].url

@@ -1,4 +1,4 @@
-"""The ladder's settings: their defaults, and their values checked."""
+"""The chain's settings: their defaults, and their values checked."""
 
 from __future__ import annotations
 

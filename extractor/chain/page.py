@@ -1,4 +1,4 @@
-"""One page on its way up the ladder."""
+"""One page's state while the chain reads it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar
 
 from pydantic import BaseModel
 
-from extractor.chain.memory import Site
+from extractor.chain.site_rules import SiteRules
 from extractor.chain.templates import Template
 from extractor.dom.document import Document
 from extractor.dom.urls import template_of
@@ -28,30 +28,34 @@ class Page:
 
     document: Document
     schema: type[BaseModel]
-    site: Site
+    site: SiteRules
     provisional: bool = False
     tried: tuple[Template, ...] = ()
     drifts: dict[Template, Drift] = field(default_factory=dict)
     was_compared: bool = False
-    outgrown: Template | None = None
-    """The template that read it, if the page may show a field that the template's lessons lacked."""
+    to_recheck: Template | None = None
+    """The template that read it, if the page may show a field that the template's training examples lacked."""
 
     @cached_property
-    def address(self) -> str:
+    def url_pattern(self) -> str:
         """The shape of its URL."""
         return template_of(self.document.url)
 
     @property
-    def free(self) -> Reading:
+    def builtin(self) -> Reading:
         """What structured data and the built-in readers make of it."""
-        readings = self.document.memo(_free_readings)
+        readings = self.document.memo(_builtin_readings)
         if self.schema not in readings:
             readings[self.schema] = read(self.document, self.schema)
         return readings[self.schema]
 
     def drifted(self, kind: str) -> tuple[Template, Drift] | None:
-        """The template that pages of this address and kind had until now, and why it failed here."""
-        own = [pair for pair in self.drifts.items() if pair[0].rules.kind == kind and self.address in pair[0].addresses]
+        """The template that pages of this URL pattern and kind had until now, and why it failed here."""
+        own = [
+            pair
+            for pair in self.drifts.items()
+            if pair[0].rules.kind == kind and self.url_pattern in pair[0].url_patterns
+        ]
         # A template that names a record at fault has at least found the records.
         return max(own, key=lambda pair: bool(pair[1].nodes), default=None)
 
@@ -60,5 +64,5 @@ class Page:
         return await off_the_loop(len(self.document.html), lambda: function(*args, **kwargs))
 
 
-def _free_readings(_: Document) -> dict[type[BaseModel], Reading]:
+def _builtin_readings(_: Document) -> dict[type[BaseModel], Reading]:
     return {}

@@ -1,4 +1,4 @@
-"""The selectors of the overrides, laid over the reading of any rung."""
+"""The selectors of the overrides, laid over the reading of any extractor."""
 
 from __future__ import annotations
 

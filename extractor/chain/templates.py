@@ -15,14 +15,14 @@ from extractor.extractors.result import Reading
 from extractor.llm.layout import layout_of
 from extractor.rules import RuleSet
 
-Lesson = tuple[Document, Reading]
+TrainingExample = tuple[Document, Reading]
 
-EXAMPLES, MODEL, STRUCTURED, BUILTIN = TEACHERS = ("examples", "model", "structured", "builtin")
+EXAMPLES, MODEL, STRUCTURED, BUILTIN = LABEL_SOURCES = ("examples", "model", "structured", "builtin")
 """The strongest first."""
 
 LABEL = "label "
-SECOND_LOOKS = 3
-_MAX_ADDRESSES = 40
+RECHECKS = 3
+_MAX_URL_PATTERNS = 40
 _MAX_FRAME = 600
 _MAX_LABEL = 30
 _MAX_SIBLINGS = 60
@@ -32,54 +32,54 @@ _UNSEEN = frozenset({"script", "style", "link", "meta", "template", "noscript", 
 
 @dataclass(eq=False)
 class Template:
-    """`addresses` and `frame` describe the pages that are known to be of this kind."""
+    """`url_patterns` and `frame` describe the pages that are known to be of this kind."""
 
     rules: RuleSet
-    teacher: str
+    label_source: str
     learned_from: str
-    addresses: frozenset[str] = frozenset()
+    url_patterns: frozenset[str] = frozenset()
     frame: frozenset[str] = frozenset()
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
-    second_looks: int = SECOND_LOOKS
+    rechecks: int = RECHECKS
     """How often the model may still be shown a page with a new label, to find a field that the rules lack."""
     pages: int = 0
     """How many pages it has read in this run."""
 
-    def knows(self, address: str, frame: frozenset[str]) -> bool:
+    def knows(self, url_pattern: str, frame: frozenset[str]) -> bool:
         """Whether a page has nothing around its records that no confirmed page had."""
-        return address in self.addresses and frame <= self.frame
+        return url_pattern in self.url_patterns and frame <= self.frame
 
-    def admit(self, addresses: frozenset[str], frame: frozenset[str]) -> None:
+    def admit(self, url_patterns: frozenset[str], frame: frozenset[str]) -> None:
         """Note pages that are confirmed to be of this kind."""
-        if len(self.addresses) < _MAX_ADDRESSES:
-            self.addresses |= addresses
+        if len(self.url_patterns) < _MAX_URL_PATTERNS:
+            self.url_patterns |= url_patterns
         if len(self.frame) < _MAX_FRAME:
             self.frame |= frame
 
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
-            "teacher": self.teacher,
+            "teacher": self.label_source,
             "learned_from": self.learned_from,
             "rules": self.rules.to_json(),
-            "addresses": sorted(self.addresses),
+            "addresses": sorted(self.url_patterns),
             "frame": sorted(self.frame),
-            "second_looks": self.second_looks,
+            "second_looks": self.rechecks,
         }
 
     @classmethod
     def from_json(cls, data: Any) -> Template:
-        """Only "rules" is needed: what a person wrote counts as taught by example. Raises InputError."""
-        if not isinstance(data, dict) or data.get("teacher", EXAMPLES) not in TEACHERS:
-            raise InputError(f'a template must be an object whose "teacher" is one of {", ".join(TEACHERS)}')
+        """Only "rules" is needed: what a person wrote counts as learned from examples. Raises InputError."""
+        if not isinstance(data, dict) or data.get("teacher", EXAMPLES) not in LABEL_SOURCES:
+            raise InputError(f'a template must be an object whose "teacher" is one of {", ".join(LABEL_SOURCES)}')
         rules = RuleSet.from_json(data.get("rules"))
-        addresses, frame = data.get("addresses", []), data.get("frame", [])
-        if rules.source != "html" or not isinstance(addresses, list) or not isinstance(frame, list):
+        url_patterns, frame = data.get("addresses", []), data.get("frame", [])
+        if rules.source != "html" or not isinstance(url_patterns, list) or not isinstance(frame, list):
             raise InputError('a template needs rules for HTML, and lists for "addresses" and "frame"')
         template = cls(rules, data.get("teacher", EXAMPLES), str(data.get("learned_from", "")))
-        template.admit(frozenset(map(str, addresses)), frozenset(map(str, frame)))
+        template.admit(frozenset(map(str, url_patterns)), frozenset(map(str, frame)))
         template.id = str(data.get("id", template.id))
-        template.second_looks = looks if isinstance(looks := data.get("second_looks"), int) else 0
+        template.rechecks = looks if isinstance(looks := data.get("second_looks"), int) else 0
         return template
 
 

@@ -46,7 +46,7 @@ class Decoder:
         assert self.fragments
         html = self.fragments.html(text)
         document = crawl.parse(html, url, visit.task.extra)
-        reading = crawl.ladder.peek(document)
+        reading = crawl.chain.peek(document)
         if not reading.records and html.removeprefix(self.fragments.frame).strip():
             raise Drift("the answer holds no record that can be read")
         return Sheet(document, Reading("listing", reading.records, reading.reader))

@@ -96,10 +96,10 @@ class Escalation:
 
     async def read(self, document: Document, *, provisional: bool = False) -> Sheet:
         self._now_reading(document)
-        ladder = self._crawl.ladder
-        reading = await ladder.read(document, provisional=provisional)
+        chain = self._crawl.chain
+        reading = await chain.read(document, provisional=provisional)
         paging = await off_the_loop(len(document.html), lambda: paging_of(document, reading))
-        next_url = await ladder.choose_next(document, paging) if reading.count else paging.next_url
+        next_url = await chain.choose_next(document, paging) if reading.count else paging.next_url
         return make_sheet(document, reading, paging, next_url, first_page=self._task.role != "next")
 
     def replayer(self) -> Replayer:

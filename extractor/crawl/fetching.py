@@ -75,7 +75,7 @@ def rendered_request(crawl: Crawl, visit: Visit, reason: str, scheduled: Crawl |
     visit.rendered_because = reason
 
     async def peek(document: Document) -> Reading:
-        return await off_the_loop(len(document.html), lambda: crawl.ladder.peek(document))
+        return await off_the_loop(len(document.html), lambda: crawl.chain.peek(document))
 
     async def refusal(url: str) -> str | None:
         return await crawl.network.addresses.refusal(url, task.seed) or await crawl.robots_refusal(url)

@@ -18,7 +18,7 @@ from scrapy.utils.misc import load_object
 
 from extractor.browser.errors import Disallowed, NoBrowser
 from extractor.browser.options import BrowserOptions
-from extractor.chain import build_ladder
+from extractor.chain import build_chain
 from extractor.checked import Checked
 from extractor.crawl.arguments import Arguments
 from extractor.crawl.books import Books
@@ -86,7 +86,7 @@ class Crawl:
             max_blocks=given.whole("EXTRACTOR_MAX_BLOCKS"),
             retry_seconds=given.number("EXTRACTOR_RETRY_SECONDS"),
         )
-        self.ladder = build_ladder(
+        self.chain = build_chain(
             self.schema,
             settings,
             store=sites,

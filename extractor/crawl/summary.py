@@ -63,7 +63,7 @@ class Summary:
         crawl = self._crawl
         if crawl.running_pool:
             await crawl.running_pool.close()
-        await crawl.ladder.close()
+        await crawl.chain.close()
         self.conclude(self._reason)
 
     def conclude(self, reason: str) -> None:
@@ -94,7 +94,7 @@ class Summary:
             self._take_the_jobs_logs()
         self._log_unfinished(f"the crawl stopped first ({reason})")
         record.rewrite(runs.SEEDS_FILE, self._seed_lines())
-        if counts["pages/empty"] and not (counts["items"] or self._whole["items"]) and not crawl.ladder.can_fill:
+        if counts["pages/empty"] and not (counts["items"] or self._whole["items"]) and not crawl.chain.can_fill:
             crawl.failure = crawl.failure or ExtractorError(_NO_MODEL.format(schema=crawl.schema.__name__))
         is_short = set(self._verdicts) - {"complete"} or crawl.intake.bad_rows or not crawl.intake.done
         status = 1 if crawl.failure else 3 if is_short else 0

@@ -1,4 +1,4 @@
-"""Fetching the pages of a user's examples, and having the ladder learn from them before the crawl begins."""
+"""Fetching the pages of a user's examples, and having the chain learn from them before the crawl begins."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ async def teach(crawl: Crawl) -> None:
         await _page(crawl, example, render=mode == "always") for example, mode in zip(examples, modes, strict=True)
     ]
     try:
-        await crawl.ladder.teach([(page, example.items) for page, example in zip(pages, examples, strict=True)])
+        await crawl.chain.train([(page, example.items) for page, example in zip(pages, examples, strict=True)])
     except InputError:
         if "auto" not in modes:
             raise
@@ -34,7 +34,7 @@ async def teach(crawl: Crawl) -> None:
         rendered = [await _page(crawl, example, render=True) for example in examples]
         if list(map(text_size, rendered)) == list(map(text_size, pages)):
             raise
-        await crawl.ladder.teach([(page, example.items) for page, example in zip(rendered, examples, strict=True)])
+        await crawl.chain.train([(page, example.items) for page, example in zip(rendered, examples, strict=True)])
 
 
 async def _page(crawl: Crawl, example: Example, *, render: bool) -> Document:

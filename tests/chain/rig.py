@@ -1,10 +1,10 @@
-"""A ladder with everything that it reports collected."""
+"""A chain with everything that it reports collected."""
 
 import asyncio
 import json
 from collections import Counter
 
-from extractor.chain import build_ladder
+from extractor.chain import build_chain
 from extractor.llm.budget import MemoryLedger
 from extractor.overrides import Overrides
 from extractor.state.sites import FileSiteStore
@@ -14,7 +14,7 @@ class Rig:
     def __init__(self, folder, schema, model=None, overrides=None, ledger=None, **settings):
         self.folder, self.stats, self.events = folder, Counter(), []
         settings = {f"EXTRACTOR_{name.upper()}": value for name, value in settings.items()}
-        self.ladder = build_ladder(
+        self.chain = build_chain(
             schema,
             {"EXTRACTOR_STATE_DIR": str(folder), **(model.settings if model else {}), **settings},
             store=FileSiteStore(folder / "sites"),
@@ -29,20 +29,20 @@ class Rig:
         return self
 
     def __exit__(self, *_):
-        self.run(self.ladder.close())
+        self.run(self.chain.close())
         self._runner.close()
 
     def run(self, coroutine):
         return self._runner.run(coroutine)
 
     def read(self, document, **options):
-        return self.run(self.ladder.read(document, **options))
+        return self.run(self.chain.read(document, **options))
 
     def read_together(self, documents):
         """Each page's reading, or its error."""
 
         async def everything():
-            return await asyncio.gather(*map(self.ladder.read, documents), return_exceptions=True)
+            return await asyncio.gather(*map(self.chain.read, documents), return_exceptions=True)
 
         return self.run(everything())
 

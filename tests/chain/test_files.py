@@ -70,7 +70,7 @@ def test_no_update_is_lost_between_stores_that_take_turns(tmp_path):
     assert FileSiteStore(tmp_path).load("a.example", "rules") == {"count": 10}
 
 
-def test_a_lesson_is_freed_when_its_holder_is_killed(tmp_path):
+def test_a_lock_is_freed_when_its_holder_is_killed(tmp_path):
     async def enter(seconds):
         async with asyncio.timeout(seconds), FileSiteStore(tmp_path).lesson("a.example", "rules"):
             return True

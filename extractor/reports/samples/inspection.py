@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from scrapy.settings import Settings
 
 from extractor.browser.views import Mark
-from extractor.chain import build_ladder
+from extractor.chain import build_chain
 from extractor.crawl.fetching import fetch, render_mode, rendered_request
 from extractor.crawl.routes import Route
 from extractor.crawl.session import Crawl, overrides_folder
@@ -102,7 +102,7 @@ async def _picture(crawl: Crawl, visit: Visit, sheet: Sheet) -> bytes:
         await fetch(crawl, rendered_request(crawl, aside, "a screenshot"))
         if not isinstance(aside.steps, Tab):
             raise PageRefused("the browser shows no page at this address")
-        return await aside.steps.picture(_marks(await crawl.ladder.read(aside.steps.view.document)))
+        return await aside.steps.picture(_marks(await crawl.chain.read(aside.steps.view.document)))
     finally:
         aside.close_page()
 
@@ -148,7 +148,7 @@ async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspecti
     state = Path(settings["EXTRACTOR_STATE_DIR"])
     overrides = Overrides.load(overrides_folder(settings["EXTRACTOR_OVERRIDES"], state))
     counts: Counter[str] = Counter()
-    ladder = build_ladder(
+    chain = build_chain(
         found.schema,
         settings,
         store=FileSiteStore(state / "sites"),
@@ -159,11 +159,11 @@ async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspecti
     )
     try:
         document = Document(html, url, currency=overrides.for_url(url).currency)
-        reading = await ladder.read(document)
+        reading = await chain.read(document)
     finally:
-        await ladder.close()
-    if not reading.records and not ladder.can_fill:
+        await chain.close()
+    if not reading.records and not chain.can_fill:
         raise ExtractorError(f"the page has no schema.org data for {found.schema.__name__}: set EXTRACTOR_LLM_MODEL")
-    found.sample.stats, found.sample.has_model = dict(counts), ladder.has_model
+    found.sample.stats, found.sample.has_model = dict(counts), chain.has_model
     paging = paging_of(document, reading)
     return make_sheet(document, reading, paging, paging.next_url, first_page=True)

@@ -101,5 +101,5 @@ def take_sample(settings: Settings, arguments: Mapping[str, str], observer: Obse
         stats=run.stats,
         seconds=(run.finished - run.started).total_seconds(),
         intervals={site_of(page["seed"]): crawl.pace.interval(page["seed"]) for page in pages},
-        has_model=crawl.ladder.has_model,
+        has_model=crawl.chain.has_model,
     )

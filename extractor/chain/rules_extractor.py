@@ -1,12 +1,12 @@
-"""The cheapest rung: a site's known templates, each tried with its checks."""
+"""The cheapest extractor: a site's known templates, each tried with its checks."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from extractor.chain.opinions import adds_nothing, difference, merged
+from extractor.chain.merging import adds_nothing, difference, merged
 from extractor.chain.options import Options
-from extractor.chain.own_address import add_own_address
+from extractor.chain.own_url import add_own_url
 from extractor.chain.page import Page
 from extractor.chain.templates import BUILTIN, EXAMPLES, LABEL, MODEL, STRUCTURED, Template, frame_of, labels_of
 from extractor.extractors.blocks import gone_reason
@@ -20,7 +20,7 @@ _WATCHED_PAGES = 100
 
 
 @dataclass(frozen=True)
-class RulesRung:
+class RulesExtractor:
     """Pure and synchronous, so that it can run in a thread."""
 
     options: Options
@@ -29,7 +29,7 @@ class RulesRung:
         """The reading of the first template that fits, among those not yet tried. Unless `counted`, never sampled."""
         earlier, page.tried = page.tried, page.site.templates
         for template in sorted(
-            page.tried, key=lambda one: (one.teacher != EXAMPLES, page.address not in one.addresses)
+            page.tried, key=lambda one: (one.label_source != EXAMPLES, page.url_pattern not in one.url_patterns)
         ):
             if template in earlier:
                 continue
@@ -53,27 +53,27 @@ class RulesRung:
         evidence = self.options.field_sources or is_detail
         reading = apply(template.rules, page.document, page.schema, evidence=evidence)
         frame = frame_of(page.document, reading)
-        is_new = not template.knows(page.address, frame)
+        is_new = not template.knows(page.url_pattern, frame)
         if is_new and not (_is_own_item(reading, page) if is_detail else _is_main_list(reading, page)):
             return None
         if is_detail:
-            add_own_address(reading.records[0], template, page)
+            add_own_url(reading.records[0], template, page)
             is_watched = self.options.model and (is_sampled or template.pages < _WATCHED_PAGES)
             if is_watched and may_show_more(template, reading, page):
-                page.outgrown = template
-        if template.teacher != EXAMPLES:
-            if is_detail or template.teacher == STRUCTURED:
+                page.to_recheck = template
+        if template.label_source != EXAMPLES:
+            if is_detail or template.label_source == STRUCTURED:
                 reading = _under_markup(reading, page)
             elif is_new or is_sampled:
                 _compare(reading, template, page)
         if is_new:
-            template.admit(frozenset({page.address}), frame)
+            template.admit(frozenset({page.url_pattern}), frame)
         return reading
 
 
 def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
-    """One page taught the rules. This one lacks a value that it had, or has a new label while a field has no rule."""
-    if template.teacher != MODEL or template.second_looks < 1 or issubclass(page.schema, Product):
+    """Whether the page lacks a value that the training page had, or has a new label while a field has no rule."""
+    if template.label_source != MODEL or template.rechecks < 1 or issubclass(page.schema, Product):
         return False
     values, checks = ruled.records[0].values, template.rules.checks
     missing = [spec.name for spec in describe(page.schema) if is_asked(spec) and spec.name not in values]
@@ -87,12 +87,12 @@ def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
 
 def _is_main_list(reading: Reading, page: Page) -> bool:
     """Cards of the same make also stand under a product, and on a "not found" page."""
-    free = page.free
-    if free.kind == "listing" and free.sure:
+    builtin = page.builtin
+    if builtin.kind == "listing" and builtin.sure:
         return True
-    if free.kind == "detail" and free.records:
+    if builtin.kind == "detail" and builtin.records:
         # A list of one can pass for a detail page.
-        return len(reading.records) == 1 and _first_value(free) == _first_value(reading)
+        return len(reading.records) == 1 and _first_value(builtin) == _first_value(reading)
     is_aside = layout_of(page.document).is_aside([record.nodes for record in reading.records])
     return not is_aside and not gone_reason(page.document)
 
@@ -103,7 +103,7 @@ def _first_value(reading: Reading) -> object:
 
 def _is_own_item(reading: Reading, page: Page) -> bool:
     """Rules for a single item must not pick the first of a list."""
-    if page.free.kind in ("listing", "index") and page.free.sure:
+    if page.builtin.kind in ("listing", "index") and page.builtin.sure:
         return False
     anchor = next((one.node for one in reading.records[0].evidence.values() if one.node is not None), None)
     around = set() if anchor is None else {anchor, *anchor.iterancestors()}
@@ -113,19 +113,19 @@ def _is_own_item(reading: Reading, page: Page) -> bool:
 
 def _under_markup(reading: Reading, page: Page) -> Reading:
     """Markup says more than the page shows and costs little to read, so rules only stand in or add to it."""
-    free = page.free
-    if not free.records or free.kind != reading.kind:
+    builtin = page.builtin
+    if not builtin.records or builtin.kind != reading.kind:
         return reading
     if reading.kind == "listing":
-        return free if len(free.records) >= len(reading.records) else reading
-    combined = merged(reading, free, describe(page.schema))
-    return free if free.sure and adds_nothing(combined, free) else combined
+        return builtin if len(builtin.records) >= len(reading.records) else reading
+    combined = merged(reading, builtin, describe(page.schema))
+    return builtin if builtin.sure and adds_nothing(combined, builtin) else combined
 
 
 def _compare(reading: Reading, template: Template, page: Page) -> None:
-    """Against a fresh free reading, where that is sure of itself."""
-    free = page.free
-    if free.kind == "listing" and free.sure:
+    """Against a fresh built-in reading, where that is sure of itself."""
+    builtin = page.builtin
+    if builtin.kind == "listing" and builtin.sure:
         page.was_compared = True
-        if reason := difference(reading, free, in_full=template.teacher == BUILTIN):
+        if reason := difference(reading, builtin, in_full=template.label_source == BUILTIN):
             raise Drift(reason)

@@ -1,4 +1,4 @@
-"""Two readings of one page: where they differ, and whose word counts."""
+"""Compare and merge two readings of one page."""
 
 from __future__ import annotations
 
@@ -33,28 +33,30 @@ def pairs(first: Reading, second: Reading) -> list[tuple[Record, Record]]:
     ]
 
 
-def merged(taught: Reading, free: Reading, fields: Sequence[FieldSpec]) -> Reading:
-    """A model's records, or those of its rules, with the free reader's values wherever these are the stronger."""
-    twins = {id(record): twin for record, twin in pairs(taught, free)}
-    records = [_merged(one, twins[id(one)], fields, free.sure) if id(one) in twins else one for one in taught.records]
-    return replace(taught, records=records)
+def merged(learned: Reading, builtin: Reading, fields: Sequence[FieldSpec]) -> Reading:
+    """A model's records, or those of its rules, with the built-in extractor's values where these are stronger."""
+    twins = {id(record): twin for record, twin in pairs(learned, builtin)}
+    records = [
+        _merged(one, twins[id(one)], fields, builtin.sure) if id(one) in twins else one for one in learned.records
+    ]
+    return replace(learned, records=records)
 
 
-def adds_nothing(combined: Reading, free: Reading) -> bool:
-    """Whether a merged reading says just what the free reader said about the same records."""
-    twins = pairs(combined, free)
+def adds_nothing(combined: Reading, builtin: Reading) -> bool:
+    """Whether a merged reading says just what the built-in extractor said about the same records."""
+    twins = pairs(combined, builtin)
     return len(twins) == len(combined.records) and all(ours.values == theirs.values for ours, theirs in twins)
 
 
-def _merged(record: Record, free: Record, fields: Sequence[FieldSpec], sure: bool) -> Record:
-    result = Record(dict(record.values), dict(record.evidence), record.nodes, list(free.conflicts))
-    for spec in (spec for spec in fields if spec.name in free.values):
-        ours, theirs = record.values.get(spec.name), free.values[spec.name]
-        if ours is None or sure or _is_strong(free, spec) or _is_part(ours, theirs):
+def _merged(record: Record, builtin: Record, fields: Sequence[FieldSpec], sure: bool) -> Record:
+    result = Record(dict(record.values), dict(record.evidence), record.nodes, list(builtin.conflicts))
+    for spec in (spec for spec in fields if spec.name in builtin.values):
+        ours, theirs = record.values.get(spec.name), builtin.values[spec.name]
+        if ours is None or sure or _is_strong(builtin, spec) or _is_part(ours, theirs):
             result.values[spec.name] = theirs
             result.evidence.pop(spec.name, None)
-            if spec.name in free.evidence:
-                result.evidence[spec.name] = free.evidence[spec.name]
+            if spec.name in builtin.evidence:
+                result.evidence[spec.name] = builtin.evidence[spec.name]
     return result
 
 

@@ -8,7 +8,7 @@ import pytest
 from pydantic import BaseModel
 
 from extractor.chain import page as page_module
-from extractor.chain import teaching
+from extractor.chain import training
 from extractor.dom.document import Document
 from extractor.errors import InputError
 from extractor.overrides import SiteOverride
@@ -33,7 +33,7 @@ def test_the_first_page_teaches_and_later_pages_and_runs_use_rules(tmp_path, rig
     assert [reading.reader for reading in readings] == ["builtin", "rules", "rules"]
     assert list(map(prices, readings)) == [teas(1), teas(2), teas(3)]
     with Rig(tmp_path, Product) as later:
-        assert later.ladder.peek(shop.listing(4)).reader == later.read(shop.listing(4)).reader == "rules"
+        assert later.chain.peek(shop.listing(4)).reader == later.read(shop.listing(4)).reader == "rules"
     assert (rig.kinds_of_event(), later.events) == (["learned"], [])
 
 
@@ -47,7 +47,7 @@ def test_the_rules_path_touches_neither_the_store_nor_the_built_in_reader(rig, m
 
 
 def test_peeking_learns_nothing(rig):
-    assert prices(rig.ladder.peek(shop.listing(1))) == teas(1)
+    assert prices(rig.chain.peek(shop.listing(1))) == teas(1)
     assert not list(rig.folder.iterdir())
 
 
@@ -95,7 +95,7 @@ def test_a_sampled_comparison_catches_what_the_checks_let_through(tmp_path, rig)
 
 def test_a_template_without_rules_is_not_tried_on_every_page(rig, monkeypatch):
     tries = []
-    monkeypatch.setattr(teaching, "learn", lambda *lesson: tries.append(lesson))
+    monkeypatch.setattr(training, "learn", lambda *example: tries.append(example))
     assert all(prices(rig.read(shop.listing(number))) == teas(number) for number in range(1, 41))
     assert len(tries) == 3
 
@@ -140,17 +140,17 @@ def test_stored_rules_that_cannot_be_read_are_reported_and_left_alone(tmp_path, 
 
 def test_two_crawls_keep_each_others_templates(tmp_path, rig):
     with Rig(tmp_path, Product) as other:
-        other.ladder.peek(shop.listing(1))
+        other.chain.peek(shop.listing(1))
         rig.read(shop.listing(1))
         other.read(shop.listing(2, look=shop.redesigned))
         assert other.read(shop.listing(3)).reader == "rules"
     assert len(rig.stored_templates()) == 2
 
 
-def test_a_pinned_selector_holds_on_every_rung_and_after_relearning(tmp_path):
+def test_a_pinned_selector_holds_for_every_extractor_and_after_relearning(tmp_path):
     with Rig(tmp_path, Product, overrides={shop.SITE: SiteOverride({"sku": "small", "salary": "b"})}) as rig:
         looks = [shop.card, shop.card, shop.on_sale, shop.on_sale]
-        readings = [rig.read(shop.listing(1, look=look)) for look in looks] + [rig.ladder.peek(shop.listing(1))]
+        readings = [rig.read(shop.listing(1, look=look)) for look in looks] + [rig.chain.peek(shop.listing(1))]
     assert {reading.records[0].values["sku"] for reading in readings} == {"No. 100"}
 
 
@@ -185,14 +185,14 @@ def test_examples_teach_any_schema_with_no_model(tmp_path):
     examples += [(guide.detail(number), [as_written(tour(number))]) for number in (1, 4)]
     with Rig(tmp_path, Tour) as rig:
         assert not rig.read(guide.listing(2)).records
-        assert not rig.ladder.can_fill
+        assert not rig.chain.can_fill
         for _ in range(2):
-            rig.run(rig.ladder.teach(examples))
+            rig.run(rig.chain.train(examples))
     with Rig(tmp_path, Tour) as later:
         assert values(later.read(guide.listing(2))) == tours(2)
         assert values(later.read(guide.detail(7, related=tours(3, 4)))) == [tour(7)]
         assert not later.read(guide.about("story")).records
-        assert later.ladder.can_fill
+        assert later.chain.can_fill
         broken = later.read(guide.listing(3, look=guide.redesigned))
         assert not broken.records
         assert "give an example of this page, or set EXTRACTOR_LLM_MODEL" in broken.shortfall
@@ -204,11 +204,11 @@ def test_examples_outrank_and_outlast_the_built_in_reader(tmp_path):
     rows = [{"name": f"No. {name.split()[-1]}", "price": price} for name, price in teas(1)[:3]]
     with Rig(tmp_path, Product, max_templates=1) as rig:
         rig.read(shop.listing(1))
-        rig.run(rig.ladder.teach([(shop.listing(1), rows)]))
+        rig.run(rig.chain.train([(shop.listing(1), rows)]))
         assert prices(rig.read(shop.listing(2, look=shop.redesigned))) == teas(2)
         assert prices(rig.read(shop.listing(3)))[0] == ("No. 112", teas(3)[0][1])
 
 
 def test_an_example_value_that_is_not_on_the_page_is_named(tmp_path):
     with Rig(tmp_path, Tour) as rig, pytest.raises(InputError, match="Atlantis"):
-        rig.run(rig.ladder.teach([(guide.detail(1), [{"title": tour(1)["title"], "town": "Atlantis"}])]))
+        rig.run(rig.chain.train([(guide.detail(1), [{"title": tour(1)["title"], "town": "Atlantis"}])]))

@@ -1,4 +1,4 @@
-"""On an item's own page, its address is no text of the page, so rules neither learn it nor read it."""
+"""On an item's own page, its URL is no text of the page, so rules neither learn it nor read it."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from extractor.llm.links import is_own_link
 from extractor.schemas import describe
 
 
-def without_own_address(values: Mapping[str, Any], page: Page) -> dict[str, Any]:
+def without_own_url(values: Mapping[str, Any], page: Page) -> dict[str, Any]:
     """An item's values without a link to the very page that it was read from."""
     here = canonical(page.document.url)
     links = {spec.name for spec in describe(page.schema) if is_own_link(spec) and not spec.required}
     return {name: value for name, value in values.items() if name not in links or canonical(str(value)) != here}
 
 
-def add_own_address(record: Record, template: Template, page: Page) -> None:
+def add_own_url(record: Record, template: Template, page: Page) -> None:
     for spec in describe(page.schema):
         if spec.kind == "url" and spec.name not in template.rules.fields and is_own_link(spec):
             record.values[spec.name] = without_tracking(page.document.url)

@@ -12,12 +12,12 @@ PROSE = "prose"
 _WRITTEN_WITH_DIGITS = ("integer", "number", "money", "date", "datetime")
 
 
-def reason_not_to_read(page: Page) -> str | None:
+def skip_reason(page: Page) -> str | None:
     """Why there is nothing on the page for a model to read or for rules to learn, if that is so."""
     document = page.document
     if page.provisional and _waits_for_scripts(page):
         return "the page waits for its scripts"
-    if page.free.records and page.free.sure:
+    if page.builtin.records and page.builtin.sure:
         return None
     if reason := gone_reason(document):
         return f"gone: {reason}"
@@ -26,7 +26,7 @@ def reason_not_to_read(page: Page) -> str | None:
 
 def _waits_for_scripts(page: Page) -> bool:
     """A skeleton, an empty shell, or products whose prices are yet to be filled in."""
-    layout, records = layout_of(page.document), page.free.records
+    layout, records = layout_of(page.document), page.builtin.records
     if is_unfinished(page.document):
         return True
     if not records:
@@ -35,17 +35,17 @@ def _waits_for_scripts(page: Page) -> bool:
     return issubclass(page.schema, Product) and 2 * unpriced > len(records) and layout.has_script
 
 
-def prospect(page: Page) -> str:
-    """A name for pages that are as likely as this one to hold an item: its address and the kinds of fact it shows."""
+def page_profile(page: Page) -> str:
+    """A name for pages that are as likely as this one to hold an item: its URL and the kinds of fact it shows."""
     layout = layout_of(page.document)
     short = [line for line in layout.lines if len(line.text) <= 2 * SHORT]
-    signs = {
+    features = {
         "list": bool(layout.lists),
         "labels": any(line.is_label or ": " in line.text[:30] for line in short),
         "numbers": any(character.isdigit() for line in short for character in line.text),
         "prices": any(has_price(line.text) for line in short),
     }
-    shown = [name for name, is_there in signs.items() if is_there]
+    shown = [name for name, is_there in features.items() if is_there]
     if not shown and any(spec.kind in _WRITTEN_WITH_DIGITS for spec in describe(page.schema)):
         return PROSE
-    return " ".join([page.address, *shown])
+    return " ".join([page.url_pattern, *shown])

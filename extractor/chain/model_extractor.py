@@ -1,15 +1,15 @@
-"""The dearest rung: the model teaches a template, and reads whole pages only where no rules can be had."""
+"""The dearest extractor: the model labels samples for rules, and reads whole pages only where no rules can be had."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from extractor.chain.opinions import adds_nothing, merged
+from extractor.chain.merging import adds_nothing, merged
+from extractor.chain.model_filter import page_profile
 from extractor.chain.page import Page
-from extractor.chain.prospects import prospect
-from extractor.chain.rules_rung import RulesRung, may_show_more
-from extractor.chain.teaching import Teaching, dry_run
+from extractor.chain.rules_extractor import RulesExtractor, may_show_more
 from extractor.chain.templates import MODEL, Template, labels_of
+from extractor.chain.training import Trainer, dry_run
 from extractor.extractors.result import Reading
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
@@ -23,10 +23,10 @@ _NO_ITEM = "the model found no item on the page"
 
 
 @dataclass(frozen=True)
-class ModelRung:
+class ModelExtractor:
     reader: ModelReader
-    rules: RulesRung
-    teaching: Teaching
+    rules: RulesExtractor
+    trainer: Trainer
 
     async def read_alone(self, page: Page) -> Reading:
         """The whole page, by the model. Raises ModelError."""
@@ -36,52 +36,52 @@ class ModelRung:
         return reading
 
     async def read(self, page: Page) -> Reading:
-        """A page of which the free rungs made nothing. Raises ModelError."""
-        kind = await page.work(prospect, page)
-        async with page.site.lesson():
+        """A page of which the built-in extractors made nothing. Raises ModelError."""
+        kind = await page.work(page_profile, page)
+        async with page.site.lock():
             if reading := await page.work(self.rules.read, page):
                 return reading
             if not page.site.asking.is_due(kind):
                 return Reading("other", note="not shown to the model, which found no item on pages like it")
-            is_lesson = page.site.learning.is_due(page.address)
-            if is_lesson and (reading := await self._lesson(page, kind)):
+            should_learn = page.site.learning.is_due(page.url_pattern)
+            if should_learn and (reading := await self._learn_from_sample(page, kind)):
                 return reading
-        # Outside the lesson, so that the pages of a template without rules are read side by side.
+        # Outside the lock, so that the pages of a template without rules are read side by side.
         reading = await self.read_alone(page)
-        if is_lesson and reading.records and not reading.shortfall:
-            async with page.site.lesson():
-                template = await self.teaching.learn(page, reading, MODEL)
-                self.teaching.note_outcome(page, reading.kind, template)
+        if should_learn and reading.records and not reading.shortfall:
+            async with page.site.lock():
+                template = await self.trainer.learn(page, reading, MODEL)
+                self.trainer.note_outcome(page, reading.kind, template)
         return reading
 
-    async def advise(self, page: Page, *, is_optional: bool) -> Reading:
-        """A page whose free reading is unsure. That reading stands, with a note, if the model fails.
+    async def verify(self, page: Page, *, is_optional: bool) -> Reading:
+        """A page whose built-in reading is unsure. That reading stands, with a note, if the model fails.
 
-        If `is_optional`, the model is no longer asked about pages whose lessons give no rules.
+        If `is_optional`, the model is no longer asked about pages that give no rules.
         """
-        free, kind = page.free, f"{page.address} unsure"
-        async with page.site.lesson():
+        builtin, kind = page.builtin, f"{page.url_pattern} unsure"
+        async with page.site.lock():
             if reading := await page.work(self.rules.read, page):
                 return reading
-            is_lesson = page.site.learning.is_due(page.address)
-            if (is_optional and not is_lesson) or not page.site.asking.is_due(kind):
-                return free
-            if is_lesson:
-                return await self._advice(page, kind, learns=True)
-        return await self._advice(page, kind, learns=False)
+            should_learn = page.site.learning.is_due(page.url_pattern)
+            if (is_optional and not should_learn) or not page.site.asking.is_due(kind):
+                return builtin
+            if should_learn:
+                return await self._verified(page, kind, learns=True)
+        return await self._verified(page, kind, learns=False)
 
-    async def look_again(self, page: Page, template: Template, ruled: Reading) -> Reading:
+    async def recheck(self, page: Page, template: Template, ruled: Reading) -> Reading:
         """A page that its rules read, and that may show more than they found. If the model fails, `ruled` stands."""
-        async with page.site.lesson():
+        async with page.site.lock():
             if page.tried is not page.site.templates:
-                page.outgrown = None
+                page.to_recheck = None
                 if reading := await page.work(self.rules.read, page):
-                    if page.outgrown is None:
+                    if page.to_recheck is None:
                         return reading
-                    template, ruled = page.outgrown, reading
+                    template, ruled = page.to_recheck, reading
             if not await page.work(may_show_more, template, ruled, page):
                 return ruled
-            template.second_looks -= 1
+            template.rechecks -= 1
             known = ruled.records[0]
             missing = [spec for spec in self.reader.fields if spec.name not in known.values and is_asked(spec)]
             try:
@@ -95,27 +95,27 @@ class ModelRung:
             record = replace(known, values=known.values | new, evidence=more.evidence | known.evidence)
             reading = Reading("detail", [record], "model")
             page.drifts[template] = Drift(f"the page shows {', '.join(new)}, which the rules do not find")
-            self.teaching.report_drift(page, "detail")
-            await self.teaching.learn(page, reading, MODEL)
+            self.trainer.report_drift(page, "detail")
+            await self.trainer.learn(page, reading, MODEL)
             return reading
 
-    async def _lesson(self, page: Page, kind: str) -> Reading | None:
-        """The page, by rules that a few of its records taught. None for a list that gave no rules."""
+    async def _learn_from_sample(self, page: Page, kind: str) -> Reading | None:
+        """The page, by rules learned from a few of its records. None for a list that gave no rules."""
         if reading := await self._widened_by_one_record(page):
             return reading
         drifted = page.drifted("listing")
         sample = await self.reader.read(page.document, samples=SAMPLES, show=drifted[1].nodes if drifted else ())
         sample = _if_credible(sample, page)
-        self._note_prospect(page, kind, bool(sample.records))
+        self._note_profile(page, kind, bool(sample.records))
         if not sample.records:
             return sample
-        self.teaching.report_drift(page, sample.kind)
+        self.trainer.report_drift(page, sample.kind)
         if sample.kind == "listing":
             sample = await self._with_counterexample(page, sample)
-        template = await self.teaching.learn(page, sample, MODEL)
+        template = await self.trainer.learn(page, sample, MODEL)
         reading = await self._by_new_rules(page, template)
         if reading or sample.kind == "detail":
-            self.teaching.note_outcome(page, sample.kind, template)
+            self.trainer.note_outcome(page, sample.kind, template)
             return reading or sample
         return None
 
@@ -131,61 +131,61 @@ class ModelRung:
     async def _widened_by_one_record(self, page: Page) -> Reading | None:
         """When one record broke the rules, one question about it is usually enough."""
         drifted = page.drifted("listing")
-        if not (drifted and drifted[1].nodes and self.teaching.widenable(page, "listing", MODEL)):
+        if not (drifted and drifted[1].nodes and self.trainer.widenable(page, "listing", MODEL)):
             return None
         groups = (group for group in layout_of(page.document).lists if drifted[1].nodes in group)
         if (group := next(groups, None)) is None:
             return None
         sample = await self.reader.read_list(page.document, group, samples=1, show=drifted[1].nodes)
-        template = await self.teaching.learn(page, sample, MODEL, only_widen=True) if sample.records else None
+        template = await self.trainer.learn(page, sample, MODEL, only_widen=True) if sample.records else None
         if template:
-            self.teaching.report_drift(page, "listing")
-            self.teaching.note_outcome(page, "listing", template)
+            self.trainer.report_drift(page, "listing")
+            self.trainer.note_outcome(page, "listing", template)
         return await self._by_new_rules(page, template)
 
-    async def _advice(self, page: Page, kind: str, *, learns: bool) -> Reading:
-        free = page.free
+    async def _verified(self, page: Page, kind: str, *, learns: bool) -> Reading:
+        builtin = page.builtin
         try:
-            answer = await self._second_opinion(page, SAMPLES if learns else 0)
+            answer = await self._ask_about_builtin(page, SAMPLES if learns else 0)
         except ModelError as error:
-            return replace(free, note="; ".join(filter(None, [free.note, f"read without the model: {error}"])))
-        combined = merged(answer, free, self.reader.fields)
-        agrees = adds_nothing(combined, free)
+            return replace(builtin, note="; ".join(filter(None, [builtin.note, f"read without the model: {error}"])))
+        combined = merged(answer, builtin, self.reader.fields)
+        agrees = adds_nothing(combined, builtin)
         if not learns:
-            return free if agrees else combined
-        if not combined.records or (agrees and free.kind == "detail"):
-            self._note_prospect(page, kind, False)
-            return free
-        self.teaching.report_drift(page, combined.kind)
-        # A list that the model bore out teaches with all of its records.
-        template = await self.teaching.learn(page, free if agrees else combined, MODEL)
-        self.teaching.note_outcome(page, combined.kind, template)
-        return await self._by_new_rules(page, template) or (combined if free.kind == "detail" else free)
+            return builtin if agrees else combined
+        if not combined.records or (agrees and builtin.kind == "detail"):
+            self._note_profile(page, kind, False)
+            return builtin
+        self.trainer.report_drift(page, combined.kind)
+        # When the model confirms a list, all of its records are training examples.
+        template = await self.trainer.learn(page, builtin if agrees else combined, MODEL)
+        self.trainer.note_outcome(page, combined.kind, template)
+        return await self._by_new_rules(page, template) or (combined if builtin.kind == "detail" else builtin)
 
-    async def _second_opinion(self, page: Page, samples: int) -> Reading:
-        free = page.free
+    async def _ask_about_builtin(self, page: Page, samples: int) -> Reading:
+        builtin = page.builtin
         await page.work(layout_of(page.document).prepare)
         # Of a product, code reads stock, stars and codes better than a model does.
         is_product = issubclass(page.schema, Product)
         fields = [spec for spec in self.reader.fields if not is_product or spec.name in ("name", "price")]
         reader = replace(self.reader, fields=fields)
-        if free.kind == "detail":
+        if builtin.kind == "detail":
             return await reader.read_detail(page.document, samples=samples)
-        if all(record.nodes for record in free.records):
-            return await reader.read_list(page.document, [record.nodes for record in free.records], samples=samples)
+        if all(record.nodes for record in builtin.records):
+            return await reader.read_list(page.document, [record.nodes for record in builtin.records], samples=samples)
         answer = await reader.read(page.document, samples=samples)
         return answer if answer.kind == "listing" and not is_product else Reading("other", note=_NO_ITEM)
 
     async def _by_new_rules(self, page: Page, template: Template | None) -> Reading | None:
         return await page.work(self.rules.read, page) if template else None
 
-    def _note_prospect(self, page: Page, kind: str, had_items: bool) -> None:
+    def _note_profile(self, page: Page, kind: str, had_items: bool) -> None:
         """A kind of page that has held items is never given up on."""
         site = page.site
         if had_items:
-            site.fruitful.add(kind)
+            site.productive.add(kind)
             site.asking.hit(kind)
-        elif kind not in site.fruitful:
+        elif kind not in site.productive:
             site.asking.miss(kind)
             site.save()
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from extractor.chain.patience import Patience
-from extractor.chain.templates import EXAMPLES, TEACHERS, Template
+from extractor.chain.backoff import Backoff
+from extractor.chain.templates import EXAMPLES, LABEL_SOURCES, Template
 from extractor.errors import InputError
 from extractor.schemas import FieldSpec, describe
 from extractor.state.sites import SiteStore
@@ -23,40 +23,40 @@ VERSION = 1
 MAX_SITES = 500
 
 
-class Site:
+class SiteRules:
     """What is known about one site under one schema."""
 
     def __init__(self, name: str, store: SiteStore, document_name: str, max_templates: int) -> None:
         self.name = name
         self.templates: tuple[Template, ...] = ()
         """A new tuple after every change, so that a reader can tell whether it is worth trying again."""
-        self.learning = Patience()
-        """By address: lessons that gave no rules, or rules that did not last."""
-        self.asking = Patience()
+        self.learning = Backoff()
+        """By URL pattern: attempts that gave no rules, or rules that did not last."""
+        self.asking = Backoff()
         """By kind of page: questions to the model that brought nothing. Stored, because each was paid for."""
-        self.fruitful: set[str] = set()
+        self.productive: set[str] = set()
         self._store, self._document_name, self._max_templates = store, document_name, max_templates
         self._stored: list[tuple[Any, Template]] = []
         self._problem = ""
         self._refresh()
 
     @asynccontextmanager
-    async def lesson(self) -> AsyncIterator[None]:
+    async def lock(self) -> AsyncIterator[None]:
         """The sole right to learn about this site, with whatever others have learned meanwhile."""
         async with self._store.lesson(self.name, self._document_name):
             self._refresh()
             yield
 
     def add(self, template: Template, replacing: Sequence[Template] = ()) -> None:
-        """Keep and store a template. Over the limit, the least used goes, but never one taught by example."""
+        """Keep and store a template. Over the limit, the least used goes, but never one learned from examples."""
         kept = [old for old in self.templates if old not in replacing]
-        spare = sorted((old for old in reversed(kept) if old.teacher != EXAMPLES), key=lambda old: old.pages)
+        spare = sorted((old for old in reversed(kept) if old.label_source != EXAMPLES), key=lambda old: old.pages)
         dropped = spare[: max(len(kept) + 1 - self._max_templates, 0)]
         self.templates = _ranked([template, *(old for old in kept if old not in dropped)])
         self.save()
 
     def save(self) -> None:
-        """Only inside `lesson`. A document that could not be read in full is left for its owner to mend."""
+        """Only inside `lock`. A document that could not be read in full is left for its owner to mend."""
         if not self._problem:
             entries = [template.to_json() for template in self.templates]
             data = {"version": VERSION, "templates": entries, "pages_without_items": self.asking.misses}
@@ -78,7 +78,7 @@ class Site:
         if (templates := _ranked(unsaved + stored)) != self.templates:
             self.templates = templates
         for kind, count in misses.items() if isinstance(misses, dict) else ():
-            if isinstance(count, int) and kind not in self.fruitful:
+            if isinstance(count, int) and kind not in self.productive:
                 self.asking.misses[kind] = max(count, self.asking.misses.get(kind, 0))
 
     def _parsed(self, entry: Any) -> Template | None:
@@ -100,21 +100,21 @@ class Site:
             logger.warning("The stored %s is not used in full, and is left as it is: %s", where, problem)
 
 
-class Memory:
+class SiteRulesCache:
     """The sites that were met most recently."""
 
     def __init__(self, store: SiteStore, schema: type[BaseModel], max_templates: int) -> None:
         self._store, self._max_templates = store, max_templates
         self._document_name = document_name(schema)
-        self._sites: OrderedDict[str, Site] = OrderedDict()
+        self._sites: OrderedDict[str, SiteRules] = OrderedDict()
 
     @property
     def has_rules(self) -> bool:
         return any(site.templates for site in self._sites.values())
 
-    def site(self, name: str) -> Site:
+    def site(self, name: str) -> SiteRules:
         if name not in self._sites:
-            self._sites[name] = Site(name, self._store, self._document_name, self._max_templates)
+            self._sites[name] = SiteRules(name, self._store, self._document_name, self._max_templates)
             if len(self._sites) > MAX_SITES:
                 self._sites.popitem(last=False)
         self._sites.move_to_end(name)
@@ -132,5 +132,7 @@ def _outline(fields: Sequence[FieldSpec]) -> list[Any]:
 
 
 def _ranked(templates: Sequence[Template]) -> tuple[Template, ...]:
-    """The strongest teacher first, and lists before single items: rules for one item may fit a list's first."""
-    return tuple(sorted(templates, key=lambda one: (TEACHERS.index(one.teacher), one.rules.kind != "listing")))
+    """The strongest label source first, and lists before single items: rules for one item may fit a list's first."""
+    return tuple(
+        sorted(templates, key=lambda one: (LABEL_SOURCES.index(one.label_source), one.rules.kind != "listing"))
+    )

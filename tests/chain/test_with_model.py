@@ -1,4 +1,4 @@
-"""The model as a teacher: how seldom it is asked, and what happens when it fails."""
+"""The model as a label source: how seldom it is asked, and what happens when it fails."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from extractor.chain import page as page_module
-from extractor.chain import teaching
+from extractor.chain import training
 from extractor.dom.document import Document
 from extractor.llm import ModelError, ModelStopped
 from extractor.llm import client as client_module
@@ -45,12 +45,12 @@ def test_detail_pages_cost_a_few_calls_too(model, rig):
     assert len(model.calls) <= 3
 
 
-def test_a_detail_page_that_shows_a_field_which_the_lesson_lacked_is_looked_at_again(model, rig):
+def test_a_detail_page_that_shows_a_field_which_the_first_lacked_is_looked_at_again(model, rig):
     assert [values(rig.read(detail(number))) for number in (4, 5, 6, 10)] == [[tour(n)] for n in (4, 5, 6, 10)]
     assert (len(model.calls), rig.kinds_of_event()) == (2, ["learned", "drift", "learned"])
 
 
-def test_so_is_one_that_waited_for_that_lesson(model, rig):
+def test_so_is_one_that_waited_for_the_first(model, rig):
     model.script = [stalls(0.1)]
     assert list(map(values, rig.read_together(map(detail, (4, 5, 6))))) == [[tour(n)] for n in (4, 5, 6)]
 
@@ -60,7 +60,7 @@ def test_a_value_that_is_gone_with_its_label_costs_no_call(model, rig):
     assert len(model.calls) == 1
 
 
-def test_pages_that_arrive_together_wait_for_one_lesson(model, rig):
+def test_pages_that_arrive_together_wait_for_one_to_learn(model, rig):
     model.script = [stalls(0.1), status(429)]
     assert list(map(values, rig.read_together(map(listing, range(1, 17))))) == [tours(page) for page in range(1, 17)]
     assert (len(model.calls), rig.stats["rules/learned"]) == (4, 1)
@@ -111,7 +111,7 @@ def test_an_invented_value_never_becomes_a_rule(model, rig):
 
 
 @pytest.mark.parametrize("behaviour", [scripted.refuses, scripted.garbles, scripted.repeats_the_example, status(500)])
-def test_a_failed_lesson_fails_its_page_and_the_next_page_tries_again(model, rig, behaviour):
+def test_a_failed_question_fails_its_page_and_the_next_page_tries_again(model, rig, behaviour):
     model.then = behaviour
     with pytest.raises(ModelError):
         rig.read(listing(1))
@@ -120,7 +120,7 @@ def test_a_failed_lesson_fails_its_page_and_the_next_page_tries_again(model, rig
 
 
 def test_where_no_rules_can_be_learned_the_model_reads_each_page(model, rig, monkeypatch):
-    monkeypatch.setattr(teaching, "learn", lambda *lesson: None)
+    monkeypatch.setattr(training, "learn", lambda *example: None)
     assert all(values(rig.read(listing(page, 5))) == tours(page, 5) for page in range(1, 11))
     assert len(model.calls) == 10 + 2 * 3
 
@@ -218,7 +218,7 @@ def test_a_usable_free_reading_stands_when_the_model_fails(tmp_path, unsure):
 def next_of(rig, page, *links):
     url = f"https://{SITE}/log?p={page}"
     candidates = [Link(f"https://{SITE}/log?p={number}", text) for text, number in links]
-    chosen = rig.run(rig.ladder.choose_next(Document("", url), Paging(None, False, candidates)))
+    chosen = rig.run(rig.chain.choose_next(Document("", url), Paging(None, False, candidates)))
     return chosen and int(chosen.rpartition("=")[2])
 
 

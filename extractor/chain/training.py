@@ -1,0 +1,141 @@
+"""Turn a labelled reading into a stored template: a new one, or a known one widened."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from extractor.chain.own_url import without_own_url
+from extractor.chain.page import Page
+from extractor.chain.templates import EXAMPLES, MODEL, Template, TrainingExample, frame_of, labels_of
+from extractor.dom.urls import template_of, without_tracking
+from extractor.errors import InputError
+from extractor.extractors.result import Reading
+from extractor.llm.client import Count, Event
+from extractor.rules import apply, learn
+from extractor.rules.drift import quoted
+from extractor.rules.layout import find_records
+from extractor.schemas import describe
+
+MAX_EXAMPLES = 6
+"""Behind one template. A page that differs from all of them starts another."""
+_MAX_WIDENABLE = 12
+"""Templates whose training examples are kept. Each is a whole parsed page."""
+_MIN_USEFUL_PAGES = 4
+
+
+@dataclass
+class Trainer:
+    """Every method that learns must be called inside the site's `lock`."""
+
+    count: Count
+    event: Event
+    _examples: OrderedDict[Template, list[TrainingExample]] = field(default_factory=OrderedDict)
+    _reported: set[Template] = field(default_factory=set)
+
+    def report_drift(self, page: Page, kind: str) -> None:
+        """Say so if the page is of a known template whose rules it broke. Each template is reported once."""
+        if drifted := page.drifted(kind):
+            template, drift = drifted
+            self.count("rules/drift", 1)
+            if template not in self._reported:
+                self._reported.add(template)
+                self.event("drift", page.site.name, f"{page.document.url}: {drift.reason}")
+
+    def widenable(self, page: Page, kind: str, label_source: str) -> Template | None:
+        """The template that this page broke, if its training examples are at hand and have the same label source."""
+        if not (drifted := page.drifted(kind)):
+            return None
+        template, rules = drifted[0], drifted[0].rules
+        if template.label_source != label_source or not 0 < len(self._examples.get(template, ())) < MAX_EXAMPLES:
+            return None
+        # Rules that had to serve two designs would be looser than either needs.
+        return template if find_records(rules.records, rules.span, page.document) else None
+
+    async def learn(
+        self, page: Page, reading: Reading, label_source: str, *, only_widen: bool = False
+    ) -> Template | None:
+        """Rules that hold for this page and, if they can, for the earlier examples of its template."""
+        example = page.document, reading
+        old = self.widenable(page, reading.kind, label_source)
+        if old and (template := await page.work(_template, page, [*self._examples[old], example], label_source)):
+            template.admit(old.url_patterns, old.frame)
+            template.rechecks = old.rechecks
+            self._keep(page, template, [*self._examples.pop(old), example], [old])
+        elif not only_widen and (template := await page.work(_template, page, [example], label_source)):
+            self._keep(page, template, [example], [])
+        else:
+            return None
+        return template
+
+    def note_outcome(self, page: Page, kind: str, template: Template | None) -> None:
+        """Rules that cannot be learned, or that break at once again and again, are not worth an attempt a page."""
+        drifted = page.drifted(kind)
+        if template is None:
+            self.count("rules/not_learned", 1)
+            page.site.learning.miss(page.url_pattern)
+        elif drifted and drifted[0].pages < _MIN_USEFUL_PAGES and len(self._examples.get(template, ())) == 1:
+            page.site.learning.miss(page.url_pattern)
+        elif drifted and drifted[0].pages >= _MIN_USEFUL_PAGES:
+            page.site.learning.hit(page.url_pattern)
+
+    async def learn_examples(self, examples: Sequence[tuple[Page, Reading]]) -> None:
+        """One site's examples, in as few templates as can hold them. They replace earlier ones for the same pages."""
+        groups: list[tuple[Page, Template, list[TrainingExample]]] = []
+        for page, reading in examples:
+            example = page.document, reading
+            for index, (_, _, earlier) in enumerate(groups):
+                if template := await page.work(_template, page, [*earlier, example], EXAMPLES):
+                    groups[index] = page, template, [*earlier, example]
+                    break
+            else:
+                if not (template := await page.work(_template, page, [example], EXAMPLES)):
+                    raise InputError(f"no rule gives the values of the example for {page.document.url}")
+                groups.append((page, template, [example]))
+        before = [old for old in examples[0][0].site.templates if old.label_source == EXAMPLES]
+        for page, template, _ in groups:
+            alike = [old for old in before if old.rules.kind == template.rules.kind]
+            self._keep(page, template, [], [old for old in alike if old.url_patterns & template.url_patterns])
+
+    def _keep(self, page: Page, template: Template, examples: list[TrainingExample], replacing: list[Template]) -> None:
+        page.site.add(template, replacing)
+        self._reported.difference_update(replacing)
+        if examples:
+            self._examples[template] = examples
+        while len(self._examples) > _MAX_WIDENABLE:
+            self._examples.popitem(last=False)
+        is_again = page.drifted(template.rules.kind) is not None
+        self.count("rules/relearned" if is_again else "rules/learned", 1)
+        what = f"{template.rules.kind} rules for {', '.join(template.rules.fields)}"
+        how = f"teacher: {template.label_source}, page: {quoted(template.learned_from)}"
+        self.event("learned", page.site.name, f"{'new ' * is_again}{what} ({how})")
+
+
+def dry_run(page: Page, reading: Reading) -> Reading | None:
+    """What rules learned from a reading would make of its page."""
+    rules = learn([_for_rules((page.document, reading), page)], page.schema)
+    return apply(rules, page.document, page.schema) if rules else None
+
+
+def _for_rules(example: TrainingExample, page: Page) -> TrainingExample:
+    """Only whole items are learned from, and no rule is needed for a page's own URL."""
+    document, reading = example
+    required = {spec.name for spec in describe(page.schema) if spec.required}
+    records = [record for record in reading.records if required <= record.values.keys()]
+    if reading.kind == "detail":
+        own = replace(page, document=document)
+        records = [replace(record, values=without_own_url(record.values, own)) for record in records]
+    return document, replace(reading, records=records)
+
+
+def _template(page: Page, examples: Sequence[TrainingExample], label_source: str) -> Template | None:
+    if (rules := learn([_for_rules(example, page) for example in examples], page.schema)) is None:
+        return None
+    template = Template(rules, label_source, without_tracking(page.document.url))
+    for document, _ in examples:
+        reading = apply(rules, document, page.schema, evidence=rules.kind == "detail")
+        template.admit(frozenset({template_of(document.url)}), frame_of(document, reading))
+        if label_source == MODEL and rules.kind == "detail":
+            template.admit(frozenset(), labels_of(document))
+    return template
