@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from scrapy.commands import ScrapyCommand
 
-from extractor.configuration import configure
+from extractor.configuration import add_the_addon, configure
 from extractor.errors import ExtractorError, InputError
 
 
@@ -60,6 +60,7 @@ class Command(ScrapyCommand):
             if unknown := [arg for arg in args if arg.startswith("-") and arg != "-"]:
                 raise InputError(f"unknown option {unknown[0]}; see --help")
             configure(self.settings)
+            add_the_addon(self.settings)
             self.execute(args, opts)
         except ExtractorError as error:
             self.exitcode = complain(error)

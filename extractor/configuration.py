@@ -32,6 +32,12 @@ def configure(settings: BaseSettings) -> None:
         settings.setdict(changes, PROFILE_PRIORITY)
 
 
+def add_the_addon(settings: BaseSettings) -> None:
+    """Our commands are offered wherever the package is installed, also in a project that does not name the add-on."""
+    if not any("extractor" in str(addon) for addon in settings["ADDONS"]):
+        settings["ADDONS"].update(defaults.ADDONS)
+
+
 def _profile(name: str) -> ModuleType:
     module = f"settings_profiles.{name}"
     if not name.isidentifier() or find_spec(module) is None:
