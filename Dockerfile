@@ -10,7 +10,7 @@ WORKDIR /src
 COPY pyproject.toml requirements.lock README.md ./
 COPY extractor extractor
 COPY settings_profiles settings_profiles
-RUN pip install --no-cache-dir --constraint requirements.lock ".[s3,redis,excel,parquet]"
+RUN pip install --no-cache-dir --constraint requirements.lock ".[s3,redis,excel,parquet,postgres,notify,mcp]"
 
 RUN useradd --create-home --uid 1000 crawler && install --directory --owner crawler /data
 USER crawler

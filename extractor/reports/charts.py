@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from extractor.history.identity import number_of
 from extractor.reports.display import duration
-from extractor.reports.identity import number_of
 from extractor.state.runs import Record
 
 MAX_POINTS = 60

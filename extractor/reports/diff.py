@@ -17,8 +17,8 @@ import orjson
 
 from extractor.dom.urls import canonical
 from extractor.errors import ExtractorError, InputError
-from extractor.reports.changes import Change, Kind, field_changes
-from extractor.reports.identity import identify, meta_of, roles_of
+from extractor.history.changes import Change, Kind, field_changes
+from extractor.history.identity import identify, meta_of, roles_of
 from extractor.reports.snapshot import Snapshot
 from extractor.state.runs import Record
 

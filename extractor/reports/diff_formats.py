@@ -12,7 +12,7 @@ import orjson
 
 from extractor.feeds.spreadsheet import csv_cell
 from extractor.feeds.values import to_cell
-from extractor.reports.changes import KINDS, Change, FieldChange
+from extractor.history.changes import KINDS, Change, FieldChange
 from extractor.reports.display import fit, harmless, one_line
 
 LABELS = ("price up", "price down", "back in stock", "sold out")

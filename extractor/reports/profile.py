@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from extractor.reports.identity import identify, meta_of, number_of, roles_of
+from extractor.history.identity import identify, meta_of, number_of, roles_of
 from extractor.state.runs import Record
 
 MAX_SITES = 2000

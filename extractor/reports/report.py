@@ -11,12 +11,12 @@ from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from extractor.history.changes import KINDS, Change
+from extractor.history.identity import meta_of, roles_of
 from extractor.reports import diff_formats, sections
-from extractor.reports.changes import KINDS, Change
 from extractor.reports.charts import charts_of
 from extractor.reports.diff import compare_items
 from extractor.reports.display import counted, duration, one_line
-from extractor.reports.identity import meta_of, roles_of
 from extractor.reports.profile import SAMPLES, Profile, SiteProfile
 from extractor.reports.snapshot import RunSnapshot
 from extractor.reports.warnings import compare_profiles

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from extractor.errors import InputError
-from extractor.reports.identity import meta_of
+from extractor.history.identity import meta_of
 from extractor.sources import local_path, name_of, open_source, scheme_of, suffix_of
 from extractor.state.runs import Record, Run, find_run, list_runs, read_records
 

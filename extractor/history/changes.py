@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from extractor.dom.urls import canonical
-from extractor.reports.identity import identify, number_of, roles_of
+from extractor.history.identity import identify, number_of, roles_of
 from extractor.state.runs import Record
 
 Kind = Literal["changed", "new", "removed", "not seen"]
