@@ -14,7 +14,7 @@ from extractor.chain.model_filter import PROSE, page_profile, skip_reason
 from extractor.chain.next_link import NextLinks
 from extractor.chain.options import Options, read_options
 from extractor.chain.own_url import without_own_url
-from extractor.chain.page import Page
+from extractor.chain.page import Page, Trust
 from extractor.chain.pins import Pins
 from extractor.chain.rules_extractor import RulesExtractor
 from extractor.chain.site_rules import SiteRulesCache
@@ -68,14 +68,17 @@ class ExtractorChain:
         """False while a user's schema has only schema.org data to rely on: no model, and no rules for any site met."""
         return self._has_reader or self.has_model or self._sites.has_rules
 
-    async def read(self, document: Document, *, provisional: bool = False) -> Reading:
+    async def read(self, document: Document, *, provisional: bool = False, trust: Trust | None = None) -> Reading:
         """The page's records. A `provisional` page may still be rendered, so an unfinished one costs nothing.
+
+        `trust` is given the page's reading before anything is learned, relearned or counted as drift; if it says no,
+        the page is only read. It may be called more than once, and from a worker thread.
 
         Raises ModelError when the page needed the model and that failed.
         """
-        page = self._page(document, provisional)
+        page = replace(self._page(document), provisional=provisional, trust=trust)
         reading = await self._extract(page)
-        if self._model and page.to_recheck and reading.reader == "rules":
+        if self._model and page.to_recheck and reading.reader == "rules" and page.is_trusted(reading):
             reading = await self._model.recheck(page, page.to_recheck, reading)
         return await page.work(self._pins.over, reading, document) if self._pins.selectors(document) else reading
 
@@ -108,8 +111,8 @@ class ExtractorChain:
         if self._client:
             await self._client.close()
 
-    def _page(self, document: Document, provisional: bool = False) -> Page:
-        return Page(document, self._schema, self._sites.site(site_of(document.url)), provisional)
+    def _page(self, document: Document) -> Page:
+        return Page(document, self._schema, self._sites.site(site_of(document.url)))
 
     async def _extract(self, page: Page) -> Reading:
         if self._model and self._options.model_only:
@@ -155,7 +158,7 @@ class ExtractorChain:
         should_learn = should_learn and page.site.learning.is_due(page.url_pattern)
         if not (should_learn or page.drifted(builtin.kind)):
             return
-        if await page.work(skip_reason, page) is not None:
+        if not page.is_trusted(builtin) or await page.work(skip_reason, page) is not None:
             return
         self._trainer.report_drift(page, builtin.kind)
         if not should_learn:
@@ -173,7 +176,8 @@ class ExtractorChain:
         kind = "listing" if page.drifted("listing") and layout_of(page.document).lists else "detail"
         if not (drifted := page.drifted(kind)) or is_prose:
             return page.builtin
-        self._trainer.report_drift(page, kind)
+        if page.is_trusted(page.builtin):
+            self._trainer.report_drift(page, kind)
         advice = "give an example of this page, or set EXTRACTOR_LLM_MODEL"
         shortfall = f"the site's rules do not fit this page ({drifted[1].reason}): {advice}"
         return Reading("other", sure=False, shortfall=shortfall)

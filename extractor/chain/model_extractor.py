@@ -10,7 +10,7 @@ from extractor.chain.page import Page
 from extractor.chain.rules_extractor import RulesExtractor, may_show_more
 from extractor.chain.templates import MODEL, Template, labels_of
 from extractor.chain.training import Trainer, dry_run
-from extractor.extractors.result import Reading
+from extractor.extractors.result import Reading, Record
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
 from extractor.llm.links import is_asked
@@ -33,7 +33,7 @@ class ModelExtractor:
         await page.work(layout_of(page.document).prepare)
         reading = _if_credible(await self.reader.read(page.document), page)
         self.reader.client.count(page.site.name, "pages")
-        return reading
+        return reading if reading.records else _without_items(reading, page)
 
     async def read(self, page: Page) -> Reading:
         """A page of which the built-in extractors made nothing. Raises ModelError."""
@@ -42,13 +42,14 @@ class ModelExtractor:
             if reading := await page.work(self.rules.read, page):
                 return reading
             if not page.site.asking.is_due(kind):
-                return Reading("other", note="not shown to the model, which found no item on pages like it")
+                skipped = Reading("other", note="not shown to the model, which found no item on pages like it")
+                return await page.work(_without_items, skipped, page)
             should_learn = page.site.learning.is_due(page.url_pattern)
             if should_learn and (reading := await self._learn_from_sample(page, kind)):
                 return reading
         # Outside the lock, so that the pages of a template without rules are read side by side.
         reading = await self.read_alone(page)
-        if should_learn and reading.records and not reading.shortfall:
+        if should_learn and reading.records and not reading.shortfall and page.is_trusted(reading):
             async with page.site.lock():
                 template = await self.trainer.learn(page, reading, MODEL)
                 self.trainer.note_outcome(page, reading.kind, template)
@@ -66,7 +67,7 @@ class ModelExtractor:
             should_learn = page.site.learning.is_due(page.url_pattern)
             if (is_optional and not should_learn) or not page.site.asking.is_due(kind):
                 return builtin
-            if should_learn:
+            if should_learn and page.is_trusted(builtin):
                 return await self._verified(page, kind, learns=True)
         return await self._verified(page, kind, learns=False)
 
@@ -106,12 +107,18 @@ class ModelExtractor:
         drifted = page.drifted("listing")
         sample = await self.reader.read(page.document, samples=SAMPLES, show=drifted[1].nodes if drifted else ())
         sample = _if_credible(sample, page)
-        self._note_profile(page, kind, bool(sample.records))
         if not sample.records:
-            return sample
-        self.trainer.report_drift(page, sample.kind)
+            if page.is_trusted(sample):
+                self._note_profile(page, kind, False)
+            return _without_items(sample, page)
         if sample.kind == "listing":
             sample = await self._with_counterexample(page, sample)
+        if page.trust:
+            draft = sample if sample.kind == "detail" else await page.work(dry_run, page, sample)
+            if draft and not page.trust(draft):
+                return draft
+        self._note_profile(page, kind, True)
+        self.trainer.report_drift(page, sample.kind)
         template = await self.trainer.learn(page, sample, MODEL)
         reading = await self._by_new_rules(page, template)
         if reading or sample.kind == "detail":
@@ -135,6 +142,8 @@ class ModelExtractor:
             return None
         groups = (group for group in layout_of(page.document).lists if drifted[1].nodes in group)
         if (group := next(groups, None)) is None:
+            return None
+        if not page.is_trusted(Reading("listing", [Record({}, nodes=nodes) for nodes in group], "model")):
             return None
         sample = await self.reader.read_list(page.document, group, samples=1, show=drifted[1].nodes)
         template = await self.trainer.learn(page, sample, MODEL, only_widen=True) if sample.records else None
@@ -188,6 +197,15 @@ class ModelExtractor:
         elif kind not in site.productive:
             site.asking.miss(kind)
             site.save()
+
+
+def _without_items(reading: Reading, page: Page) -> Reading:
+    """A page that is a list of records is not empty because the model named none of them."""
+    if lists := layout_of(page.document).lists:
+        return replace(
+            reading, shortfall=f"the page lists {len(lists[0])} records, and the model gave no item for them"
+        )
+    return reading
 
 
 def _if_credible(reading: Reading, page: Page) -> Reading:

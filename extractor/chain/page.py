@@ -21,6 +21,8 @@ from extractor.threads import off_the_loop
 P = ParamSpec("P")
 T = TypeVar("T")
 
+Trust = Callable[[Reading], bool]
+
 
 @dataclass
 class Page:
@@ -30,11 +32,16 @@ class Page:
     schema: type[BaseModel]
     site: SiteRules
     provisional: bool = False
+    trust: Trust | None = None
     tried: tuple[Template, ...] = ()
     drifts: dict[Template, Drift] = field(default_factory=dict)
     was_compared: bool = False
     to_recheck: Template | None = None
     """The template that read it, if the page may show a field that the template's training examples lacked."""
+
+    def is_trusted(self, reading: Reading) -> bool:
+        """Whether a page that reads like this may change what is known about its site."""
+        return self.trust is None or self.trust(reading)
 
     @cached_property
     def url_pattern(self) -> str:

@@ -66,7 +66,7 @@ class RulesExtractor:
                 reading = _under_markup(reading, page)
             elif is_new or is_sampled:
                 _compare(reading, template, page)
-        if is_new:
+        if is_new and page.is_trusted(reading):
             template.admit(frozenset({page.url_pattern}), frame)
         return reading
 

@@ -1,4 +1,4 @@
-"""Reading a page with the model: a few records of it for a lesson, or all of it."""
+"""Reading a page with the model: a few records of it to learn rules from, or all of it."""
 
 from __future__ import annotations
 
@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import text_of
+from extractor.dom.text import HEADING_TAGS, text_of
 from extractor.dom.urls import site_of
 from extractor.extractors.result import Reading, Record
 from extractor.llm.asking import INVENTED, Interview
 from extractor.llm.client import ModelClient
-from extractor.llm.consensus import reconcile
+from extractor.llm.consensus import reconcile, slots_of
 from extractor.llm.errors import BadReply, ModelError
 from extractor.llm.layout import Group, layout_of
-from extractor.llm.lines import lines_in, words_of
+from extractor.llm.lines import lines_in, upward, words_of
 from extractor.llm.links import is_asked
 from extractor.llm.locating import Found
 from extractor.llm.sampling import samples_of
-from extractor.llm.tracing import Traced, to_record
+from extractor.llm.tracing import Traced, key_field, to_record
 from extractor.llm.view import View
 from extractor.schemas import FieldSpec
 
-LESSON_RETRIES = 2
+SAMPLE_RETRIES = 2
 MAX_PARTS = 3
 """Questions about the main block of one detail page."""
 
@@ -44,7 +44,8 @@ class ModelReader:
         for group in layout_of(document).lists[:_MAX_LISTS]:
             listing = await self.read_list(document, group, samples=samples, show=show)
             # The blocks of a detail page can look like a list, but only one of them holds the item.
-            if sum(self._is_item(record, 2) for record in listing.records) >= min(len(group), _MIN_ITEMS):
+            items = sum(self._is_item(record, 2) or self._is_titled(record) for record in listing.records)
+            if items >= min(len(group), _MIN_ITEMS):
                 return listing
             # Bare names may be the ingredients or the features of the page's one item.
             thin = thin or (listing if listing.records else None)
@@ -84,6 +85,11 @@ class ModelReader:
             reading.shortfall = f"{unread} of {len(views)} records were not read: {reason}"
         elif len(kept) < len(records):
             reading.note = f"the model found no item in {len(records) - len(kept)} of {len(views)} blocks"
+            # A block of another shape may be an advertisement. One shaped like an item is an item that was missed.
+            shapes = [tuple(slots_of(traced.view)) for traced in answers]
+            found = {shape for shape, record in zip(shapes, records, strict=True) if record in kept}
+            if any(shape in found and record not in kept for shape, record in zip(shapes, records, strict=True)):
+                reading.shortfall = reading.note
         return reading
 
     async def read_detail(self, document: Document, *, samples: int = 0) -> Reading:
@@ -117,7 +123,7 @@ class ModelReader:
     def _interview(self, document: Document, samples: int) -> Interview:
         interview = Interview(self.client, site_of(document.url), self.fields)
         if samples:
-            interview.retries = LESSON_RETRIES
+            interview.retries = SAMPLE_RETRIES
         return interview
 
     async def _sample(self, interview: Interview, views: list[View], chosen: list[View]) -> list[Traced]:
@@ -127,7 +133,9 @@ class ModelReader:
         least = 1 if self._needs_only_a_name() else 2
         for view in chosen:
             answers.append(await interview.one(view, MAX_PARTS))
-            if len(answers) == 2 and all(traced.size < least for traced in answers):
+            if len(answers) == 2 and all(
+                traced.size + bool(traced.size and traced.dropped) < least for traced in answers
+            ):
                 break
         order = [view.nodes[0] for view in views]
         return sorted(answers, key=lambda traced: order.index(traced.view.nodes[0]))
@@ -136,6 +144,15 @@ class ModelReader:
         asked = [spec for spec in self.fields if is_asked(spec)]
         required = all(spec.name in record.values for spec in asked if spec.required)
         return required and self._size(record) >= min(least, len(asked))
+
+    def _is_titled(self, record: Record) -> bool:
+        """Whether a record is named by a heading or a link, and shows more than that name, unlike a bare list row."""
+        key = key_field(self.fields)
+        title = record.evidence[key.name].node if key and key.name in record.values else None
+        if title is None or not self._is_item(record, 1):
+            return False
+        is_marked = any(node.tag == "a" or node.tag in HEADING_TAGS for node in upward(title))
+        return is_marked and sum(len(text_of(node)) for node in record.nodes) > len(text_of(title))
 
     def _size(self, record: Record) -> int:
         return sum(spec.name in record.values for spec in self.fields if is_asked(spec))

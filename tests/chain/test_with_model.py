@@ -242,3 +242,31 @@ def test_a_link_that_is_not_on_the_page_is_never_chosen(model, rig, behaviour):
     model.then = behaviour
     assert [next_of(rig, page, ("Fore", page + 1)) for page in range(1, 9)] == [None] * 8
     assert len(model.calls) == 2
+
+
+def test_a_record_that_is_named_rightly_is_kept_without_its_invented_values(model, rig):
+    model.then = scripted.invents(town="Atlantis", day="1 May 1901", places_left="7777", price="999")
+    reading = rig.read(listing(1))
+    assert values(reading) == [{"title": item["title"], "url": item["url"]} for item in tours(1)]
+
+
+def test_a_list_for_which_the_model_gives_only_nulls_is_not_empty(model, rig):
+    model.read = lambda text: dict.fromkeys(read_tour(text))
+    readings = [rig.read(listing(page)) for page in range(1, 6)]
+    assert all("the page lists 8 records" in reading.shortfall for reading in readings)
+    assert "not shown to the model" in readings[-1].note
+
+
+def test_a_record_that_the_model_passes_over_is_a_shortfall(tmp_path, model):
+    model.read = lambda text: dict.fromkeys(read_tour(text)) if "Walk 103" in text else read_tour(text)
+    with Rig(tmp_path, Tour, model, strategy="llm") as rig:
+        assert rig.read(listing(1)).shortfall == "the model found no item in 1 of 8 blocks"
+
+
+def test_a_doubted_page_is_read_whole_and_changes_nothing(tmp_path, rig):
+    counts = []
+    assert values(rig.read(listing(1), trust=lambda reading: counts.append(reading.count))) == tours(1)
+    assert (set(counts), rig.events, list(tmp_path.glob("sites/*/*.json"))) == ({8}, [], [])
+    rig.read(listing(1))
+    rig.read(listing(2, look=redesigned), trust=lambda reading: False)
+    assert (rig.kinds_of_event(), rig.stats["rules/drift"]) == (["learned"], 0)

@@ -212,3 +212,10 @@ def test_examples_outrank_and_outlast_the_built_in_reader(tmp_path):
 def test_an_example_value_that_is_not_on_the_page_is_named(tmp_path):
     with Rig(tmp_path, Tour) as rig, pytest.raises(InputError, match="Atlantis"):
         rig.run(rig.chain.train([(guide.detail(1), [{"title": tour(1)["title"], "town": "Atlantis"}])]))
+
+
+def test_nothing_is_learned_from_a_doubted_page(rig):
+    assert prices(rig.read(shop.listing(1), trust=lambda reading: False)) == teas(1)
+    assert not rig.events
+    rig.read(shop.listing(1), trust=lambda reading: reading.count == len(teas(1)))
+    assert rig.kinds_of_event() == ["learned"]
