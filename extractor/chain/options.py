@@ -12,6 +12,7 @@ from typing import Any
 from extractor.checked import Checked
 from extractor.errors import InputError
 from extractor.llm.config import MODES, ModelConfig
+from extractor.llm.prices import price_of
 
 DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_STRATEGY": "auto",
@@ -35,7 +36,9 @@ DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_LLM_CACHE": True,
 }
 _OPENAI_URL = "https://api.openai.com/v1"
-_ENDPOINT = re.compile(r"https?://(?:[^/@\s]+@)?(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?(?:/\S*)?", re.IGNORECASE)
+_ENDPOINT = re.compile(
+    r"https?://(?:[^/@\s]+@)?(?:[\w.-]+|\[[\da-f:.]+\])(?::(?P<port>\d{1,5}))?(?:[/?]\S*)?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,8 +92,9 @@ def _model(given: Checked) -> ModelConfig | None:
         max_tokens=given.whole("EXTRACTOR_LLM_MAX_TOKENS"),
         cache_dir=Path(state).expanduser() / "replies" if given.flag("EXTRACTOR_LLM_CACHE") and state else None,
     )
-    if config.max_dollars and not (config.price_in or config.price_out):
-        raise InputError("EXTRACTOR_LLM_MAX_DOLLARS needs prices: set EXTRACTOR_LLM_PRICE_IN and _PRICE_OUT")
+    if config.max_dollars and price_of(config, 1, 1) is None:
+        advice = "set EXTRACTOR_LLM_PRICE_IN and _PRICE_OUT"
+        raise InputError(f"EXTRACTOR_LLM_MAX_DOLLARS needs prices, and none are listed for {name!r}: {advice}")
     if config.reply_tokens * 2 > config.context:
         raise InputError("EXTRACTOR_LLM_REPLY_TOKENS may be half of EXTRACTOR_LLM_CONTEXT at most")
     return config
@@ -102,7 +106,7 @@ def _endpoint(given: Checked) -> tuple[str, str]:
     )
     if not base_url and not api_key:
         raise InputError("EXTRACTOR_LLM_MODEL needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own")
-    if base_url and not _ENDPOINT.fullmatch(base_url):
+    if base_url and not ((found := _ENDPOINT.fullmatch(base_url)) and int(found["port"] or 0) < 2**16):
         raise InputError("OPENAI_BASE_URL must be an http or https address, such as http://127.0.0.1:11434/v1")
     if not (api_key.isascii() and api_key.isprintable()):
         raise InputError("OPENAI_API_KEY holds characters that no key has; copy it again")

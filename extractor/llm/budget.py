@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -53,19 +53,18 @@ class Budget:
     """Lets a call start only if its worst case fits under the cap, beside the calls in flight."""
 
     def __init__(
-        self, ledger: Ledger, *, max_tokens: int = 0, max_dollars: float = 0, price_in: float = 0, price_out: float = 0
+        self, ledger: Ledger, price: Callable[[int, int], float | None], *, max_tokens: int = 0, max_dollars: float = 0
     ) -> None:
-        """A cap of 0 is no cap. Prices are dollars for a million tokens."""
+        """A cap of 0 is no cap. `price` gives the dollars for tokens in and out."""
         self._ledger = ledger
         self._max_tokens, self._max_dollars = max_tokens, max_dollars
-        self._price_in, self._price_out = price_in, price_out
+        self._price = price
         self._in_flight = 0
         self._settled = asyncio.Event()
 
     def cost(self, bill: Bill) -> Spent:
         """What a call comes to."""
-        dollars = (bill.tokens_in * self._price_in + bill.tokens_out * self._price_out) / 1e6
-        return Spent(bill.tokens_in + bill.tokens_out, dollars)
+        return Spent(bill.tokens_in + bill.tokens_out, self._price(bill.tokens_in, bill.tokens_out) or 0.0)
 
     @asynccontextmanager
     async def hold(self, bill: Bill) -> AsyncIterator[None]:

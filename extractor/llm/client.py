@@ -6,16 +6,20 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from extractor.llm.budget import Bill, Budget, Ledger
 from extractor.llm.cache import ReplyCache
 from extractor.llm.config import ModelConfig
-from extractor.llm.dialect import Dialect, says_too_long
-from extractor.llm.errors import BadReply, ModelError, ModelStopped, TooLong
+from extractor.llm.dialect import Dialect
+from extractor.llm.errors import BadReply, Filtered, ModelError, ModelStopped, TooLong
+from extractor.llm.failures import Failure
+from extractor.llm.prices import price_of
 from extractor.llm.question import Question, estimate_tokens
-from extractor.llm.replies import parse_reply
-from extractor.llm.transport import Completion, Failure, Transport
+from extractor.llm.replies import parse_reply, without_thinking
+from extractor.llm.transport import Completion, Transport
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +32,9 @@ FAILURES_BEFORE_REST = 3
 REST_SECONDS = 30.0
 """A server that keeps failing is left alone for this long, so that pages fail at once and not after each timeout."""
 
-_ADVICE = {
-    401: "check OPENAI_API_KEY",
-    402: "the account has no credit",
-    404: "check EXTRACTOR_LLM_MODEL, and that OPENAI_BASE_URL ends in /v1",
-}
+_MIN_CONTEXT = 512
+_KEPT_TOKENS = 8
+"""About how many tokens Ollama keeps from the start of a prompt that it cuts."""
 
 
 class ModelClient:
@@ -44,16 +46,13 @@ class ModelClient:
         self._transport = Transport(config)
         self._cache = ReplyCache(config.cache_dir)
         self._budget = Budget(
-            ledger,
-            max_tokens=config.max_tokens,
-            max_dollars=config.max_dollars,
-            price_in=config.price_in,
-            price_out=config.price_out,
+            ledger, partial(price_of, config), max_tokens=config.max_tokens, max_dollars=config.max_dollars
         )
         self._dialect = Dialect(config.mode, config.temperature)
         # One call goes alone until the server has answered, so that a refused dialect or key is met only once.
         self._slots = asyncio.Semaphore(1)
-        self._slots_withheld = config.concurrency - 1
+        self._has_answered = False
+        self._most_tokens_out = 0
         self._stopped = ""
         self._failures = 0
         self._rest_until = 0.0
@@ -70,7 +69,7 @@ class ModelClient:
         async with self._slots:
             if (answer := self._cached(key, site)) is not None:
                 return answer
-            text = self._whole_text(await self._complete(site, question))
+            text = self._whole_text(question, await self._complete(site, question))
         answer = parse_reply(text)
         if keep(answer):
             self._cache.put(key, text)
@@ -95,32 +94,45 @@ class ModelClient:
 
     async def _complete(self, site: str, question: Question) -> Completion:
         """Call until the server answers: stepping down when it refuses, waiting when it is busy."""
-        dialect, retries = self._dialect, 0
-        while isinstance(outcome := await self._call(site, question, dialect), Failure):
+        dialect, retries, keeps_mode = self._dialect, 0, False
+        while True:
+            outcome = await self._call(site, question, dialect)
+            if isinstance(outcome, Completion):
+                if _thought_too_long(outcome) and (roomier := dialect.with_more_room()):
+                    dialect = roomier
+                    continue
+                self._answered(replace(dialect, mode=self._dialect.mode) if keeps_mode else dialect)
+                return outcome
             self.count(site, "failures")
-            if outcome.status in _ADVICE or "insufficient_quota" in outcome.complaint:
-                advice = _ADVICE.get(outcome.status, _ADVICE[402])
-                raise self._stop("model_stopped", site, f"{outcome} ({advice})")
-            if outcome.status == 413 or (outcome.status in (400, 422, 500) and says_too_long(outcome.complaint)):
-                raise TooLong(f"{outcome} (lower EXTRACTOR_LLM_CONTEXT)")
-            if _is_about_form(outcome) and (simpler := dialect.step_down(outcome.complaint)):
+            self._raise_if_final(site, outcome)
+            if outcome.is_about_request and (simpler := dialect.step_down(outcome)):
+                # A mode that the server has taken before was refused for this question alone.
+                is_one_off = outcome.is_invalid_generation or (self._has_answered and not outcome.names_format)
+                keeps_mode |= simpler.mode != dialect.mode and is_one_off
                 dialect = simpler
-            elif _may_pass(outcome) and retries < self.config.retries:
-                await asyncio.sleep(_wait(outcome, retries))
+            elif outcome.is_transient and retries < self.config.retries:
+                await asyncio.sleep(min(FIRST_WAIT * 2.0**retries if outcome.wait is None else outcome.wait, MAX_WAIT))
                 retries += 1
             else:
                 raise self._give_up(outcome)
-        self._answered(dialect)
-        return outcome
+
+    def _raise_if_final(self, site: str, failure: Failure) -> None:
+        if advice := failure.account_advice:
+            raise self._stop("model_stopped", site, f"{failure} ({advice})")
+        if failure.is_filtered:
+            raise Filtered(str(failure))
+        if failure.is_too_long:
+            raise TooLong(f"{failure} (lower EXTRACTOR_LLM_CONTEXT)")
 
     async def _call(self, site: str, question: Question, dialect: Dialect) -> Completion | Failure:
         config = self.config
         limit = config.reply_tokens if dialect.may_think else min(question.reply_tokens, config.reply_tokens)
-        body = {"model": config.model, "messages": question.messages}
+        limit += dialect.thinking_tokens
+        body = {"model": config.model, "messages": dialect.messages(question.messages)}
         body |= dialect.parameters(question.reply_schema, limit) | config.extra_body
         # Hosted servers bill the reply's schema as part of the question.
         schema_tokens = len(str(question.reply_schema)) // 4 if dialect.mode == "schema" else 0
-        bill = Bill(question.tokens + schema_tokens, limit)
+        bill = Bill(question.tokens + schema_tokens, max(limit, self._most_tokens_out))
         self._check_open()
         try:
             async with self._budget.hold(bill):
@@ -129,6 +141,9 @@ class ModelClient:
                 bill.tokens_in, bill.tokens_out = _billed(outcome, bill)
         except ModelStopped as error:
             raise self._stop("budget", site, str(error)) from None
+        if bill.tokens_out > limit:
+            # Some servers do not hold thinking to the limit, so the worst case is what has been seen.
+            self._most_tokens_out = max(self._most_tokens_out, bill.tokens_out)
         self.count(site, "tokens_in", bill.tokens_in)
         self.count(site, "tokens_out", bill.tokens_out)
         self.count(site, "dollars", self._budget.cost(bill).dollars)
@@ -156,34 +171,40 @@ class ModelClient:
     def _answered(self, dialect: Dialect) -> None:
         """Only a dialect that worked is remembered: a refusal may have been about one question alone."""
         if dialect != self._dialect:
-            logger.info("The model server refused some parameters; going on with %s", dialect)
+            logger.info("The model server needs other parameters; going on with %s", dialect)
         self._dialect, self._failures = dialect, 0
-        for _ in range(self._slots_withheld):
-            self._slots.release()
-        self._slots_withheld = 0
+        if not self._has_answered:
+            self._has_answered = True
+            for _ in range(self.config.concurrency - 1):
+                self._slots.release()
 
-    def _whole_text(self, completion: Completion) -> str:
+    def _whole_text(self, question: Question, completion: Completion) -> str:
         if completion.refusal or completion.finish == "content_filter":
             raise BadReply(f"the model refused: {completion.refusal[:120] or 'content filter'!r}")
         if completion.finish == "length":
             raise TooLong("the model's reply was cut off (EXTRACTOR_LLM_REPLY_TOKENS)")
-        if (completion.tokens_in or 0) >= self.config.context - 1:
-            raise TooLong("the question filled the model's context, so the server may have cut it")
+        if _was_cut(question, completion.tokens_in or 0, self.config.context):
+            raise TooLong("the server cut the question to fit the model's context (lower EXTRACTOR_LLM_CONTEXT)")
         return completion.text
 
 
-def _is_about_form(failure: Failure) -> bool:
-    named = any(word in failure.complaint.lower() for word in ("response_format", "schema", "grammar"))
-    return failure.status in (400, 422) or (failure.status in (500, 501) and named)
+def _thought_too_long(completion: Completion) -> bool:
+    """Whether the reply ran out because of thinking, and not because the answer is long."""
+    answer = without_thinking(completion.text)
+    return completion.finish == "length" and (completion.has_thought or answer != completion.text or not answer.strip())
 
 
-def _may_pass(failure: Failure) -> bool:
-    return failure.status in (0, 200, 408, 409, 429) or failure.status >= 500
+def _was_cut(question: Question, tokens_read: int, context: int) -> bool:
+    """Ollama cuts a long prompt to its context, or to half of it, and says so only in the count of tokens.
 
-
-def _wait(failure: Failure, retries: int) -> float:
-    asked = failure.retry_after.strip()
-    return min(float(asked) if asked.isascii() and asked.isdigit() else FIRST_WAIT * 2.0**retries, MAX_WAIT)
+    Its context may be smaller than the configured one, so the usual sizes count too.
+    """
+    if tokens_read < _MIN_CONTEXT:
+        return False
+    words = sum(len(message["content"].split()) for message in question.messages)
+    halves = (context // 2, 2 ** (tokens_read.bit_length() - 1))
+    is_half = any(0 <= tokens_read - half <= _KEPT_TOKENS for half in halves) and question.tokens > 1.5 * tokens_read
+    return tokens_read >= context - 1 or tokens_read < words or is_half
 
 
 def _billed(outcome: Completion | Failure, worst: Bill) -> tuple[int, int]:

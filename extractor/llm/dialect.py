@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from extractor.llm.config import MODES
+from extractor.llm.failures import Failure
+from extractor.llm.question import Message
 
 _TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens", None)
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too (long|large|many tokens)|exceed_context|maximum context")
+_THINKING_TOKENS = (2048, 8192, 32768)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,9 @@ class Dialect:
     mode: str
     temperature: float | None
     token_parameter: str | None = _TOKEN_PARAMETERS[0]
+    has_system_role: bool = True
+    thinking_tokens: int = 0
+    """Room for a reasoning model's thinking, on top of the reply."""
 
     @property
     def may_think(self) -> bool:
@@ -39,19 +43,27 @@ class Dialect:
             parameters["response_format"] = {"type": "json_object"}
         return parameters
 
-    def step_down(self, complaint: str) -> Dialect | None:
+    def messages(self, messages: list[Message]) -> list[Message]:
+        """Without a system role, the instructions open the first question."""
+        if self.has_system_role or messages[0]["role"] != "system":
+            return messages
+        system, first, *rest = messages
+        return [first | {"content": f"{system['content']}\n\n{first['content']}"}, *rest]
+
+    def step_down(self, failure: Failure) -> Dialect | None:
         """The dialect to try after the server refused this one, or None when nothing is left to give up."""
-        complaint = complaint.lower()
-        if self.temperature is not None and "temperature" in complaint:
+        if self.has_system_role and failure.names_system_role:
+            return replace(self, has_system_role=False)
+        if self.temperature is not None and failure.says("temperature"):
             return replace(self, temperature=None)
-        if self.token_parameter and self.token_parameter in complaint:
+        if self.token_parameter and failure.says(self.token_parameter):
             following = _TOKEN_PARAMETERS[_TOKEN_PARAMETERS.index(self.token_parameter) + 1]
             return replace(self, token_parameter=following)
         if self.mode != MODES[-1]:
             return replace(self, mode=MODES[MODES.index(self.mode) + 1])
         return None
 
-
-def says_too_long(complaint: str) -> bool:
-    """Whether a refusal is about the question's length, which no dialect helps."""
-    return bool(_TOO_LONG.search(complaint.lower()))
+    def with_more_room(self) -> Dialect | None:
+        """The dialect to try after thinking used up the reply, or None at the ceiling."""
+        room = next((room for room in _THINKING_TOKENS if room > self.thinking_tokens), None)
+        return replace(self, thinking_tokens=room) if room and self.token_parameter else None

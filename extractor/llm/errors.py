@@ -15,3 +15,7 @@ class TooLong(ModelError):
 
 class BadReply(ModelError):
     """The server answered, but the model refused or wrote nothing usable."""
+
+
+class Filtered(ModelError):
+    """The provider's content filter will not take this question. Other questions are not affected."""

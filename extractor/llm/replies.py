@@ -10,9 +10,18 @@ from extractor.llm.errors import BadReply, TooLong
 
 _MAX_REPAIR_CHARS = 50_000
 _MAX_STARTS = 8
+_THINKING_TAG = "(?:think|thinking|thought|reasoning)"
+_START_OF_THINKING = re.compile(rf"\s*<{_THINKING_TAG}>", re.IGNORECASE)
+_END_OF_THINKING = re.compile(f"</{_THINKING_TAG}>", re.IGNORECASE)
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
 # A number stays the text that the model wrote: it is looked for on the page, and parsed there.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
+
+
+def without_thinking(text: str) -> str:
+    """What follows a model's thinking; nothing if the thinking never ends. Drafts in it are not the answer."""
+    text = _END_OF_THINKING.split(text)[-1]
+    return "" if _START_OF_THINKING.match(text) else text
 
 
 def parse_reply(text: str) -> Any:
@@ -20,7 +29,7 @@ def parse_reply(text: str) -> Any:
 
     JSON that stops early raises TooLong and is never mended, since half a value looks like a value.
     """
-    text = text.rpartition("</think>")[2]
+    text = without_thinking(text)
     position = 0
     for _ in range(_MAX_STARTS):
         if not (start := re.compile(r"\{|\[\s*[{\]]").search(text, position)):

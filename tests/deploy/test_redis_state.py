@@ -189,7 +189,9 @@ def test_workers_share_one_budget_one_bucket_and_one_pause(link):
     one, two = link(), link()
 
     async def call(connection):
-        async with Budget(RedisLedger(connection), max_tokens=1000, price_in=0.3).hold(Bill(500, 100)):
+        async with Budget(RedisLedger(connection), lambda sent, _: sent * 0.3 / 1e6, max_tokens=1000).hold(
+            Bill(500, 100)
+        ):
             pass
 
     asyncio.run(call(one))

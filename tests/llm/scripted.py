@@ -24,6 +24,7 @@ class Call:
     body: dict
     headers: dict
     read: object
+    path: str = ""
 
     @property
     def question(self):
@@ -159,8 +160,8 @@ class ScriptedModel:
     def settings(self):
         return {"EXTRACTOR_LLM_MODEL": "scripted", "OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": "sk-for-tests"}
 
-    def answer(self, body, headers):
-        call = Call(body, headers, self.read)
+    def answer(self, body, headers, path):
+        call = Call(body, headers, self.read, path)
         with self._lock:
             self.calls.append(call)
             behaviour = self.script.pop(0) if self.script else self.then
@@ -183,7 +184,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        answer = self.server.model.answer(body, dict(self.headers))
+        answer = self.server.model.answer(body, dict(self.headers), self.path)
         data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
         self.send_response(answer.status)
         for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **answer.headers}.items():

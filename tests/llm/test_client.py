@@ -1,60 +1,23 @@
 """The client against a server that misbehaves."""
 
-import asyncio
 import json
 import socket
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 
-from extractor.chain.options import read_options
 from extractor.llm import client as client_module
 from extractor.llm.budget import MemoryLedger
-from extractor.llm.client import ModelClient
 from extractor.llm.errors import BadReply, ModelError, ModelStopped, TooLong
-from extractor.llm.question import Question
 from tests.llm import scripted
-from tests.llm.scripted import Answer, ScriptedModel, honest, rejects, says, stalls, status
-
-SCHEMA = {"type": "object"}
+from tests.llm.asked import Asked, echo, texts
+from tests.llm.scripted import Answer, honest, rejects, says, stalls, status
 
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
     monkeypatch.setattr(client_module, "FIRST_WAIT", 0.001)
-
-
-class Asked:
-    """Asks each text at once. `answers` has each reply or error."""
-
-    def __init__(self, model, texts, ledger=None, folder="", **settings):
-        settings = {f"EXTRACTOR_LLM_{name.upper()}": value for name, value in settings.items()}
-        config = read_options({"EXTRACTOR_STATE_DIR": folder, **model.settings, **settings}).model
-        self.stats, self.events, self.ledger = Counter(), [], ledger or MemoryLedger()
-        client = ModelClient(
-            config,
-            self.ledger,
-            lambda name, amount: self.stats.update({name: amount}),
-            lambda *e: self.events.append(e),
-        )
-        questions = [Question([{"role": "user", "content": f'"""\n{text}\n"""'}], SCHEMA, 100) for text in texts]
-
-        async def ask():
-            answers = await asyncio.gather(*(client.ask("a.example", q) for q in questions), return_exceptions=True)
-            await client.close()
-            return answers
-
-        self.answers = asyncio.run(ask())
-
-
-def echo(**options):
-    return ScriptedModel(lambda text: {"text": text}, **options)
-
-
-def texts(count):
-    return [f"t{number}" for number in range(count)]
 
 
 def test_calls_are_bounded_and_counted_by_site():
