@@ -1,6 +1,7 @@
 """URLs and a schema in, clean typed items out."""
 
 from extractor.extractors.page import Page, read_page
-from extractor.schemas import Article, JobPosting, Product
+from extractor.extractors.registry import ItemType, register
+from extractor.schemas import Article, Find, JobPosting, Product
 
-__all__ = ["Article", "JobPosting", "Page", "Product", "read_page"]
+__all__ = ["Article", "Find", "ItemType", "JobPosting", "Page", "Product", "read_page", "register"]

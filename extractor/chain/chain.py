@@ -22,6 +22,7 @@ from extractor.chain.templates import BUILTIN, STRUCTURED
 from extractor.chain.training import Trainer
 from extractor.dom.document import Document
 from extractor.dom.urls import site_of
+from extractor.extractors.registry import has_reader
 from extractor.extractors.result import Reading
 from extractor.llm.budget import Ledger
 from extractor.llm.client import Count, Event, ModelClient
@@ -31,7 +32,7 @@ from extractor.llm.reader import ModelReader
 from extractor.overrides import Overrides
 from extractor.pagination import Paging
 from extractor.rules import lesson_from_values
-from extractor.schemas import Article, JobPosting, Product, describe
+from extractor.schemas import describe
 from extractor.state.sites import SiteStore
 
 MIN_RECORDS_TO_LEARN = 3
@@ -51,7 +52,7 @@ class ExtractorChain:
         trainer: Trainer,
     ) -> None:
         self._schema, self._options, self._client = schema, options, client
-        self._has_reader = issubclass(schema, Product | Article | JobPosting)
+        self._has_reader = has_reader(schema)
         self._sites = SiteRulesCache(store, schema, options.max_templates)
         self._trainer = trainer
         self._rules = RulesExtractor(options)

@@ -10,6 +10,7 @@ from extractor.chain.own_url import add_own_url
 from extractor.chain.page import Page
 from extractor.chain.templates import BUILTIN, EXAMPLES, LABEL, MODEL, STRUCTURED, Template, frame_of, labels_of
 from extractor.extractors.blocks import gone_reason
+from extractor.extractors.fields import added_fields, complete
 from extractor.extractors.result import Reading
 from extractor.llm.layout import layout_of
 from extractor.llm.links import is_asked
@@ -61,6 +62,8 @@ class RulesExtractor:
             is_watched = self.options.model and (is_sampled or template.pages < _WATCHED_PAGES)
             if is_watched and may_show_more(template, reading, page):
                 page.to_recheck = template
+        unruled = [spec for spec in added_fields(page.schema) if spec.name not in template.rules.fields]
+        complete(reading, page.document, page.schema, unruled)
         if template.label_source != EXAMPLES:
             if is_detail or template.label_source == STRUCTURED:
                 reading = _under_markup(reading, page)

@@ -8,9 +8,20 @@ from dataclasses import dataclass, field, replace
 
 from extractor.chain.own_url import without_own_url
 from extractor.chain.page import Page
-from extractor.chain.templates import EXAMPLES, MODEL, Template, TrainingExample, frame_of, labels_of
+from extractor.chain.templates import (
+    BUILTIN,
+    EXAMPLES,
+    MODEL,
+    STRUCTURED,
+    Template,
+    TrainingExample,
+    frame_of,
+    labels_of,
+)
 from extractor.dom.urls import template_of, without_tracking
 from extractor.errors import InputError
+from extractor.extractors.fields import added_fields
+from extractor.extractors.registry import has_reader
 from extractor.extractors.result import Reading
 from extractor.llm.client import Count, Event
 from extractor.rules import apply, learn
@@ -119,10 +130,13 @@ def dry_run(page: Page, reading: Reading) -> Reading | None:
 
 
 def _for_rules(example: TrainingExample, page: Page) -> TrainingExample:
-    """Only whole items are learned from, and no rule is needed for a page's own URL."""
+    """Only whole items are learned from. A page's own URL needs no rule, nor does a field found by its name."""
     document, reading = example
     required = {spec.name for spec in describe(page.schema) if spec.required}
     records = [record for record in reading.records if required <= record.values.keys()]
+    if has_reader(page.schema) and reading.reader in (BUILTIN, STRUCTURED):
+        added = {spec.name for spec in added_fields(page.schema)} - required
+        records = [replace(one, values={k: v for k, v in one.values.items() if k not in added}) for one in records]
     if reading.kind == "detail":
         own = replace(page, document=document)
         records = [replace(record, values=without_own_url(record.values, own)) for record in records]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pydantic import BaseModel, ValidationError
 
 from extractor.dom.document import Document
+from extractor.extractors.registry import type_of
 from extractor.extractors.result import Reading
-from extractor.schemas import Article, JobPosting, Product, load_schema
+from extractor.schemas import Product, load_schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,19 +23,12 @@ class Page:
 
 def read(document: Document, schema: type[BaseModel]) -> Reading:
     """Read a page with no model and no learned rules."""
-    # Each reader is imported when first needed, so that a crawl pays only for the one that it uses.
-    if issubclass(schema, Product):
-        from extractor.extractors.products import read_products
+    # Imported when first needed, as each type's reader is, so that `import extractor` stays light.
+    from extractor.extractors.fields import complete, declared_fields
 
-        return read_products(document)
-    if issubclass(schema, Article):
-        from extractor.extractors.article import read_articles
-
-        return read_articles(document)
-    if issubclass(schema, JobPosting):
-        from extractor.extractors.job import read_jobs
-
-        return read_jobs(document)
+    item_type = type_of(schema)
+    if item_type and (reader := item_type.load_reader()):
+        return complete(reader(document), document, schema, declared_fields(schema))
     from extractor.extractors.schema_org import read_schema_org
 
     return read_schema_org(document, schema)

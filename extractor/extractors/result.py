@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from extractor.dom.document import Node
+
+if TYPE_CHECKING:
+    from extractor.structured import Entity
 
 PageKind = Literal["listing", "detail", "index", "other"]
 
@@ -29,6 +32,8 @@ class Record:
     """The item's own part of the page: one element, or a run of siblings."""
     conflicts: list[str] = field(default_factory=list)
     """Where sources disagreed, in words."""
+    entities: list[Entity] | None = field(default=None, compare=False, repr=False)
+    """The markup that describes this item. None if the reader did not look."""
 
 
 @dataclass(slots=True)
@@ -46,6 +51,8 @@ class Reading:
     """Why the page gave nothing, or what was left out, in words for the page log."""
     shortfall: str = ""
     """Why the page is known to hold records that are not here. It makes the seed partial."""
+    continues_at: str | None = None
+    """The URL of the next part of this page's article."""
 
     @property
     def count(self) -> int:

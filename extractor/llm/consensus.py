@@ -10,9 +10,9 @@ from extractor.llm.lines import upward
 from extractor.llm.locating import Found, numbers_in, read_at
 from extractor.llm.tracing import Traced, key_field
 from extractor.llm.view import Span, View
-from extractor.rules.conversions import NUMERIC
 from extractor.rules.patterns import wording
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC
 
 _MIN_RECORDS = 3
 _MAX_LEAD_WORDS = 4

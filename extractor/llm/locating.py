@@ -12,9 +12,10 @@ from extractor.dom.document import Node
 from extractor.llm import links
 from extractor.llm.lines import STRUCK, words_of
 from extractor.llm.view import Span, View
-from extractor.rules.conversions import NUMERIC, convert, same
+from extractor.rules.conversions import same
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC, convert
 from extractor.values.money import Price, find_prices
 
 _GAP = re.compile(r"…|\.\.\.")

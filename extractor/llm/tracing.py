@@ -13,9 +13,9 @@ from extractor.llm import links
 from extractor.llm.lines import words_of
 from extractor.llm.locating import Found, locate, numbers_in
 from extractor.llm.view import Span, View
-from extractor.rules.conversions import NUMERIC
 from extractor.rules.drift import quoted
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC
 from extractor.values.currency import currency_of
 
 _ABSENT = frozenset({"", "n/a", "na", "none", "null", "unknown", "not specified", "not available", "not given", "-"})

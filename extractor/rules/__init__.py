@@ -4,7 +4,6 @@ A teacher's `Reading` goes into `learn`, which gives a `RuleSet`. `apply` reads 
 `Drift` instead of giving a doubtful item. `learn_json` and `apply_json` do the same for a site's own data.
 """
 
-from extractor.rules.conversions import convert
 from extractor.rules.drift import Drift
 from extractor.rules.examples import lesson_from_values
 from extractor.rules.html.applying import apply
@@ -13,6 +12,7 @@ from extractor.rules.json.learning import learn_json
 from extractor.rules.learning.lessons import learn
 from extractor.rules.pinning import pin, selector_path
 from extractor.rules.ruleset import RuleSet
+from extractor.values.conversions import convert
 
 __all__ = [
     "Drift",

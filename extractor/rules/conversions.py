@@ -9,20 +9,14 @@ from decimal import Decimal
 from typing import Any
 
 from extractor.dom.document import Document
-from extractor.dom.text import fold
 from extractor.dom.urls import without_tracking
-from extractor.locales.answers import NO, YES
 from extractor.rules.patterns import NUMBER, cut, wording
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
-from extractor.values.amounts import normal, scan
-from extractor.values.currency import currency_of
+from extractor.values.conversions import fit, parse_boolean, parse_currency
 from extractor.values.dates import parse_date
 from extractor.values.money import parse_amount
 from extractor.values.numbers import parse_integer, parse_number
-from extractor.values.stock import availability_of
-
-NUMERIC = frozenset({"integer", "number", "money"})
 
 _MAX_TYPED_TEXT = 400
 _MACHINE_NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?")
@@ -31,19 +25,6 @@ _USUAL_PRICE = re.compile(
     r"[$€£]? ?([0-9]{1,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}(?=\.)|\.[0-9]{3}(?=,)))[.,]([0-9]{2}) ?[$€£]?"
 )
 _SPLIT_CENTS = re.compile(r"(.*\d)\D{1,4}(\d\d)\D*")
-_NOT_IN_ENUM_NAME = re.compile(r"[\W_]+")
-
-
-def convert(text: str, spec: FieldSpec, document: Document) -> Any | None:
-    """A string as the page shows it, as a value of the field's type (of one member, if it is a list); else None."""
-    text = fold(text)
-    if not text or spec.kind == "object":
-        return None
-    if spec.kind == "money":
-        return fit(parse_amount(text, document.language), spec)
-    if spec.kind in NUMERIC:
-        return fit((parse_integer if spec.kind == "integer" else parse_number)(text, document.language), spec)
-    return fit(CONVERSIONS[DEFAULTS[spec.kind]](text, document), spec)
 
 
 def run(source: Source, text: str, spec: FieldSpec, document: Document) -> Any | None:
@@ -58,24 +39,6 @@ def run(source: Source, text: str, spec: FieldSpec, document: Document) -> Any |
     if source.scale is not None and isinstance(value, Decimal):
         value *= Decimal(repr(source.scale)).normalize()
     return fit(value, spec)
-
-
-def fit(value: Any, spec: FieldSpec) -> Any | None:
-    """A converted value in the exact type of its field; None if it has no such form."""
-    if value is None:
-        return None
-    match spec.kind:
-        case "integer" | "number" | "money":
-            return _fit_number(value, spec.kind)
-        case "date":
-            return value.date() if isinstance(value, datetime) else value if isinstance(value, date) else None
-        case "datetime":
-            return value if isinstance(value, date) else None
-        case "boolean":
-            return value if isinstance(value, bool) else None
-        case "enum":
-            return _choice(value, spec.choices)
-    return value if isinstance(value, str) else None
 
 
 def same(got: Any, wanted: Any, *, loosely: bool = False) -> bool:
@@ -96,27 +59,6 @@ def same(got: Any, wanted: Any, *, loosely: bool = False) -> bool:
 
 def _as_datetime(value: date) -> datetime:
     return value if isinstance(value, datetime) else datetime.combine(value, time())
-
-
-def _fit_number(value: Any, kind: str) -> Decimal | float | int | None:
-    number = value if type(value) is Decimal else Decimal(str(value)) if type(value) in (int, float) else None
-    if number is None or not number.is_finite() or number.adjusted() > 30:
-        return None
-    if kind == "integer":
-        return int(number) if number == number.to_integral_value() else None
-    return number if kind == "money" else float(number)
-
-
-def _choice(value: Any, choices: tuple[Any, ...]) -> Any | None:
-    """The choice that `value` names, whatever its case and separators; a stock phrase names an availability."""
-    if value in choices:
-        return choices[choices.index(value)]
-    name = _NOT_IN_ENUM_NAME.sub("", str(value)).casefold()
-    for choice in choices:
-        if name and name == _NOT_IN_ENUM_NAME.sub("", str(choice)).casefold():
-            return choice
-    stock = availability_of(value) if isinstance(value, str) else None
-    return _choice(stock, choices) if stock and stock != value else None
 
 
 def _money(text: str, document: Document) -> Decimal | None:
@@ -141,20 +83,9 @@ def _integer(text: str, document: Document) -> int | None:
     return parse_integer(text, document.language) if len(NUMBER.findall(text)) == 1 else None
 
 
-def _currency(text: str, document: Document) -> str | None:
-    """The currency of a price, or of a sign or code that stands alone."""
-    amounts = scan(normal(text), document.language)
-    return currency_of(next((amount.sign for amount in amounts if amount.sign), None) if amounts else text, document)
-
-
 def _link(text: str, document: Document) -> str | None:
     url = document.resolve(text)
     return without_tracking(url) if url else None
-
-
-def _boolean(text: str, document: Document) -> bool | None:
-    word = text.casefold().strip(" .!")
-    return True if word in YES else False if word in NO else None
 
 
 CONVERSIONS: dict[str, Callable[[str, Document], Any]] = {
@@ -167,8 +98,8 @@ CONVERSIONS: dict[str, Callable[[str, Document], Any]] = {
     "date": lambda text, document: parse_date(text, document.language),
     "url": lambda text, document: document.resolve(text),
     "link": _link,
-    "currency": _currency,
-    "boolean": _boolean,
+    "currency": parse_currency,
+    "boolean": lambda text, document: parse_boolean(text),
     "enum": lambda text, document: text,
 }
 DEFAULTS = {kind: kind for kind in CONVERSIONS} | {"datetime": "date"}

@@ -10,8 +10,8 @@ from typing import Any
 
 from extractor.dom.document import Document, Node
 from extractor.dom.urls import without_tracking
-from extractor.rules.conversions import fit
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import fit
 from extractor.values.currency import currency_of
 from extractor.values.images import image_of
 from extractor.values.money import choose_prices, find_prices

@@ -6,10 +6,10 @@ import re
 
 from extractor.dom.document import Document
 from extractor.records.labels import FIELD_WORDS, card_word
-from extractor.rules.conversions import convert
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec
 from extractor.values.amounts import normal, scan
+from extractor.values.conversions import convert
 from extractor.values.rating_text import rating_of, review_count_of
 from extractor.values.stock import availability_of
 

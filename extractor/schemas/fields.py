@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
@@ -40,6 +41,35 @@ class Link:
     """Marks a string as an address, in `Annotated[str, Link()]`. Unlike pydantic's URL types it rewrites nothing."""
 
 
+@dataclass(frozen=True, slots=True, init=False)
+class Find:
+    """Where a field's value is on a page, in `Annotated[str | None, Find(...)]`.
+
+    `schema_org` and `labels` add to the field's own name. `candidates` are tried in order until one gives a valid
+    value: "markup", "labels", a function, or a function's "module:name". With `detail_only`, cards are left alone.
+    """
+
+    schema_org: tuple[str, ...]
+    labels: tuple[str, ...]
+    candidates: tuple[str | Callable[..., Any], ...]
+    detail_only: bool
+
+    def __init__(
+        self,
+        *,
+        schema_org: str | Sequence[str] = (),
+        labels: str | Sequence[str] = (),
+        candidates: str | Callable[..., Any] | Sequence[str | Callable[..., Any]] = ("markup", "labels"),
+        detail_only: bool = False,
+    ) -> None:
+        for name, given in (("schema_org", schema_org), ("labels", labels), ("candidates", candidates)):
+            object.__setattr__(self, name, (given,) if isinstance(given, str) or callable(given) else tuple(given))
+        object.__setattr__(self, "detail_only", detail_only)
+
+
+_BY_NAME = Find()
+
+
 @dataclass(frozen=True, slots=True)
 class FieldSpec:
     """One field. `many` is a list of its kind; `choices` belongs to an enum and `fields` to an object.
@@ -55,6 +85,12 @@ class FieldSpec:
     choices: tuple[Any, ...] = ()
     fields: tuple[FieldSpec, ...] = ()
     alias: str | None = None
+    find: Find = field(default=_BY_NAME, compare=False, repr=False)
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether the class says where the value is."""
+        return self.find is not _BY_NAME
 
     @property
     def key(self) -> str:
@@ -90,8 +126,14 @@ def _describe(schema: type[BaseModel], depth: int, *, dumped: bool = False) -> t
         choices = () if kind != "enum" else get_args(inner) or tuple(member.value for member in inner)
         fields = _describe(inner, depth + 1, dumped=dumped) if kind == "object" else ()
         required, description = info.is_required(), info.description or ""
-        specs.append(FieldSpec(name, kind, many, required, description, choices, fields, info.serialization_alias))
+        alias, find = info.serialization_alias, _find_in(info.rebuild_annotation()) or _BY_NAME
+        specs.append(FieldSpec(name, kind, many, required, description, choices, fields, alias, find))
     return tuple(specs)
+
+
+def _find_in(annotation: Any) -> Find | None:
+    found = (part if isinstance(part, Find) else _find_in(part) for part in get_args(annotation))
+    return next(filter(None, found), None)
 
 
 def _return_type(getter: Any) -> Any:

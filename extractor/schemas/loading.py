@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from extractor.errors import InputError
 from extractor.schemas.builtin import Article, JobPosting, Product
 
-BUILT_IN: dict[str, type[BaseModel]] = {"product": Product, "article": Article, "job": JobPosting}
+NAMED: dict[str, type[BaseModel]] = {"product": Product, "article": Article, "job": JobPosting}
+"""The built-in types, and those that a user has registered."""
 _OTHER_NAMES = {"products": "product", "articles": "article", "jobs": "job", "jobposting": "job"}
 
 
@@ -26,8 +27,8 @@ def load_schema(
         return schema
     if isinstance(schema, str):
         name = schema.strip().lower()
-        if built_in := BUILT_IN.get(_OTHER_NAMES.get(name, name)):
-            return built_in
+        if named := NAMED.get(_OTHER_NAMES.get(name, name)):
+            return named
     elif not isinstance(schema, Mapping):
         raise InputError(f"a schema is a name, a JSON Schema or a pydantic class, not {schema!r}")
     from extractor.schemas.custom import load_custom  # the built-in names need none of its imports

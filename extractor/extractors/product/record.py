@@ -26,7 +26,7 @@ _BADGE = mark_pattern("badge", "sku", "price")
 
 def build_record(sources: Sources) -> Record:
     """The page's own product."""
-    record = Record({})
+    record = Record({}, entities=sources.entities)
     _name(record, sources)
     _offer(record, sources)
     _sku(record, sources)

@@ -16,7 +16,7 @@ from typing import Any
 from extractor.dom.document import Document, Node
 from extractor.dom.text import fold
 from extractor.extractors.result import Evidence, Record
-from extractor.rules.conversions import NUMERIC, fit, run
+from extractor.rules.conversions import run
 from extractor.rules.html.checking import Checker
 from extractor.rules.html.finding import Found, Hit, elements_at, read_field, select
 from extractor.rules.html.paths import compared_attributes, is_structural
@@ -25,6 +25,7 @@ from extractor.rules.html.visible import SEAM, Piece, Sight, joined
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import RuleSet, Source
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC, fit
 
 Texts = list[str | None]
 Getter = Callable[[list[Node], Texts], str | None]

@@ -10,13 +10,14 @@ from lxml import etree
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import fold
-from extractor.rules.conversions import NUMERIC, fit, run
+from extractor.rules.conversions import run
 from extractor.rules.html.paths import evaluate
 from extractor.rules.html.visible import Piece, Sight
 from extractor.rules.patterns import cut
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC, fit
 
 
 @dataclass(slots=True)

@@ -9,7 +9,6 @@ from typing import Any
 
 from extractor.dom.text import fold
 from extractor.locales.json_keys import BADGE_KEYS, COUNT_KEYS, STOCK_BADGES, STOCK_KEYS
-from extractor.rules.conversions import NUMERIC
 from extractor.rules.json.checks import is_named, words_of
 from extractor.rules.json.matching import Pair
 from extractor.rules.json.paths import EACH, Step, leaves, path_of
@@ -18,6 +17,7 @@ from extractor.rules.readers import reader_for
 from extractor.rules.ruleset import Source
 from extractor.rules.signals import stems
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC
 
 _SCALES = {"money": (0.01, 0.001, 0.0001, 0.00001, 0.000001), "number": (0.05, 0.1, 0.5, 0.01)}
 _MAX_CODES = 12

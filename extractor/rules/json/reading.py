@@ -12,11 +12,12 @@ from urllib.parse import quote
 
 from extractor.dom.document import Document
 from extractor.dom.text import fold, text_of
-from extractor.rules.conversions import CONVERSIONS, NUMERIC, fit, run
+from extractor.rules.conversions import CONVERSIONS, run
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.json.paths import has_wildcard, steps_of, template_parts, value_at, values_at
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC, fit
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9]+")
 _MILLISECONDS_FROM = 10**11

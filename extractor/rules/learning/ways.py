@@ -11,7 +11,7 @@ from typing import Any
 
 from extractor.dom.document import Document
 from extractor.dom.text import BLOCK_TAGS, fold
-from extractor.rules.conversions import DEFAULTS, NUMERIC, fit, run, same
+from extractor.rules.conversions import DEFAULTS, run, same
 from extractor.rules.html.finding import Hit, is_struck
 from extractor.rules.html.visible import Sight, up_to
 from extractor.rules.learning.samples import Sample
@@ -20,6 +20,7 @@ from extractor.rules.readers import READERS
 from extractor.rules.ruleset import Source
 from extractor.rules.signals import SHORT, has_price, stems
 from extractor.schemas import FieldSpec
+from extractor.values.conversions import NUMERIC, fit
 
 _CONTEXT = 200
 _MAX_HITS = 14
