@@ -74,6 +74,10 @@ class Document:
             self._memo[compute] = compute(self)
         return cast(T, self._memo[compute])
 
+    def recall(self, compute: Callable[[Document], T]) -> T | None:
+        """What `memo` gave for `compute`, if it has been asked."""
+        return self._memo.get(compute)
+
     def forget(self) -> None:
         """Drop what was worked out. It refers back to the page, whose tree would wait for the garbage collector."""
         self._memo.clear()

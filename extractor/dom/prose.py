@@ -2,46 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import islice
 
 from extractor.dom.document import Document, Node
+from extractor.dom.lines import Line, lines_in
 from extractor.dom.text import (
-    BLOCK_TAGS,
     HEADING_TAGS,
-    Piece,
     is_hidden,
-    join,
-    lines_of,
     marks_of,
-    pieces_of,
     text_of,
 )
 from extractor.locales import entries as words
 
 _FRAME_TAGS = frozenset({"nav", "aside", "dialog", "select"})
-_SENTENCE = 60
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """The text of one block."""
-
-    text: str
-    block: Node
-    pieces: list[Piece]
-    linked: bool
-    """Most of it is the text of links."""
-
-    @property
-    def is_prose(self) -> bool:
-        return weight(self.text) >= _SENTENCE and not self.linked and self.block.tag not in HEADING_TAGS
-
-
-def weight(text: str) -> int:
-    """Length in Latin letters: a Chinese, Japanese or Korean character says about as much as three."""
-    return len(text) if text.isascii() else len(text) + 2 * sum(character >= "\u3040" for character in text)
 
 
 def frame_of(document: Document) -> set[Node]:
@@ -52,16 +25,6 @@ def frame_of(document: Document) -> set[Node]:
 def content_lines(document: Document) -> list[Line]:
     """The visible lines outside the frame, in order."""
     return document.memo(_content_lines)
-
-
-def lines_in(nodes: list[Node], document: Document, without: Collection[Node] = ()) -> list[Line]:
-    """The visible lines in `nodes`."""
-    lines = []
-    for pieces in lines_of(pieces_of(nodes, document)):
-        if (kept := [piece for piece in pieces if piece.node not in without]) and (text := join(kept)):
-            linked = sum(len(piece.text) for piece in kept if _is_in_link(piece.node))
-            lines.append(Line(text, _block_of(kept[0].node), kept, 2 * linked > len(text)))
-    return lines
 
 
 def main_heading(document: Document) -> Node | None:
@@ -95,10 +58,6 @@ def _content_lines(document: Document) -> list[Line]:
 
 def _is_in_link(node: Node) -> bool:
     return node.tag == "a" or any(outer.tag == "a" for outer in islice(node.iterancestors(), 4))
-
-
-def _block_of(node: Node) -> Node:
-    return next((one for one in (node, *islice(node.iterancestors(), 6)) if one.tag in BLOCK_TAGS), node)
 
 
 def _frame(document: Document) -> set[Node]:

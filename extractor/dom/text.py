@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from lxml import etree
+
 from extractor.dom.document import Document, Node
 from extractor.dom.styles import Styles, declared, styles_of
+from extractor.dom.tree import holds, with_ancestors
 from extractor.locales.lists import word_set
 
-NO_TEXT_TAGS = word_set("script style template noscript head svg iframe object canvas datalist")
+Look = tuple[bool, bool, bool]
+"""Hidden, struck through, and for screen readers only."""
+
+CODE_TAGS = word_set("script style template noscript")
+NO_TEXT_TAGS = CODE_TAGS | word_set("head svg iframe object canvas datalist")
 BLOCK_TAGS = word_set(
     """address article aside blockquote br button caption center dd details dialog div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section select summary
     table tbody td textarea tfoot th thead tr ul"""
 )
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_PLAIN: Look = (False, False, False)
+_NOWHERE = range(0)
+_MENU_LINKS = 20
+_LINK_COUNT = etree.XPath("count(descendant::a)")
+_AMOUNT = re.compile(r"[$€£¥₩₽円元원]|\d[.,]\d\d|\d\d ?[^\W\d]{2,4}\b|\d{3}")
 _OTHER_MARKS = frozenset({"itemprop", "data-testid", "data-test", "data-hook"})
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 
@@ -39,19 +52,49 @@ _SPOKEN_CLASS = re.compile(
 )
 _STRUCK_CLASS = re.compile(r"line-?_?through|strike|striked|crossed|barr[eé]d?(?![a-z])|tachado|durchgestrichen")
 _NEGATED_CLASS = re.compile(r"(?:^|[-_])(?:no|not|has|with|without)[-_]|:")
+_WORD = re.compile(r"[^\W\d_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 class Piece(NamedTuple):
-    """One text node."""
+    """One text node that is not blank. `text` is folded."""
 
     text: str
     node: Node
     """The element that holds the text directly."""
-    new_line: bool
-    struck: bool
-    spoken: bool
+    new_line: bool = False
+    spaced: bool = False
+    """White space stands between it and the piece before."""
+    struck: bool = False
+    spoken: bool = False
     """Meant for screen readers only."""
+    hidden: bool = False
+    after: Node | None = None
+    """The element whose tail it is."""
+
+
+@dataclass(slots=True)
+class Outline:
+    """A part of a page as a row of pieces, so that "near the title" and "after this label" are simple questions."""
+
+    pieces: list[Piece] = field(default_factory=list)
+    spans: dict[Node, range] = field(default_factory=dict)
+    """The positions of the pieces inside each element, in document order."""
+    partial: dict[Node, None] = field(default_factory=dict)
+    """The elements with visible text that is not among the pieces."""
+
+    def span(self, node: Node) -> range:
+        """The positions of an element's pieces; for one that was not entered, those of its nearest ancestor."""
+        step: Node | None = node
+        while step is not None and step not in self.spans:
+            step = step.getparent()
+        return _NOWHERE if step is None else self.spans[step]
+
+    def within(self, node: Node) -> list[Piece]:
+        """An element's pieces, hidden ones too."""
+        span = self.span(node)
+        return self.pieces[span.start : span.stop]
 
 
 def fold(text: str) -> str:
@@ -66,57 +109,126 @@ def text_of(node: Node, document: Document | None = None) -> str:
     return join(pieces_of([node], document))
 
 
-def join(pieces: Sequence[Piece]) -> str:
-    """Pieces as one line. Text for screen readers counts only where there is no other."""
-    shown = [piece for piece in pieces if not piece.spoken] or pieces
-    return fold("".join(" " + piece.text if piece.new_line else piece.text for piece in shown))
+def join(pieces: Sequence[Piece], seam: str = "") -> str:
+    """Pieces as one line, with `seam` where two touch. Text for screen readers counts only where there is no other."""
+    parts: list[str] = []
+    gap = False
+    has_shown = not all(piece.spoken for piece in pieces)
+    for piece in pieces:
+        gap = gap or piece.new_line or piece.spaced
+        if not (piece.spoken and has_shown):
+            parts += (" " if gap else seam, piece.text)
+            gap = False
+    return "".join(parts[1:])
 
 
 def pieces_of(nodes: Sequence[Node], document: Document | None = None) -> list[Piece]:
-    """The text nodes inside `nodes` that are not blank or hidden, in order. `nodes` themselves count as shown."""
-    styles = styles_of(document) if document else None
-    pieces: list[Piece] = []
-    new_line = space = False
+    """The visible pieces inside `nodes`, in order. `nodes` themselves count as shown."""
+    page = document.recall(_read_page) if document and len(nodes) == 1 else None
+    if document and page and nodes[0] in page.spans and nodes[0] not in page.partial:
+        shown = [piece for piece in page.within(nodes[0]) if not piece.hidden]
+        if shown and not shown[0].spoken:
+            return shown
+    return walk(nodes, document).pieces
 
-    def add(text: str, node: Node, struck: bool, spoken: bool) -> None:
-        nonlocal new_line, space
-        if text.isspace():
-            space = True
+
+def outline_of(document: Document) -> Outline:
+    """The whole page, walked once. Hidden text is kept and flagged: a closed tab still holds the article number."""
+    return document.memo(_read_page)
+
+
+def _read_page(document: Document) -> Outline:
+    """Large menus, which are most of many a page, and the options of forms are not entered."""
+    closed = [*_menus(document.root), *document.root.iter("select", "textarea", "title")]
+    outline = walk([document.root], document, hidden=True, closed={*NO_TEXT_TAGS, *closed})
+    outline.partial = with_ancestors(node for node in closed if node in outline.spans)
+    return outline
+
+
+def walk(
+    nodes: Sequence[Node], document: Document | None, *, hidden: bool = False, closed: Container[object] = CODE_TAGS
+) -> Outline:
+    """The pieces inside `nodes`, with the hidden ones if `hidden`. `closed` tags and elements are not entered."""
+    outline, styles = Outline(), styles_of(document) if document else None
+    pieces, spans = outline.pieces, outline.spans
+    # What stands before the next piece. Hidden elements make a gap only before hidden text.
+    new_line = hidden_line = space = hidden_space = False
+
+    def add(text: str, node: Node, look: Look, after: Node | None) -> None:
+        nonlocal new_line, hidden_line, space, hidden_space
+        words = "" if text.isspace() else fold(text)
+        if look[0]:
+            if words:
+                spaced = hidden_space or text[0].isspace()
+                pieces.append(Piece(words, node, hidden_line, spaced, look[1], look[2], True, after))
+                hidden_line = False
+            hidden_space = text[-1].isspace()
+        elif words:
+            pieces.append(Piece(words, node, new_line, space or text[0].isspace(), look[1], look[2], False, after))
+            new_line = hidden_line = False
+            space = hidden_space = text[-1].isspace()
         else:
-            pieces.append(Piece(" " + text if space else text, node, new_line, struck, spoken))
-            new_line = space = False
+            space = hidden_space = space or any(map(str.isspace, text))
 
-    for root in nodes:
-        if root.tag in NO_TEXT_TAGS:
+    for place, root in enumerate(nodes):
+        if root.tag in (CODE_TAGS if hidden else NO_TEXT_TAGS):
             continue
-        new_line = new_line or root.tag in BLOCK_TAGS
-        struck = is_struck(root, document) if document else root.tag in _STRUCK_TAGS
-        if root.text:
-            add(root.text, root, struck, False)
+        look = (False, is_struck(root, document) if document else root.tag in _STRUCK_TAGS, False)
         # A stack, because pages nest deeper than Python recurses.
-        stack: list[tuple[Node, Iterator[Node], bool, bool]] = [(root, iter(root), struck, False)]
-        while stack:
-            parent, children, struck, spoken = stack[-1]
+        stack: list[tuple[Node, Iterator[Node], int, Look]] = []
+        parent, children, start, look = root, iter(root), len(pieces), _PLAIN if look == _PLAIN else look
+        spans[root] = _NOWHERE
+        if root.tag in BLOCK_TAGS:
+            new_line = hidden_line = True
+        if root.text:
+            add(root.text, root, look, None)
+        while True:
             for node in children:
-                hidden, strikes, speaks = look_of(node, styles)
-                if not hidden:
-                    new_line = new_line or node.tag in BLOCK_TAGS
-                    if text := node.text:
-                        add(text, node, struck or strikes, spoken or speaks)
-                    if len(node):
-                        stack.append((node, iter(node), struck or strikes, spoken or speaks))
-                        break
-                    new_line = new_line or node.tag in BLOCK_TAGS
+                tag, text, first = node.tag, node.text, len(pieces)
+                is_open = (text or len(node)) and tag not in closed and node not in closed
+                own = look_of(node, styles) if is_open or tag in BLOCK_TAGS else _PLAIN
+                if look is not _PLAIN:
+                    own = (look[0] or own[0], look[1] or own[1], look[2] or own[2])
+                if tag in BLOCK_TAGS:
+                    new_line, hidden_line = new_line or not own[0], True
+                if is_open and (hidden or not own[0]):
+                    stack.append((parent, children, start, look))
+                    parent, children, start, look = node, iter(node), first, _PLAIN if own == _PLAIN else own
+                    spans[node] = _NOWHERE
+                    if text:
+                        add(text, node, look, None)
+                    break
+                spans[node] = range(first, first)
                 if tail := node.tail:
-                    add(tail, parent, struck, spoken)
+                    add(tail, parent, look, node)
             else:
-                stack.pop()
-                new_line = new_line or parent.tag in BLOCK_TAGS
-                if (tail := parent.tail) and (stack or parent is not nodes[-1]):
-                    outer = stack[-1] if stack else (parent, None, False, False)
-                    if stack or parent.getnext() in nodes:
-                        add(tail, outer[0], outer[2], outer[3])
-    return pieces
+                node, spans[parent] = parent, range(start, len(pieces))
+                if node.tag in BLOCK_TAGS:
+                    new_line, hidden_line = new_line or not look[0], True
+                if not stack:
+                    break
+                parent, children, start, look = stack.pop()
+                if tail := node.tail:
+                    add(tail, parent, look, node)
+        if root.tail and place + 1 < len(nodes) and root.getnext() is nodes[place + 1]:
+            add(root.tail, root, _PLAIN, root)  # loose text in a run of siblings
+    return outline
+
+
+def _menus(root: Node) -> set[Node]:
+    """The outermost lists of many short links that hold no title and hardly a price."""
+    found: set[Node] = set()
+    inner: set[Node] = set()
+    for node in root.iter("nav", "ul"):
+        if node in inner:
+            continue
+        inner.update(node.iter("nav", "ul"))
+        links = int(_LINK_COUNT(node))
+        if links >= _MENU_LINKS and not holds(node, "h1"):
+            words = etree.tostring(node, method="text", encoding="unicode", with_tail=False).split()
+            if len(words) < 6 * links and 10 * len(_AMOUNT.findall(" ".join(words))) < links:
+                found.add(node)
+    return found
 
 
 def lines_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -129,7 +241,7 @@ def lines_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     return lines
 
 
-def look_of(node: Node, styles: Styles | None = None) -> tuple[bool, bool, bool]:
+def look_of(node: Node, styles: Styles | None = None) -> Look:
     """Whether the element itself, its ancestors aside, is hidden, struck through, and for screen readers only."""
     tag = node.tag
     if tag in NO_TEXT_TAGS or not isinstance(tag, str):
@@ -177,14 +289,34 @@ def marks_of(node: Node) -> str:
     return _words(get("class"), get("itemprop"), get("data-testid") or get("data-test") or get("data-hook"))
 
 
+def names_of(node: Node) -> str:
+    """As `marks_of`, with the words of the id. For the parts of a page, not for records, whose ids all differ."""
+    return marks_of(node) + _words(name)[1:] if (name := node.get("id")) else marks_of(node)
+
+
+def mark_pattern(*words: str) -> re.Pattern[str]:
+    """A pattern that finds any of `words` in an element's marks."""
+    return re.compile(f" (?:{'|'.join(words)}) ")
+
+
+def has_mark(node: Node, pattern: re.Pattern[str]) -> bool:
+    """Whether the element's names, its id among them, hold one of the words of a `mark_pattern`."""
+    return pattern.search(names_of(node)) is not None
+
+
+def words_of(text: str) -> list[str]:
+    """The lower-case words of a name or a sentence."""
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())
+
+
 @lru_cache(maxsize=8192)
 def _words(*values: str | None) -> str:
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(value[:500] for value in values if value))
+    text = _CAMEL_HUMP.sub(" ", " ".join(value[:500] for value in values if value))
     return f" {' '.join(re.findall('[a-z]+|[0-9]+', text.lower()))} "
 
 
 @lru_cache(maxsize=8192)
-def _class_look(classes: str) -> tuple[bool, bool, bool]:
+def _class_look(classes: str) -> Look:
     names = classes.lower().split()
     hidden = not _HIDING_CLASSES.isdisjoint(names) and not any(map(_SHOWN_ON_DESKTOP.match, names))
     plain = [name for name in names if not _NEGATED_CLASS.search(name)]

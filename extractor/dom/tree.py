@@ -1,8 +1,10 @@
-"""Text to a tree, within the limits, and with the content where a browser would put it."""
+"""Text to a tree, with the content where a browser would put it; and ways to move about in the tree."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, cast
 
 from lxml import etree
@@ -97,3 +99,52 @@ def _place_streamed_parts(root: Node) -> None:
             after.addnext(node)
             after = node
         after.tail = (after.tail or "") + tail
+
+
+def lineage(node: Node, levels: int = MAX_DEPTH) -> list[Node]:
+    """An element and its nearest ancestors, `levels` in all at most."""
+    return [node, *islice(node.iterancestors(), levels - 1)]
+
+
+def up_to(node: Node, scope: Node) -> Iterator[Node]:
+    """`node` and its ancestors below `scope`."""
+    current: Node | None = node
+    while current is not None and current is not scope:
+        yield current
+        current = current.getparent()
+
+
+def common_ancestor(first: Node, last: Node) -> Node:
+    """The smallest element that holds both."""
+    if first is last:
+        return first
+    above = set(lineage(first))
+    return last if last in above else next((node for node in last.iterancestors() if node in above), first)
+
+
+def with_ancestors(nodes: Iterable[Node]) -> dict[Node, None]:
+    """`nodes` and all that is above them, as an ordered set in which an element comes before its descendants."""
+    found: dict[Node, None] = {}
+    for start in nodes:
+        path = []
+        node: Node | None = start
+        while node is not None and node not in found:
+            path.append(node)
+            node = node.getparent()
+        found.update(dict.fromkeys(reversed(path)))
+    return found
+
+
+def is_larger(node: Node, size: int) -> bool:
+    """Whether more than `size` elements make up `node`, without counting all of a large one."""
+    return next(islice(node.iter(), size, None), None) is not None
+
+
+def holds(node: Node, *tags: str) -> bool:
+    """Whether `node` is or contains an element with one of these tags."""
+    return next(node.iter(*tags), None) is not None
+
+
+def is_inside(node: Node, *tags: str) -> bool:
+    """Whether an ancestor has one of these tags."""
+    return next(node.iterancestors(*tags), None) is not None

@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from extractor.dom.document import Node
 from extractor.dom.text import HEADING_TAGS
+from extractor.dom.tree import lineage
 from extractor.extractors.product.entries import Entry
-from extractor.extractors.product.outline import lineage
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.result import Reading, Record
 from extractor.records.addresses import agreement, is_product_address, slug_of

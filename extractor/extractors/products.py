@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from extractor.dom.document import Document, Node
+from extractor.dom.text import outline_of
 from extractor.dom.urls import canonical, same_site
 from extractor.extractors.blocks import gone_reason
 from extractor.extractors.lookalikes import (
@@ -19,9 +20,7 @@ from extractor.extractors.lookalikes import (
 from extractor.extractors.product import Detail, examine
 from extractor.extractors.product.entries import entry_before, is_name, leads_to_maker
 from extractor.extractors.product.names import link_away, same_thing
-from extractor.extractors.product.outline import outline_of
 from extractor.extractors.product.ownership import marked_products
-from extractor.extractors.product.phrases import is_one_of, says
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.product.verdict import (
@@ -33,6 +32,7 @@ from extractor.extractors.product.verdict import (
 )
 from extractor.extractors.result import Reading, Record
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of, says
 from extractor.pagination.steps import place_of
 from extractor.records import read_listing
 from extractor.records.addresses import is_product_address
@@ -76,7 +76,7 @@ def _may_hold_products(detail: Detail) -> bool:
     document = detail.sources.document
     if detail.strength >= DOUBT or len(marked_products(document)) > 1:
         return True
-    pieces = () if detail.sources.scope else document.memo(outline_of).pieces
+    pieces = () if detail.sources.scope else outline_of(document).pieces
     return any(len(piece.text) < 50 and says(piece.text, words.BUY) for piece in pieces)
 
 
@@ -148,7 +148,7 @@ def _is_titled(detail: Detail) -> bool:
 
 def _is_article(document: Document, listing: Reading) -> bool:
     """Guides and round-ups list priced things too, but between paragraphs, and without pages on this site."""
-    outline = document.memo(outline_of)
+    outline = outline_of(document)
     spans = [outline.span(node) for record in listing.records for node in record.nodes]
     if not spans:
         return False

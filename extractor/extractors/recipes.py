@@ -8,8 +8,8 @@ from itertools import islice
 from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import BLOCK_TAGS, HEADING_TAGS, join, lines_of, pieces_of, text_of
-from extractor.extractors.product.outline import lineage, outline_of
+from extractor.dom.text import BLOCK_TAGS, HEADING_TAGS, join, lines_of, outline_of, pieces_of, text_of
+from extractor.dom.tree import lineage
 from extractor.extractors.product.title import find_title
 from extractor.extractors.result import Evidence, Record
 from extractor.locales.schema_org import INGREDIENT_HEADINGS
@@ -48,7 +48,7 @@ def _ingredients(document: Document) -> list[str]:
 
 
 def _headings(document: Document) -> Iterator[Node]:
-    outline = document.memo(outline_of)
+    outline = outline_of(document)
     for position, piece in enumerate(outline.pieces):
         if len(piece.text) < 50 and not piece.hidden and piece.text.lower().startswith(INGREDIENT_HEADINGS):
             holders = [node for node in lineage(piece.node, 6) if outline.span(node).start == position]

@@ -53,6 +53,8 @@ class Reading:
     """Why the page is known to hold records that are not here. It makes the seed partial."""
     continues_at: str | None = None
     """The URL of the next part of this page's article."""
+    unread_cards: int = 0
+    """Cards of the main list that are built like its records and gave none. Adverts and category tiles do not count."""
 
     @property
     def count(self) -> int:

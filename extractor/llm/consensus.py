@@ -6,10 +6,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from extractor.llm.lines import upward
+from extractor.dom.locate import Span
+from extractor.dom.tree import lineage
 from extractor.llm.locating import Found, numbers_in, read_at
 from extractor.llm.tracing import Traced, key_field
-from extractor.llm.view import Span, View
+from extractor.llm.view import View
 from extractor.rules.patterns import wording
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC
@@ -25,7 +26,7 @@ def slots_of(view: View) -> list[str]:
     slots, seen = [], Counter[str]()
     for line, span in zip(view.lines, view.spans, strict=True):
         path = []
-        for node in upward(line.node, 4):
+        for node in lineage(line.node, 4):
             if node in view.nodes:
                 break
             path.append(f"{node.tag!s}.{re.sub(r'[0-9]+', '', node.get('class') or '')}")

@@ -11,10 +11,11 @@ from itertools import takewhile
 from statistics import median_low
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import marks_of, text_of
-from extractor.extractors.product.phrases import says
-from extractor.llm.lines import Line, lines_in, upward, words_of
+from extractor.dom.lines import Line, value_lines
+from extractor.dom.text import marks_of, text_of, words_of
+from extractor.dom.tree import lineage
 from extractor.llm.view import View
+from extractor.locales.matching import says
 from extractor.locales.products import FRAME_MARKS, OTHER_PRODUCT_MARKS, OTHER_PRODUCTS
 from extractor.records import find_record_groups
 from extractor.schemas import FieldSpec
@@ -64,7 +65,7 @@ class Layout:
     @cached_property
     def lines(self) -> list[Line]:
         """The main block's lines, without the site's frame."""
-        return self._without_frame(lines_in([self.main], self.document))
+        return self._without_frame(value_lines([self.main], self.document))
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -98,7 +99,7 @@ class Layout:
     def main_view(self, fields: Sequence[FieldSpec]) -> View:
         """The page's own item: the main block without menus and without cards that lead to other items."""
         cards = set(_other_items(self.main))
-        lines = self._without_frame(lines_in([self.main], self.document, fields))
+        lines = self._without_frame(value_lines([self.main], self.document, [spec.key for spec in fields]))
         lines = _without_menus([line for line in lines if not _is_within(line, cards)])
         return View(self.document, [self.main], lines)
 
@@ -126,7 +127,7 @@ class Layout:
         def merit(index: int) -> tuple[int, ...]:
             line = lines[index]
             repeated = len(line.text) if (words := " ".join(words_of(line.text))) and words in title else 0
-            is_h1 = any(node.tag == "h1" for node in upward(line.nodes[0]))
+            is_h1 = any(node.tag == "h1" for node in lineage(line.nodes[0], 3))
             return is_h1 and bool(repeated), line.is_heading and bool(repeated), is_h1, repeated, -index
 
         return max(range(len(lines)), key=merit, default=0)
@@ -185,7 +186,7 @@ def _other_items(main: Node) -> Iterator[Node]:
             yield heading
             yield from _section(heading)
     titles = [node for node in main.iter("img", *_SUBHEADINGS) if _is_link(node)]
-    holders = {above for node in titles for above in upward(node, _CARD_DEPTH)}
+    holders = {above for node in titles for above in lineage(node, _CARD_DEPTH)}
     holders -= {above for heading in main.iter("h1") for above in heading.iterancestors()}
     alike = Counter((node.getparent(), node.tag, node.get("class")) for node in holders)
     cards = (node for node in holders if alike[node.getparent(), node.tag, node.get("class")] >= _MIN_CARDS)
@@ -197,7 +198,7 @@ def _section(heading: Node) -> Iterator[Node]:
 
 
 def _is_link(node: Node) -> bool:
-    links = [*node.iter("a"), *(above for above in upward(node) if above.tag == "a")]
+    links = [*node.iter("a"), *(above for above in lineage(node, 3) if above.tag == "a")]
     return any(not link.get("href", "#").startswith(("#", "javascript:")) for link in links)
 
 
@@ -219,7 +220,7 @@ def _without_menus(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
     run: list[Line] = []
     for line in (*lines, None):
-        if line and not line.is_heading and all(any(up.tag == "a" for up in upward(node)) for node in line.nodes):
+        if line and not line.is_heading and all(any(up.tag == "a" for up in lineage(node, 3)) for node in line.nodes):
             run.append(line)
             continue
         if len(run) < _MENU_LINES or (kept and kept[-1].is_label):
@@ -257,4 +258,4 @@ def _follows_an_item(before: Sequence[Line]) -> bool:
 
 def _in_control(line: Line) -> bool:
     """Filters have counts and labels too."""
-    return any(node.tag in ("a", "label", "button", "form", "aside") for node in upward(line.nodes[0], 6))
+    return any(node.tag in ("a", "label", "button", "form", "aside") for node in lineage(line.nodes[0], 6))

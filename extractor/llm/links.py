@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extractor.dom.document import Node
-from extractor.dom.text import is_hidden
+from extractor.dom.text import is_hidden, words_of
+from extractor.dom.tree import lineage
 from extractor.extractors.result import Evidence
-from extractor.llm.lines import upward, words_of
 from extractor.llm.view import View
 from extractor.schemas import FieldSpec
 from extractor.values.images import image_of
@@ -43,7 +43,7 @@ def links_in(view: View) -> dict[str, Evidence]:
 
 def link_around(node: Node, view: View) -> tuple[str, Evidence] | None:
     """The link whose text the element is."""
-    anchor = next((above for above in upward(node, 6) if above.tag == "a"), None)
+    anchor = next((above for above in lineage(node, 6) if above.tag == "a"), None)
     return None if anchor is None else _link(anchor, view)
 
 
@@ -57,7 +57,7 @@ def own_link(title: Node | None, view: View) -> tuple[str, Evidence] | None:
 
 def pictures_in(view: View, after: Node | None = None) -> dict[str, Evidence]:
     """Each picture's address. With `after`, only those in the nearest block around that element that has any."""
-    scopes = [view.nodes] if after is None else [[node] for node in upward(after, 4) if node.tag != "body"]
+    scopes = [view.nodes] if after is None else [[node] for node in lineage(after, 4) if node.tag != "body"]
     for nodes in scopes:
         found: dict[str, Evidence] = {}
         for node in _shown(View(view.document, nodes, []), "img"):

@@ -9,9 +9,11 @@ from decimal import Decimal
 from typing import Any
 
 from extractor.dom.document import Node
+from extractor.dom.lines import STRUCK
+from extractor.dom.locate import Span, locate
+from extractor.dom.text import words_of
 from extractor.llm import links
-from extractor.llm.lines import STRUCK, words_of
-from extractor.llm.view import Span, View
+from extractor.llm.view import View
 from extractor.rules.conversions import same
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec
@@ -36,7 +38,7 @@ class Found:
     price: Price | None = None
 
 
-def locate(copied: str, spec: FieldSpec, view: View) -> list[Found]:
+def find_value(copied: str, spec: FieldSpec, view: View) -> list[Found]:
     """Every place in the view that gives `copied` as a value of the field."""
     if spec.kind in NUMERIC:
         return _numbers(copied, spec, view)
@@ -76,15 +78,15 @@ def _copies(copied: str, view: View) -> list[Span]:
     hint, _, rest = bare.partition(": ")
     captions = {line.hint.lower() for line in view.lines} | {line.text.lower() for line in view.lines if line.is_label}
     for text in (copied, bare, rest if hint.lower() in captions else ""):
-        if spans := view.find(text):
+        if spans := locate(text, view.text):
             return spans
     head, *more = _GAP.split(bare)
     if not more or len(head.split()) < 2:
         return []
-    for start in view.find(head)[:1]:
+    for start in locate(head, view.text)[:1]:
         if not more[-1].strip():
             return [Span(start.start, view.spans[view.index(start.end)].end)]
-        ends = view.find(more[-1] + copied[-1:]) or view.find(more[-1])
+        ends = locate(more[-1] + copied[-1:], view.text) or locate(more[-1], view.text)
         return [Span(start.start, end.end) for end in ends if end.start >= start.end][:1]
     return []
 
@@ -94,7 +96,7 @@ def _numbers(copied: str, spec: FieldSpec, view: View) -> list[Found]:
     written = _SIGNED_NUMBER.findall(copied)
     if len(written) != 1:
         return []
-    literal = [number for span in view.find(copied) for number in numbers_in(view, span)]
+    literal = [number for span in locate(copied, view.text) for number in numbers_in(view, span)]
     is_bare = not literal or copied == written[0]
     wanted = Decimal(written[0]) if _MACHINE_NUMBER.fullmatch(written[0]) else convert(copied, spec, view.document)
     prices = find_prices(view.nodes, view.document) if spec.kind == "money" else []

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, text_of
+from extractor.dom.lines import value_lines
+from extractor.dom.text import HEADING_TAGS, text_of, words_of
+from extractor.dom.tree import lineage
 from extractor.dom.urls import site_of
 from extractor.extractors.result import Reading, Record
 from extractor.llm.asking import INVENTED, Interview
@@ -14,7 +16,6 @@ from extractor.llm.client import ModelClient
 from extractor.llm.consensus import reconcile, slots_of
 from extractor.llm.errors import BadReply, ModelError
 from extractor.llm.layout import Group, layout_of
-from extractor.llm.lines import lines_in, upward, words_of
 from extractor.llm.links import is_asked
 from extractor.llm.locating import Found
 from extractor.llm.sampling import samples_of
@@ -58,7 +59,9 @@ class ModelReader:
         self, document: Document, group: Group, *, samples: int = 0, show: Sequence[Node] = ()
     ) -> Reading:
         """The records of one group."""
-        views = [View(document, nodes, lines_in(nodes, document, self.fields)) for nodes in group]
+        views = [
+            View(document, nodes, value_lines(nodes, document, [spec.key for spec in self.fields])) for nodes in group
+        ]
         views = [view for view in views if view.lines]
         interview = self._interview(document, samples)
         if samples:
@@ -151,7 +154,7 @@ class ModelReader:
         title = record.evidence[key.name].node if key and key.name in record.values else None
         if title is None or not self._is_item(record, 1):
             return False
-        is_marked = any(node.tag == "a" or node.tag in HEADING_TAGS for node in upward(title))
+        is_marked = any(node.tag == "a" or node.tag in HEADING_TAGS for node in lineage(title, 3))
         return is_marked and sum(len(text_of(node)) for node in record.nodes) > len(text_of(title))
 
     def _size(self, record: Record) -> int:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import chain
 
 from extractor.dom.document import Document, Node
+from extractor.dom.lines import value_lines
 from extractor.extractors.result import Reading, Record
 from extractor.llm.consensus import slots_of
-from extractor.llm.lines import lines_in
 from extractor.llm.view import View
 
 SAMPLES = 3
@@ -45,7 +45,7 @@ def overlooked_record(document: Document, samples: Reading, ruled: Reading) -> l
     """A record in which the rules miss a field: one of a sample with the same places, or else one of all samples."""
 
     def shape(record: Record) -> tuple[str, ...]:
-        return tuple(slots_of(View(document, record.nodes, lines_in(record.nodes, document))))
+        return tuple(slots_of(View(document, record.nodes, value_lines(record.nodes, document))))
 
     asked = {record.nodes[0] for record in samples.records}
     expected: dict[tuple[str, ...], set[str]] = {}

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from extractor.dom.locate import Span
+from extractor.dom.text import words_of
 from extractor.dom.urls import without_tracking
 from extractor.extractors.result import Evidence, Record
 from extractor.llm import links
-from extractor.llm.lines import words_of
-from extractor.llm.locating import Found, locate, numbers_in
-from extractor.llm.view import Span, View
+from extractor.llm.locating import Found, find_value, numbers_in
+from extractor.llm.view import View, as_shown
 from extractor.rules.drift import quoted
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC
@@ -119,12 +120,12 @@ class _Tracer:
     def single(self, given: Any, spec: FieldSpec, after: int = 0) -> Found | None:
         """`after` is where the list that the value belongs to has got to."""
         copied = _copied(given)
-        if copied.lower() in _ABSENT or (given is False and not locate(copied, spec, self._view)):
+        if copied.lower() in _ABSENT or (given is False and not find_value(copied, spec, self._view)):
             return None
         if spec.kind == "text" and words_of(copied) == words_of(spec.name):
             self._traced.problems.append(f"{spec.key}: {quoted(copied)} is the field's label, not its value")
             return None
-        places = locate(copied, spec, self._view)
+        places = find_value(copied, spec, self._view)
         free = [found for found in places if self._is_free(found, spec)]
         if not free:
             fault = "belongs to another field" if places else f"is not in the text as a value of type {spec.kind}"
@@ -157,7 +158,7 @@ class _Tracer:
             return None
         for span in numbers_in(self._view):
             if self._names(span, spec) and not any(span.overlaps(found.span) for _, found in self._taken):
-                return f"{spec.key} has no value, but the text says {quoted(self._view.line(span).shown.strip())}"
+                return f"{spec.key} has no value, but the text says {quoted(as_shown(self._view.line(span)).strip())}"
         return None
 
     def _object(self, given: Any, spec: FieldSpec, after: int) -> dict[str, Any] | None:

@@ -45,3 +45,9 @@ def agreement(text: str, slug: frozenset[str]) -> float:
         return 0.0
     words = set(_WORD.findall(text.lower()))
     return 2 * len(words & slug) / (len(words) + len(slug))
+
+
+def folder_of(url: str) -> str:
+    """The first folder of an address and its depth, which the products of one shop have in common; else empty."""
+    parts = url.partition("?")[0].rstrip("/").lower().split("/")[3:]
+    return f"{parts[0]}/{len(parts)}" if len(parts) > 1 else ""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import Piece, fold, has_more_children, marks_of, pieces_of
+from extractor.dom.text import HEADING_TAGS, Piece, fold, has_more_children, marks_of, pieces_of
 from extractor.dom.urls import without_tracking
 from extractor.extractors.result import Evidence, Record
 from extractor.locales.products import BY
@@ -17,7 +17,7 @@ from extractor.records.labels import FIELD_WORDS, card_stock, card_word, is_prod
 from extractor.records.names import Text, choose_names, in_full, texts_of
 from extractor.records.prices import label_by_place, own_prices
 from extractor.records.shapes import Run
-from extractor.records.survey import scripted_link
+from extractor.records.survey import products_linked, scripted_link
 from extractor.records.tables import Tables, cell_value, read_cells
 from extractor.values.currency import currency_of
 from extractor.values.images import has_backdrop, image_of
@@ -71,12 +71,19 @@ def read_cards(runs: Sequence[Run], document: Document) -> list[Card]:
     tables = Tables()
     cards = [_start(run, document, tables) for run in runs if not tables.is_heading_row(run[0])]
     label_by_place([card.prices for card in cards])
-    for card, name in zip(cards, choose_names([card.texts for card in cards]), strict=True):
+    products = len({_product_of(card) for card in cards})
+    for card, name in zip(cards, choose_names([card.texts for card in cards], products), strict=True):
         if name is not None:
             _finish(card, name, document)
     cards = [card for card in cards if "name" in card.record.values]
     _brands_by_place(cards)
     return cards
+
+
+def _product_of(card: Card) -> object:
+    """What the cards for one product's sizes or colours share: their links, or else their headings."""
+    headings = tuple(text.text for text in card.texts if text.node.tag in HEADING_TAGS)
+    return products_linked(card.record.nodes) or headings or id(card)
 
 
 def _start(run: Run, document: Document, tables: Tables) -> Card:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import content_lines, frame_of, main_heading, text_of_title, weight
+from extractor.dom.lines import weight
+from extractor.dom.prose import content_lines, frame_of, main_heading, text_of_title
 from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
 from extractor.dom.urls import canonical, is_route, same_site, split, template_of, without_tracking
 from extractor.locales import entries as words

@@ -14,7 +14,7 @@ from extractor.records import zones
 from extractor.records.columns import columns_in
 from extractor.records.runs import MAX_RUN, runs_of
 from extractor.records.shapes import Run, clusters_of
-from extractor.records.survey import Survey, links_of, wording_of
+from extractor.records.survey import VARIANT, Survey, links_of, products_linked, wording_of
 from extractor.records.zones import Zones, as_heading, heading_weight, own_weight
 from extractor.values.images import has_backdrop
 
@@ -25,7 +25,6 @@ MAX_COLOUR_NAME = 25
 
 _POPUP = re.compile(r"(?<! has)(?<! with) (?:re)?(?:modal|popup) ")
 _SWATCHES = re.compile(r"(?<! has)(?<! with)(?<! show) swatch(?:es)? ")
-_VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")
 
 
 @dataclass(slots=True)
@@ -84,8 +83,8 @@ class Groups:
         if card is None or (group.linked and len(group.runs) > 2 and card is not parent):
             return False
         pictures = (next(image.iterancestors("a"), None) for image in islice(card.iter("img"), SAMPLE))
-        targets = {_VARIANT.sub("", link.get("href", "")) for link in pictures if link is not None}
-        own = {_VARIANT.sub("", link) for run in group.runs for link in links_of(run)}
+        targets = {VARIANT.sub("", link.get("href", "")) for link in pictures if link is not None}
+        own = {VARIANT.sub("", link) for run in group.runs for link in links_of(run)}
         return len(targets) == 1 and (targets <= own or any(node.tag == "a" for node in above))
 
     def _groups_in(self, parent: Node) -> list[Grid]:
@@ -158,12 +157,16 @@ class Groups:
         half = len(sample) / 2
         if len(wordings) <= half:
             return None
-        links = {frozenset(_VARIANT.sub("", link) for link in links_of(run)) for run in sample} - {frozenset()}
-        if len(links) < 2 and (len(set(wordings)) < 2 or (links and _are_copies(wordings))):
+        links = {products_linked(run) for run in sample} - {frozenset()}
+        pictures = {image.get("src") for run in sample for node in run for image in islice(node.iter("img"), 1)}
+        are_alike = len(set(wordings)) < 2 and (len(pictures) < 3 or len(pictures) < len(sample))
+        if len(links) < 2 and (are_alike or (links and _are_copies(wordings))):
             return None
         pictured = sum(any(node in self._survey.pictured or _is_painted(node) for node in run) for run in sample)
         headed = sum(any(node in self._survey.headed or node.tag == "dt" for node in run) for run in sample)
-        return Grid(runs, len(links) > max(1, half - 1), pictured > half, headed > half)
+        # Whole cards that share their links are the sizes or colours of a few products.
+        are_variants = min(pictured, headed, sum(map(bool, map(links_of, sample)))) == len(sample)
+        return Grid(runs, len(links) > max(1, half - 1) or are_variants, pictured > half, headed > half)
 
     def _by_heading(self, group: Grid) -> list[Grid]:
         """A group, weighed, and cut where a heading such as "You may also like" stands among its cards."""

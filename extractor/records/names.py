@@ -111,17 +111,21 @@ def _weigh_by_address(texts: list[Text], run: Run) -> None:
         text.score -= 3 * (is_repeated and leads_elsewhere)
 
 
-def choose_names(cards: Sequence[Sequence[Text]]) -> list[Text | None]:
-    """Each card's name. A place whose text is the same in most cards holds a brand or a badge, not a name."""
+def choose_names(cards: Sequence[Sequence[Text]], products: int) -> list[Text | None]:
+    """Each card's name. A place whose text is the same for most products holds a brand or a badge, not a name.
+
+    There are fewer `products` than cards where each size or colour has a card.
+    """
     slots: dict[tuple[str, ...], list[Text]] = defaultdict(list)
     for texts in cards:
         for text in {text.slot: text for text in reversed(texts)}.values():
             slots[text.slot].append(text)
     bonus = {}
     for slot, found in slots.items():
-        variety = len({text.text for text in found}) / len(found)
+        distinct, expected = len({text.text for text in found}), min(len(found), products)
+        variety = min(distinct / expected, 1)
         mean = sum(text.score for text in found) / len(found)
-        alike = len(found) > 2 and variety * len(found) == 1
+        alike = expected > 2 and distinct == 1
         bonus[slot] = mean + 4 * variety + 6 * len(found) / len(cards) - 6 * alike
     return [max(texts, key=lambda text: bonus[text.slot] + text.score / 3, default=None) for texts in cards]
 
@@ -200,6 +204,8 @@ def _without_price(piece: Piece, owner: Node, priced: dict[Node, Price]) -> Piec
             if price.raw in text and text != price.raw:
                 if _is_title(owner) or owner.tag == "a" or (price.in_prose and len(text.partition(price.raw)[2]) > 15):
                     head = text.removesuffix(price.raw)
+                    if not head.strip(" -:|"):
+                        return None
                     return piece._replace(text=head.rstrip(" -:|")) if head.endswith(("- ", ": ", "| ")) else piece
                 head = fold(piece.text)[: text.index(price.raw)].rstrip(" -–—:|.…,(")
                 return piece._replace(text=head) if price.label == "" and _LETTER.search(head) else None

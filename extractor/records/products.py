@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from extractor.dom.document import Document
 from extractor.dom.text import marks_of
 from extractor.extractors.result import Reading, Record
 from extractor.records import trust, zones
+from extractor.records.addresses import folder_of
 from extractor.records.cards import Card, read_cards
 from extractor.records.furniture import sort_control
 from extractor.records.grids import Grids
 from extractor.records.groups import Grid
 from extractor.records.lone import is_later_page
 from extractor.records.markup import complete_from_markup, listed_products
-from extractor.records.shapes import Shape, core_of, likeness, shape_of
+from extractor.records.shapes import Shape, core_of, likeness, shape_of, stems_of
 from extractor.records.survey import Survey
+from extractor.records.unread import PROMO_MARK, count_unread
 from extractor.records.zones import Zones
 
 MAX_TRIES = 4
 MAX_STRIP = 20
-
-_PROMO_MARK = re.compile(" (?:promo|promotion|banner|ad|advert|teaser|editorial|campaign|cta) ")
 
 
 def read_listing(document: Document) -> Reading:
@@ -56,7 +55,9 @@ def _read_cards(survey: Survey) -> Reading | None:
         cards, note = _products_among(read_cards(grid.runs, document), grid)
         if cards and trust.is_catalogue(cards, grid, document):
             sure = not own_price and trust.is_beyond_doubt(cards, grid, document)
-            return Reading("listing", _without_repeats([card.record for card in cards]), sure=sure, note=note)
+            records, copies = _without_copies(cards)
+            unread = count_unread(records, document, copies)
+            return Reading("listing", records, sure=sure, note=note, unread_cards=unread)
     return None
 
 
@@ -99,13 +100,15 @@ def _products_among(cards: list[Card], grid: Grid) -> tuple[list[Card], str]:
     if not priced and not (grid.linked and all(card.explains_no_price for card in cards)):
         return [], ""
     core = core_of([card.record.nodes for card in priced])
-    folders = Counter(map(_folder, priced))
+    folders = Counter(folder_of(card.record.values.get("url", "")) for card in priced)
     kept, adverts, tiles = [], 0, 0
     for card in cards:
         values = card.record.values
         if "sponsored" in card.words:
             adverts += 1
-        elif folders[_folder(card)] * 4 < len(priced) and _PROMO_MARK.search(marks_of(card.record.nodes[0])):
+        elif folders[folder_of(values.get("url", ""))] * 4 < len(priced) and PROMO_MARK.search(
+            marks_of(card.record.nodes[0])
+        ):
             tiles += 1
         elif "price" in values or "sku" in values or card.explains_no_price or _is_built_like(card, core, folders):
             kept.append(card)
@@ -115,23 +118,33 @@ def _products_among(cards: list[Card], grid: Grid) -> tuple[list[Card], str]:
     return kept, f"left out tiles: {', '.join(left_out)}" if left_out else ""
 
 
-def _folder(card: Card) -> tuple[str, int]:
-    """The first folder of a card's address, and its depth."""
-    parts = card.record.values.get("url", "").partition("?")[0].rstrip("/").split("/")[3:]
-    return parts[0] if len(parts) > 1 else "", len(parts)
-
-
-def _is_built_like(card: Card, core: Shape, folders: Counter[tuple[str, int]]) -> bool:
+def _is_built_like(card: Card, core: Shape, folders: Counter[str]) -> bool:
     """Whether a card has the address and most parts of the priced ones. A flat address says less."""
-    if "url" not in card.record.values or _folder(card) not in folders:
+    if "url" not in card.record.values or (folder := folder_of(card.record.values["url"])) not in folders:
         return False
-    return len(shape_of(card.record.nodes) & core) >= (0.6 if _folder(card)[0] else 0.8) * len(core)
+    return len(shape_of(card.record.nodes) & core) >= (0.6 if folder else 0.8) * len(core)
 
 
-def _without_repeats(records: list[Record]) -> list[Record]:
-    """Each product once, where a page draws it twice (for wide and narrow screens)."""
-    unique: dict[object, Record] = {}
-    for record in records:
-        key = tuple(record.values.get(field) for field in ("url", "name", "price", "sku"))
-        unique.setdefault(key if key[0] else (*key, record.values.get("image")), record)
-    return list(unique.values())
+def _without_copies(cards: list[Card]) -> tuple[list[Record], list[Record]]:
+    """The records, and the copies that a page draws for another width of screen.
+
+    Cards that share a name or a link, as the sizes or colours of a product do, are distinct if anything else differs.
+    """
+    kept: dict[object, list[Card]] = {}
+    records: list[Record] = []
+    copies: list[Record] = []
+    for card in cards:
+        alike = kept.setdefault(tuple(map(card.record.values.get, ("url", "name", "price", "sku"))), [])
+        is_copy = any(_is_copy(card, other) for other in alike[:MAX_STRIP])
+        (copies if is_copy else records).append(card.record)
+        alike += [] if is_copy else [card]
+    return records, copies
+
+
+def _is_copy(card: Card, other: Card) -> bool:
+    """A copy is built for its own screen, where it may have a smaller picture and say less, but nothing else."""
+    ours, theirs = ({piece.text for piece in one.pieces} for one in (card, other))
+    first, second = card.record.nodes[0], other.record.nodes[0]
+    if "url" in card.record.values and (first.getparent(), stems_of(first)) != (second.getparent(), stems_of(second)):
+        return ours <= theirs or theirs <= ours or shape_of([first]) != shape_of([second])
+    return ours == theirs and card.record.values.get("image") == other.record.values.get("image")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of
+from extractor.dom.tree import with_ancestors
 from extractor.records.labels import card_word, columns_of, is_product_link
 from extractor.values.amounts import is_sign, normal, scan
 from extractor.values.price_roles import PRICE_MARK
@@ -19,6 +20,7 @@ MAX_STAND_IN = 26
 _DIGITS = re.compile(r"\d")
 _SIGN_HINT = re.compile(r"[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元￥￦]|\d\s?[^\W\d]|[^\W\d][./]?\s?\d|\d[.,:][-–—]")
 _BARE_NUMBER = re.compile(r"[\d.,'’\s–-]+")
+VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -66,19 +68,6 @@ class Survey:
                 self.priced_tails.add(node)
             if node.tag == "table":
                 self.spots += _bare_price_cells(node)
-
-
-def with_ancestors(nodes: Iterable[Node]) -> dict[Node, None]:
-    """`nodes` and all that is above them, as an ordered set in which an element comes before its descendants."""
-    found: dict[Node, None] = {}
-    for start in nodes:
-        path = []
-        node: Node | None = start
-        while node is not None and node not in found:
-            path.append(node)
-            node = node.getparent()
-        found.update(dict.fromkeys(reversed(path)))
-    return found
 
 
 def links_of(nodes: Sequence[Node]) -> tuple[str, ...]:
@@ -143,3 +132,8 @@ def _bare_price_cells(table: Node) -> list[Node]:
     rows = [*table.iterfind("tr"), *table.iterfind("tbody/tr")] if places else []
     cells = (row[place] for row in rows for place in places if place < len(row))
     return [cell for cell in cells if len(cell) < 4 and _price_likeness("".join(cell.itertext())[:50]) == 1]
+
+
+def products_linked(nodes: Sequence[Node]) -> frozenset[str]:
+    """As `links_of`, without what selects a size or a colour."""
+    return frozenset(VARIANT.sub("", link) for link in links_of(nodes))

@@ -41,7 +41,7 @@ def is_catalogue(cards: list[Card], grid: Grid, document: Document) -> bool:
     """False for what only has a grid's form: teasers and comments that mention money, fees in an article."""
     if len(cards) < fewest_cards(grid, document) or not _states_prices(cards, grid):
         return False
-    if not grid.linked and _is_bill(cards):
+    if not grid.linked and _is_bill(cards, grid):
         return False
     sample = cards[:SAMPLE]
     on_site = sum(same_site(card.record.values.get("url", ""), document.url) for card in sample)
@@ -105,10 +105,12 @@ def _states_prices(cards: list[Card], grid: Grid) -> bool:
     return stated * share > len(cards) and stated >= 0.6 * priced
 
 
-def _is_bill(cards: list[Card]) -> bool:
-    """Whether the would-be names repeat, or are words such as "Shipping" and "Total"."""
+def _is_bill(cards: list[Card], grid: Grid) -> bool:
+    """Whether the cards say the same over and over, or their names are words such as "Shipping" and "Total"."""
     names = [card.record.values["name"] for card in cards]
-    return 2 * len(set(names)) <= len(names) or any(map(FIELD_WORDS.whole, names[:FEW_CARDS] + names[-1:]))
+    # The sizes of several products repeat their names too, but under a heading, and with a size beside each.
+    said = {tuple(text.text for text in card.texts) for card in cards} if grid.headed else set(names)
+    return 2 * len(said) <= len(names) or any(map(FIELD_WORDS.whole, names[:FEW_CARDS] + names[-1:]))
 
 
 def _outweighs_prose(cards: list[Card], own: bool, document: Document) -> bool:

@@ -10,10 +10,11 @@ from itertools import islice
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
+from extractor.dom.tree import with_ancestors
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.records.furniture import has_list_controls
 from extractor.records.shapes import kind_of
-from extractor.records.survey import shows_price, with_ancestors
+from extractor.records.survey import shows_price
 from extractor.values.phrases import Phrases, tokens_of
 
 # How much a group counts in each zone. The weak zones can hold a main grid when nothing else does.

@@ -11,6 +11,7 @@ from typing import Literal
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of
+from extractor.dom.tree import common_ancestor
 from extractor.locales.values import NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
 from extractor.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
 from extractor.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
@@ -60,6 +61,8 @@ class Price:
     """Part of a sentence or a name, as in "Gift card worth $50"."""
     wording: str = ""
     """The text on both sides of the amount, within its own element."""
+    piece: Piece | None = None
+    """The text in which it starts."""
 
 
 def find_prices(nodes: Sequence[Node], document: Document, *, bare: bool = False) -> list[Price]:
@@ -155,10 +158,10 @@ def _labelled(amounts: list[Amount], line: PriceText) -> list[Price]:
             label = "measure"  # goods sold by weight have no other price
         around = before.rpartition(SOFT)[2].rpartition(HARD)[2] + _before_stock(after.partition(SOFT)[0])
         symbol = None if amount.sign == ",-" else amount.sign
-        node = _holder(line.pieces[first].node, line.pieces[last].node)
+        node = common_ancestor(line.pieces[first].node, line.pieces[last].node)
         raw = text[amount.start : amount.end].replace(SOFT, "")
         in_prose = len(around) > 7 and _letters(around) > PROSE_LETTERS * (3 if label else 1)
-        prices.append(Price(amount.value, symbol, node, raw, label=label, in_prose=in_prose, wording=around))
+        prices.append(Price(amount.value, symbol, node, raw, "current", label, in_prose, around, line.pieces[first]))
     return prices
 
 
@@ -171,23 +174,23 @@ def _before_stock(text: str) -> str:
 def _closes_box(line: PriceText, index: int, earlier: Node) -> bool:
     """Whether the text before a piece is in one box with the `earlier` amount, and so speaks of that."""
     piece = line.pieces[index]
-    box = _holder(earlier, line.pieces[index - 1].node)
-    return piece.new_line and _holder(box, piece.node) is not box
+    box = common_ancestor(earlier, line.pieces[index - 1].node)
+    return piece.new_line and common_ancestor(box, piece.node) is not box
 
 
 def _follows_separator(line: PriceText, index: int) -> bool:
     """Whether a dash before a piece only parts it from a name, as in "<a>Jug</a> - <b>$5</b>"."""
     if index < 2 or (dash := line.pieces[index - 1]).text.strip() not in ("-", "–", "—"):
         return False
-    spaced = dash.text[0].isspace() and dash.text[-1].isspace()
-    return spaced and not dash.new_line and _holder(dash.node, line.pieces[index - 2].node) is dash.node
+    spaced = dash.spaced and line.pieces[index].spaced
+    return spaced and not dash.new_line and common_ancestor(dash.node, line.pieces[index - 2].node) is dash.node
 
 
 def _end_of_name(line: PriceText, index: int) -> int:
     """Where the text starts again after a heading or link just before a piece. A name is never a label."""
     if index:
         node = line.pieces[index - 1].node
-        if (node.tag == "a" or node.tag in HEADING_TAGS) and _holder(node, line.pieces[index].node) is not node:
+        if (node.tag == "a" or node.tag in HEADING_TAGS) and common_ancestor(node, line.pieces[index].node) is not node:
             return line.start_of(index)
     return 0
 
@@ -203,13 +206,6 @@ def _weigh(leading: str | None, trailing: str | None, struck: bool) -> str:
         if label not in ("sale", "gross", "each", "list", "was"):
             return "other" if struck and label in _STAND_INS else label
     return "struck" if struck else next(iter(labels), "")
-
-
-def _holder(first: Node, last: Node) -> Node:
-    if first is last:
-        return first
-    above = {first, *first.iterancestors()}
-    return last if last in above else next((node for node in last.iterancestors() if node in above), first)
 
 
 def _label_by_marks(prices: list[Price]) -> None:

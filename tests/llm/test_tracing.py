@@ -9,8 +9,8 @@ import pytest
 from pydantic import BaseModel
 
 from extractor.dom.document import Document
+from extractor.dom.lines import value_lines
 from extractor.llm.consensus import reconcile
-from extractor.llm.lines import lines_in
 from extractor.llm.prompts import about_records
 from extractor.llm.tracing import to_record, trace
 from extractor.llm.view import View
@@ -46,7 +46,9 @@ def views_of(records, schema=Course, language="en", around="{}"):
     body = around.format("".join(records))
     document = Document(f'<html lang="{language}"><body>{body}</body></html>', "https://a.example/list")
     nodes = document.root.xpath("//*[@class='r']")
-    return [View(document, [node], lines_in([node], document, describe(schema))) for node in nodes]
+    return [
+        View(document, [node], value_lines([node], document, [spec.key for spec in describe(schema)])) for node in nodes
+    ]
 
 
 def kept(markup, answer, schema=Course, language="en"):

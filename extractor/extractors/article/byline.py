@@ -8,7 +8,7 @@ from datetime import date
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import Line
+from extractor.dom.lines import Line
 from extractor.dom.text import marks_of, text_of
 from extractor.extractors.result import Evidence
 from extractor.locales import entries as words

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import Line, content_lines, frame_of, main_heading, weight
+from extractor.dom.lines import Line, weight
+from extractor.dom.prose import content_lines, frame_of, main_heading
 from extractor.dom.text import text_of
 from extractor.extractors.article.byline import byline_lines, find_authors, find_date
 from extractor.locales.entries import ARTICLE_TYPES

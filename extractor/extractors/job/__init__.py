@@ -6,7 +6,8 @@ import re
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import Line, content_lines, frame_of, lines_in, main_heading, text_of_title
+from extractor.dom.lines import Line, lines_in
+from extractor.dom.prose import content_lines, frame_of, main_heading, text_of_title
 from extractor.dom.text import is_hidden, text_of
 from extractor.dom.urls import same_site, split, without_tracking
 from extractor.extractors.job.facts import fill_from_lines

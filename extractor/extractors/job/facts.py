@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import Line
+from extractor.dom.lines import Line
 from extractor.dom.text import fold, join, marks_of, text_of
 from extractor.extractors.job.markup import day_of
 from extractor.extractors.job.salary import parse_salary

@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import Line, frame_of, lines_in
+from extractor.dom.lines import Line, lines_in
+from extractor.dom.prose import frame_of
 from extractor.dom.text import HEADING_TAGS, fold, marks_of, text_of
 from extractor.extractors.job.facts import add_fact, field_named, fill_from_lines
 from extractor.extractors.result import Evidence, Record

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from extractor.dom.text import HEADING_TAGS
-from extractor.extractors.product.outline import lineage
-from extractor.extractors.product.phrases import is_one_of, says
+from extractor.dom.tree import lineage
 from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of, says
 from extractor.values.money import Price
 
 HEADING_REACH = 8

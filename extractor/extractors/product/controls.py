@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator
 
 from extractor.dom.document import Node
-from extractor.dom.text import is_hidden
-from extractor.extractors.product.outline import has_mark, lineage, mark_pattern
-from extractor.extractors.product.phrases import is_one_of, says
+from extractor.dom.text import has_mark, is_hidden, mark_pattern
+from extractor.dom.tree import lineage
 from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of, says
 
 REACH_BEFORE, REACH_AFTER = 80, 150
 
-_BUY_MARK = re.compile(r"-add-?(?:to-?)?(?:cart|basket|bag)-|-buy-?(?:now|button|btn)-")
+_BUY_MARK = re.compile(r" add ?(?:to ?)?(?:cart|basket|bag) | buy ?(?:now|button|btn) ")
 _DISABLED = mark_pattern("disabled")
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from extractor.dom.document import Document, Node
+from extractor.dom.text import Outline, has_mark, mark_pattern
+from extractor.dom.tree import lineage
 from extractor.dom.urls import same_site
 from extractor.extractors.product.names import link_away, page_key
-from extractor.extractors.product.outline import Outline, has_mark, lineage, mark_pattern
-from extractor.extractors.product.phrases import says
 from extractor.locales import products as words
+from extractor.locales.matching import says
 from extractor.values.money import Price
 
 LINK_REACH = 3

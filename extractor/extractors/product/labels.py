@@ -8,10 +8,10 @@ from functools import cache
 from itertools import islice
 
 from extractor.dom.document import Node
-from extractor.dom.text import text_of
+from extractor.dom.text import Piece, text_of
+from extractor.dom.tree import lineage
 from extractor.extractors.product.claims import Claim
 from extractor.extractors.product.codes import clean_gtin, clean_sku
-from extractor.extractors.product.outline import Piece, lineage
 from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from extractor.dom.document import Document, Node
+from extractor.dom.text import has_mark
 from extractor.dom.urls import canonical, split
 from extractor.structured.typed import bare
 
@@ -81,3 +82,13 @@ def _own_keys(document: Document) -> set[str]:
 def _pairs(text: str) -> frozenset[str]:
     letters = bare(text[:MAX_NAME_LENGTH])
     return frozenset(letters[i : i + 2] for i in range(max(len(letters) - 1, bool(letters))))
+
+
+_CHOICE_MARK = re.compile(
+    r" (?:swatch(?:es)?|variants?|variations?|options?|sizes|size (?:select|pick|list|item|butt|box|chip)[a-z]*) "
+)
+
+
+def is_choice(node: Node) -> bool:
+    """Whether an element is, or holds, the choices of size or colour."""
+    return has_mark(node, _CHOICE_MARK) or "size" in node.get("class", "").split()

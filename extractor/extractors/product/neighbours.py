@@ -8,12 +8,13 @@ from functools import lru_cache
 from itertools import pairwise
 
 from extractor.dom.document import Document, Node
+from extractor.dom.text import Outline, has_mark, mark_pattern, names_of
+from extractor.dom.tree import lineage
 from extractor.dom.urls import same_site
 from extractor.extractors.product.entries import folder_of, is_name, leads_to_maker
-from extractor.extractors.product.names import link_away
-from extractor.extractors.product.outline import Outline, has_mark, is_choice, lineage, mark_pattern, marks
-from extractor.extractors.product.phrases import says
+from extractor.extractors.product.names import is_choice, link_away
 from extractor.locales import products as words
+from extractor.locales.matching import says
 
 MAX_CARD_PIECES = 45
 MAX_CARD_DEPTH = 9
@@ -23,8 +24,8 @@ MAX_PIECES_BEFORE_LINK = 5
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _FRAME_TAGS = frozenset({"nav", "dialog"})
 _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "dialog"})
-_OTHER_PRODUCTS = mark_pattern(*words.OTHER_PRODUCT_MARKS)
-_FRAME = mark_pattern(*words.FRAME_MARKS, *words.REVIEW_MARKS)
+_OTHER_PRODUCTS = mark_pattern(*(mark.replace("-", " ") for mark in words.OTHER_PRODUCT_MARKS))
+_FRAME = mark_pattern(*(mark.replace("-", " ") for mark in words.FRAME_MARKS + words.REVIEW_MARKS))
 _OF_PRODUCT = mark_pattern("product", "pdp", "price", "buy", "buybox")
 
 
@@ -49,7 +50,7 @@ class Neighbours:
         for node, span in self.outline.spans.items():
             if span.stop > skipped and span and node not in self._holders and self._is_apart(node, span):
                 skipped = span.stop
-                (strips if _kind_of(marks(node)) == "products" else frame).append(span)
+                (strips if _kind_of(names_of(node)) == "products" else frame).append(span)
         return frame, strips
 
     def headed_strips(self) -> Iterator[range]:
@@ -75,7 +76,7 @@ class Neighbours:
         return [node for node, is_card in verdicts.items() if is_card]
 
     def _is_apart(self, node: Node, span: range) -> bool:
-        kind = _kind_of(marks(node))
+        kind = _kind_of(names_of(node))
         if kind == "products":
             return len(span) > 2 or node.find(".//a") is not None
         if node.tag in ("header", "footer") or kind == "footer":
@@ -187,9 +188,9 @@ class Neighbours:
 
 @lru_cache(maxsize=8192)
 def _kind_of(names: str) -> str | None:
-    if _OTHER_PRODUCTS.search(names) and "-price-" not in names:
+    if _OTHER_PRODUCTS.search(names) and " price " not in names:
         return "products"
-    return "footer" if "-footer-" in names else "frame" if _FRAME.search(names) else None
+    return "footer" if " footer " in names else "frame" if _FRAME.search(names) else None
 
 
 def _shape(node: Node) -> tuple[object, str]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from extractor.dom.document import Document
+from extractor.dom.tree import lineage
 from extractor.extractors.product.names import is_this_page, likeness, link_away, page_key, same_thing
 from extractor.extractors.product.offers import offers_of
-from extractor.extractors.product.outline import lineage
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.title import page_names
 from extractor.structured import Entity

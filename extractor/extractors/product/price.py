@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extractor.dom.document import Node
+from extractor.dom.text import has_mark, mark_pattern, names_of
+from extractor.dom.tree import lineage
 from extractor.extractors.product.asides import is_add_on, is_for_delivery, is_for_many, is_total, letters_beside
-from extractor.extractors.product.names import link_away
-from extractor.extractors.product.outline import has_mark, is_choice, lineage, mark_pattern, marks
-from extractor.extractors.product.phrases import is_one_of, says
+from extractor.extractors.product.names import is_choice, link_away
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.unusual import price_in_title, unsigned_price
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of, says
 from extractor.values.money import Price, choose_prices
 from extractor.values.price_roles import PRICE_MARK
 
@@ -27,7 +28,7 @@ CLEAR_SCORE = 2.6
 RIVAL_SCORE = 1.5
 MAX_CANDIDATES = 300
 
-_EXTRA = mark_pattern("add-?ons?", "warranty", "protection", "insurance", "gift-?wrap", "bundle", "extras")
+_EXTRA = mark_pattern("add ?ons?", "warranty", "protection", "insurance", "gift ?wrap", "bundle", "extras")
 _OLD_ID = re.compile(r"(?:old|was)[-_]?price|price[-_]?(?:old|was)", re.IGNORECASE)
 _STAND_INS = ("list", "net", "measure", "member")
 
@@ -92,7 +93,7 @@ def _is_tag_in_title(price: Price, scope: Scope) -> bool:
 def _is_lowest_variant(price: Price, scope: Scope) -> bool:
     """The "lowest price" of the last 30 days follows the price. Right at the title, it is that of the variants."""
     is_bare = price.label == "other" and not price.wording.strip()
-    return is_bare and "-lowest-price-" in marks(price.node) and scope.distance(price.node) == 0
+    return is_bare and " lowest price " in names_of(price.node) and scope.distance(price.node) == 0
 
 
 def _relabelled(price: Price, scope: Scope) -> Price:
@@ -168,7 +169,7 @@ def _rate(price: Price, distance: int, at_button: set[Decimal], scope: Scope) ->
 
 
 def _is_called_price(price: Price, scope: Scope) -> bool:
-    if any(PRICE_MARK.search(marks(node)) or node.get("itemprop") == "price" for node in lineage(price.node, 3)):
+    if any(PRICE_MARK.search(names_of(node)) or node.get("itemprop") == "price" for node in lineage(price.node, 3)):
         return True
     start = scope.place(price)
     before = scope.outline.pieces[max(start - 1, 0) : start + 1]

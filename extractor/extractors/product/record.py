@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from extractor.dom.document import Node
+from extractor.dom.text import has_mark, mark_pattern
 from extractor.dom.urls import same_site, without_tracking
 from extractor.extractors.product import shown
 from extractor.extractors.product.claims import Claim, take_first
 from extractor.extractors.product.labels import is_labelled_code
 from extractor.extractors.product.names import canonical_link, page_key, same_thing, share_in
-from extractor.extractors.product.outline import has_mark, mark_pattern
 from extractor.extractors.product.price import asks_for_quote
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import Sources

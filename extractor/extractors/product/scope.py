@@ -8,17 +8,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from extractor.dom import text
 from extractor.dom.document import Document, Node
+from extractor.dom.text import Outline, Piece, outline_of
 from extractor.extractors.product.entries import entry_spans
 from extractor.extractors.product.neighbours import Neighbours
-from extractor.extractors.product.outline import Outline, Piece, outline_of
 from extractor.extractors.product.title import Title, find_title
 from extractor.structured import Entity
 from extractor.values.money import Price, prices_in
 
 LABEL_REACH = 4
-MAX_LINES_SKIPPED = 8
 
 _DIGIT = re.compile(r"\d")
 
@@ -90,8 +88,8 @@ class Scope:
 
 def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
-    outline = document.memo(outline_of)
-    prices = prices_in(_near_digits(outline.shown), document)
+    outline = outline_of(document)
+    prices = prices_in(_near_digits([piece for piece in outline.pieces if not piece.hidden]), document)
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
     placed = list(_placed(prices, outline))
     title = find_title(document, names, sorted(at for _, at in placed))
@@ -119,25 +117,13 @@ def _may_be_offered(price: Price) -> bool:
 
 def _placed(prices: list[Price], outline: Outline) -> Iterator[tuple[Price, int]]:
     """Each price with its position. One element may hold many lines, with a price in each."""
-    lines: dict[Node, list[int]] = {price.node: [] for price in prices}
-    for position, piece in enumerate(outline.pieces):
-        if piece.node in lines and _DIGIT.search(piece.text):
-            lines[piece.node].append(position)
-    last = 0
-    for price in prices:
-        own, digits = lines[price.node], "".join(_DIGIT.findall(price.raw))
-        start = bisect_left(own, last)
-        ahead = own[start : start + MAX_LINES_SKIPPED]
-        found = [at for at in ahead if digits in "".join(_DIGIT.findall(outline.pieces[at].text))]
-        last = found[0] if found else outline.span(price.node).start
-        yield price, last
-        # The next line may well have the same price.
-        last += bool(found) and outline.pieces[last].text.endswith(price.raw)
+    positions = {(piece.node, piece.after): position for position, piece in enumerate(outline.pieces)}
+    return ((price, positions[price.piece.node, price.piece.after]) for price in prices if price.piece)
 
 
-def _near_digits(pieces: list[text.Piece]) -> list[text.Piece]:
+def _near_digits(pieces: list[Piece]) -> list[Piece]:
     """The text that could hold a price or its label. Most of a page is menus, which have no digits."""
-    kept: list[text.Piece] = []
+    kept: list[Piece] = []
     done = 0
     for position in (position for position, piece in enumerate(pieces) if _DIGIT.search(piece.text)):
         start, stop = max(position - LABEL_REACH, done), position + LABEL_REACH + 1

@@ -6,15 +6,15 @@ import re
 from itertools import islice, pairwise
 
 from extractor.dom.document import Node
-from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
+from extractor.dom.text import HEADING_TAGS, has_mark, is_hidden, mark_pattern, names_of, text_of
+from extractor.dom.tree import lineage
 from extractor.extractors.product.claims import Claim
 from extractor.extractors.product.codes import clean_sku
 from extractor.extractors.product.entries import leads_to_maker
-from extractor.extractors.product.names import likeness, link_away
-from extractor.extractors.product.outline import has_mark, is_choice, lineage, mark_pattern, marks
-from extractor.extractors.product.phrases import is_one_of
+from extractor.extractors.product.names import is_choice, likeness, link_away
 from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of
 from extractor.values.images import image_of
 from extractor.values.rating import Reviews
 from extractor.values.rating_text import rating_of
@@ -22,11 +22,11 @@ from extractor.values.rating_text import rating_of
 MAX_DESCRIPTION = 10_000
 MAX_IMAGES = 300
 
-_GALLERY = mark_pattern("gallery", "zoom", "main-image", "product-(?:image|img|photo|media)s?", "hero", "featured")
+_GALLERY = mark_pattern("gallery", "zoom", "main image", "product (?:image|img|photo|media)s?", "hero", "featured")
 _DECORATION = re.compile(r"logo|icon|sprite|badge|flag|payment|rating|stars?[-_.\d]|banner|avatar|\.svg", re.IGNORECASE)
 _DESCRIPTION = mark_pattern("description", "desc", "beschreibung", "descripcion", "descrizione")
 _BRAND = mark_pattern("brand", "vendor", "manufacturer")
-_SKU = mark_pattern("sku", "product-code", "article-number", "item-number")
+_SKU = mark_pattern("sku", "product code", "article number", "item number")
 _ID_FIELD = re.compile(r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods)[-_]?(?:id|no|code|number))\W?$", re.I)
 
 
@@ -50,7 +50,7 @@ def _image_score(node: Node, scope: Scope) -> float:
         + 2 * likeness(node.get("alt") or "", scope.title.text) ** 2
         + 1.5 * any(has_mark(one, _GALLERY) for one in above)
         - 2 * any(1 < size < 80 for size in sizes)
-        - 2 * bool(_DECORATION.search(marks(node)))
+        - 2 * bool(_DECORATION.search(names_of(node)))
         - 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in above[:3])
         - 2 * (rating_of((node.get("alt") or "")[:60]) is not None)
         - 1 * is_hidden(node, scope.document)
@@ -119,7 +119,11 @@ def named_facts(scope: Scope) -> Claim:
             continue
         holders = [node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1]
         if any(has_mark(node, _BRAND) for node in holders) and not is_one_of(piece.text, words.BRAND_LABELS):
-            claim.add("brand", piece.text if len(piece.text.split()) <= 3 else None, node=piece.node)
+            claim.add(
+                "brand",
+                piece.text if len(piece.text.split()) <= 3 and piece.text[0] not in "$%{" else None,
+                node=piece.node,
+            )
         if any(has_mark(node, _SKU) for node in holders) and re.fullmatch(r"#?(?=.*\d)[\w./-]{3,}", piece.text):
             claim.add("sku", clean_sku(piece.text.lstrip("#")), piece.text, piece.node)
     for position, piece in scope.around(1, 3):

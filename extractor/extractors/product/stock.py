@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extractor.dom.document import Node
-from extractor.dom.text import BLOCK_TAGS, is_hidden
+from extractor.dom.text import BLOCK_TAGS, Piece, has_mark, is_hidden, mark_pattern
+from extractor.dom.tree import lineage
 from extractor.extractors.product.claims import Claim, take_first
 from extractor.extractors.product.controls import is_enabled
-from extractor.extractors.product.outline import Piece, has_mark, is_choice, lineage, mark_pattern
-from extractor.extractors.product.phrases import is_one_of, says
+from extractor.extractors.product.names import is_choice
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.result import Evidence, Record
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of, says
 from extractor.locales.stock import STOCK
 from extractor.schemas.builtin import Availability
 from extractor.values.phrases import Phrases, tokens_of
@@ -27,8 +28,8 @@ MAX_OTHER_WORDS = 7
 
 _PHRASES = Phrases(STOCK)
 _CLAUSE_END = re.compile(r"[,.;!] | [-–—(]|[、。，（]")
-_STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold-out")
-_STORE_MARK = mark_pattern("(?:delivery|shipping|store)-availability", "pick-?up", "collect", "in-store", "stores")
+_STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold out")
+_STORE_MARK = mark_pattern("(?:delivery|shipping|store) availability", "pick ?up", "collect", "in store", "stores")
 _STOCK_CLASSES: dict[str, Availability] = {"instock": "InStock", "outofstock": "OutOfStock"}
 _BADGE_MARK = mark_pattern("badges?", "ribbon", "sticker", "notify", "notification", "tooltip")
 

@@ -9,12 +9,12 @@ from functools import lru_cache
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import text_of
+from extractor.dom.text import Outline, has_mark, mark_pattern, names_of, outline_of, text_of
+from extractor.dom.tree import lineage
 from extractor.dom.urls import site_of
 from extractor.extractors.product.names import MAX_NAME_LENGTH, likeness, link_away, same_thing, share_in
-from extractor.extractors.product.outline import Outline, has_mark, lineage, mark_pattern, marks, outline_of
-from extractor.extractors.product.phrases import says
 from extractor.locales import products as words
+from extractor.locales.matching import says
 from extractor.structured import meta_tags
 from extractor.structured.typed import bare
 
@@ -25,8 +25,8 @@ AGREED, PRICED = 2.5, 0.7
 """What a candidate gains from agreeing fully with the head or the markup, and from a price soon after it."""
 
 _HEADINGS = {"h1": 2.0, "h2": 0.8, "h3": 0.4, "h4": 0.2}
-_TITLE_MARK = re.compile(r"-(?:product|prod|prd|item|goods|pdp|article|deal)-?(?:[a-z]+-)?(?:title|name|heading)-")
-_FRAME_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site-title", "menu", "footer", "minicart", "modal")
+_TITLE_MARK = re.compile(r" (?:product|prod|prd|item|goods|pdp|article|deal) ?(?:\w+ )?(?:title|name|heading) ")
+_FRAME_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site title", "menu", "footer", "minicart", "modal")
 _SEGMENTS = re.compile(r" [|–—·»:-]+ |[|｜]")
 
 
@@ -57,7 +57,7 @@ def _page_names(document: Document) -> list[str]:
 
 def find_title(document: Document, marked_names: list[str], price_positions: list[int]) -> Title | None:
     """The best of the headings, and of the other elements that repeat the page's title or a marked-up name."""
-    outline = document.memo(outline_of)
+    outline = outline_of(document)
     claims = [*page_names(document), *marked_names]
     best, best_score = None, MIN_SCORE
     for node in _candidates(document.root, outline, claims):
@@ -98,7 +98,7 @@ def _is_repeat(text: str, claims: str) -> bool:
 
 
 def _is_named_title(node: Node) -> bool:
-    return node.get("itemprop") == "name" or _is_title_mark(marks(node))
+    return node.get("itemprop") == "name" or _is_title_mark(names_of(node))
 
 
 @lru_cache(maxsize=4096)
@@ -123,7 +123,7 @@ def _shop_names(document: Document) -> set[str]:
 
 def _is_small(node: Node, document: Document) -> bool:
     """A wrapper of the whole page may well be called "has-menu" or "modal-open"."""
-    return len(document.memo(outline_of).span(node)) < 25 or node.tag in ("nav", "footer")
+    return len(outline_of(document).span(node)) < 25 or node.tag in ("nav", "footer")
 
 
 def _doubt(node: Node, text: str, agreement: float, document: Document) -> float:

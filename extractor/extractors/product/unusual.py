@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from extractor.extractors.product.outline import Piece, has_mark, mark_pattern
-from extractor.extractors.product.phrases import is_one_of
+from extractor.dom.text import Piece, has_mark, mark_pattern
 from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of
 from extractor.values.money import Price, parse_amount
 
 REACH = 30

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from extractor.dom.document import Document
+from extractor.dom.text import outline_of
 from extractor.extractors.product.names import page_key
-from extractor.extractors.product.outline import outline_of
-from extractor.extractors.product.phrases import is_one_of
 from extractor.extractors.product.price import asks_for_quote
 from extractor.extractors.product.sources import Sources
 from extractor.locales import products as words
+from extractor.locales.matching import is_one_of
 from extractor.structured import entities, meta_tags
 
 ENOUGH = 2.5
@@ -87,7 +87,7 @@ def is_writing(document: Document, *more_types: str) -> bool:
 
 def prose_between(document: Document, start: int, stop: int) -> int:
     """The length of the running text between two positions of the outline."""
-    pieces = document.memo(outline_of).pieces[start:stop]
+    pieces = outline_of(document).pieces[start:stop]
     return sum(len(piece.text) for piece in pieces if len(piece.text) > 100 and not piece.hidden)
 
 

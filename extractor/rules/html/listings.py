@@ -9,6 +9,7 @@ from statistics import median
 from extractor.dom.document import Document, Node
 from extractor.dom.text import text_of
 from extractor.extractors.result import Reading, Record
+from extractor.records.unread import count_unread
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.html.cards import CardReader
 from extractor.rules.html.checking import check_reduction
@@ -42,7 +43,9 @@ def read_cards(
         records = [reader.read_in_full(record.nodes, document) for record in records]
     left_out = others + len(cards) - len(kept)
     note = f"blocks in the list that were taken for no item, as in the lessons: {left_out}" if left_out else ""
-    return Reading("listing", records, "rules", note=note)
+    return Reading(
+        "listing", records, "rules", note=note, unread_cards=count_unread(records, document) if left_out else 0
+    )
 
 
 def without_skipped(cards: list[list[Node]], checks: Checks | None, document: Document) -> list[list[Node]]:

@@ -1,4 +1,4 @@
-"""The word lists of product pages, as patterns."""
+"""Finding the phrases of a word list in a text."""
 
 from __future__ import annotations
 
