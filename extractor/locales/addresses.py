@@ -1,6 +1,6 @@
 """Names that sites use in their addresses."""
 
-from extractor.locales.lists import word_set
+from extractor.locales.lists import set_of, word_set
 
 TRACKING_PREFIXES = (
     "utm_",
@@ -31,11 +31,7 @@ SESSION = word_set("""
 MAYBE_SESSION = word_set("sid session sessionid session_id sess visitor")
 MAYBE_TRACKING = word_set("ref src source")
 
-PAGE = word_set("""
-    page pages p pg pn pag paged pagenum pagenumber pageno pagenr pageindex pageidx pagen pagination paging currentpage
-    curpage cpage gotopage topage npage numpage seite pagina página pagine strona strana stranka stránka str stranica
-    sida side sivu oldal sayfa страница стр lehekulg puslapis lapa selida halaman trang
-""")
+PAGE = set_of("urls.page")
 OFFSET = word_set("""
     offset start skip from st first begin startindex startat startrow limitstart beginindex firstresult startnum nao
     o b os
@@ -53,9 +49,5 @@ VIEW = word_set("""
 """)
 # Parameters whose value picks the kind of page.
 ROUTING = word_set("route controller view main_page action option module act task dispatch post_type cl do")
-PRODUCT_FOLDERS = word_set("p dp ip itm item product produkt produit producto produto prodotto artikel")
-SECTIONS = word_set("""
-    p c dp ip product products produkt produkte produit produits producto productos prodotto prodotti item items artikel
-    goods detail details collections collection category categories kategorie categorie categoria catalog catalogue
-    product-category tag tags brand brands author blog blogs news article articles post posts job jobs search pages
-""")
+PRODUCT_FOLDERS = set_of("urls.product_folders")
+SECTIONS = set_of("urls.sections")

@@ -1,5 +1,7 @@
 """The parts of the schema.org vocabulary that a name alone does not tell."""
 
+from extractor.locales.lists import phrases_of
+
 SUBTYPES = {
     "product": "ProductGroup ProductModel IndividualProduct SomeProducts Vehicle Car Motorcycle",
     "vehicle": "Car Motorcycle BusOrCoach MotorizedBicycle",
@@ -57,8 +59,5 @@ IDENTITY = ("name", "headline", "title", "description", "url", "image", "sku", "
 
 ADDRESS_LINES = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
 
-INGREDIENT_HEADINGS = (
-    "ingredient", "zutaten", "ingrédients", "ingrediënten", "ingrediens", "ainekset", "składniki", "suroviny",
-    "ingredience", "hozzávalók", "malzemeler", "υλικά", "ингредиенты", "інгредієнти", "材料", "食材", "用料", "재료",
-)  # fmt: skip
+INGREDIENT_HEADINGS = phrases_of("recipes.ingredient_headings")
 """How the heading over a recipe's ingredients begins."""

@@ -1,6 +1,6 @@
 """What pages say when they stand in for the page that was asked for. Phrases are in lower case."""
 
-from extractor.locales.lists import phrases
+from extractor.locales.lists import phrases, phrases_of, set_of
 
 # Found in the source of a vendor's challenge or denial page, and not in the script that it adds to good pages.
 VENDOR_MARKS = {
@@ -23,93 +23,23 @@ VENDOR_MARKS = {
 }
 CAPTCHA_MARKS = ("captcha", "cf-turnstile", "geetest", "arkoselabs")
 
-CHALLENGE = phrases("""
-    you are human | you are a human | you're human | you're a human | are you human | are you a human | not a robot
-    are you a robot | not a bot | are you a bot | you were a bot | robot or human | robot check | bot check
-    human verification | bot verification | checking your browser | verifying your browser | verify your browser
-    checking if the site connection | unusual traffic | automated access | automated requests | automated queries
-    pardon our interruption | press & hold | press and hold | complete the security check | solve the captcha
-    complete the captcha | characters you see | enable javascript and cookies to continue | ddos protection by
-    ein mensch sind | kein roboter | sind sie ein mensch | browser wird überprüft | ungewöhnlichen datenverkehr
-    êtes humain | êtes un humain | êtes un être humain | pas un robot | vérification de votre navigateur
-    eres humano | eres un humano | es un ser humano | no eres un robot | no soy un robot | comprobando tu navegador
-    essere umano | sei umano | non sei un robot | non sono un robot | você é humano | não é um robô | não sou um robô
-    een mens bent | geen robot | jesteś człowiekiem | nie jesteś robotem | nejste robot | är en människa
-    inte en robot
-    не робот | вы человек | проверка браузера | ви людина | robot olmadığı | insan olduğunuzu
-    ロボットではな | ロボットではあり | 人間であること | 人机验证 | 人機驗證 | 您是真人 | 不是机器人 | 滑动验证
-    异常流量
-    로봇이 아닙 | 로봇이 아님 | 사람인지 확인
-""")
-DENIAL = phrases("""
-    access denied | access is denied | has been denied | you have been blocked | you've been blocked | request blocked
-    has been blocked | request was blocked | request rejected | request unsuccessful | access blocked | 403 forbidden
-    access forbidden | permission to access | has been banned | temporarily blocked
-    zugriff verweigert | zugriff wurde blockiert | zugriff gesperrt | accès refusé
-    accès interdit
-    été bloqué | acceso denegado | sido bloqueado | accesso negato | acesso negado | toegang geweigerd
-    odmowa dostępu
-    dostęp zabroniony | přístup odepřen | åtkomst nekad | доступ запрещ | доступ ограничен | доступ заборонено
-    erişim engellendi | アクセスが拒否 | アクセスが制限 | 访问被拒绝 | 拒绝访问 | 访问受限 | 存取被拒 | 접근이 거부
-    접근이 차단
-""")
+CHALLENGE = phrases_of("blocks.challenge")
+DENIAL = phrases_of("blocks.denial")
 # Too common to count anywhere but as a whole title or heading.
-CHALLENGE_TITLES = phrases("""
-    just a moment | one moment, please | one more step | attention required | security check | security verification
-    verification required | captcha | forbidden | blocked | nur einen moment | einen moment bitte
-    sicherheitsüberprüfung
-    sicherheitsabfrage | un instant | vérification de sécurité | un momento | verificación de seguridad
-    ci siamo quasi
-    um momento | even geduld | один момент | しばらくお待ちください | 请稍候 | 安全验证 | 验证码 | 잠시만 기다리십시오
-    보안 확인
-""")
+CHALLENGE_TITLES = phrases_of("blocks.challenge_titles")
 
-LOGIN = phrases("""
-    log in | login | log on | sign in | sign-in | signin | anmelden | anmeldung | einloggen | connexion | se connecter
-    connectez-vous | identifiez-vous | iniciar sesión | inicia sesión | inicio de sesión | acceder | accedi | entrar
-    iniciar sessão | inloggen | aanmelden | zaloguj | logowanie | přihlá | prihlá | logga in | log ind | logg inn
-    kirjaudu | bejelentkezés | autentificare | σύνδεση | giriş | вход | войти | авторизац | увійти | ログイン
-    サインイン
-    登录 | 登入 | 로그인
-""")
-LOGIN_PATHS = frozenset(
-    phrases("login | log-in | logon | signin | sign-in | sign_in | auth | sso | wp-login | anmelden | connexion")
-)
+LOGIN = phrases_of("blocks.login")
+LOGIN_PATHS = set_of("blocks.login_paths")
 
-NOT_FOUND = phrases("""
-    not found | not be found | can't be found | can't find | cannot find | couldn't find | could not find
-    doesn't exist
-    does not exist | no longer exists | has been removed | was removed | has expired | has been filled | page is gone
-    page is missing | page unavailable | page not available | no such product
-    nicht gefunden | nicht finden | existiert nicht | gibt es nicht | gibt es leider nicht | introuvable | non trouvé
-    n'existe pas | n'existe plus | no encontrad | no se encontr | no se ha encontrado | no existe | non trovat
-    non esiste | não encontrad | não foi encontrad | não existe | niet gevonden | bestaat niet | niet vinden
-    nie znaleziono | nie istnieje | nie została znaleziona | nenalezen | nebyla nalezena | neexistuje | nenájden
-    hittades inte | kunde inte hittas | finns inte | ikke fundet | findes ikke | ikke funnet | finnes ikke
-    ei löytynyt | no encontramos | no hemos encontrado | no pudimos encontrar | não encontramos | ne trouvons pas
-    ei löydy | nem található | nu a fost găsit | δεν βρέθηκε | bulunamadı | не найден | не существует | не знайдено
-    見つかりません | 存在しません | 未找到 | 找不到 | 不存在 | 찾을 수 없 | 존재하지 않
-""")
+NOT_FOUND = phrases_of("blocks.not_found")
 # A page that still shows the item may say this of its stock, so it counts only as the main heading.
-WITHDRAWN = phrases("""
-    no longer available | nicht mehr verfügbar | n'est plus disponible | ya no está disponible | non è più disponibile
-    não está mais disponível | niet meer beschikbaar | nie jest już dostępn | больше не доступ | 掲載が終了 | 已下架
-""")
-ERROR_WORDS = phrases(
-    "error | fehler | erreur | errore | erro | fout | błąd | chyba | fel | ошибка | oops | page | http"
-)
-APOLOGIES = phrases("oops | whoops | ooops | oups | ups | uh oh | oh no | sorry | hoppla | désolé | lo sentimos | 404")
+WITHDRAWN = phrases_of("blocks.withdrawn")
+ERROR_WORDS = phrases_of("blocks.error_words")
+APOLOGIES = phrases_of("blocks.apologies")
 # A search that found nothing is an empty list, and not a page that is gone.
-SEARCH = phrases("""
-    result | search | match | ergebnis | suche | treffer | résultat | recherche | búsqueda | risultat | zoek
-    wynik | результат | поиск | 検索 | 搜索 | 검색
-""")
+SEARCH = phrases_of("blocks.search")
 
-LOADING = phrases("""
-    loading | please wait | wird geladen | lädt | laden | chargement | chargement en cours | cargando | caricamento
-    carregando | a carregar | bezig met laden | ładowanie | načítání | laddar | загрузка | 読み込み中 | 加载中
-    載入中 | 로딩 중
-""")
+LOADING = phrases_of("blocks.loading")
 # Parts of class names.
 SKELETONS = phrases("skeleton | shimmer | placeholder-glow | placeholder-wave | animate-pulse")
 SPINNERS = frozenset(phrases("loader | loading | preloader | animate-spin | fa-spin"))

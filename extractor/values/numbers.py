@@ -6,7 +6,8 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
-from extractor.locales.values import COMMA_LANGUAGES, MULTIPLIERS, POINT_REGIONS
+from extractor.locales.lists import in_language
+from extractor.locales.values import MULTIPLIERS
 
 MAX_DIGITS = 18
 
@@ -35,7 +36,16 @@ def decimal_mark(language: str) -> str:
     primary, _, region = language.lower().partition("-")
     if not primary:
         return ""
-    return "," if primary in COMMA_LANGUAGES and f"{primary}-{region}" not in POINT_REGIONS else "."
+    if stated := in_language(primary, "numbers.decimal_mark"):
+        is_other = region in in_language(primary, "numbers.other_mark_in")
+        return "," if (stated[0] == ",") != is_other else "."
+    from babel import UnknownLocaleError  # slow, and needed only for a language with no file
+    from babel.numbers import get_decimal_symbol
+
+    try:
+        return "," if get_decimal_symbol(primary) == "," else "."
+    except (UnknownLocaleError, ValueError):
+        return "."
 
 
 def to_decimal(digits: str, mark: str) -> Decimal | None:

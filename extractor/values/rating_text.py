@@ -15,8 +15,10 @@ MAX_TEXT = 120
 _RATING_WORDS, _REVIEW_WORDS = Phrases({"rating": RATING_WORDS}), Phrases({"review": REVIEW_WORDS})
 _RATERS = Phrases({"raters": RATERS})
 _VALUE = r"(?<![\d.,/])(\d{1,3}(?:[.,]\d{1,4})?)"
+_OUT_OF = "|".join(map(re.escape, OUT_OF))
 _SCALED = re.compile(
-    rf"{_VALUE} ?(?:[^\W\d]{{1,9}} )?(?:{'|'.join(OUT_OF)}) ?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)", re.I
+    rf"{_VALUE} ?(?:[^\W\d]{{1,9}} )?(?:{_OUT_OF}) ?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)",
+    re.I,
 )
 _SCALE_FIRST = re.compile(
     r"5 ?(?:つ星のうち|つ星中|段階中|点満点中|点中|점 만점에|점 중"
