@@ -62,3 +62,22 @@ def test_the_reference_names_every_setting_and_argument_and_no_other():
     ours = {name for name in (*vars(settings), *DEFAULTS) if name.startswith("EXTRACTOR_")}
     assert set(re.findall(r"`(EXTRACTOR_[A-Z_]+)`", reference)) == ours
     assert [name for name in NAMES if f"| `{name}` |" not in reference] == []
+
+
+def test_the_reference_gives_the_defaults_that_the_code_has():
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    documented = dict(re.findall(r"^\| `(EXTRACTOR_[A-Z_]+)` \| (.+?) \|", reference, re.MULTILINE))
+    wrong = {}
+    for name, default in (vars(settings) | DEFAULTS).items():
+        if name.startswith("EXTRACTOR_"):
+            literal = re.fullmatch(r"`([^`]*)`", documented[name])
+            # A default that is given in words is worked out at run time, and is empty in the code.
+            if not (literal[1] in spellings(default) if literal else not default):
+                wrong[name] = (documented[name], default)
+    assert not wrong
+
+
+def spellings(value):
+    if isinstance(value, float):
+        return f"{value:g}", str(value)
+    return (",".join(value) if isinstance(value, list) else str(value).lower(), str(value))

@@ -122,6 +122,7 @@ class ExtractorChain:
             self._trainer.count("rules/pages", 1)
             if page.was_compared:
                 self._trainer.count("rules/compared", 1)
+            self._trainer.report_disagreement(page)
             return reading
         builtin = await page.work(lambda: page.builtin)
         if builtin.records and builtin.sure:

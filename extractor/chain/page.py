@@ -36,6 +36,8 @@ class Page:
     tried: tuple[Template, ...] = ()
     drifts: dict[Template, Drift] = field(default_factory=dict)
     was_compared: bool = False
+    disagreement: tuple[Template, str] | None = None
+    """The edited template that read it, and what a fresh reading has otherwise."""
     to_recheck: Template | None = None
     """The template that read it, if the page may show a field that the template's training examples lacked."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from extractor.chain.edits import disagreement, look_for_edits
 from extractor.chain.merging import adds_nothing, difference, merged
 from extractor.chain.options import Options
 from extractor.chain.own_url import add_own_url
@@ -29,6 +30,9 @@ class RulesExtractor:
     def read(self, page: Page, *, counted: bool = True) -> Reading | None:
         """The reading of the first template that fits, among those not yet tried. Unless `counted`, never sampled."""
         earlier, page.tried = page.tried, page.site.templates
+        for template in page.tried:
+            if template.needs_inspection and page.url_pattern in template.url_patterns:
+                look_for_edits(template, page)
         for template in sorted(
             page.tried, key=lambda one: (one.label_source != EXAMPLES, page.url_pattern not in one.url_patterns)
         ):
@@ -69,6 +73,8 @@ class RulesExtractor:
                 reading = _under_markup(reading, page)
             elif is_new or is_sampled:
                 _compare(reading, template, page)
+        elif template.is_edited and is_sampled and (reason := disagreement(reading, page.builtin)):
+            page.disagreement = template, reason
         if is_new and page.is_trusted(reading):
             template.admit(frozenset({page.url_pattern}), frame)
         return reading

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
 import uuid
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +25,7 @@ EXAMPLES, MODEL, STRUCTURED, BUILTIN = LABEL_SOURCES = ("examples", "model", "st
 
 LABEL = "label "
 RECHECKS = 3
+_RECORDS = "(records)"
 _MAX_URL_PATTERNS = 40
 _MAX_FRAME = 600
 _MAX_LABEL = 30
@@ -44,6 +48,21 @@ class Template:
     """How often the model may still be shown a page with a new label, to find a field that the rules lack."""
     pages: int = 0
     """How many pages it has read in this run."""
+    is_edited: bool = False
+    """A person has changed its rules. It then counts as learned from examples."""
+    has_digests: bool = True
+    needs_inspection: bool = False
+    """It was stored without digests, so that only a page can show whether it was edited."""
+
+    def keep_edit(self, fields: Collection[str]) -> None:
+        """Take the rules as a person's own, without the checks that describe these fields as they were before."""
+        checks = None if _RECORDS in fields else self.rules.checks
+        if checks:
+            kept = {name: check for name, check in checks.fields.items() if name not in fields}
+            witnesses = [name for name in checks.witnesses if name not in fields]
+            checks = replace(checks, strict=False, fields=kept, witnesses=witnesses)
+        self.rules, self.label_source = replace(self.rules, checks=checks), EXAMPLES
+        self.is_edited, self.has_digests, self.needs_inspection = True, True, False
 
     def knows(self, url_pattern: str, frame: frozenset[str]) -> bool:
         """Whether a page has nothing around its records that no confirmed page had."""
@@ -65,6 +84,8 @@ class Template:
             "addresses": sorted(self.url_patterns),
             "frame": sorted(self.frame),
             "second_looks": self.rechecks,
+            **({"digests": _digests(self.rules)} if self.has_digests else {}),
+            **({"edited": True} if self.is_edited else {}),
         }
 
     @classmethod
@@ -80,7 +101,29 @@ class Template:
         template.admit(frozenset(map(str, url_patterns)), frozenset(map(str, frame)))
         template.id = str(data.get("id", template.id))
         template.rechecks = looks if isinstance(looks := data.get("second_looks"), int) else 0
+        template.is_edited = data.get("edited") is True
+        template._note_edits(data.get("digests"))
         return template
+
+    def _note_edits(self, stored: Any) -> None:
+        checks = self.rules.checks
+        if isinstance(stored, dict):
+            now = _digests(self.rules)
+            edited = {name for name in now.keys() | stored.keys() if now.get(name) != stored.get(name)}
+        elif self.label_source == EXAMPLES:
+            return
+        else:  # Learning leaves a check for each field, and an editor was told to delete it.
+            edited = self.rules.fields.keys() - (checks.fields if checks else ())
+            self.has_digests, self.needs_inspection = False, True
+        if edited:
+            self.keep_edit(edited)
+
+
+def _digests(rules: RuleSet) -> dict[str, str]:
+    """One for each field's sources and one for the path to the records, to tell later what was edited."""
+    parts = {_RECORDS: [rules.records, rules.span], **rules.to_json()["fields"]}
+    texts = {name: json.dumps(part, sort_keys=True) for name, part in parts.items()}
+    return {name: hashlib.sha256(text.encode()).hexdigest()[:8] for name, text in texts.items()}
 
 
 def labels_of(document: Document) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -29,6 +30,8 @@ from extractor.rules.drift import quoted
 from extractor.rules.layout import find_records
 from extractor.schemas import describe
 
+logger = logging.getLogger(__name__)
+
 MAX_EXAMPLES = 6
 """Behind one template. A page that differs from all of them starts another."""
 _MAX_WIDENABLE = 12
@@ -44,6 +47,7 @@ class Trainer:
     event: Event
     _examples: OrderedDict[Template, list[TrainingExample]] = field(default_factory=OrderedDict)
     _reported: set[Template] = field(default_factory=set)
+    _disputed: set[Template] = field(default_factory=set)
 
     def report_drift(self, page: Page, kind: str) -> None:
         """Say so if the page is of a known template whose rules it broke. Each template is reported once."""
@@ -53,6 +57,16 @@ class Trainer:
             if template not in self._reported:
                 self._reported.add(template)
                 self.event("drift", page.site.name, f"{page.document.url}: {drift.reason}")
+
+    def report_disagreement(self, page: Page) -> None:
+        """Say so if a fresh reading differs from the edited rules that read the page. Each is reported once."""
+        if page.disagreement:
+            template, reason = page.disagreement
+            self.count("rules/edit_disagrees", 1)
+            if template not in self._disputed:
+                self._disputed.add(template)
+                self.event("edit_disagrees", page.site.name, f"{page.document.url}: {reason}")
+                logger.warning("The edited rules of %s are kept, though %s", page.site.name, reason)
 
     def widenable(self, page: Page, kind: str, label_source: str) -> Template | None:
         """The template that this page broke, if its training examples are at hand and have the same label source."""

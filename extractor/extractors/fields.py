@@ -12,9 +12,15 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, PydanticUserError, TypeAdapter, ValidationError
 
 from extractor.dom.document import Document, Node
+from extractor.dom.pairs import Pair, pairs_in
+from extractor.dom.prose import frame_of
+from extractor.dom.text import HEADING_TAGS, Piece, outline_of, pieces_of
+from extractor.dom.tree import holds, lineage
 from extractor.errors import InputError
 from extractor.extractors.registry import ItemType, type_of
 from extractor.extractors.result import Evidence, Reading, Record
+from extractor.locales.lists import phrases, table_of
+from extractor.records.entries import find_teasers
 from extractor.schemas import FieldSpec, describe
 from extractor.structured import Entity, of_type
 from extractor.structured.properties import PropertyReader
@@ -45,6 +51,13 @@ class Subject:
         item_type = type_of(self.schema)
         return _own_entities(self, item_type) if item_type else ()
 
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """The values in its part of the page whose labels are those of a field."""
+        if self.is_detail:
+            return pairs_in(_own_pieces(self), _knows_label(self.schema))
+        return pairs_in(pieces_of(self.record.nodes, self.document), _knows_label(self.schema))
+
 
 def from_markup(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     """The item's schema.org properties that go by the field's names."""
@@ -55,7 +68,41 @@ def from_markup(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
 
 def from_labels(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     """The values that stand beside one of the field's labels, in the item's own part of the page."""
-    yield from ()
+    labels = labels_of(subject.schema, spec.name)
+    for pair in subject.pairs:
+        if label_key(pair.label) in labels and (pair.form != "bare" or _is_bare_label(pair)):
+            yield pair.value, Evidence("page", pair.value, pair.node)
+
+
+def label_key(label: str) -> str:
+    """A label without its case, its punctuation and a unit in brackets."""
+    return bare(label.partition("(")[0])
+
+
+@cache
+def labels_of(schema: type[BaseModel], name: str) -> frozenset[str]:
+    """The keys of a field's labels: its name, its title, those declared, and those of the language files."""
+    spec, item_type = next(spec for spec in describe(schema) if spec.name == name), type_of(schema)
+    own = [name, spec.key, schema.model_fields[name].title or "", *spec.find.labels]
+    known = set(map(label_key, own))
+    translated = [table_of(f"labels.{item_type.name}").get(name, "") if item_type else ""]
+    translated += [text for text in table_of("labels.any").values() if not known.isdisjoint(_keys(text))]
+    return frozenset(known.union(*map(_keys, translated)) - {""})
+
+
+def _keys(text: str) -> set[str]:
+    return set(map(label_key, phrases(text)))
+
+
+@cache
+def _knows_label(schema: type[BaseModel]) -> Callable[[str], bool]:
+    keys = {key for spec in describe(schema) for key in labels_of(schema, spec.name)}
+    return lambda label: label_key(label) in keys
+
+
+def _is_bare_label(pair: Pair) -> bool:
+    """A word with no colon or cell labels the next text only if it is no link, button or option."""
+    return all(node.tag not in ("a", "button", "option", "summary") for node in lineage(pair.label_node, 3))
 
 
 def fill(subject: Subject, specs: Iterable[FieldSpec]) -> None:
@@ -123,6 +170,15 @@ def _adapter(schema: type[BaseModel], name: str) -> TypeAdapter[Any]:
         return TypeAdapter(annotation, config=ConfigDict(arbitrary_types_allowed=True))
     except PydanticUserError:  # a model has a configuration of its own
         return TypeAdapter(annotation)
+
+
+def _own_pieces(subject: Subject) -> list[Piece]:
+    """A page's text outside its boilerplate and other items' cards. What a closed tab hides comes last."""
+    cards = (node for teaser in find_teasers(subject.document) for node in teaser.nodes)
+    in_cards = {inner for card in cards if holds(card, "img", *HEADING_TAGS) for inner in card.iter()}
+    left_out = frame_of(subject.document) | in_cards
+    pieces = [piece for piece in outline_of(subject.document).pieces if piece.node not in left_out]
+    return sorted(pieces, key=lambda piece: piece.hidden)
 
 
 def _own_entities(subject: Subject, item_type: ItemType) -> list[Entity]:

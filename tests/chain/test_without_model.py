@@ -9,9 +9,11 @@ from pydantic import BaseModel
 
 from extractor.chain import page as page_module
 from extractor.chain import training
+from extractor.chain.templates import Template
 from extractor.dom.document import Document
 from extractor.errors import InputError
 from extractor.overrides import SiteOverride
+from extractor.rules import RuleSet
 from extractor.schemas import Product
 from extractor.state.sites import FileSiteStore
 from extractor.threads import LARGE_PAGE
@@ -87,6 +89,7 @@ def test_a_sampled_comparison_catches_what_the_checks_let_through(tmp_path, rig)
     rules = stored["data"]["templates"][0]["rules"]
     del rules["checks"]
     rules["fields"]["price"] = [{"path": ".//small", "convert": "money"}]
+    stored["data"]["templates"][0]["digests"] = Template(RuleSet.from_json(rules), "builtin", "").to_json()["digests"]
     rig.rules_file().write_text(json.dumps(stored))
     with Rig(tmp_path, Product) as later:
         assert [prices(later.read(shop.listing(number))) for number in (2, 3)] == [teas(2), teas(3)]

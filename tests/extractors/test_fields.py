@@ -62,6 +62,30 @@ def test_added_fields_come_from_the_items_own_markup():
     assert read_page(jug(isRelatedTo=related), URL, Glazed).items[0].color is None
 
 
+@pytest.mark.parametrize(
+    ("facts", "language"),
+    [
+        ("<dl><dt>Colour</dt><dd>Teal</dd><dt>Capacity (l)</dt><dd>1.5</dd></dl><p>Fired on: 4 March 2025</p>", "en"),
+        (
+            "<table><tr><th>Farbe</th><td>Teal</td><tr><th>Litres</th><td>1,5 l</td></table>Made: 4.3.2025",
+            "de",
+        ),
+        ("<div hidden><p><b>Color</b> Teal</p><p>Capacity: 1.5 l · Fired on: 2025-03-04</p></div>", "en"),
+    ],
+)
+def test_added_fields_come_from_labelled_values(facts, language):
+    (item,) = read_page(jug(facts, language), URL, Glazed).items
+    assert (item.color, item.litres, item.made) == ("Teal", 1.5, date(2025, 3, 4))
+
+
+def test_the_labels_of_filters_and_of_other_items_are_not_the_items():
+    cards = "".join(
+        f'<li><a href="/p/cup-{n}"><h3>Tea Cup {n}</h3></a><p>€{n}.00</p><p>Colour: Red</p></li>' for n in range(3, 7)
+    )
+    extra = f"<nav><p>Colour: Any</p></nav><h2>You may also like</h2><ul>{cards}</ul>"
+    assert [item.color for item in read_page(jug(extra), URL, Glazed).items] == [None]
+
+
 def test_a_value_that_its_field_refuses_does_not_cost_the_item():
     found = read_page(jug(litres="0"), URL, Glazed)
     assert ([item.litres for item in found.items], found.rejects) == ([None], [])
@@ -69,11 +93,15 @@ def test_a_value_that_its_field_refuses_does_not_cost_the_item():
 
 def test_added_fields_are_filled_when_rules_read_the_page(tmp_path):
     with Rig(tmp_path, Glazed) as rig:
-        readings = [rig.read(Document(shelf(n), f"https://shop.example/jugs?page={n}")) for n in (10, 20, 30)]
+        readings = [
+            rig.read(Document(shelf(n, "<p>Capacity: {n} l</p>"), f"https://shop.example/jugs?page={n}"))
+            for n in (10, 20, 30)
+        ]
     assert [reading.reader for reading in readings[1:]] == ["rules", "rules"]
     for start, reading in zip((10, 20, 30), readings, strict=True):
         colors = [record.values.get("color") for record in reading.records]
         assert colors == [None, *(f"Teal {n}" for n in range(start + 1, start + 6))]
+        assert [record.values["litres"] for record in reading.records] == list(range(start, start + 6))
         assert not any("loud" in record.values for record in reading.records)
 
 
