@@ -22,6 +22,7 @@ from extractor.chain.templates import BUILTIN, STRUCTURED
 from extractor.chain.training import Trainer
 from extractor.dom.document import Document
 from extractor.dom.urls import site_of
+from extractor.extractors.fields import derive
 from extractor.extractors.registry import has_reader
 from extractor.extractors.result import Reading
 from extractor.llm.budget import Ledger
@@ -81,13 +82,13 @@ class ExtractorChain:
         reading = await self._extract(page)
         if self._model and page.to_recheck and reading.reader == "rules" and page.is_trusted(reading):
             reading = await self._model.recheck(page, page.to_recheck, reading)
-        return await page.work(self._pins.over, reading, document) if self._pins.selectors(document) else reading
+        return await page.work(self._finished, reading, document)
 
     def peek(self, document: Document) -> Reading:
         """What known rules or the built-in readers find. It costs nothing and learns nothing."""
         page = self._page(document)
         ruled = None if self._options.model_only else self._rules.read(page, counted=False)
-        return self._pins.over(ruled or page.builtin, document)
+        return self._finished(ruled or page.builtin, document)
 
     async def choose_next(self, document: Document, paging: Paging) -> str | None:
         """The next page's URL. The model chooses among the page's own links if `paging` is unsure."""
@@ -111,6 +112,9 @@ class ExtractorChain:
     async def close(self) -> None:
         if self._client:
             await self._client.close()
+
+    def _finished(self, reading: Reading, document: Document) -> Reading:
+        return self._pins.over(derive(reading, document, self._schema), document)
 
     def _page(self, document: Document) -> Page:
         return Page(document, self._schema, self._sites.site(site_of(document.url)))

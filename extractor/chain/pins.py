@@ -12,6 +12,7 @@ from extractor.extractors.result import Reading
 from extractor.overrides import Overrides
 from extractor.rules import pin
 from extractor.schemas import describe
+from extractor.schemas.fields import derived_fields
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,9 @@ class Pins:
 
     def __init__(self, overrides: Overrides, schema: type[BaseModel]) -> None:
         self._overrides, self._schema = overrides, schema
-        self._names = {name: spec.name for spec in describe(schema) for name in (spec.key, spec.name)}
+        self._names = {
+            name: spec.name for spec in describe(schema) + derived_fields(schema) for name in (spec.key, spec.name)
+        }
         for site, override in overrides.sites.items():
             # One file serves a site's products and its jobs, so an unknown field is no error.
             if unknown := [name for name in override.selectors if name not in self._names]:

@@ -22,6 +22,7 @@ from extractor.extractors.result import Evidence, Reading, Record
 from extractor.locales.lists import phrases, table_of
 from extractor.records.entries import find_teasers
 from extractor.schemas import FieldSpec, describe
+from extractor.schemas.fields import derived_fields
 from extractor.structured import Entity, of_type
 from extractor.structured.properties import PropertyReader
 from extractor.structured.typed import bare
@@ -122,6 +123,12 @@ def complete(reading: Reading, document: Document, schema: type[BaseModel], spec
     for record in reading.records if specs else ():
         fill(Subject(document, record, schema, reading.kind == "detail"), specs)
     return reading
+
+
+def derive(reading: Reading, document: Document, schema: type[BaseModel]) -> Reading:
+    """Fill the derived fields, whatever read the page."""
+    specs = [spec for spec in derived_fields(schema) if reading.kind == "detail" or not spec.find.detail_only]
+    return complete(reading, document, schema, specs)
 
 
 @cache

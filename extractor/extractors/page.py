@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,13 +13,25 @@ from extractor.extractors.result import Reading
 from extractor.schemas import Product, load_schema
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Page:
     """What `read_page` found. `rejects` holds the records that the schema refused."""
 
     items: list[BaseModel]
     next_url: str | None
     rejects: list[ValidationError]
+    _source: tuple[str | bytes, str, type[BaseModel]] | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def category_urls(self) -> list[str]:
+        """The categories that the page leads to. Judging every link takes a while, so it is done when asked for."""
+        from extractor.navigation.links import category_urls, topic_of
+
+        if self._source is None:
+            return []
+        html, url, schema = self._source
+        document = Document(html, url)
+        return category_urls(document, read(document, schema), topic_of(schema))
 
 
 def read(document: Document, schema: type[BaseModel]) -> Reading:
@@ -39,11 +52,12 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
 
     Raises PageRefused if the page is past a limit.
     """
+    from extractor.extractors.fields import derive
     from extractor.pagination import find_paging
 
     model = load_schema(schema)
     document = Document(html, url)
-    reading = read(document, model)
+    reading = derive(read(document, model), document, model)
     items, rejects = [], []
     for record in reading.records:
         try:
@@ -52,4 +66,5 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
             rejects.append(error)
     # What is paged on one product's page is its reviews or its pictures, not a list of products.
     is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.sure
-    return Page(items, None if is_one_product else find_paging(document, reading).next_url, rejects)
+    next_url = None if is_one_product else find_paging(document, reading).next_url
+    return Page(items, next_url, rejects, _source=(html, url, model))

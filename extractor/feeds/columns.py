@@ -90,7 +90,8 @@ class Columns:
 
     def _other(self, item: dict[str, Any]) -> dict[str, Any] | None:
         other = {key: value for key, value in (item.get("_meta") or {}).items() if key not in self._meta}
-        other |= {key: value for key, value in item.items() if key not in self._top and key != "_meta"}
+        rest = item.keys() - self._top - {"_meta"}
+        other |= {key: value for key, value in item.items() if key in rest and value is not None} if rest else {}
         return other or None
 
 

@@ -78,7 +78,7 @@ class CsvExporter(Exporter):
     def _begin(self, first_item: dict[str, Any]) -> Columns:
         columns = self.columns(first_item)
         if earlier := self.earlier_start():
-            columns = self._follow(earlier, columns) if self._with_header else columns
+            columns = self._follow(earlier, columns) if self._with_header else self._as_wide(earlier, columns)
         self._writer = csv.writer(self, delimiter=self._delimiter)
         if not earlier and columns.all:
             self.write("\ufeff" if self._with_mark else "")
@@ -90,7 +90,7 @@ class CsvExporter(Exporter):
         """Take over the delimiter and the header of the file, which a spreadsheet may have saved since."""
         if self._encoding != "utf-16-le":
             self.end_torn_line(b"\r\n")
-        line = earlier.decode(self._encoding, "replace").lstrip("\ufeff").partition("\n")[0].partition("\r")[0]
+        line = self._text(earlier).partition("\n")[0].partition("\r")[0]
         if self._delimiter not in line and (other := next((mark for mark in ",;\t" if mark in line), None)):
             self._delimiter = other
             self._style = Style(other, "," if other == ";" else ".", self._style.for_excel)
@@ -102,6 +102,15 @@ class CsvExporter(Exporter):
         self.warn_once(f"The CSV file has no column for {', '.join(missing)}; see its last column, or use a new file")
         kept = Columns(column for column in columns.all if column.title not in missing)
         return kept.under(header if OTHER.title in header else [*header, OTHER.title])
+
+    def _as_wide(self, earlier: bytes, columns: Columns) -> Columns:
+        """A file with no header that was begun before the schema had its derived fields goes on without them."""
+        first = next(csv.reader(self._text(earlier).splitlines(keepends=True), delimiter=self._delimiter), [])
+        kept = [column for column in columns.all if not column.spec.find.derived]
+        return Columns(kept) if len(first) == len(kept) else columns
+
+    def _text(self, earlier: bytes) -> str:
+        return earlier.decode(self._encoding, "replace").lstrip("\ufeff")
 
     def _cell(self, value: Any, kind: Kind = "text") -> str:
         if value is None:

@@ -1,1 +1,1 @@
-"""Where a site lists its pages: sitemaps and feeds. Pure."""
+"""Where a site keeps its items: menus and category links, sitemaps and feeds, and platforms' catalogues. Pure."""

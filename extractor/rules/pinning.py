@@ -17,6 +17,7 @@ from extractor.rules.patterns import NUMBER
 from extractor.rules.readers import opinion
 from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec, describe
+from extractor.schemas.fields import derived_fields
 from extractor.values.conversions import NUMERIC, convert, fit
 from extractor.values.images import image_of
 from extractor.values.money import machine_amount
@@ -30,7 +31,7 @@ def pin(reading: Reading, document: Document, schema: type[BaseModel], selectors
     A selector is CSS (with ::text or ::attr(name) if wanted), or XPath if it starts with "/", "./" or "(".
     Raises InputError for a bad selector or a field that the schema lacks.
     """
-    specs = {spec.name: spec for spec in describe(schema)}
+    specs = {spec.name: spec for spec in describe(schema) + derived_fields(schema)}
     for name in selectors:
         if name not in specs or specs[name].kind == "object":
             raise InputError(f"cannot pin {name!r}: the schema has no such plain field; it has {', '.join(specs)}")

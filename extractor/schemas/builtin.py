@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
+from extractor.schemas.fields import Find
+
 
 def json_number(value: Decimal) -> int | float:
     """A Decimal as JSON writes a number. Exact up to 15 digits."""
@@ -17,6 +19,12 @@ def json_number(value: Decimal) -> int | float:
 Money = Annotated[Decimal, Field(ge=0), PlainSerializer(json_number, return_type=int | float, when_used="json")]
 Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
+
+
+def _detail(*sources: str, on_cards: bool = False) -> Find:
+    """A product's field that these functions of `extractors/details.py` fill."""
+    candidates = [f"extractor.extractors.details:{source}" for source in sources]
+    return Find(candidates=candidates, detail_only=not on_cards, derived=True)
 
 
 class _Item(BaseModel):
@@ -39,6 +47,30 @@ class Product(_Item):
     brand: str | None = Field(None, description="Brand or maker")
     image: str | None = Field(None, description="Address of the main image")
     description: str | None = Field(None, description="Description of the product")
+    category: Annotated[str | None, _detail("category", on_cards=True)] = Field(
+        None, description="Path of its category, as Clothing > Shirts"
+    )
+    mpn: Annotated[str | None, _detail("mpn")] = Field(None, description="The maker's number")
+    stock_count: Annotated[int | None, _detail("stock_count", on_cards=True)] = Field(
+        None, ge=0, description="Units in stock, where stated"
+    )
+    images: Annotated[list[str] | None, _detail("images")] = Field(None, description="URLs of all its own images")
+    unit_price: Annotated[Money | None, _detail("unit_price", on_cards=True)] = Field(
+        None, description="Price of one unit of measure, where shown"
+    )
+    unit: Annotated[str | None, _detail("unit", on_cards=True)] = Field(
+        None, description="The measure that the unit price is for, as 100 g"
+    )
+    attributes: Annotated[dict[str, str] | None, _detail("attributes")] = Field(
+        None, description="The specification, by label"
+    )
+    variant_count: Annotated[int | None, _detail("variant_count")] = Field(
+        None, ge=0, description="Number of its variants, where it has several"
+    )
+    group_id: Annotated[str | None, _detail()] = Field(None, description="On a variant: what its siblings share")
+    options: Annotated[dict[str, str] | None, _detail()] = Field(
+        None, description="On a variant: its value of each option, such as size and colour"
+    )
 
 
 class Article(_Item):

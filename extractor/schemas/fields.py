@@ -47,12 +47,16 @@ class Find:
 
     `schema_org` and `labels` add to the field's own name. `candidates` are tried in order until one gives a valid
     value: "markup", "labels", a function, or a function's "module:name". With `detail_only`, cards are left alone.
+
+    A `derived` field is filled once a page has been read, whatever read it. No rule is learned for it and no model is
+    asked, and it counts neither in the name of a site's rules nor in an item's key: a type can gain one at any time.
     """
 
     schema_org: tuple[str, ...]
     labels: tuple[str, ...]
     candidates: tuple[str | Callable[..., Any], ...]
     detail_only: bool
+    derived: bool
 
     def __init__(
         self,
@@ -61,10 +65,12 @@ class Find:
         labels: str | Sequence[str] = (),
         candidates: str | Callable[..., Any] | Sequence[str | Callable[..., Any]] = ("markup", "labels"),
         detail_only: bool = False,
+        derived: bool = False,
     ) -> None:
         for name, given in (("schema_org", schema_org), ("labels", labels), ("candidates", candidates)):
             object.__setattr__(self, name, (given,) if isinstance(given, str) or callable(given) else tuple(given))
         object.__setattr__(self, "detail_only", detail_only)
+        object.__setattr__(self, "derived", derived)
 
 
 _BY_NAME = Find()
@@ -99,8 +105,14 @@ class FieldSpec:
 
 @cache
 def describe(schema: type[BaseModel]) -> tuple[FieldSpec, ...]:
-    """The fields of `schema`, in its order."""
-    return _describe(schema, 1)
+    """The fields of `schema` that are read from a page, in its order: all but the derived ones."""
+    return tuple(spec for spec in _describe(schema, 1) if not spec.find.derived)
+
+
+@cache
+def derived_fields(schema: type[BaseModel]) -> tuple[FieldSpec, ...]:
+    """The fields that `Find` calls derived."""
+    return tuple(spec for spec in _describe(schema, 1) if spec.find.derived)
 
 
 @cache

@@ -52,5 +52,5 @@ class Detail:
 
 def examine(document: Document) -> Detail:
     """Gather what the page says about a product of its own."""
-    sources = gather(document)
+    sources = document.memo(gather)
     return Detail(sources, sum(signals(sources).values()))

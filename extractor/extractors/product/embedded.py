@@ -41,7 +41,7 @@ def embedded_product(document: Document, names: list[str], seen: set[Decimal]) -
     """What the state says of the product with one of these names. `seen` are the amounts that the page shows."""
     found = Embedded()
     state = embedded_state(document)
-    for data in (*_named(state, {bare(name) for name in names} - {""}), *_shopify_analytics(state)):
+    for data in own_objects(document, names):
         variants = [one for one in as_list(data.get("variants"))[:MAX_VARIANTS] if isinstance(one, dict)]
         amounts = {amount for one in (data, *variants) for _, amount in _amounts(_fields(one), words.PRICE_KEYS)}
         found.amounts |= amounts | {amount / 100 for amount in amounts}
@@ -55,8 +55,21 @@ def embedded_product(document: Document, names: list[str], seen: set[Decimal]) -
             found.product.fill_from(claim)
     if not found.variants:
         forms = as_list(state.get("data-product_variations"))[:MAX_VARIANTS]
-        found.variants = [_woocommerce_variant(one, document) for one in forms if isinstance(one, dict)]
+        found.variants = [woocommerce_variant(one, document) for one in forms if isinstance(one, dict)]
     return found
+
+
+def own_objects(document: Document, names: list[str]) -> list[dict[str, Any]]:
+    """The objects in the page's state that describe the product with one of these names."""
+    state = embedded_state(document)
+    return [*_named(state, {bare(name) for name in names} - {""}), *_shopify_analytics(state)]
+
+
+def object_claims(objects: list[dict[str, Any]], document: Document, seen: set[Decimal]) -> list[Claim]:
+    """A claim for each of a product's variants. `seen` are the amounts that the page shows."""
+    amounts = {amount for one in objects for _, amount in _amounts(_fields(one), words.PRICE_KEYS)}
+    unit = _unit(objects, amounts, seen)
+    return [_claim(one, document, unit) for one in objects]
 
 
 def _shopify_analytics(state: dict[str, Any]) -> list[dict[str, Any]]:
@@ -153,7 +166,7 @@ def _in_units(raw: Any, amount: Decimal, currency: str, unit: int | None) -> Dec
     return amount if currency in _WITHOUT_CENTS or amount < 100 else None
 
 
-def _woocommerce_variant(data: dict[str, Any], document: Document) -> Claim:
+def woocommerce_variant(data: dict[str, Any], document: Document) -> Claim:
     claim = Claim(_SOURCE, ids={str(data.get("variation_id"))})
     if isinstance(attributes := data.get("attributes"), dict):
         claim.ids |= {value for value in attributes.values() if isinstance(value, str)}

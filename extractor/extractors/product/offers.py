@@ -24,8 +24,10 @@ def offers_of(product: Entity, document: Document) -> list[Claim]:
     offers = product.children("offers") or product.children("offer") or ([product] if "price" in product else [])
     claims = []
     for offer in offers[:MAX_OFFERS]:
-        whole = _offer(offer, document)
-        members = [_offer(member, document) for member in offer.children("offers")[: MAX_OFFERS // len(offers) + 1]]
+        whole = offer_claim(offer, document)
+        members = [
+            offer_claim(member, document) for member in offer.children("offers")[: MAX_OFFERS // len(offers) + 1]
+        ]
         members = [member for member in members if "price" in member.values]
         for member in members:
             member.fill_from(whole, "currency", "availability")
@@ -37,7 +39,7 @@ def loose_offers(document: Document) -> list[Claim]:
     """The page's only offer, where the markup does not say what it is an offer of."""
     offers = [one for one in entities(document) if one.is_a("Offer", "AggregateOffer") and "itemOffered" not in one]
     if offers:
-        return [_offer(offers[0], document)] if len(offers) == 1 and "name" not in offers[0] else []
+        return [offer_claim(offers[0], document)] if len(offers) == 1 and "name" not in offers[0] else []
     claim = Claim("microdata")
     if "itemprop" in document.html and len(metas := document.root.xpath("//meta[@itemprop='price']")) == 1:
         is_loose = all(node.get("itemtype") is None for node in metas[0].iterancestors())
@@ -59,7 +61,8 @@ def _as_charged(amount: Decimal) -> Decimal:
     return round(amount, 2) if is_noisy else amount
 
 
-def _offer(offer: Entity, document: Document) -> Claim:
+def offer_claim(offer: Entity, document: Document) -> Claim:
+    """What one offer says."""
     claim = Claim(offer.source, url=document.resolve(offer.text("url")))
     specifications = [one for one in offer.children("priceSpecification")[:20] if _is_plain_price(one, offer)]
     listed = [one for one in specifications if _price_type(one) in _REGULAR_TYPES]

@@ -1,0 +1,306 @@
+"""A page's links to the other parts of its site: where each stands, and whether it is worth following."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from extractor.dom.document import Document, Node
+from extractor.dom.text import HEADING_TAGS, fold, marks_of, names_of, text_of
+from extractor.dom.urls import canonical, is_route, same_site, site_of, split, without_tracking
+from extractor.extractors.registry import type_of
+from extractor.extractors.result import Reading
+from extractor.locales import currencies
+from extractor.locales import site_links as words
+from extractor.navigation import urls
+from extractor.navigation.breadcrumbs import trail_node
+from extractor.pagination.steps import place_of
+from extractor.structured import embedded_state
+from extractor.values.phrases import Phrases
+
+Topic = Literal["product", "article", "job", "other"]
+Place = Literal["menu", "trail", "tile", "content", "side", "filter", "footer"]
+
+MAX_NAME = 48
+"""Characters in a category's name. A longer text is a headline or a sentence."""
+MAX_TILE_TEXT = 240
+MAX_STATE_VALUES = 50_000
+
+_FILTERS = Phrases({"filter": words.FILTERS})
+_SHOP = Phrases({"shop": words.SHOP})
+_FILTER_MARK = re.compile(r" (?:filters?|facets?|facet\w+|refine\w*|layered|sort|sorter|sorting|sortby) ")
+_MENU_MARK = re.compile(r" (?:\w*menu|nav|navbar|navigation|\w*categor(?:y|ies)|departments|header) ")
+_LAYOUT_MARK = re.compile(r" (?:has|with|no|page|layout|template) ")
+_ACTION_MARK = re.compile(r" (?:add to (?:cart|basket|bag|wishlist|compare)|addtocart|wishlist|logout) ")
+_MENU_KEY = re.compile(r"menu|nav|categor|departments", re.IGNORECASE)
+# The kinds of page that hold each topic's items, although they hold no other's.
+_WANTED = {"article": ("blog",), "job": ("careers", "search"), "other": ("blog", "careers")}
+_RANK: tuple[Place, ...] = ("tile", "menu", "trail", "side", "content", "footer", "filter")
+
+
+@dataclass(frozen=True, slots=True)
+class SiteLink:
+    url: str
+    text: str
+    place: Place
+    pattern: str
+    is_child: bool = False
+    """The page's URL or the menu puts it under this page."""
+    is_entrance: bool = False
+    """It is called the site's shop, or its careers page, whichever the topic is. It may lead to another host."""
+    left_out: str = ""
+    """Why it is not followed: "action", "language", "currency", "filter", "search", "blog" and so on."""
+
+    @property
+    def is_category(self) -> bool:
+        """Whether its place or its URL is good reason to take it for a category."""
+        if self.left_out:
+            return False
+        is_named = self.is_entrance or (self.place != "filter" and urls.names_category(self.url))
+        return is_named or self.place in ("menu", "trail", "tile")
+
+
+def topic_of(schema: type[BaseModel]) -> Topic:
+    """Which parts of a site are worth a visit for items of this class."""
+    item_type = type_of(schema)
+    return next((topic for topic in get_args(Topic) if item_type and item_type.name == topic), "other")
+
+
+def site_links(document: Document, reading: Reading, topic: Topic = "product") -> list[SiteLink]:
+    """Each link within the site once, in the page's order, but for those to the page's items and its further pages."""
+    return _Links(document, reading, topic).all()
+
+
+def category_urls(document: Document, reading: Reading, topic: Topic = "product") -> list[str]:
+    """The categories that a page leads to."""
+    return [link.url for link in site_links(document, reading, topic) if link.is_category]
+
+
+class _Links:
+    def __init__(self, document: Document, reading: Reading, topic: Topic) -> None:
+        self._document, self._topic, self._here = document, topic, document.url
+        self._is_list = reading.kind in ("listing", "index") and reading.count > 0
+        records = reading.records if reading.kind == "listing" else []
+        self._cards = {node for record in records for node in record.nodes}
+        self._items = {*map(canonical, [*reading.entries, *(record.values.get("url") or "" for record in records)])}
+        anchors = [*islice(document.root.iter("main"), 2), *islice(document.root.iter("h1"), 3)]
+        # Whatever its class names say, an element around the content is no menu and no filter.
+        self._spine = {outer for node in anchors for outer in (node, *node.iterancestors()) if outer.tag != "header"}
+        self._places: dict[Node, Place] = {}
+        self._trail = trail_node(document)
+
+    def all(self) -> list[SiteLink]:
+        found = list(self._anchors())
+        locale = self._locale([url for url, _ in found])
+        nested = self._nested(found)
+        links: dict[str, SiteLink] = {}
+        for url, node in found:
+            key = canonical(url)
+            link = self._link(url, node, locale, key in nested)
+            if link is None or (key in self._items and link.place != "menu"):
+                continue
+            if link.place == "content" and key in links and links[key].place == "menu":
+                link = replace(link, place="tile")  # The content repeats an entry of the menu.
+            old = links.setdefault(key, link)
+            if (link.left_out == "action", -_RANK.index(link.place)) > (
+                old.left_out == "action",
+                -_RANK.index(old.place),
+            ):
+                links[key] = link
+        if not any(link.place == "menu" and not link.left_out for link in links.values()):
+            for url, name in _menu_in_state(self._document):
+                left_out = self._reason(url, name, locale)
+                links.setdefault(canonical(url), SiteLink(url, name, "menu", urls.pattern_of(url), left_out=left_out))
+        links.pop(canonical(self._here), None)
+        return list(links.values())
+
+    def _anchors(self) -> Iterator[tuple[str, Node]]:
+        """Hidden ones too: a menu is hidden until it is opened. A <select> may be a menu as well."""
+        for node in self._document.root.iter("a", "area", "option"):
+            href = (node.get("value") if node.tag == "option" else node.get("href")) or ""
+            if node.tag == "option" and not href.startswith(("/", "http")):
+                continue
+            if url := self._document.resolve(href):
+                url = without_tracking(url if is_route(split(url)[4]) else url.partition("#")[0])
+                yield (url if urls.is_view(url, self._here) else urls.without_order(url)), node
+
+    def _locale(self, found: list[str]) -> str:
+        """The folder of the page's own language. A page at "/" may keep all its links under "/en/"."""
+        inner = [url for url in found if same_site(url, self._here) and urls.without_locale(url)]
+        counts = Counter(map(urls.locale_of, inner))
+        own = urls.locale_of(self._here)
+        return own if own or not counts else counts.most_common(1)[0][0]
+
+    def _nested(self, found: list[tuple[str, Node]]) -> set[str]:
+        """The links that a menu shows beneath this page's own entry."""
+        here, nested = canonical(self._here), set()
+        for node in (node for url, node in found if node.get("href", "#")[:1] != "#" and canonical(url) == here):
+            entry = next((outer for outer in islice(node.iterancestors(), 3) if outer.tag in ("li", "details")), None)
+            if entry is not None and next(entry.iter("a")) is node and self._place(entry) in ("menu", "side"):
+                inner = (self._document.resolve(link.get("href")) for link in entry.iter("a"))
+                nested |= {canonical(url) for url in inner if url}
+        return nested
+
+    def _link(self, url: str, node: Node, locale: str, is_nested: bool) -> SiteLink | None:
+        text = _name_of(node)
+        is_entrance = self._is_entrance(url, text)
+        if not same_site(url, self._here):
+            return SiteLink(url, text, "menu", site_of(url), is_entrance=True) if is_entrance else None
+        there, here = place_of(url), place_of(self._here)
+        if there[:2] == here[:2] or (there.is_inside and "/p/" not in url):
+            return None
+        if urls.is_home(url) and urls.locale_of(url) in ("", locale) and "?" not in url:
+            return None
+        place = self._place(node)
+        is_below = urls.is_below(url, self._here) and not urls.is_home(self._here)
+        is_refined = is_below or (urls.folders_of(url) == urls.folders_of(self._here) and "?" in url)
+        is_category = is_nested or urls.names_category(url) or canonical(url) in self._items
+        if place == "menu" and self._is_list and is_refined and not is_category:
+            place = "side"  # Filters are often in a <nav> too.
+        if self._is_list and urls.is_narrowed(url):
+            place = "filter"
+        if place == "content" and self._is_tile(node, text, is_below):
+            place = "tile"
+        left_out = "action" if _acts(node, text, url) else self._reason(url, text, locale, node)
+        if place == "content" and not left_out and not self._cards.isdisjoint(node.iterancestors()):
+            return None
+        if not left_out and place not in ("menu", "tile", "trail") and "nofollow" in node.get("rel", ""):
+            left_out = "filter" if place == "filter" or is_refined else "nofollow"
+        pattern = urls.pattern_of(url, self._here)
+        return SiteLink(url, text, place, pattern, is_nested or is_below, is_entrance, left_out)
+
+    def _is_entrance(self, url: str, text: str) -> bool:
+        if self._topic == "job":
+            names = (text, site_of(url).partition(".")[0], *urls.without_locale(url)[:1])
+            return "careers" in map(urls.PAGES.whole, names[: 3 if same_site(url, self._here) else 2])
+        return self._topic == "product" and bool(_SHOP.whole(text)) and site_of(url).endswith(site_of(self._here))
+
+    def _reason(self, url: str, text: str, locale: str, node: Node | None = None) -> str:
+        if urls.acts(url):
+            return "action"
+        if switch := urls.switch_of(url, self._here) or ("currency" if text in currencies.CODES else ""):
+            return switch
+        if self._is_other_language(url, text, locale, node):
+            return "language"
+        if urls.is_view(url, self._here):
+            return "filter"
+        kind = urls.kind_of_page(url) or ("" if urls.names_category(url) else urls.PAGES.whole(text) or "")
+        if kind == "search" and text and node is not None and self._place(node) == "menu" and "?" in url:
+            return ""  # Some menus are made of searches.
+        return "" if kind in _WANTED.get(self._topic, ()) else kind
+
+    def _is_other_language(self, url: str, text: str, locale: str, node: Node | None) -> bool:
+        theirs, language = urls.locale_of(url), self._document.language[:2]
+        if theirs == locale:
+            stated = "" if node is None else node.get("hreflang", "")[:2].lower()
+            return stated not in ("", language) and bool(language)
+        is_named = text.lower() in words.LANGUAGE_NAMES or text.lower() in words.LANGUAGE_CODES
+        is_same_page = urls.without_locale(url) == urls.without_locale(self._here)
+        if not theirs:
+            return is_named or (is_same_page and bool(urls.locale_of(self._here)))
+        return bool(locale) or is_named or len(theirs) > 2 or is_same_page
+
+    def _place(self, start: Node) -> Place:
+        path: list[Node] = []
+        node: Node | None = start
+        while node is not None and node not in self._places:
+            path.append(node)
+            node = node.getparent()
+        place: Place = "content" if node is None else self._places[node]
+        for inner in reversed(path):
+            self._places[inner] = place = self._own_place(inner, place)
+        return place
+
+    def _own_place(self, node: Node, outer: Place) -> Place:
+        if node is self._trail:
+            return "trail"
+        if outer in ("trail", "footer") or node in self._spine or node.tag in ("a", "html", "body"):
+            return outer
+        tag, role = node.tag, node.get("role")
+        marks = names_of(node)
+        marks = "" if _LAYOUT_MARK.search(marks) and tag in ("div", "section") and outer == "content" else marks
+        if (tag == "footer" or role == "contentinfo" or " footer " in marks) and not self._is_in_content(node):
+            return "footer"
+        if _FILTER_MARK.search(marks) or _has_filter_heading(node):
+            return "filter"
+        if outer == "filter":
+            return "side" if " categor" in marks else outer
+        if tag == "nav" or role in ("navigation", "menu", "menubar", "banner"):
+            return "menu"
+        if (tag == "header" or _MENU_MARK.search(marks)) and (outer == "side" or not self._is_in_content(node)):
+            return "content" if outer == "content" and " categor" in marks and _has_images(node) else "menu"
+        return "side" if outer == "content" and (tag == "aside" or " sidebar " in marks) else outer
+
+    def _is_in_content(self, node: Node) -> bool:
+        return any(outer.tag in ("main", "article") or outer in self._cards for outer in node.iterancestors())
+
+    def _is_tile(self, link: Node, text: str, is_below: bool) -> bool:
+        """A short name with an image or as a heading. On a page with no items, a plain link to below it will do."""
+        if not any(map(str.isalpha, text)) or len(text) > MAX_NAME:
+            return False
+        box = link
+        for outer in islice(link.iterancestors(), 3):
+            if any(other.get("href") != link.get("href") for other in islice(outer.iter("a"), 4)):
+                break
+            box = outer
+        if box.find(".//time") is not None or box.tag == "article" or len(text_of(box)) > MAX_TILE_TEXT:
+            return False
+        if not self._cards.isdisjoint((link, *link.iterancestors())):
+            return False
+        is_marked = any(
+            re.search("categor|tile|collection", marks_of(one)) for one in (box, *islice(box.iterancestors(), 2))
+        )
+        is_shown = next(box.iter("img", "picture", *HEADING_TAGS), None) is not None
+        return (is_shown and (is_below or is_marked or not self._is_list)) or (
+            is_below and (is_marked or not self._is_list)
+        )
+
+
+def _name_of(link: Node) -> str:
+    heading = next(link.iter(*HEADING_TAGS), None)
+    text = text_of(link if heading is None else heading)
+    image = None if text else next(link.iter("img"), None)
+    return text or fold(link.get("aria-label") or link.get("title") or ("" if image is None else image.get("alt", "")))
+
+
+def _acts(link: Node, text: str, url: str) -> bool:
+    is_posted = (link.get("data-method") or link.get("data-turbo-method") or "get").lower() != "get"
+    is_called_so = bool(urls.ACTIONS.whole(text)) and not urls.names_category(url)
+    return is_posted or "data-post" in link.attrib or is_called_so or bool(_ACTION_MARK.search(marks_of(link)))
+
+
+def _has_filter_heading(node: Node) -> bool:
+    """Whether an element starts with a text such as "Filter" or "Sort by"."""
+    first = next(iter(node), None)
+    is_label = first is not None and first.tag != "a" and len(first) < 3 and first.find(".//a") is None
+    text = fold(node.text or "") or (text_of(first) if first is not None and is_label else "")
+    return 0 < len(text) < 30 and bool(_FILTERS.whole(text)) and node.find(".//img") is None
+
+
+def _has_images(node: Node) -> bool:
+    return len(list(islice(node.iter("img"), 2))) > 1
+
+
+def _menu_in_state(document: Document) -> Iterator[tuple[str, str]]:
+    """The entries of a menu that a script will draw from data in the page: objects with a name and a path."""
+    queue = [(value, bool(_MENU_KEY.search(name))) for name, value in embedded_state(document).items()]
+    for value, in_menu in queue:
+        members = value.items() if isinstance(value, dict) else (("", member) for member in value)
+        if len(queue) < MAX_STATE_VALUES:
+            queue += [
+                (one, in_menu or bool(_MENU_KEY.search(str(key)))) for key, one in members if type(one) in (dict, list)
+            ]
+        if in_menu and isinstance(value, dict) and "price" not in value:
+            name = next(
+                (one for key in ("name", "title", "label", "text") if isinstance(one := value.get(key), str)), ""
+            )
+            href = next((one for key in ("url", "href", "path", "link") if isinstance(one := value.get(key), str)), "")
+            url = document.resolve(href) if name and href.startswith(("/", "http")) else None
+            if url and same_site(url, document.url) and not urls.is_home(url):
+                yield without_tracking(url), fold(name)
