@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import MappingProxyType, ModuleType
@@ -35,19 +35,25 @@ def require(module: str, extra: str) -> ModuleType:
         ) from error
 
 
-def s3_client(settings: Mapping[Any, Any] = NO_SETTINGS) -> Any:
-    """A boto3 S3 client. Each AWS_* value comes from `settings`, else the environment, else boto3's own search."""
+def s3_client(settings: Mapping[Any, Any] = NO_SETTINGS, login: Sequence[str] = ()) -> Any:
+    """A boto3 S3 client. Each AWS_* value comes from `settings`, else the environment, else boto3's own search.
+
+    `login` is a key and its secret from a URL, which beat them all.
+    """
     boto3, config = require("boto3", "s3"), require("botocore.config", "s3")
 
     def value(name: str) -> str | None:
         return settings.get(name) or os.environ.get(name) or None
 
+    # A session token is valid only with the secret that it was issued with.
+    token = settings.get("AWS_SESSION_TOKEN") if settings.get("AWS_SECRET_ACCESS_KEY") else value("AWS_SESSION_TOKEN")
+    key, secret = login or (value("AWS_ACCESS_KEY_ID"), value("AWS_SECRET_ACCESS_KEY"))
     return boto3.session.Session().client(
         "s3",
-        aws_access_key_id=value("AWS_ACCESS_KEY_ID"),
-        aws_secret_access_key=value("AWS_SECRET_ACCESS_KEY"),
-        aws_session_token=value("AWS_SESSION_TOKEN"),
-        endpoint_url=value("AWS_ENDPOINT_URL"),
+        aws_access_key_id=key,
+        aws_secret_access_key=secret,
+        aws_session_token=None if login else token or None,
+        endpoint_url=settings.get("AWS_ENDPOINT_URL_S3") or settings.get("AWS_ENDPOINT_URL") or None,
         region_name=value("AWS_REGION_NAME") or value("AWS_REGION"),
         config=config.Config(connect_timeout=10, retries={"total_max_attempts": 3, "mode": "standard"}),
     )

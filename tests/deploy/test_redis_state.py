@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import socket
 import threading
 import time
 
@@ -109,6 +110,30 @@ def test_an_outage_longer_than_a_lease_costs_nobody_their_pages(own_redis, name)
     restart.join()
     holder.finish(task, Ending(), b"line\n")
     assert rival.pending() == 0
+
+
+@pytest.mark.parametrize("state", ["demoted", "short of replicas"])
+def test_a_failover_is_waited_out(own_redis, name, state):
+    frontier, command = RedisFrontier(link_to(own_redis.url, name)), own_redis.client.execute_command
+    with socket.create_server(("127.0.0.1", 0)) as silent_primary:
+        begin, end = (["REPLICAOF", *silent_primary.getsockname()], ["REPLICAOF", "NO", "ONE"])
+        if state == "short of replicas":
+            begin, end = (["CONFIG", "SET", "min-replicas-to-write", count] for count in (1, 0))
+        command(*begin)
+        (recovery := threading.Timer(0.3, command, end)).start()
+        assert frontier.add(seeds(1), None) == ["queued"]
+        recovery.join()
+
+
+def test_a_failover_is_known_in_the_words_of_redis_6(link):
+    wrapped = "Error running script (call to f_2e): @user_script:18: @user_script: 18: -{}"
+    connection, errors = link(), ["READONLY You can't write against a read only replica.", "OOM command not allowed"]
+
+    def send(client):
+        raise redis.ResponseError(wrapped.format(errors.pop(0)))
+
+    with pytest.raises(StorageError, match=r"refused a command.*OOM"):
+        connection.command(send)
 
 
 def test_a_long_outage_a_full_redis_and_an_emptied_one_are_errors(own_redis, name):

@@ -6,7 +6,7 @@ import pytest
 from extractor.errors import ExtractorError, InputError
 from extractor.schemas import load_schema
 from extractor.seeds import Seed, read_seeds
-from extractor.sources import open_source, require
+from extractor.sources import open_source, require, s3_client
 
 FILES = {
     "/lists/urls.csv": b"url,shop\nhttps://a.example/,A\n",
@@ -66,6 +66,25 @@ def test_s3_keys_come_from_settings_before_the_environment(server, monkeypatch):
     assert "from-settings" in server.logins[0]
     with pytest.raises(InputError, match="NoSuchKey"):
         list(read_seeds("s3://lists/none", settings))
+
+
+@pytest.mark.parametrize(
+    ("settings", "login", "token"),
+    [
+        ({}, (), "of-environment"),
+        ({}, ("key", "secret"), None),
+        ({"AWS_ACCESS_KEY_ID": "key", "AWS_SECRET_ACCESS_KEY": "secret"}, (), None),
+        ({"AWS_ACCESS_KEY_ID": "key", "AWS_SECRET_ACCESS_KEY": "secret", "AWS_SESSION_TOKEN": "own"}, (), "own"),
+    ],
+)
+def test_a_session_token_goes_only_with_its_own_keys(serve, monkeypatch, settings, login, token):
+    store, other_services = serve({"*": "x"}), serve({})
+    variables = dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"], "of-environment")
+    variables |= {"AWS_ENDPOINT_URL_S3": store.origin, "AWS_ENDPOINT_URL": other_services.origin}
+    for name, value in (variables | {"no_proxy": "127.0.0.1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
+        monkeypatch.setenv(name, value)
+    s3_client(settings, login).get_object(Bucket="lists", Key="urls.txt")
+    assert ([asked.headers["X-Amz-Security-Token"] for asked in store.log], other_services.log) == ([token], [])
 
 
 def test_paths(tmp_path):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 import logging
+import re
 import secrets
 import threading
 import time
@@ -40,7 +41,9 @@ PAGE = 1_000
 _PARTS = ("job.lua", "frontier.lua", "parcels.lua")
 _SCRIPT = "\n".join([*(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS), "return run()"])
 _SHA = hashlib.sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
-_PASSING = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError)
+_PASSING = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError, exceptions.MasterDownError)
+# A busy server, or one in a failover. Redis 6.2 wraps the code in "Error running script (call to ...): -CODE".
+_PASSING_CODE = re.compile(r"(?:^|: -)(?:BUSY|READONLY|MASTERDOWN|NOREPLICAS)\b")
 _REFUSED = (exceptions.AuthenticationError, exceptions.AuthorizationError)
 
 T = TypeVar("T")
@@ -131,7 +134,7 @@ class Link:
             problem = "refused the user or password of REDIS_URL"
         elif str(error).startswith("GONE"):
             problem = f"no longer holds the job {self.job!r}: it was emptied, or restarted without saving"
-        elif not isinstance(error, _PASSING) and not str(error).startswith("BUSY"):
+        elif not isinstance(error, _PASSING) and not _PASSING_CODE.search(str(error)):
             problem = f"refused a command: {error}"
         elif waited >= patience:
             problem = f"has been out of reach for {waited:.0f} s: {error}"
