@@ -1,6 +1,6 @@
 """The words for stock. "#" is any number."""
 
-from extractor.locales.lists import set_of, table_of
+from extractor.locales.lists import list_text, set_of, table_of
 
 STOCK = table_of("stock.states")
 
@@ -12,3 +12,8 @@ SHORT_TIMES = set_of("stock.short_times")
 
 # A line made of nothing but these parts and the phrases above is read by putting them together.
 STOCK_PARTS = table_of("stock.parts")
+
+LATER = table_of("stock.tense")
+"""Beside a phrase for "in stock": "later" puts it in the future, "within" opens a wait, "again" says it was gone."""
+DELIVERY = list_text("stock.delivery")
+"""With one of these, the time is that of the delivery: "In stock and expected to ship on 12 March"."""

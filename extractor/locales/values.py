@@ -5,6 +5,8 @@ from extractor.locales.lists import list_text, phrases_of, set_of, table_of
 MULTIPLIERS = dict.fromkeys(phrases_of("numbers.thousand"), 1000)
 MULTIPLIERS |= dict.fromkeys(phrases_of("numbers.ten_thousand"), 10_000)
 
+UNIT_MARKS = phrases_of("prices.unit_marks")
+"""Straight after an amount, these make it the price of one of whatever follows."""
 _PER = phrases_of("prices.per")
 _MEASURES = phrases_of("prices.measures")
 _TAX = {"net": list_text("prices.net"), "gross": list_text("prices.gross")}
@@ -28,9 +30,11 @@ AFTER_PRICE = {"unit": _per(_PER, _MEASURES)} | table_of("prices.after") | _TAX
 AFTER_PRICE["each"] += _per(_PER, phrases_of("prices.pieces"))
 AFTER_PRICE["instalment"] += _per(_PER, phrases_of("prices.periods"))
 
+PRICE_WORDS = phrases_of("prices.before.plain")
 # Words that may stand between a label and its amount, and between the ends of a range.
 LABEL_FILLERS = set_of("prices.label_fillers")
 STARTING_AT = list_text("prices.starting_at")
+RANGE_OPENINGS = phrases_of("prices.range_openings")
 RANGE_WORDS = set_of("prices.range")
 # "De 100 por 80": the first amount is the old price when the second follows one of these.
 NEW_PRICE_WORDS = set_of("prices.new")

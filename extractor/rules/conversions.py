@@ -65,7 +65,7 @@ def _money(text: str, document: Document) -> Decimal | None:
     """Of two amounts in one text, either could be the wrong one."""
     if usual := _USUAL_PRICE.fullmatch(text):
         return Decimal(f"{usual[1].replace(',', '').replace('.', '')}.{usual[2]}")
-    return parse_amount(text, document.language) if len(NUMBER.findall(text)) == 1 else None
+    return parse_amount(text, document) if len(NUMBER.findall(text)) == 1 else None
 
 
 def _split_money(text: str, document: Document) -> Decimal | None:

@@ -30,7 +30,7 @@ def convert(text: str, spec: FieldSpec, document: Document) -> Any | None:
     value: Any = text
     match spec.kind:
         case "money":
-            value = parse_amount(text, document.language)
+            value = parse_amount(text, document)
         case "integer":
             value = parse_integer(text, document.language)
         case "number":
@@ -66,7 +66,7 @@ def fit(value: Any, spec: FieldSpec) -> Any | None:
 
 def parse_currency(text: str, document: Document) -> str | None:
     """The currency of a price, or of a sign or code that stands alone."""
-    amounts = scan(normal(text), document.language)
+    amounts = scan(normal(text), document)
     return currency_of(next((amount.sign for amount in amounts if amount.sign), None) if amounts else text, document)
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import cache
 from urllib.parse import urlsplit
 
 from extractor.dom.document import Document
-from extractor.locales.currencies import CODES, COUNTRIES, LANGUAGES, OTHER_CODES, SHARED_SIGNS, SIGNS
+from extractor.locales.currencies import CODES, GENERIC_DOMAINS, LOCAL_SIGNS, OTHER_CODES, SHARED_SIGNS, SIGNS
+from extractor.locales.values import PRICE_WORDS
 from extractor.values.numbers import plain
-from extractor.values.price_roles import PRICE_MARK
 
 # Each starts with a literal, which keeps the search through a large page fast. The most binding comes first.
 _DECLARATIONS = (
@@ -20,8 +22,8 @@ _DECLARATIONS = (
 # "All prices are in CAD".
 _NOTES = (re.compile(r" in ([A-Z]{3})\b"), re.compile(r" en ([A-Z]{3})\b"))
 _LOCALE_PATH = re.compile(r"/[a-z]{2}[-_]([a-z]{2})(?:/|$)")
-# Sold the world over, so they say nothing of the country.
-_GENERIC_DOMAINS = frozenset({"co"})
+# Languages of many countries, which say nothing of the currency.
+_WORLD_LANGUAGES = ("en", "es", "fr", "pt", "ar")
 
 
 def currency_of(symbol: str | None, document: Document) -> str | None:
@@ -29,17 +31,27 @@ def currency_of(symbol: str | None, document: Document) -> str | None:
     sign = plain(symbol or "").strip()
     if sign.upper() in CODES or sign in OTHER_CODES:
         return sign.upper()
+    if sign in LOCAL_SIGNS and (code := page_currency(document, LOCAL_SIGNS[sign])):
+        return code
     if sign in SIGNS:
         return SIGNS[sign]
-    stated = document.currency.upper() if document.currency else None
-    if sign not in SHARED_SIGNS:
-        return stated or next(iter(document.memo(_declared)), None)
-    possible = SHARED_SIGNS[sign]
-    if stated in possible:
-        return stated
-    if len(possible) == 1:
-        return possible[0]
-    return next((code for code in (*document.memo(_declared), *document.memo(_local)) if code in possible), None)
+    possible = SHARED_SIGNS.get(sign, LOCAL_SIGNS.get(sign))
+    if possible is None:
+        return (document.currency or "").upper() or next(iter(document.memo(_declared)), None)
+    is_telling = len(possible) == 1 and (sign in SHARED_SIGNS or len(sign) > 1)
+    return possible[0] if is_telling else page_currency(document, possible)
+
+
+def page_currency(document: Document, among: tuple[str, ...] | None = None) -> str | None:
+    """The currency that the user, the page's code, its address or its language points to, in that order."""
+    return next((code for code in _evidence(document) if among is None or code in among), None)
+
+
+def _evidence(document: Document) -> Iterator[str]:
+    if document.currency:
+        yield document.currency.upper()
+    yield from document.memo(_declared)
+    yield from document.memo(_local)
 
 
 def _declared(document: Document) -> list[str]:
@@ -53,9 +65,13 @@ def _declared(document: Document) -> list[str]:
         found[1]
         for pattern in _NOTES
         for found in pattern.finditer(document.html)
-        if found[1] in CODES and PRICE_MARK.search(document.html[max(0, found.start() - 30) : found.start()].lower())
+        if found[1] in CODES and _names_prices(document.html[max(0, found.start() - 30) : found.start()])
     }
     return [*codes, *notes] if len(notes) == 1 else codes
+
+
+def _names_prices(text: str) -> bool:
+    return any(word in text.lower() for word in PRICE_WORDS)
 
 
 def _local(document: Document) -> list[str]:
@@ -70,8 +86,24 @@ def _local(document: Document) -> list[str]:
     language, *subtags = document.language.split("-")
     countries = [
         in_path[1] if in_path else "",
-        "" if domain in _GENERIC_DOMAINS and not host.endswith(".com." + domain) else domain,
+        "" if domain in GENERIC_DOMAINS and not host.endswith(".com." + domain) else domain,
         *reversed(subtags),
     ]
-    codes = [*(COUNTRIES.get(country) for country in countries), LANGUAGES.get(language)]
-    return [code for code in codes if code]
+    if language and language not in _WORLD_LANGUAGES:
+        countries.append(_home_country(language, subtags[0] if subtags else ""))
+    return [code for country in countries if len(country) == 2 and (code := _currency_in(country.upper()))]
+
+
+@cache
+def _currency_in(country: str) -> str | None:
+    from babel.numbers import get_territory_currencies  # slow to import
+
+    codes = get_territory_currencies("GB" if country == "UK" else country)
+    return str(codes[0]) if codes else None
+
+
+def _home_country(language: str, script: str) -> str:
+    from babel.core import get_global
+
+    likely = get_global("likely_subtags")
+    return str(likely.get(f"{language}_{script.title()}") or likely.get(language, "")).rpartition("_")[2]

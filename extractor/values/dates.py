@@ -5,23 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, timezone
-from functools import lru_cache
 
+from extractor.locales import dates as words
+from extractor.locales.lists import in_language
 from extractor.values.numbers import plain
 
 MAX_TEXT = 2000
-MAIN_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "cs", "ru", "tr")
 
 _WORD = r"([^\W\d_]{3,14})\.?"
+_ORDINAL = f"(?:{'|'.join(words.ORDINALS)}|[.º°])?"
+_OF = f"(?:(?:{'|'.join(words.OF)}) )?"
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)[日일]?")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d|\.\d)")
-_DAY_MONTH = re.compile(
-    rf"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|[.º°])?[ -]?(?:de |of )?{_WORD},?[ -](?:del? )?(\d{{4}})(?!\d)"
-)
-_MONTH_DAY = re.compile(rf"(?<![^\W\d_]){_WORD} (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})(?!\d)")
+_DAY_MONTH = re.compile(rf"(?<!\d)(\d\d?){_ORDINAL}[ -]?{_OF}{_WORD},?[ -]{_OF}(\d{{4}})(?!\d)")
+_MONTH_DAY = re.compile(rf"(?<![^\W\d_]){_WORD} (\d\d?){_ORDINAL},? (\d{{4}})(?!\d)")
 _YEAR_MONTH = re.compile(rf"(?<!\d)(\d{{4}})\.? {_WORD} (\d\d?)(?!\d)")
+_DAY_IN_FIGURES = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?!\d)|(?<![\d/])\d\d/\d\d(?![\d/])|\d ?[月월] ?\d\d? ?[日일]")
+_DAY_BY_NAME = re.compile(rf"\b(?=\d\d?{_ORDINAL} {_OF}{_WORD}|{_WORD} \d\d?(?!\d))")
 _TIME = re.compile(
-    r"(?:\D{0,12}?)(?P<half>午前|午後|오전|오후|上午|下午)? ?(?P<hour>\d\d?)"
+    rf"(?:\D{{0,12}}?)(?P<half>{'|'.join(words.MORNING + words.AFTERNOON)})? ?(?P<hour>\d\d?)"
     r"(?:[:h時时시] ?(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m\b))"
     r" ?(?:(?P<ampm>[ap])\.?m\b\.?)? ?(?P<utc>z\b|utc|gmt)?(?P<offset>[+-]\d\d:?\d\d)?"
 )
@@ -40,6 +42,16 @@ def parse_date(text: str, language: str = "") -> date | datetime | None:
         clock = _time_at(text, found.end())
         return value if clock is None else datetime.combine(value, clock)
     return None
+
+
+def names_a_day(text: str) -> bool:
+    """Whether a short text holds a day of some year: "12 March", "12.03.", "3月12日"."""
+    text = plain(text).lower()
+    if _YEAR_FIRST.search(text) or _YEAR_LAST.search(text) or _DAY_IN_FIGURES.search(text):
+        return True
+    names = (found[1] or found[2] for found in _DAY_BY_NAME.finditer(text))
+    # Elsewhere, three letters are too often another word: "set", "out", "ago".
+    return any(name in (words.all_months() if len(name) > 3 else words.months("en")) for name in names)
 
 
 def _candidates(text: str, language: str) -> Iterator[_Parts]:
@@ -68,46 +80,14 @@ def _month_first(first: int, second: int, mark: str, language: str) -> bool | No
         return second > 12
     if mark == ".":
         return False
-    return None if language in ("", "en", "en-ca") else language in ("en-us", "en-ph")
+    region, month_first_in = language.partition("-")[2], in_language(language, "dates.month_first_in")
+    if not language or (month_first_in and not region) or region in in_language(language, "dates.either_first_in"):
+        return None
+    return region in month_first_in
 
 
 def _month(word: str, language: str) -> int | None:
-    for candidate in (language.partition("-")[0] or "en", *MAIN_LANGUAGES):
-        if month := _month_names(candidate).get(word):
-            return month
-    return None
-
-
-@lru_cache(maxsize=64)
-def _month_names(language: str) -> dict[str, int]:
-    if language == "en":  # the common case needs no locale data
-        full = [
-            "january",
-            "february",
-            "march",
-            "april",
-            "may",
-            "june",
-            "july",
-            "august",
-            "september",
-            "october",
-            "november",
-            "december",
-        ]
-        return {"sept": 9} | {name[:size]: number for number, name in enumerate(full, 1) for size in (3, None)}
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        months = Locale.parse(language).months
-    except (UnknownLocaleError, ValueError):
-        return {}
-    return {
-        name.lower().rstrip(".").removeprefix("de "): number
-        for context in ("format", "stand-alone")
-        for width in ("abbreviated", "wide")
-        for number, name in months[context][width].items()
-    }
+    return words.months(language.partition("-")[0]).get(word) or words.all_months().get(word)
 
 
 def _time_at(text: str, place: int) -> time | None:
@@ -115,7 +95,7 @@ def _time_at(text: str, place: int) -> time | None:
         return None
     hour = int(found["hour"])
     if found["ampm"] or found["half"]:
-        hour = hour % 12 + 12 * (found["ampm"] == "p" or found["half"] in ("午後", "오후", "下午"))
+        hour = hour % 12 + 12 * (found["ampm"] == "p" or found["half"] in words.AFTERNOON)
     try:
         zone = UTC if found["utc"] else None
         # In "19:00-21:00" the second time is the end, not an offset.

@@ -10,10 +10,11 @@ from itertools import islice, pairwise
 from typing import Literal
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of
+from extractor.dom.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of, text_of
 from extractor.dom.tree import common_ancestor
+from extractor.locales.currencies import LOCAL_SIGNS
 from extractor.locales.values import NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
-from extractor.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan
+from extractor.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan, with_local_sign
 from extractor.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
 from extractor.values.price_text import PriceText
 from extractor.values.stock import availability_of
@@ -43,6 +44,9 @@ _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
 _LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
 _CENTS_END = re.compile(r"[.,]\d\d$")
 _REMARK = re.compile(r"[·•|(]| [-–—] |, ")
+_NOT_A_PRICE = re.compile("percent|count |qty|quantity|rating|filter|range")
+_WORD_BEFORE = re.compile(rf"(?<![^{SOFT}{HARD}])([^\s\d]{{0,7}}) ?\Z")
+_WORD_AFTER = re.compile(rf"[ {SOFT}]?([^\s\d]{{0,7}})(?![^{SOFT}{HARD}])")
 _DIGIT = re.compile(r"\d")
 
 
@@ -78,8 +82,9 @@ def prices_in(pieces: Sequence[Piece], document: Document, *, bare: bool = False
     if not any(_DIGIT.search(piece.text) for piece in pieces):
         return []
     line = PriceText(pieces)
-    numbers = scan(line.text, document.language)
+    numbers = scan(line.text, document)
     any_signed = any(number.sign for number in numbers)
+    numbers = [number if number.sign else _with_own_sign(number, line, document) for number in numbers]
     amounts = [n for n in numbers if n.sign or (bare and not any_signed) or _is_bare_price(n, line, any_signed)]
     prices = _labelled(amounts, line)
     _label_by_marks(prices)
@@ -107,6 +112,22 @@ def _same_money(one: Price, other: Price) -> bool:
     return len(signs) < 2 or any(sign and sign.isalpha() for sign in signs)
 
 
+def _with_own_sign(number: Amount, line: PriceText, document: Document) -> Amount:
+    """In an element that is called a price and holds nothing else, "11,33 Br" and "Q 120" have a sign."""
+    text = line.text
+    before = _WORD_BEFORE.search(text, max(number.start - 10, 0), number.start)
+    after = _WORD_AFTER.match(text, number.end)
+    if not (before and after) or bool(before[1]) == bool(after[1]):
+        return number
+    if (sign := (before[1] or after[1]).removesuffix(".")) not in LOCAL_SIGNS:
+        return number
+    node = common_ancestor(*(line.pieces[line.index_at(place)].node for place in (before.start(), after.end() - 1)))
+    marks = marks_of(node)
+    if not PRICE_MARK.search(marks) or _NOT_A_PRICE.search(marks) or len(text_of(node)) > after.end() - before.start():
+        return number
+    return with_local_sign(number, text, sign, document)._replace(start=before.start(1), end=after.end())
+
+
 def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
     """Whether a number with no sign fills an element that is struck through or called a price."""
     text = line.text
@@ -122,7 +143,7 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
     marks, parent = marks_of(piece.node), piece.node.getparent()
     if parent is not None and (marks.isspace() or "." in str(number.value)):
         marks += marks_of(parent)
-    return bool(PRICE_MARK.search(marks)) and not re.search("percent|count |qty|quantity|rating|filter|range", marks)
+    return bool(PRICE_MARK.search(marks)) and not _NOT_A_PRICE.search(marks)
 
 
 def _is_old_price(number: Amount, line: PriceText) -> bool:

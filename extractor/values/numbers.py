@@ -15,13 +15,16 @@ MAX_DIGITS = 18
 NUMBER = re.compile(r"(?<![A-Za-z\d])\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,']\d+)*")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}")
 _MULTIPLIER = re.compile(rf" ?({'|'.join(MULTIPLIERS)})(?![^\W\d_\u3040-\ud7af])")
+# Arabic, Persian, the scripts of India, Thai, Lao, Tibetan, Burmese, Khmer and Mongolian.
+_ZEROS = "٠۰०০੦૦୦௦౦೦൦๐໐༠၀០᠐"
 _PLAIN = {
+    **{ord(zero) + digit: ord("0") + digit for zero in _ZEROS for digit in range(10)},
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u200a\u202f\u3000"), ord(" ")),
     **dict.fromkeys(map(ord, "’‘ʼ´"), ord("'")),
     **dict.fromkeys(map(ord, "−–—‒"), ord("-")),
-    **dict(zip(map(ord, "￥￦￡〜٫٬"), map(ord, "¥₩£~.,"), strict=True)),
-    **dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff")),
+    **dict(zip(map(ord, "￥￦￡〜٫٬،"), map(ord, "¥₩£~.,,"), strict=True)),
+    **dict.fromkeys(map(ord, "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff")),
 }
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from extractor.locales.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILLERS, STARTING_AT
+from extractor.locales.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILLERS, STARTING_AT, UNIT_MARKS
 from extractor.values.amounts import HARD, SOFT
 from extractor.values.phrases import Phrases, tokens_of
 
 _BEFORE, _AFTER = Phrases(BEFORE_PRICE), Phrases(AFTER_PRICE)
 _STARTING = Phrases({"from": STARTING_AT})
-_PER = ("/", "per", "pro")
 _TAX = ("net", "gross")
 _MARKS = tuple(
     (label, re.compile(pattern))
@@ -103,7 +102,7 @@ def label_after(text: str, before_amount: bool) -> str | None:
     hits = _AFTER.find(tokens[:8])
     if not hits or hits[0].start:
         # "/can", "per day": the price of one of something, whatever that is.
-        is_per = len(tokens) > 1 and tokens[0] in _PER and tokens[1].isalpha() and len(tokens_of(own)) > 1
+        is_per = len(tokens) > 1 and tokens[0] in UNIT_MARKS and tokens[1].isalpha() and len(tokens_of(own)) > 1
         return "each" if is_per and not before_amount else None
     label = hits[0].meaning
     leads_on = before_amount and hits[0].end == len(tokens)

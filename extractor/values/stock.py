@@ -10,8 +10,9 @@ from itertools import pairwise
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, Piece, fold, is_hidden, lines_of, marks_of, pieces_of
 from extractor.extractors.result import Evidence
-from extractor.locales.stock import NEGATIONS, SHORT_TIMES, STOCK, STOCK_PARTS
+from extractor.locales.stock import DELIVERY, LATER, NEGATIONS, SHORT_TIMES, STOCK, STOCK_PARTS
 from extractor.schemas.builtin import Availability
+from extractor.values.dates import names_a_day
 from extractor.values.phrases import MAX_TEXT, Phrases, tokens_of
 
 MAX_OTHER_WORDS = 9
@@ -19,10 +20,13 @@ MAX_COMPOSED = 16
 
 _PHRASES = Phrases(STOCK)
 _PARTS = Phrases(STOCK | STOCK_PARTS)
+_TENSES = Phrases(STOCK | LATER | {"delivery": DELIVERY})
+_PRESENT = ("InStock", "Available")
 # The first one said wins: "sold out" beside a leftover "in stock" is sold out.
 _STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
 _SEPARATOR = re.compile(r"[·•|]|(?<=\d)[^\d,]{0,5}\s[-–—]\s(?=\D)")
 _CLAUSE_END = re.compile(r"[,;!] | [-–—(]|[、，（]")
+_STATEMENT_END = re.compile(r"[;!|·•()（）、，。]|, (?!\d{4})| [-–—] |(?<=[^\W\d]{4})\. ")
 _ZERO = re.compile(r"\D*0\D*")
 _NONE_LEFT = re.compile(r"(?<![\d.,])0 (?:in stock|left|available|auf lager|en stock)|in stock: ?(?:0|no)\b", re.I)
 _SCHEMA_TERMS: dict[str, Availability] = {"backorder": "PreOrder", "madetoorder": "InStock", "reserved": "OutOfStock"}
@@ -56,7 +60,7 @@ def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | 
         if len(line) > 1 and len(line) < 5:
             # The whole line decides where markup splits a phrase: "<b>Not</b> in stock".
             whole = fold(" ".join(piece.text for piece in line))
-            if _said(whole)[0] or (said and _PHRASES.within(whole) == "Unknown"):
+            if _said(whole)[0] or (said and (_PHRASES.within(whole) == "Unknown" or is_promised(whole))):
                 said = [(text, piece) for text, piece in said if _said(text)[0] == _said(whole)[0] or _is_denial(text)]
                 said = said or [(whole, line[-1])]
         for text, piece in said:
@@ -106,7 +110,38 @@ def _icon_label(node: Node) -> str:
 
 @lru_cache(maxsize=4096)
 def _said(text: str) -> tuple[Availability | None, int]:
-    """The state that `text` names, and how many other words it has."""
+    """The state that `text` names, and how many other words it has. What is yet to come is not in stock."""
+    state, others = _named(text)
+    if state == "InStock" and (promise := _promise(text)):
+        return "OutOfStock" if promise == "again" else None, others
+    return state, others
+
+
+def is_promised(text: str) -> bool:
+    """Whether a text speaks of stock only as yet to come: "Expected in stock 12 March"."""
+    return _promise(text) is not None
+
+
+@lru_cache(maxsize=4096)
+def _promise(text: str) -> str | None:
+    """ "again" for what is to come back, and so is sold out; "later" for what may be on order or not yet released."""
+    found = None
+    for clause in _STATEMENT_END.split(text[:MAX_TEXT]):
+        tokens = tokens_of(clause)
+        hits = _TENSES.find(tokens)
+        meanings = {hit.meaning for hit in hits}
+        if (said := next((hit for hit in hits if hit.meaning in _PRESENT), None)) is None:
+            continue
+        # "Available in 3 days" is a time of delivery; "in stock in 3 days" is not.
+        is_waiting = said.meaning == "InStock" and any(hit[:2] == ("within", said.end) for hit in hits)
+        is_timed = is_waiting or ("again" in meanings and "within" in meanings)
+        if "delivery" in meanings or not ("later" in meanings or is_timed or names_a_day(clause)):
+            return None
+        found = "again" if "again" in meanings else found or "later"
+    return found
+
+
+def _named(text: str) -> tuple[Availability | None, int]:
     tokens = tokens_of(text)
     if composed := composed_state(text):
         return composed, 0

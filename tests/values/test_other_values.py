@@ -133,3 +133,40 @@ def test_numbers():
     assert parse_number("none") is None
     texts = ("1.204 Plätze", "1,2k", "12 km", "4.5", "3万")
     assert [parse_integer(text, "de") for text in texts] == [1204, 1200, 12, None, 30000]
+
+
+@pytest.mark.parametrize(
+    ("state", "texts"),
+    [
+        (None, "Expected in stock 12 March|In stock on March 12, 2027|In stock in 2-3 weeks|Due in stock next week"),
+        (None, "Voraussichtlich ab 12.03. auf Lager|Bientôt en stock|En stock le 12 mars|Próximamente en stock"),
+        (
+            None,
+            "Presto in magazzino|Em breve em estoque|Binnenkort op voorraad|Väntas i lager 2027-03-12|Snart på lager",
+        ),
+        (None, "Pian varastossa|Wkrótce w magazynie|Brzy skladem|Čoskoro skladom|Hamarosan raktáron|În curând în stoc"),
+        (None, "Yakında stokta|Σύντομα σε απόθεμα|Скоро в наличии|Незабаром в наявності|Очаква се в наличност"),
+        (None, "Uskoro na zalihi|Kmalu na zalogi|3月12日 在庫あり予定|即将有货|곧 구매 가능|Dự kiến còn hàng"),
+        (
+            "OutOfStock",
+            "Bald wieder auf Lager|Back in stock 12 March|Скоро снова в наличии",
+        ),
+        (
+            "OutOfStock",
+            "Wieder auf Lager in 3 Wochen|Åter i lager 12 mars|De retour en stock le 3 avril",
+        ),
+        ("InStock", "Back in stock!|Wieder auf Lager|In stock, expected delivery 12 March|In stock and ships 12 March"),
+        ("InStock", "Auf Lager - bald ausverkauft|Snart slut|In stock in 3 stores|1 set in stock"),
+        (
+            "InStock",
+            "Only 3 left in stock (more on the way)|2 in stock - order soon.|5 in stock. More due soon",
+        ),
+        ("InStock", "Skladem, u vás 12. 3.|In stock as of 12 March|即将售罄|En stock, livré demain|In stock 12.5 m"),
+    ],
+)
+def test_stock_in_the_future_tense(state, texts):
+    assert {text: availability_of(text) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), state)
+
+
+def test_a_promise_that_markup_splits():
+    assert value(find_availability, "<p>Expected <b>in stock</b> 12 March</p>") is None

@@ -44,7 +44,7 @@ def parse_salary(text: str, document: Document, *, labelled: bool = False) -> Sa
     """The first sum of money in `text`. Under a label that says "salary", a large number needs no currency sign."""
     text = _PENSION_PLAN.sub("", " ".join(plain(text[:_MAX_TEXT]).split()))
     text = normal(_SCALED.sub(_written_out, text))
-    amounts = [amount for amount in scan(text, document.language) if amount.value]
+    amounts = [amount for amount in scan(text, document) if amount.value]
     place = next((place for place, amount in enumerate(amounts) if amount.sign), None)
     if place is None and labelled:
         place = next((place for place, one in enumerate(amounts) if one.value >= 500 and not _is_year(one, text)), None)

@@ -107,7 +107,7 @@ def open_graph_claim(document: Document) -> Claim:
     add_price(claim, "price", sale)
     add_price(claim, "price", price)
     if is_one_of(tags.get("twitter:label1", ""), words.PRICE_LABELS) and "product" in tags.get("og:type", ""):
-        claim.add("price", parse_amount(raw := tags.get("twitter:data1", ""), document.language) or None, raw)
+        claim.add("price", parse_amount(raw := tags.get("twitter:data1", ""), document) or None, raw)
     add_price(claim, "regular_price", tag("original_price:amount", "price:standard_amount"))
     add_price(claim, "regular_price", price if sale and machine_amount(sale) else None)
     if re.fullmatch("[A-Za-z]{3}", currency := tag("price:currency", "sale_price:currency") or ""):

@@ -38,7 +38,7 @@ def unsigned_price(scope: Scope) -> Price | None:
         named = _CODE.fullmatch((label or scope.outline.pieces[position - 1].text).rstrip(":： "))
         is_labelled = named is not None and is_one_of(named[1], words.PRICE_LABELS)
         if (is_labelled or (number[2] and _is_price_tag(piece))) and _stands_alone(position, scope):
-            amount = parse_amount(number[1], scope.document.language)
+            amount = parse_amount(number[1], scope.document)
             return Price(amount, named[2] if named else None, piece.node, number[0]) if amount else None
     return None
 
