@@ -4,41 +4,47 @@ from __future__ import annotations
 
 import codecs
 import io
+import re
 from pathlib import Path
 from typing import IO
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_WINDOWS = "extractor-windows-1252"
+from w3lib.encoding import read_bom
+
+_SAMPLE = 1 << 16
+_OR_WESTERN = "extractor-windows-1252"
+_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950", "cp1252"]
+_NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
+def _as_western(error: UnicodeError) -> tuple[str, int]:
     if not isinstance(error, UnicodeDecodeError):
         raise error
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
-codecs.register_error(_WINDOWS, _as_windows)
+codecs.register_error(_OR_WESTERN, _as_western)
 
 
 def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
-    """A seekable stream as text with "\\n" line ends: UTF-8, -16 or -32; bytes that are not UTF-8 are Windows-1252."""
-    head = stream.read(512)
+    """A seekable stream as text with "\\n" line ends. In UTF-8, stray bytes are taken as Windows-1252."""
+    encoding = _encoding_of(stream.read(_SAMPLE))
     stream.seek(0)
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), None) or _unmarked_utf16(head)
-    return io.TextIOWrapper(stream, encoding or "utf-8-sig", errors="replace" if encoding else _WINDOWS)
+    return io.TextIOWrapper(stream, encoding, errors=_OR_WESTERN if encoding == "utf-8-sig" else "replace")
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    """In UTF-16, every other byte of ASCII text is zero."""
-    if head[1::2].count(0) > len(head) / 4:
-        return "utf-16-le"
-    return "utf-16-be" if head[::2].count(0) > len(head) / 4 else None
+def _encoding_of(head: bytes) -> str:
+    if marked := read_bom(head)[0]:
+        return "utf-8-sig" if marked == "utf-8" else marked[:-3]
+    if head.count(0) > len(head) / 4:  # in UTF-16, every other byte of ASCII text is zero
+        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    # charset-normalizer misreads most short Western files. Their accented letters have plain ones between them.
+    runs = [len(run) for run in _NOT_UTF8.findall(head.decode("utf-8", "surrogateescape"))]
+    if max(runs, default=0) < 4 or 3 * sum(run for run in runs if run > 2) < sum(runs):
+        return "utf-8-sig"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(head if len(head) < _SAMPLE else head.rpartition(b"\n")[0], cp_isolation=_CODE_PAGES).best()
+    return best.encoding if best else "utf-8-sig"
 
 
 def read_text(path: Path) -> str:

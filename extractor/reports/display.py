@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import Any
 
 import orjson
@@ -28,15 +27,9 @@ def one_line(value: Any, limit: int = 200) -> str:
 
 def fit(text: str, width: int) -> str:
     """`text` cut or padded to `width` cells of a terminal, where a Chinese character takes two."""
-    if text.isascii():
-        return text.ljust(width) if len(text) <= width else text[: width - 1] + "…"
-    cells = [0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text]
-    used = sum(cells)
-    if used > width:
-        while used > width - 1:
-            used -= cells.pop()
-        text, used = text[: len(cells)] + "…", used + 1
-    return text + " " * (width - used)
+    from rich.cells import cell_len, set_cell_size
+
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
 def counted(number: int, noun: str) -> str:

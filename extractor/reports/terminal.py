@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import io
 import re
 import shutil
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
-from extractor.reports.display import fit, harmless, one_line
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from extractor.reports.display import harmless, one_line
 from extractor.reports.output import open_output
 
-_GAP = "  "
+_GAP = 2
 _NARROWEST = 14
 _OFF_A_TERMINAL = 120
 # Every row has the same host, which would fill the column.
@@ -29,23 +34,18 @@ def show(lines: Iterable[str]) -> None:
         out.writelines(harmless(line) + "\n" for line in lines)
 
 
-def _cells(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
 def table(head: Sequence[str], rows: Iterable[Sequence[Any]], width: int) -> Iterator[str]:
     """The widest columns are cut first. Those at the right that still find no room are named below the table."""
-    lines = [[one_line(cell) for cell in row] for row in (head, *rows)]
-    widths = [max(map(_cells, column)) for column in zip(*lines, strict=True)]
-    least = [min(wanted, _NARROWEST * (2 if index == 0 else 1)) for index, wanted in enumerate(widths)]
-    while len(widths) > 1 and sum(least) + len(_GAP) * (len(widths) - 1) > width:
-        del widths[-1], least[-1]
-    while sum(widths) + len(_GAP) * (len(widths) - 1) > width and widths != least:
-        widths[max(range(len(widths)), key=lambda index: widths[index] - least[index])] -= 1
+    lines = [[Text(one_line(cell), no_wrap=True, overflow="ellipsis") for cell in row] for row in (head, *rows)]
+    least = [min(max(cell.cell_len for cell in column), _NARROWEST) + _GAP for column in zip(*lines, strict=True)]
+    count = max(sum(used <= width + _GAP - _NARROWEST for used in accumulate(least)), 1)
+    grid = Table.grid(padding=(0, _GAP))
     for line in lines:
-        yield _GAP.join(map(fit, line, widths)).rstrip()
-    if left_out := lines[0][len(widths) :]:
-        yield f"(no room for {', '.join(left_out)})"
+        grid.add_row(*line[:count])
+    console = Console(file=io.StringIO(), width=width, height=len(lines))
+    yield from ("".join(part.text for part in line).rstrip() for line in console.render_lines(grid))
+    if left_out := lines[0][count:]:
+        yield f"(no room for {', '.join(map(str, left_out))})"
 
 
 def item_table(items: Sequence[Mapping[str, Any]], width: int) -> Iterator[str]:

@@ -35,7 +35,7 @@ def read_delimited(text: IO[str], *, is_table: bool) -> Iterator[Entry]:
     tables = [(mark, layout) for mark in _DELIMITERS if (layout := _layout(head, mark, is_table=is_table))]
     if not tables:
         return read_lines(_without_titles(head, lines))
-    delimiter, layout = max(tables, key=lambda table: len(table[1].names))
+    delimiter, layout = max(tables, key=lambda table: _merit(head, *table))
     return read_rows(_rows(lines, delimiter), layout, "line")
 
 
@@ -82,6 +82,14 @@ def _layout(head: list[str], delimiter: str, *, is_table: bool) -> Layout | None
         return None  # nothing but URLs: each is a seed
     with_columns = sum(len(cells) > 1 for cells in rows)
     return layout if (is_table or delimiter == "\t") and with_columns > len(rows) / 2 else None
+
+
+def _merit(head: list[str], delimiter: str, layout: Layout) -> tuple[int, ...]:
+    """A header that names the URL column decides. Else the right delimiter parts most rows, and no quoted cell."""
+    rows = [cells for number, cells in _rows(head, delimiter, is_whole=False) if number > layout.header_row]
+    is_named = url_column_rank(layout.name(layout.url_column)) is not None
+    parted = sum(len(cells) > 1 and any(is_url(cell) and " " not in cell.strip() for cell in cells) for cells in rows)
+    return is_named * len(layout.names), parted, -sum('"' in "".join(cells) for cells in rows), len(layout.names)
 
 
 def _rows(lines: Iterable[str], delimiter: str, *, is_whole: bool = True) -> Iterator[Row]:

@@ -67,6 +67,29 @@ def test_extra_columns_in_any_encoding(read, name, text, encoding):
     assert read(name, text.replace("\n", "\r\n").encode(encoding)) == WITH_SHOPS
 
 
+@pytest.mark.parametrize(
+    ("encoding", "shops"),
+    [
+        ("cp1251", ["Чайный магазин", "Кофе и сладости", "Книжная лавка"]),
+        ("cp932", ["お茶の専門店", "東京の本屋さん", "コーヒー豆"]),
+        ("cp949", ["녹차 전문점", "서울 책방", "커피 원두"]),
+        ("cp1252", ["Größe €", "Søren’s – Åsa", "À bientôt…"]),
+    ],
+)
+def test_the_code_page_of_a_spreadsheet(read, encoding, shops):
+    text = "url;shop\r\n" + "".join(f"{A};{shop}\r\n" for shop in shops)
+    assert [seed.extra["shop"] for seed in read("urls.csv", text.encode(encoding))] == shops
+
+
+def test_files_of_two_encodings_joined(read):
+    data = f"url;shop\n{A};Müller\n".encode("cp1252") + f"{A};Чайная\n".encode()
+    assert [seed.extra["shop"] for seed in read("urls.csv", data)] == ["Müller", "Чайная"]
+
+
+def test_a_quoted_cell_tells_the_delimiter_of_a_table_without_a_header(read):
+    assert read("urls.csv", f'{B},"Tea; green"\n{B},"Tea; black"\n')[0] == Seed(B, {"column_2": "Tea; green"})
+
+
 def test_gzipped(read):
     data = gzip.compress(json.dumps(OBJECTS).encode())
     assert read("urls.json.gz", data) == WITH_SHOPS
