@@ -14,7 +14,7 @@ from tests.support.crawls import ROOT
 # A part may import from its own layer and those below it.
 LAYERS = [
     {"errors", "decoding", "checked", "sources", "settings", "threads"},
-    {"schemas", "seeds"},
+    {"schemas", "seeds", "scoring"},
     {"dom", "structured", "values", "locales", "records", "pagination", "navigation", "extractors"},
     {"rules", "api", "overrides"},
     {"llm", "state", "feeds"},

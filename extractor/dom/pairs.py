@@ -131,8 +131,8 @@ def _fact(text: str, known: Known | None) -> tuple[str, str, Form] | None:
     if found := _LABELLED.fullmatch(text):
         label, value = found[1].strip(), found[2]
         if value[:1] == "#":
-            label, value = label if not known or known(label) else f"{label} #", value.lstrip(_FILLER)
-            return (label, value, "colon") if known and known(label) else None
+            label = next((one for one in (f"{label} #", label) if known and known(one)), "")
+            return (label, value.lstrip(_FILLER), "colon") if label else None
         return (label, value, "colon") if any(map(str.isalpha, label)) and (not known or known(label)) else None
     if known and (found := _BEFORE_NUMBER.fullmatch(text)) and known(found[1]):
         return found[1], found[3], "colon" if "." in found[2] else "bare"
@@ -157,13 +157,19 @@ def _with_next(
         if not (known or form == "colon" or _heads_value(cell)):
             return None
         value, holder, form = _filling(partner, start, pieces), partner, "cells"
-    elif (known or form == "colon") and not {*lineage(first.node, 4)}.isdisjoint(lineage(node, 3)):
+    elif (known or form == "colon") and _are_close(node, first):
         value, holder = _rest_of_line(start, pieces), first.node
     else:
         return None
     text = join(value).lstrip(_FILLER) if form == "cells" else _HARD_BREAK.split(join(value).lstrip(_FILLER))[0]
     is_label = text[-1:] in (":", "：") or (known is not None and not any(map(str.isdigit, text)) and known(text))
     return Pair(label, text.strip(" ,"), holder, node, form, position) if text and not is_label else None
+
+
+def _are_close(label: Node, value: Piece) -> bool:
+    """A bare number is no sentence that happens to follow, so it may stand in more wrappers."""
+    more = 2 * value.text.isdecimal()
+    return not {*lineage(value.node, 4 + more)}.isdisjoint(lineage(label, 3 + more))
 
 
 def _heads_value(cell: Node) -> bool:

@@ -13,7 +13,7 @@ from lxml import etree
 
 from extractor.dom.document import Document, Node
 from extractor.dom.styles import Styles, declared, styles_of
-from extractor.dom.tree import holds, with_ancestors
+from extractor.dom.tree import holds, lineage, with_ancestors
 from extractor.locales.lists import word_set
 
 Look = tuple[bool, bool, bool]
@@ -345,3 +345,13 @@ def _inherited_look(node: Node, document: Document) -> tuple[bool, bool]:
             hidden, struck, _ = look_of(element, styles)
             known[element] = look = (look[0] or hidden, look[1] or struck)
     return look
+
+
+def is_enabled(control: Node) -> bool:
+    """Whether a button can be pressed."""
+    for node in lineage(control, 3):
+        # "disabled:opacity-50" only says how it would look.
+        is_named = "disabled:" not in node.get("class", "") and " disabled " in marks_of(node)
+        if is_named or node.get("disabled") is not None or node.get("aria-disabled") == "true":
+            return False
+    return True

@@ -11,8 +11,7 @@ from extractor.dom.pairs import Pair, pairs_in
 from extractor.dom.text import Piece, has_mark, join, mark_pattern, pieces_of
 from extractor.dom.tree import is_inside, lineage
 from extractor.extractors.fields import Candidate, Subject
-from extractor.extractors.product.codes import clean_sku
-from extractor.extractors.product.names import is_choice, link_away
+from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import gather
 from extractor.extractors.result import Evidence
@@ -22,6 +21,8 @@ from extractor.locales import variants as words
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import category_path, trail_node
 from extractor.pagination.steps import place_of
+from extractor.records.labels import clean_sku
+from extractor.records.links import link_away
 from extractor.schemas import FieldSpec
 from extractor.structured import Entity, as_list
 from extractor.values.images import image_of

@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from itertools import takewhile
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import outline_of
+from extractor.dom.text import HEADING_TAGS, outline_of
+from extractor.dom.tree import lineage
 from extractor.dom.urls import canonical, same_site
 from extractor.extractors.blocks import gone_reason
-from extractor.extractors.lookalikes import (
-    cards_of,
-    has_banner_price,
-    is_linked_like_card,
-    is_maker_link,
-    is_priced_by_entry,
-    is_under_banner,
-    leaves_list,
-)
 from extractor.extractors.product import Detail, examine
-from extractor.extractors.product.entries import entry_before, is_name, leads_to_maker
-from extractor.extractors.product.names import link_away, same_thing
+from extractor.extractors.product.listed import read_list
+from extractor.extractors.product.neighbours import is_name
 from extractor.extractors.product.ownership import marked_products
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import Sources
+from extractor.extractors.product.title import same_thing
 from extractor.extractors.product.verdict import (
     PROSE_LENGTH,
     is_addressed_by_number,
     is_price_table,
+    is_sold_out_at_title,
     is_writing,
     prose_between,
 )
 from extractor.extractors.result import Reading, Record
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of, says
-from extractor.pagination.steps import place_of
-from extractor.records import read_listing
-from extractor.records.addresses import is_product_address
+from extractor.records.links import agreement, is_later_page, is_product_url, leads_to_maker, link_away, slug_of
 from extractor.structured import meta_tags
+from extractor.values.price_roles import is_starting_price
 
 DOUBT = 1.5
 """The strength from which a page may be a detail page after all, so that no other reading of it is sure."""
@@ -45,6 +40,7 @@ BUY_BOX_REACH = 40
 """Pieces of text from the title within which a product's own price or buy button stands."""
 
 _NUMBERS = frozenset({"sku", "gtin", "mpn"})
+MAX_MAKER_WORDS = 3
 
 
 def read_products(document: Document) -> Reading:
@@ -54,7 +50,7 @@ def read_products(document: Document) -> Reading:
         return Reading("other", note=f"gone: {reason}")
     if _is_beyond_doubt(detail):
         return detail.read()
-    listing = read_listing(document)
+    listing = document.memo(read_list)
     if is_maker_link(detail.sources, listing):
         return detail.read()
     if _are_ways_to_buy(detail, listing):
@@ -96,9 +92,9 @@ def _is_beyond_doubt(detail: Detail) -> bool:
         return False
     if box and sources.markup.values.keys() & _NUMBERS:
         return True
-    if not (sources.entities or is_product_address(scope.document.url)):  # the price may be that of a first entry
+    if not (sources.entities or is_product_url(scope.document.url)):  # the price may be that of a first entry
         return False
-    if _may_be_lone_entry(scope, sources) or has_banner_price(sources):
+    if is_later_page(scope.document.url) or has_banner_price(sources):
         return False
     # Several prices may be rows that only the listing reader can tell apart.
     is_single = len({price.amount for price in scope.prices if price.role == "current"}) <= 2
@@ -110,18 +106,6 @@ def _has_one_offer(sources: Sources) -> bool:
     offers = [offer for entity in sources.entities for offer in entity.children("offers")]
     prices = {variant.values.get("price") for variant in sources.variants} - {None}
     return len(prices) == 1 and bool(offers) and not any(offer.is_a("AggregateOffer") for offer in offers)
-
-
-def _may_be_lone_entry(scope: Scope, sources: Sources) -> bool:
-    """Whether the price may be that of a list's only entry: on a later page, or in a row with a link of its own."""
-    if sources.shown is None:
-        return False
-    title, place = scope.outline.spans[scope.title.node], scope.place(sources.shown.price)
-    entry = entry_before(place, title, scope.outline, scope.document)
-    row = None if entry is None else next(entry.link.iterancestors("tr", "li"), None)
-    is_in_row = row is not None and place in scope.outline.span(row) and not scope.holds_title(row)
-    url = scope.document.url
-    return is_in_row or (entry is not None and leaves_list(entry, url)) or place_of(url).is_inside
 
 
 def _buy_box(detail: Detail) -> list[Node]:
@@ -189,7 +173,8 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
         return len(listing.records) > 1 or not sources.entities
     if len(listing.records) == 1 and not _is_another(listing.records[0], sources):
         return False
-    if is_under_banner(sources, listing):
+    is_last_page = is_later_page(scope.document.url) and not (sources.entities or sources.shown)
+    if is_last_page or is_under_banner(sources, listing):
         return True
     cards = cards_of(listing)
     if not _outside(scope.title.node, cards):
@@ -201,7 +186,7 @@ def _listing_wins(detail: Detail, listing: Reading) -> bool:
     if (listing.sure or is_large) and _is_featured(scope, sources):
         return True
     if box := _buy_box_outside(detail, cards):
-        is_numbered = is_product_address(scope.document.url) and _is_one_product(sources, cards, is_large=True)
+        is_numbered = is_product_url(scope.document.url) and _is_one_product(sources, cards, is_large=True)
         is_product = detail.is_certain or is_numbered or _is_priced_apart(sources, listing)
         return is_large and len(box) == 1 and not is_product
     return not _is_one_product(sources, cards, is_large=is_large)
@@ -224,9 +209,7 @@ def _is_priced_apart(sources: Sources, listing: Reading) -> bool:
     prices = [record.values["price"] for record in listing.records if "price" in record.values]
     is_inner = bool(prices) and min(prices) < shown.price.amount < max(prices)
     return (
-        is_inner
-        or is_product_address(sources.document.url)
-        or any(statement.is_plain for statement in sources.statements)
+        is_inner or is_product_url(sources.document.url) or any(statement.is_plain for statement in sources.statements)
     )
 
 
@@ -244,7 +227,7 @@ def _is_featured(scope: Scope, sources: Sources) -> bool:
 def _is_one_product(sources: Sources, cards: set[Node], *, is_large: bool) -> bool:
     """Whether a title with nothing to buy beside it still names a product, and not a category."""
     labels = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
-    if any(node is not None and _outside(node, cards) for node in labels):
+    if is_sold_out_at_title(sources) or any(node is not None and _outside(node, cards) for node in labels):
         return True
     # Categories are marked up as one Product with a range of prices or a rating, to win stars in search results.
     offers = [offer for entity in sources.entities for offer in entity.children("offers")]
@@ -257,3 +240,72 @@ def _is_one_product(sources: Sources, cards: set[Node], *, is_large: bool) -> bo
 
 def _outside(node: Node, cards: set[Node]) -> bool:
     return node not in cards and cards.isdisjoint(node.iterancestors())
+
+
+def cards_of(listing: Reading) -> set[Node]:
+    """The elements that the records are made of."""
+    return {node for record in listing.records for node in record.nodes}
+
+
+def has_banner_price(sources: Sources) -> bool:
+    """Whether the price at the title may be a category's "Starting at $20"."""
+    shown = sources.shown
+    return shown is not None and is_starting_price(shown.price.wording) and not is_product_url(sources.document.url)
+
+
+def is_under_banner(sources: Sources, listing: Reading) -> bool:
+    """Whether the price at the title only says where those of the cards start, and the cards have all else."""
+    scope, shown = sources.scope, sources.shown
+    if scope is None or shown is None or not has_banner_price(sources):
+        return False
+    cards = cards_of(listing)
+    numbers = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
+    if any(node is not None and cards.isdisjoint(lineage(node, 12)) for node in (*sources.controls, *numbers)):
+        return False
+    prices = [record.values["price"] for record in listing.records if "price" in record.values]
+    return bool(prices) and shown.price.amount <= min(prices) and not sources.markup.values.keys() & {"sku", "gtin"}
+
+
+def is_priced_by_entry(sources: Sources, listing: Reading) -> bool:
+    """Whether the price at the title is that of one of the list's entries, which links to its own page."""
+    shown = sources.shown
+    if shown is None or sources.entities or is_product_url(sources.document.url):
+        return False
+    around = set(lineage(shown.price.node, 8))
+    entry = next((record for record in listing.records if not around.isdisjoint(record.nodes)), None)
+    if entry is None or not (url := entry.values.get("url")):
+        return False
+    return is_product_url(url) or (len(listing.records) > 2 and listing.sure)
+
+
+def is_linked_like_card(record: Record, page_url: str) -> bool:
+    """Whether a lone record leads on as a card does, and not as a buy box does to its size chart."""
+    name, url = record.evidence["name"].node, record.values.get("url", "")
+    if name is None or not url or is_later_page(page_url) or is_product_url(url):
+        return True
+    if any(node.tag in HEADING_TAGS for node in (*lineage(name, 3), *name)):
+        return True
+    return _opens_with_linked_picture(record) or agreement(record.values["name"], slug_of(url)) > 0.5
+
+
+def _opens_with_linked_picture(record: Record) -> bool:
+    link, price = (record.evidence[name].node if name in record.evidence else None for name in ("url", "price"))
+    before = takewhile(lambda node: node is not price, (inner for node in record.nodes for inner in node.iter()))
+    links = (node for node in before if node.tag == "a" and (link is None or node.get("href") == link.get("href")))
+    return any(node.find(".//img") is not None for node in links)
+
+
+def is_maker_link(sources: Sources, listing: Reading) -> bool:
+    """Whether the only card is the page's own buy box, named after the link to its brand."""
+    scope, url = sources.scope, sources.document.url
+    if scope is None or sources.shown is None or len(listing.records) != 1 or is_later_page(url):
+        return False
+    (record,) = listing.records
+    name, node = record.values["name"], record.evidence["name"].node
+    if node is None or is_product_url(record.values.get("url", "")):
+        return False
+    if scope.title.text.startswith(f"{name} "):
+        return True
+    is_heading = any(one.tag in HEADING_TAGS for one in lineage(node, 2))
+    is_short = len(name.split()) <= MAX_MAKER_WORDS and not re.search(r"\d", name)
+    return is_short and not is_heading and is_product_url(url)

@@ -12,11 +12,11 @@ from urllib.parse import quote
 from extractor.dom.document import Document
 from extractor.dom.urls import canonical, same_site
 from extractor.errors import PageRefused
-from extractor.extractors.product.codes import clean_sku
 from extractor.extractors.result import Evidence, Record
 from extractor.extractors.variants.model import Variant, Variants
 from extractor.extractors.variants.state import object_variants
 from extractor.navigation.urls import locale_of
+from extractor.records.labels import clean_sku
 from extractor.structured import as_list, text_value
 from extractor.structured.literals import parse_json
 from extractor.values.money import machine_amount

@@ -5,39 +5,41 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, Piece, fold, has_more_children, marks_of, pieces_of
+from extractor.dom.lines import lines_in
+from extractor.dom.pairs import pairs_in
+from extractor.dom.tables import Tables, is_row
+from extractor.dom.text import HEADING_TAGS, Piece, fold, has_more_children, marks_of, pieces_of, text_of
 from extractor.dom.urls import without_tracking
 from extractor.extractors.result import Evidence, Record
-from extractor.locales.products import BY
-from extractor.records.labels import FIELD_WORDS, card_stock, card_word, is_product_link
+from extractor.records.labels import (
+    MAX_BRAND,
+    Column,
+    card_field,
+    card_stock,
+    card_word,
+    column_field,
+    column_of,
+    field_value,
+    labelled_value,
+    maker_in,
+)
+from extractor.records.links import is_product_link, products_linked, scripted_link
 from extractor.records.names import Text, choose_names, in_full, texts_of
 from extractor.records.prices import label_by_place, own_prices
 from extractor.records.shapes import Run
-from extractor.records.survey import products_linked, scripted_link
-from extractor.records.tables import Tables, cell_value, read_cells
 from extractor.values.currency import currency_of
 from extractor.values.images import has_backdrop, image_of
-from extractor.values.money import Price, choose_prices, prices_in
+from extractor.values.money import Price, choose_prices, find_prices, prices_in
 from extractor.values.rating import Reviews
 from extractor.values.stock import availability_in, marked_availability
 
-MAX_BRAND = 40
 MIN_IMAGE_SIDE = 40
 
-_LABELLED = re.compile(r"([^\d:：#]{2,24}?)(?:\s?[:：#]\s?|\.? (?=\S*\d))(.*)")
-_BETWEEN_FACTS = re.compile(
-    r"[·•|｜]|\s[/–—-]\s"
-    r"|[,;]\s(?=[^:,;]{2,24}:|\D{2,24}\s\S*\d)|[(（](?=[^\d()]{2,24}[:： ]\S*\s?\S*\d)|(?<=\d)[)）]"
-    r"|(?<=\d)\s(?=(?:EAN|GTIN|UPC|JAN|ISBN)\b)"
-)
 _CODE = re.compile(r"[A-Za-z0-9][\w./-]{1,39}")
 _ICON = re.compile(r"icon|badge|logo|swatch|rating|stars?[ ._-]|flag|sprite|wishlist|energy|sticker")
-# Fields whose bare value ("4.5", "yes") means something only after a term or a colon.
-_TERMS = ("rating", "review_count", "availability")
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku")
 _BRAND_ATTRIBUTES = ("data-brand", "data-product-brand", "data-vendor")
 
@@ -54,22 +56,22 @@ class Card:
     @property
     def words(self) -> set[str | None]:
         """The kinds of set phrase that the card shows, such as "sponsored"."""
-        return {card_word(piece.text) for piece in self.pieces}
+        return {card_word(piece.text) for piece in self.pieces if " brand " not in marks_of(piece.node)}
 
     @property
     def explains_no_price(self) -> bool:
         return "availability" in self.record.values or "no price" in self.words
 
     def put(self, field: str, value: object, raw: str | None, node: Node) -> None:
-        if value and field not in self.record.values:
+        if value not in (None, "") and field not in self.record.values:
             self.record.values[field] = value
             self.record.evidence[field] = Evidence("page", raw, node)
 
 
 def read_cards(runs: Sequence[Run], document: Document) -> list[Card]:
     """The cards that have a name."""
-    tables = Tables()
-    cards = [_start(run, document, tables) for run in runs if not tables.is_heading_row(run[0])]
+    tables = Tables(column_field)
+    cards = [_start(run, document, tables) for run in runs if not _is_heading_row(run[0], tables)]
     label_by_place([card.prices for card in cards])
     products = len({_product_of(card) for card in cards})
     for card, name in zip(cards, choose_names([card.texts for card in cards], products), strict=True):
@@ -87,20 +89,54 @@ def _product_of(card: Card) -> object:
 
 
 def _start(run: Run, document: Document, tables: Tables) -> Card:
-    pieces = pieces_of(run, document)
-    cells = tables.cells_of(run[0]) if len(run) == 1 else []
-    record = Record({}, nodes=list(run))
-    prices = read_cells(cells, record, document) if cells else None
-    prices = prices_in(pieces, document) if prices is None else prices
-    own = own_prices(prices, run)
-    texts = texts_of(run, pieces, prices)
-    if cells:
-        fields = {node: column.field for column, cell in cells for node in cell.iter("*")}
-        for text in texts:
-            field = fields.get(text.node)
-            text.score += {"name": 8, "description": 2, None: 0}.get(field, -8)
-            text.role = "description" if field == "description" else text.role
-    return Card(record, pieces, own, texts)
+    card = Card(Record({}, nodes=list(run)), pieces_of(run, document), [], [])
+    cells = [(column_of(heading), cell) for heading, cell in tables.cells_of(run[0])] if len(run) == 1 else []
+    fields = {column.field for column, _ in cells}
+    if not is_row(run[0]) and not {"name", "price"} <= fields:
+        cells, fields = [], set()
+    prices = _read_cells(card, cells, document)
+    if "total" in fields:  # a cart or an invoice
+        prices = []
+    elif fields.isdisjoint(("price", "regular_price")):
+        prices = prices_in(card.pieces, document)
+    card.prices, card.texts = own_prices(prices, run), texts_of(run, card.pieces, prices)
+    columns = {node: column.field for column, cell in cells for node in cell.iter("*")}
+    for text in card.texts if cells else ():
+        text.score += {"name": 8, "description": 2, None: 0}.get(field := columns.get(text.node), -8)
+        text.role = "description" if field == "description" else text.role
+    return card
+
+
+def _read_cells(card: Card, cells: list[tuple[Column, Node]], document: Document) -> list[Price]:
+    """Put the labelled cells of a table's row into the card, and return the prices in its columns for them."""
+    prices: list[Price] = []
+    has_price = any(column.field == "price" for column, _ in cells)
+    for column, cell in cells:
+        if column.field in ("price", "regular_price"):
+            prices += (_in_column(price, column, has_price) for price in find_prices([cell], document, bare=True))
+        elif column.field:
+            lines = [line.text for line in lines_in([cell], document)]
+            if column.field == "sku" and len(lines) > 1:  # under "Name / code", the line with a digit and no space
+                lines = [line for line in lines if " " not in line and any(map(str.isdigit, line))][:1]
+            text = " ".join(lines)
+            is_whole = column.field in ("sku", "brand") and text.strip("-–—") and len(text) <= MAX_BRAND
+            card.put(column.field, text if is_whole else field_value(column.field, text), text, cell)
+    return prices
+
+
+def _in_column(price: Price, column: Column, has_price_column: bool) -> Price:
+    price = replace(price, symbol=price.symbol or column.sign)
+    if price.role == "current" and column.field == "regular_price" and has_price_column:
+        return replace(price, role="regular", label="list")
+    return replace(price, role="other", label="net") if price.role == "current" and column.net else price
+
+
+def _is_heading_row(row: Node, tables: Tables) -> bool:
+    cells = (text_of(cell) for heading, cell in tables.cells_of(row) if column_field(heading) == "price")
+    return any(
+        column_field(text) == "price" and not (re.search(r"\d", text) or card_word(text) == "no price")
+        for text in cells
+    )
 
 
 def _finish(card: Card, shown: Text, document: Document) -> None:
@@ -109,7 +145,7 @@ def _finish(card: Card, shown: Text, document: Document) -> None:
     card.put("name", name.text, name.text, name.node)
     in_name = set(shown.node.iter("*")) if shown.role != "label" else set()
     _put_prices(card, shown, in_name, document)
-    rest = [piece for piece in card.pieces if piece.node not in in_name or fold(piece.text) not in shown.text]
+    rest = [piece for piece in card.pieces if piece.node not in in_name or piece.text not in shown.text]
     reviews = Reviews(run, document, rest)
     stock = availability_in(rest) or marked_availability(run, document) or _stock_line(rest)
     for field, found in (("availability", stock), ("rating", reviews.rating()), ("review_count", reviews.count())):
@@ -124,7 +160,7 @@ def _finish(card: Card, shown: Text, document: Document) -> None:
 def _stock_line(pieces: Sequence[Piece]) -> tuple[str, Evidence] | None:
     for piece in pieces:
         if state := card_stock(piece.text):
-            return state, Evidence("page", fold(piece.text), piece.node)
+            return state, Evidence("page", piece.text, piece.node)
     return None
 
 
@@ -176,46 +212,11 @@ def _is_icon(image: Node) -> bool:
     return bool(re.search("/(?:icons?|badges?|flags?)/", source[:200])) or bool(card_word(image.get("alt", "")))
 
 
-@lru_cache(maxsize=4096)
-def _label_and_value(text: str) -> tuple[str | None, str]:
-    text = fold(text.replace("】", ":").replace("【", ""))
-    if len(text) > 70:
-        return None, ""
-    found = _LABELLED.fullmatch(text)
-    if found and (field := FIELD_WORDS.whole(found[1] + " #" * ("#" in text))):
-        return field, found[2].strip(" :#")
-    return (None if any(map(str.isdigit, text)) else FIELD_WORDS.whole(text)), ""
-
-
-def _parts_of(text: str) -> list[str]:
-    """The facts of a line such as "Ansa · SKU A-12"."""
-    return [part for part in _BETWEEN_FACTS.split(text) if part.strip()]
-
-
 def _put_labelled(card: Card, pieces: Sequence[Piece]) -> None:
     """Values that follow their label: "SKU: A-12", or a <dt> and its <dd>."""
-    pieces = [piece._replace(text=part) for piece in pieces for part in _parts_of(piece.text)]
-    for index, piece in enumerate(pieces):
-        field, value = _label_and_value(piece.text)
-        if field not in ("sku", "brand", "gtin") and not (field in _TERMS and _is_term(piece)):
-            continue
-        if not value and index + 1 < len(pieces):
-            piece = pieces[index + 1]
-            value = fold(piece.text).strip(" :")
-        if field in _TERMS:
-            card.put(field, cell_value(field, value), value, piece.node)
-            continue
-        if field == "gtin":
-            value = value.replace("-", "")
-            valid = value.isdecimal() and len(value) in (8, 12, 13, 14)
-        else:
-            valid = len(value) <= MAX_BRAND if field == "brand" else bool(_CODE.fullmatch(value))
-        if valid:
-            card.put(field, value, fold(piece.text), piece.node)
-
-
-def _is_term(label: Piece) -> bool:
-    return label.node.tag in ("dt", "th") or ":" in label.text or "：" in label.text
+    for pair in pairs_in(pieces, card_field):
+        if pair.form != "column" and (field := card_field(pair.label)):
+            card.put(field, labelled_value(field, pair), pair.value, pair.node)
 
 
 def _put_marked(card: Card, name: Text) -> None:
@@ -223,9 +224,9 @@ def _put_marked(card: Card, name: Text) -> None:
     for text in card.texts:
         if text is name or text.text == name.text:
             continue
-        if text.role == "brand" and len(text.text) <= MAX_BRAND and not _label_and_value(text.text)[0]:
-            card.put("brand", _maker_in(text.text), text.text, text.node)
-        elif text.role == "sku" and _CODE.fullmatch(text.text) and not _label_and_value(text.text)[0]:
+        if text.role == "brand" and len(text.text) <= MAX_BRAND and not _has_label(text):
+            card.put("brand", maker_in(text.text), text.text, text.node)
+        elif text.role == "sku" and _CODE.fullmatch(text.text) and not _has_label(text):
             card.put("sku", text.text, text.text, text.node)
         elif text.role == "description":
             card.put("description", text.text, text.text, text.node)
@@ -237,16 +238,13 @@ def _put_marked(card: Card, name: Text) -> None:
                     card.put(field, fold(node.get(attribute, "")), node.get(attribute), node)
 
 
-def _maker_in(line: str) -> str:
-    """The name in "by Ansa · A-12". "De Buyer" and "Van Dal" keep their capitalised first word."""
-    line = _BETWEEN_FACTS.split(line)[0].strip(" []【】")
-    first, _, rest = line.partition(" ")
-    return rest if rest and (first in BY or first == "By" or FIELD_WORDS.whole(first) == "brand") else line
+def _has_label(text: Text) -> bool:
+    return bool(card_field(text.text) or pairs_in([Piece(text.text, text.node)], card_field))
 
 
 def _repeats(line: str, name: str) -> bool:
     """Whether a line of several parts is only the name again, whole or cut short: "Trail Boots - Women's"."""
-    return bool(_BETWEEN_FACTS.search(line)) and name.startswith(line.lower().rstrip(".…"))
+    return maker_in(line) != line and name.startswith(line.lower().rstrip(".…"))
 
 
 def _brands_by_place(cards: Sequence[Card]) -> None:
@@ -255,11 +253,11 @@ def _brands_by_place(cards: Sequence[Card]) -> None:
     for card in cards:
         name = card.record.values["name"].lower()
         plain = (text for text in card.texts if text.role in ("", "sku") and not _repeats(text.text, name))
-        opening.update({text.slot for text in plain if name.startswith(_maker_in(text.text).lower() + " ")})
+        opening.update({text.slot for text in plain if name.startswith(maker_in(text.text).lower() + " ")})
     for slot, count in opening.most_common(1):
         if count >= 0.8 * len(cards):
             for card in cards:
                 for text in card.texts:
-                    brand = _maker_in(text.text) if text.slot == slot else ""
+                    brand = maker_in(text.text) if text.slot == slot else ""
                     if len(brand) <= MAX_BRAND and brand != card.record.values["name"]:
                         card.put("brand", brand, text.text, text.node)

@@ -1,154 +1,208 @@
-"""Whole grids: a group of cards with the rest of its rows, batches and sections."""
+"""Finding the grids of a page: siblings that are priced and alike, innermost first."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain, islice, pairwise, takewhile
+from operator import is_not
 
-from extractor.dom.document import Node
-from extractor.dom.text import is_hidden
-from extractor.records import shapes, zones
-from extractor.records.folded import folded_after
-from extractor.records.groups import Grid, Groups
-from extractor.records.lone import run_around
-from extractor.records.runs import runs_of
-from extractor.records.shapes import Run, Shape, kind_of, stems_of
-from extractor.records.survey import Survey, links_of
-from extractor.records.zones import Zones, as_heading, heading_weight
+from extractor.dom.document import Document, Node
+from extractor.dom.text import HEADING_TAGS, look_of, marks_of, text_of
+from extractor.records import placement
+from extractor.records.finder import Finder, Group
+from extractor.records.links import VARIANT, links_of, products_linked
+from extractor.records.placement import Placement, as_heading, heading_weight, own_weight
+from extractor.records.runs import MAX_RUN, columns_in, runs_of
+from extractor.records.shapes import Run, clusters_of
+from extractor.records.survey import Survey, wording_of
+from extractor.values.images import has_backdrop
 
+SAMPLE = 8
 MAX_GRIDS = 40
-MAX_LOOSE = 60
 CARD_DEPTH = 12
+# A few priced lines with no link or picture may be the options of one card; more are a list.
+MAX_OPTIONS = 4
+MAX_COLOUR_NAME = 25
+
+_POPUP = re.compile(r"(?<! has)(?<! with) (?:re)?(?:modal|popup) ")
+_SWATCHES = re.compile(r"(?<! has)(?<! with)(?<! show) swatch(?:es)? ")
 
 
-class Grids:
-    """The page's candidates for its main grid."""
+def grid_finder(document: Document) -> GridFinder:
+    """Worked out once for a page: a list's reader and a product's both need to know its cards."""
+    return document.memo(GridFinder)
 
-    def __init__(self, survey: Survey, places: Zones) -> None:
-        self._survey, self._zones = survey, places
-        self._groups = Groups(survey, places)
 
-    def candidates(self) -> list[Grid]:
-        """Whole grids outside the excluded zones, best first."""
-        groups = self._groups.found
-        cards = {node for group in groups if group.linked for run in group.runs for node in run}
-        taken: set[Node] = set()
-        grids: list[Grid] = []
-        for group in sorted(groups, key=lambda group: -group.score):
-            if not group.weight or len(grids) == MAX_GRIDS:
-                break
-            # Priced lines inside a card are its sizes or ways to pay.
-            if group.first not in taken and cards.isdisjoint(islice(group.first.iterancestors(), CARD_DEPTH)):
-                grids.append(grid := self._gathered(group, taken))
-                taken.update(run[0] for run in grid.runs)
-        return sorted(grids, key=lambda grid: -grid.score)
+class GridFinder(Finder):
+    """Records with a price, or with words in its place."""
 
-    def loose_spots(self) -> list[Node]:
-        """Prices in the main zone that belong to no group of linked or pictured cards."""
-        strong = (group for group in self._groups.found if group.linked or group.pictured)
-        cards = {node for group in strong for run in group.runs for node in run}
-        spots = (spot for spot in self._survey.spots if spot not in cards and cards.isdisjoint(spot.iterancestors()))
-        return [spot for spot in islice(spots, MAX_LOOSE) if self._zones.weight(spot) == zones.MAIN]
+    def __init__(self, document: Document) -> None:
+        self.survey = survey = Survey(document)
+        super().__init__(document, Placement(document, survey.spots), survey.priced, survey.with_amount)
+        self._lists: set[Node] = set()
+        for parent in reversed(survey.priced):
+            for group in self._groups_in(parent):
+                if self._is_inside_card(group, parent):
+                    continue
+                if group.linked or group.pictured:
+                    self.containers.add(parent)
+                elif len(group.runs) > MAX_OPTIONS:
+                    self._lists.update(islice((parent, *parent.iterancestors()), 4))
+                self.found += reversed(self._by_heading(group))
+            if parent in self.containers and (above := parent.getparent()) is not None:
+                self.containers.add(above)
+        self.found.reverse()
 
-    def lone_grids(self, spots: list[Node]) -> list[Grid]:
-        """A grid of one for each card that stands alone around one of `spots`."""
-        survey = self._survey
-        found = (run_around(spot, survey, self._groups.is_frame) for spot in spots)
-        grouped = {run[0] for group in self._groups.found for run in group.runs if len(run) == 1}
+    def worth(self, group: Group) -> float:
+        return len(group.runs) * group.weight * (0.25 + 0.5 * group.linked + 0.25 * group.pictured + 0.1 * group.headed)
+
+    @cached_property
+    def grids(self) -> list[Group]:
+        """The whole groups, less the priced lines inside a card, which are its sizes or ways to pay."""
+        cards = {node for group in self.found if group.linked for run in group.runs for node in run}
+        outer = (
+            grid for grid in self.whole_groups() if cards.isdisjoint(islice(grid.first.iterancestors(), CARD_DEPTH))
+        )
+        return list(islice(outer, MAX_GRIDS))
+
+    def _is_inside_card(self, group: Group, parent: Node) -> bool:
+        """Whether a few priced lines are one product's offers: they share the picture and the link of a card."""
+        if _are_swatches(group, parent):
+            return True
+        if len(group.runs) > MAX_OPTIONS or group.pictured or group.headed:
+            return False
+        above = list(takewhile(lambda node: not self.is_frame(node), islice((parent, *parent.iterancestors()), 7)))
+        card = next((node for node in above if node in self.survey.pictured), None)
+        if card is None or (group.linked and len(group.runs) > 2 and card is not parent):
+            return False
+        pictures = (next(image.iterancestors("a"), None) for image in islice(card.iter("img"), SAMPLE))
+        targets = {VARIANT.sub("", link.get("href", "")) for link in pictures if link is not None}
+        own = {VARIANT.sub("", link) for run in group.runs for link in links_of(run)}
+        return len(targets) == 1 and (targets <= own or any(node.tag == "a" for node in above))
+
+    def _groups_in(self, parent: Node) -> list[Group]:
+        survey, size = self.survey, len(parent)
+        if size < 2:
+            return []
+        priced = [child for child in parent if child in survey.priced or child in survey.priced_tails]
+        if priced and len(priced[0]) > 1 and (columns := columns_in(parent, survey)):
+            return [Group(columns, True, columns[0][0] in survey.pictured, False)]
+        free = [child for child in priced if not self.is_frame(child)]
+        if len(free) < 2:
+            return []
+        found = self._clusters([child for child in free if child in survey.priced])
+        if size > 3 and not any(map(self._are_whole, found)):
+            runs = self._group(runs_of(parent, self._is_record, survey.with_amount))
+            if runs and all(self._says_more(runs, group) for group in found):
+                return [runs]
+        return found
+
+    def _clusters(self, priced: list[Node]) -> list[Group]:
+        """The groups whose records are one element each."""
+        groups = (self._group([[card] for card in cluster]) for cluster in clusters_of(priced))
         return [
-            Grid([run], True, any(node in survey.pictured for node in run), True, self._zones.weight(run[0]))
-            for run in {run[0]: run for run in found if run and run[0] not in grouped}.values()
+            group
+            for group in groups
+            if group and (group.linked or self._lists.isdisjoint(run[0] for run in group.runs))
         ]
 
-    def _gathered(self, group: Grid, taken: set[Node]) -> Grid:
-        """`group` with the cards of its template in neighbouring parents, and those that show no price."""
-        parent = group.first.getparent()
-        if parent is None or group.runs[0][-1].getparent() is not parent:
-            return group
-        core, own = shapes.core_of(group.runs), {run[0] for run in group.runs}
-        runs: list[Run] = []
-        cousins = list(shapes.cousins_of(parent))
-        for cousin in max(cousins, shapes.columns_beside(parent), key=len):
-            if len(group.runs[0]) == 1:
-                members = [[card] for card in self._cards_in(cousin, own, group, core)]
-            else:
-                members = runs_of(cousin, lambda run: self._fits(run, group.first, core), self._survey.with_amount)
-                if not members and len(cousin) == len(group.runs[0]) and self._fits(list(cousin), group.first, core):
-                    members = [list(cousin)]  # a last row of one
-                members = group.runs if cousin is parent and not own <= {run[0] for run in members} else members
-            members = [run for run in members if run[0] not in taken]
-            if members and (cousin is parent or self._continues(members[0][0], group)):
-                runs += members
-        if runs and len(runs[-1]) == 1:
-            runs += ([card] for card in folded_after(runs[-1][0], self._survey.document))
-        return replace(group, runs=runs or group.runs)
-
-    def _cards_in(self, parent: Node, own: set[Node], group: Grid, core: Shape) -> list[Node]:
-        cards, weight = [], group.weight
-        for child in parent:
-            if child in own:
-                cards.append(child)
-                weight = group.weight
-            elif self._is_batch(child, group.first):
-                cards += self._cards_of_batch(child, group.first, core)
-            elif self._fits([child], group.first, core) or self._is_variation(child, group.first, core):
-                cards += [child] if weight == group.weight else []
-            elif child not in self._survey.priced and (heading := as_heading(child)) is not None:
-                weight = heading_weight(heading)
-        return cards
-
-    def _is_batch(self, node: Node, model: Node) -> bool:
-        """Whether a sibling of the cards wraps more of them, as "load more" leaves it."""
-        kind = kind_of(model)
-        wraps = node in self._survey.priced and kind_of(node) != kind and kind in map(kind_of, node)
-        return wraps or node in self._groups.containers
-
-    def _cards_of_batch(self, batch: Node, model: Node, core: Shape) -> list[Node]:
-        kind = kind_of(model)
-        alike = (node for node in batch.iterdescendants("*") if kind_of(node) == kind) if stems_of(model) else ()
-        cards = [node for node in alike if self._fits([node], model, core)]
-        if not cards or self._zones.weight(cards[0]) < zones.MAIN:
-            return []
-        return cards if self._zones.heading_over(cards[0]) in (None, self._zones.heading_over(model)) else []
-
-    def _fits(self, run: Run, model: Node, core: Shape) -> bool:
-        if run[0].tag != model.tag or any(map(self._groups.is_frame, run)):
-            return False
-        document = self._survey.document
-        if is_hidden(run[0], document) and not is_hidden(model, document):
-            return False
-        return 2 * len(shapes.shape_of(run) & core) > len(core) or shapes.have_one_skeleton(run[0], model)
-
-    def _is_variation(self, node: Node, model: Node, core: Shape) -> bool:
-        """Whether a sibling that leads where the cards do is one of them, cut down (sold out) or enlarged."""
-        if self._groups.is_frame(node) or is_hidden(node, self._survey.document):
-            return False
-        if not (folder := _folder_of(node)) or folder != _folder_of(model):
-            return False
-        shape = shapes.shape_of([node])
-        if kind_of(node) == kind_of(model):
-            return 3 * len(shape & core) >= 2 * len(shape)
-        single = len({link.partition("#")[0] for link in links_of([node])}) == 1
-        return single and node in self._survey.with_amount and shapes.likeness(shape, core) >= 0.4
-
-    def _continues(self, start: Node, group: Grid) -> bool:
-        """Whether cards in another parent go on with `group`. Under a heading, they do if the group has one too."""
-        if self._zones.weight(start) < group.weight:
-            return False
-        if self._zones.heading_over(start) is None or self._zones.heading_over(group.first) is not None:
+    def _says_more(self, runs: Group, group: Group) -> bool:
+        """Whether the siblings around a group's elements hold the names that the elements themselves lack."""
+        if len(runs.runs) < 0.8 * len(group.runs):
+            # A record may have several priced lines.
+            leading = sum(bool(links_of(run)) for run in group.runs)
+            return runs.linked and leading <= len(runs.runs) and {*chain(*runs.runs)} >= {*chain(*group.runs)}
+        if (runs.linked or runs.headed) and self._are_parts(group):
             return True
-        return self._are_twin_sections(start, group.first)
+        opens_earlier = runs.first not in self.survey.priced
+        return self.worth(runs) > self.worth(group) * 1.05 or (
+            opens_earlier and len(runs.runs) > 2 and self.worth(runs) >= self.worth(group)
+        )
 
-    def _are_twin_sections(self, one: Node, other: Node) -> bool:
-        """Whether two cards stand in sections of the same classes, the first of which needs no heading."""
-        for mine, theirs in zip(one.iterancestors(), other.iterancestors(), strict=False):
-            if stems_of(mine) != stems_of(theirs) or theirs in self._zones.page:
+    def _are_whole(self, group: Group) -> bool:
+        """Whether each of the group's elements is plainly a card. Some that only say "sold out" may be first rows."""
+        has_amounts = any(run[0] in self.survey.with_amount for run in group.runs)
+        return group.linked and (group.pictured or group.headed) and has_amounts and not self._are_parts(group)
+
+    def _are_parts(self, group: Group) -> bool:
+        """Whether more of each record stands beside its element: a row, a price or a name, leading nowhere else."""
+        named = [run[0] for run in group.runs[: 2 * SAMPLE] if links_of(run) or run[0] in self.survey.headed]
+        continued = 0
+        for node, later in pairwise(named):
+            between = list(islice(takewhile(partial(is_not, later), node.itersiblings()), MAX_RUN))
+            if not between or not {*links_of(between)} <= {*links_of([node]), *links_of([later])}:
                 return False
-            if mine.getparent() is theirs.getparent():
-                return bool(stems_of(mine)) and mine is not one.getparent()
+            continued += any(map(self._is_part, between))
+        return len(named) > 1 and 2 * continued >= len(named) - 1
+
+    def _is_part(self, node: Node) -> bool:
+        is_shown = not (look_of(node)[0] or _POPUP.search(marks_of(node))) and bool(text_of(node))
+        return is_shown and (node.tag == "tr" or node in self.survey.with_amount or _is_linked_heading(node))
+
+    def _is_record(self, run: Run) -> bool:
+        survey = self.survey
+        if any(map(self.is_frame, run)):
+            return False
+        return any(node in survey.with_amount or node in survey.priced_tails for node in run) and bool(wording_of(run))
+
+    def _group(self, runs: list[Run]) -> Group | None:
+        """`runs` as a grid, unless they say nothing or all say the same, as one price written twice does."""
+        sample = runs[:: max(1, len(runs) // SAMPLE)]
+        wordings = [wording for run in sample if (wording := wording_of(run))]
+        half = len(sample) / 2
+        if len(wordings) <= half:
+            return None
+        links = {products_linked(run) for run in sample} - {frozenset()}
+        pictured = sum(any(node in self.survey.pictured or _is_painted(node) for node in run) for run in sample)
+        headed = sum(any(node in self.survey.headed or node.tag == "dt" for node in run) for run in sample)
+        if len(links) < 2 and (len(set(wordings)) < 2 or (links and _are_copies(wordings))):
+            # Cards with a heading each may differ in no more than a size, a price or an image.
+            looks = {(text_of(run[0]), *(one.get("src") for one in islice(run[0].iter("img"), 1))) for run in sample}
+            if headed < len(sample) or len(looks) < max(len(sample), 3 - (len(set(wordings)) < 2)):
+                return None
+        # Whole cards that share their links are the sizes or colours of a few products.
+        are_variants = min(pictured, headed, sum(map(bool, map(links_of, sample)))) == len(sample)
+        return Group(runs, len(links) > max(1, half - 1) or are_variants, pictured > half, headed > half)
+
+    def _by_heading(self, group: Group) -> list[Group]:
+        """A group, weighed, and cut where a heading such as "You may also like" stands among its cards."""
+        parts = [group.runs[:1]]
+        for earlier, run in pairwise(group.runs):
+            before = run[0].getprevious()
+            if before is not None and before is not earlier[-1] and before not in self.survey.priced:
+                heading = as_heading(before)
+                if heading is not None and heading_weight(heading) != self.places.weight(parts[-1][0][0]):
+                    parts.append([])
+            parts[-1].append(run)
+        return [replace(group, runs=part, weight=self._weight(part)) for part in parts]
+
+    def _weight(self, runs: list[Run]) -> float:
+        slides = all(own_weight(run[0]) == placement.CAROUSEL for run in runs[:3])
+        # Some themes follow each card with its quick view.
+        popups = all(_POPUP.search(marks_of(run[0])) for run in runs[:3])
+        return min(
+            self.places.weight(runs[0][0]),
+            placement.CAROUSEL if slides else placement.SIDE if popups else placement.MAIN,
+        )
+
+
+def _is_linked_heading(node: Node) -> bool:
+    return node.tag in HEADING_TAGS and bool(links_of([node]))
+
+
+def _are_copies(wordings: list[str]) -> bool:
+    """Whether one card is written twice, with more to say on a wide screen."""
+    return len(wordings) == 2 and max(wordings, key=len).startswith(min(wordings, key=len))
+
+
+def _are_swatches(group: Group, parent: Node) -> bool:
+    if group.headed or not _SWATCHES.search(marks_of(parent)):
         return False
+    return all(len(wording_of(run)) < MAX_COLOUR_NAME for run in group.runs[:SAMPLE])
 
 
-def _folder_of(card: Node) -> str:
-    """The address of a card's first link, without its last part."""
-    return next(iter(links_of([card])), "").partition("?")[0].rstrip("/").rpartition("/")[0]
+def _is_painted(card: Node) -> bool:
+    """Whether a card has its picture as a background."""
+    return any(map(has_backdrop, islice(card.iter("div", "a", "figure"), SAMPLE)))

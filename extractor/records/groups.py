@@ -1,207 +1,114 @@
-"""Finding the siblings on a page that are priced and alike, innermost first."""
+"""Groups of repeated records of any kind: products, events, jobs, teasers."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, islice, pairwise, takewhile
-from operator import is_not
+import math
+from itertools import accumulate, islice, takewhile
+from statistics import median
 
-from extractor.dom.document import Node
-from extractor.dom.text import HEADING_TAGS, look_of, marks_of, text_of
-from extractor.records import zones
-from extractor.records.columns import columns_in
-from extractor.records.runs import MAX_RUN, runs_of
+from extractor.dom.document import Document, Node
+from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, walk
+from extractor.records import placement
+from extractor.records.finder import Finder, Group
+from extractor.records.listing import read_listing
+from extractor.records.placement import Placement
+from extractor.records.runs import runs_of
 from extractor.records.shapes import Run, clusters_of
-from extractor.records.survey import VARIANT, Survey, links_of, products_linked, wording_of
-from extractor.records.zones import Zones, as_heading, heading_weight, own_weight
-from extractor.values.images import has_backdrop
 
-SAMPLE = 8
-# A few priced lines with no link or picture may be the options of one card; more are a list.
-MAX_OPTIONS = 4
-MAX_COLOUR_NAME = 25
+MAX_GROUPS = 8
+MAX_CANDIDATES = 20
+# Text beyond this does not make a record more of a record; so two halves of a page lose to twenty cards.
+FULL_RECORD = 150
+FULL_PARTS = 4
+MAX_LINE = 80
 
-_POPUP = re.compile(r"(?<! has)(?<! with) (?:re)?(?:modal|popup) ")
-_SWATCHES = re.compile(r"(?<! has)(?<! with)(?<! show) swatch(?:es)? ")
+_NEVER_RECORDS = frozenset(["br", "hr", "option", "th", "thead", "b", "i", "em", "strong", "code"])
 
 
-@dataclass(slots=True)
-class Grid:
-    """Records of one template. `linked` ones lead to pages of their own; `pictured` ones have an image each."""
-
-    runs: list[Run]
-    linked: bool
-    pictured: bool
-    headed: bool
-    weight: float = zones.MAIN
-
-    @property
-    def first(self) -> Node:
-        return self.runs[0][0]
-
-    @property
-    def score(self) -> float:
-        return len(self.runs) * self.weight * (0.25 + 0.5 * self.linked + 0.25 * self.pictured + 0.1 * self.headed)
+def find_record_groups(document: Document) -> list[list[Run]]:
+    """The groups of repeated records in the main content, best first. A record is an element or a run of siblings."""
+    return document.memo(_find)
 
 
-class Groups:
-    """The groups of a page, each within one parent."""
+def _find(document: Document) -> list[list[Run]]:
+    finder = _TextFinder(document)
+    listing = read_listing(document)
+    grid = [record.nodes for record in listing.records if record.nodes] if listing.sure else []
+    groups = [grid] if grid else []
+    used = {inner for run in grid for node in run for inner in node.iter("*")}
+    found = sorted(islice(finder.whole_groups(), MAX_CANDIDATES), key=finder.worth, reverse=True)
+    for runs in (group.runs for group in found):
+        inside = {inner for run in runs for node in run for inner in node.iter("*")}
+        # The rows around a better group, and the lines inside its records, are the same content again.
+        if len(inside & used) * 2 < min(len(inside), len(used) or math.inf):
+            groups.append(runs)
+            used |= inside
+        if len(groups) == MAX_GROUPS:
+            break
+    return groups
 
-    def __init__(self, survey: Survey, places: Zones) -> None:
-        self._survey, self._zones = survey, places
-        self.containers: set[Node] = set()
-        """Elements with linked or pictured cards inside, which are therefore not cards."""
-        self._lists: set[Node] = set()
-        self.found: list[Grid] = []
-        for parent in reversed(survey.priced):
-            for group in self._groups_in(parent):
-                if self._is_inside_card(group, parent):
-                    continue
-                if group.linked or group.pictured:
-                    self.containers.add(parent)
-                elif len(group.runs) > MAX_OPTIONS:
-                    self._lists.update(islice((parent, *parent.iterancestors()), 4))
-                self.found += reversed(self._by_heading(group))
-            if parent in self.containers and (above := parent.getparent()) is not None:
-                self.containers.add(above)
-        self.found.reverse()
 
-    def is_frame(self, node: Node) -> bool:
-        """Whether an element holds a grid or the page's title, and so cannot be part of a card."""
-        return node in self.containers or node in self._zones.page
+class _TextFinder(Finder):
+    """Records of any text."""
 
-    def _is_inside_card(self, group: Grid, parent: Node) -> bool:
-        """Whether a few priced lines are one product's offers: they share the picture and the link of a card."""
-        if _are_swatches(group, parent):
-            return True
-        if len(group.runs) > MAX_OPTIONS or group.pictured or group.headed:
+    def __init__(self, document: Document) -> None:
+        outline = walk([document.root], document, hidden=True, closed=NO_TEXT_TAGS)
+        self._spans = {node: span for node, span in outline.spans.items() if span}
+        self._letters = list(accumulate((len(piece.text) for piece in outline.pieces), initial=0))
+        # A sentence with a bold word in it is one part, though it has three pieces.
+        firsts = {piece.node: piece for piece in reversed(outline.pieces)}
+        self._parts = list(accumulate((firsts[piece.node] is piece for piece in outline.pieces), initial=0))
+        self._wrappers: set[Node] = set()
+        super().__init__(document, Placement(document), self._spans, ())
+        self.found = [Group(runs) for parent in self._spans if len(parent) > 1 for runs in self._groups_in(parent)]
+        for group in self.found:
+            self._note_wrappers(group.runs)
+            group.weight = self.places.weight(group.first)
+
+    def may_be_record(self, node: Node) -> bool:
+        if node not in self._spans or node.tag in _NEVER_RECORDS or node in self.places.page:
             return False
-        above = list(takewhile(lambda node: not self.is_frame(node), islice((parent, *parent.iterancestors()), 7)))
-        card = next((node for node in above if node in self._survey.pictured), None)
-        if card is None or (group.linked and len(group.runs) > 2 and card is not parent):
-            return False
-        pictures = (next(image.iterancestors("a"), None) for image in islice(card.iter("img"), SAMPLE))
-        targets = {VARIANT.sub("", link.get("href", "")) for link in pictures if link is not None}
-        own = {VARIANT.sub("", link) for run in group.runs for link in links_of(run)}
-        return len(targets) == 1 and (targets <= own or any(node.tag == "a" for node in above))
+        return node.tag != "tr" or node.find("td") is not None
 
-    def _groups_in(self, parent: Node) -> list[Grid]:
-        survey, size = self._survey, len(parent)
-        if size < 2:
+    def worth(self, group: Group) -> float:
+        """Many records with several parts each count most; paragraphs and bare links count little."""
+        if group.weight <= placement.CAROUSEL or is_hidden(group.first, self.document):
+            return 0
+        total = 0.0
+        for run in group.runs:
+            size, parts = self._size(run)
+            worth = math.sqrt(min(size, FULL_RECORD)) * min(parts, FULL_PARTS) ** 2
+            total += worth if self._wrappers.isdisjoint(run) else worth / 10
+        return total * group.weight * (0.2 if group.first.tag == "p" and len(group.runs[0]) == 1 else 1)
+
+    def _note_wrappers(self, runs: list[Run]) -> None:
+        """Remember the elements that hold little but these records: they are rows or sections, not records."""
+        sizes = [self._size(run) for run in runs]
+        if min(parts for _, parts in sizes) >= 3:
+            total = sum(size for size, _ in sizes)
+            self._wrappers.update(
+                takewhile(lambda node: total > 0.75 * self._size([node])[0], runs[0][0].iterancestors())
+            )
+
+    def _groups_in(self, parent: Node) -> list[list[Run]]:
+        children = [child for child in parent if self.may_be_record(child)]
+        if len(children) < 2 or parent.tag in ("p", "tr", "a", *HEADING_TAGS):
             return []
-        priced = [child for child in parent if child in survey.priced or child in survey.priced_tails]
-        if priced and len(priced[0]) > 1 and (columns := columns_in(parent, survey)):
-            return [Grid(columns, True, columns[0][0] in survey.pictured, False)]
-        free = [child for child in priced if not self.is_frame(child)]
-        if len(free) < 2:
-            return []
-        found = self._clusters([child for child in free if child in survey.priced])
-        if size > 3 and not any(map(self._are_whole, found)):
-            runs = self._group(runs_of(parent, self._is_record, survey.with_amount))
-            if runs and all(self._says_more(runs, group) for group in found):
-                return [runs]
-        return found
+        groups = [[[node] for node in cluster] for cluster in clusters_of(children)]
+        is_mixed = len(children) > 3 and max(map(len, groups), default=0) < 0.8 * len(children)
+        if is_mixed or parent.tag in ("table", "tbody") or self._are_headed_lines(children):
+            runs = runs_of(parent, lambda run: self._size(run)[1] > 1 and self.places.page.keys().isdisjoint(run))
+            if runs and self._size([node for run in runs for node in run])[0] * 2 > self._size([parent])[0]:
+                groups.append(runs)
+        return groups
 
-    def _clusters(self, priced: list[Node]) -> list[Grid]:
-        """The groups whose records are one element each."""
-        groups = (self._group([[card] for card in cluster]) for cluster in clusters_of(priced))
-        return [
-            group
-            for group in groups
-            if group and (group.linked or self._lists.isdisjoint(run[0] for run in group.runs))
-        ]
+    def _are_headed_lines(self, children: list[Node]) -> bool:
+        """Headings or links with a few short lines under each, which are not the paragraphs of an article."""
+        headings = sum(child.tag in ("dt", *HEADING_TAGS) or child.find("a") is not None for child in children)
+        return 1 < headings < len(children) and median(self._size([child])[0] for child in children) < MAX_LINE
 
-    def _says_more(self, runs: Grid, group: Grid) -> bool:
-        """Whether the siblings around a group's elements hold the names that the elements themselves lack."""
-        if len(runs.runs) < 0.8 * len(group.runs):
-            # A record may have several priced lines.
-            leading = sum(bool(links_of(run)) for run in group.runs)
-            return runs.linked and leading <= len(runs.runs) and {*chain(*runs.runs)} >= {*chain(*group.runs)}
-        if (runs.linked or runs.headed) and self._are_parts(group):
-            return True
-        opens_earlier = runs.first not in self._survey.priced
-        return runs.score > group.score * 1.05 or (opens_earlier and len(runs.runs) > 2 and runs.score >= group.score)
-
-    def _are_whole(self, group: Grid) -> bool:
-        """Whether each of the group's elements is plainly a card. Some that only say "sold out" may be first rows."""
-        has_amounts = any(run[0] in self._survey.with_amount for run in group.runs)
-        return group.linked and (group.pictured or group.headed) and has_amounts and not self._are_parts(group)
-
-    def _are_parts(self, group: Grid) -> bool:
-        """Whether more of each record stands beside its element: a row, a price or a name, leading nowhere else."""
-        named = [run[0] for run in group.runs[: 2 * SAMPLE] if links_of(run) or run[0] in self._survey.headed]
-        continued = 0
-        for node, later in pairwise(named):
-            between = list(islice(takewhile(partial(is_not, later), node.itersiblings()), MAX_RUN))
-            if not between or not {*links_of(between)} <= {*links_of([node]), *links_of([later])}:
-                return False
-            continued += any(map(self._is_part, between))
-        return len(named) > 1 and 2 * continued >= len(named) - 1
-
-    def _is_part(self, node: Node) -> bool:
-        is_shown = not (look_of(node)[0] or _POPUP.search(marks_of(node))) and bool(text_of(node))
-        return is_shown and (node.tag == "tr" or node in self._survey.with_amount or _is_linked_heading(node))
-
-    def _is_record(self, run: Run) -> bool:
-        survey = self._survey
-        if any(map(self.is_frame, run)):
-            return False
-        return any(node in survey.with_amount or node in survey.priced_tails for node in run) and bool(wording_of(run))
-
-    def _group(self, runs: list[Run]) -> Grid | None:
-        """`runs` as a grid, unless they say nothing or all say the same, as one price written twice does."""
-        sample = runs[:: max(1, len(runs) // SAMPLE)]
-        wordings = [wording for run in sample if (wording := wording_of(run))]
-        half = len(sample) / 2
-        if len(wordings) <= half:
-            return None
-        links = {products_linked(run) for run in sample} - {frozenset()}
-        pictures = {image.get("src") for run in sample for node in run for image in islice(node.iter("img"), 1)}
-        are_alike = len(set(wordings)) < 2 and (len(pictures) < 3 or len(pictures) < len(sample))
-        if len(links) < 2 and (are_alike or (links and _are_copies(wordings))):
-            return None
-        pictured = sum(any(node in self._survey.pictured or _is_painted(node) for node in run) for run in sample)
-        headed = sum(any(node in self._survey.headed or node.tag == "dt" for node in run) for run in sample)
-        # Whole cards that share their links are the sizes or colours of a few products.
-        are_variants = min(pictured, headed, sum(map(bool, map(links_of, sample)))) == len(sample)
-        return Grid(runs, len(links) > max(1, half - 1) or are_variants, pictured > half, headed > half)
-
-    def _by_heading(self, group: Grid) -> list[Grid]:
-        """A group, weighed, and cut where a heading such as "You may also like" stands among its cards."""
-        parts = [group.runs[:1]]
-        for earlier, run in pairwise(group.runs):
-            before = run[0].getprevious()
-            if before is not None and before is not earlier[-1] and before not in self._survey.priced:
-                heading = as_heading(before)
-                if heading is not None and heading_weight(heading) != self._zones.weight(parts[-1][0][0]):
-                    parts.append([])
-            parts[-1].append(run)
-        return [replace(group, runs=part, weight=self._weight(part)) for part in parts]
-
-    def _weight(self, runs: list[Run]) -> float:
-        slides = all(own_weight(run[0]) == zones.CAROUSEL for run in runs[:3])
-        # Some themes follow each card with its quick view.
-        popups = all(_POPUP.search(marks_of(run[0])) for run in runs[:3])
-        return min(self._zones.weight(runs[0][0]), zones.CAROUSEL if slides else zones.SIDE if popups else zones.MAIN)
-
-
-def _is_linked_heading(node: Node) -> bool:
-    return node.tag in HEADING_TAGS and bool(links_of([node]))
-
-
-def _are_copies(wordings: list[str]) -> bool:
-    """Whether one card is written twice, with more to say on a wide screen."""
-    return len(wordings) == 2 and max(wordings, key=len).startswith(min(wordings, key=len))
-
-
-def _are_swatches(group: Grid, parent: Node) -> bool:
-    if group.headed or not _SWATCHES.search(marks_of(parent)):
-        return False
-    return all(len(wording_of(run)) < MAX_COLOUR_NAME for run in group.runs[:SAMPLE])
-
-
-def _is_painted(card: Node) -> bool:
-    """Whether a card has its picture as a background."""
-    return any(map(has_backdrop, islice(card.iter("div", "a", "figure"), SAMPLE)))
+    def _size(self, run: Run) -> tuple[int, int]:
+        """The characters and the number of separate texts."""
+        spans = [self._spans[node] for node in run if node in self._spans]
+        size = sum(self._letters[span.stop] - self._letters[span.start] for span in spans)
+        return size, sum(self._parts[span.stop] - self._parts[span.start] for span in spans)

@@ -12,8 +12,8 @@ from itertools import pairwise
 from extractor.dom.document import Node
 from extractor.dom.text import BLOCK_TAGS, HEADING_TAGS, Piece, fold, has_more_children, join, marks_of
 from extractor.locales.lists import word_set
-from extractor.records.addresses import agreement, main_address, slug_of
-from extractor.records.labels import FIELD_WORDS, card_word, is_page_link, is_product_link
+from extractor.records.labels import FIELD_WORDS, card_word
+from extractor.records.links import agreement, is_page_link, is_product_link, main_link, slug_of
 from extractor.records.shapes import Run, kind_of
 from extractor.values.amounts import is_sign, normal
 from extractor.values.money import Price
@@ -103,7 +103,7 @@ def _joined(texts: list[Text], labels: list[str]) -> list[Text]:
 
 def _weigh_by_address(texts: list[Text], run: Run) -> None:
     """Favour the text that the card's address spells out, and doubt links elsewhere: to a brand or a category."""
-    address, is_repeated = main_address(run)
+    address, is_repeated = main_link(run)
     slug = slug_of(address)
     for text in texts:
         text.score += SLUG_WEIGHT * agreement(text.text, slug) * (0.5 if text.role == "extra" else 1)
@@ -200,14 +200,14 @@ def _without_price(piece: Piece, owner: Node, priced: dict[Node, Price]) -> Piec
     node = piece.node
     for _ in range(3):
         if price := priced.get(node):
-            text = fold(normal(piece.text))
+            text = normal(piece.text)
             if price.raw in text and text != price.raw:
                 if _is_title(owner) or owner.tag == "a" or (price.in_prose and len(text.partition(price.raw)[2]) > 15):
                     head = text.removesuffix(price.raw)
                     if not head.strip(" -:|"):
                         return None
                     return piece._replace(text=head.rstrip(" -:|")) if head.endswith(("- ", ": ", "| ")) else piece
-                head = fold(piece.text)[: text.index(price.raw)].rstrip(" -–—:|.…,(")
+                head = piece.text[: text.index(price.raw)].rstrip(" -–—:|.…,(")
                 return piece._replace(text=head) if price.label == "" and _LETTER.search(head) else None
             return None if text in price.raw or not _LETTER.search(text) else piece
         if (parent := node.getparent()) is None:
@@ -262,8 +262,8 @@ def _scored(
             p for p in held if p.node is owner or p.node.tag in ("mark", "b", "em") or not card_word(p.text)
         ] or held
     text = join([_spaced(piece, before, owner) for before, piece in zip([None, *held], held, strict=False)])
-    if len(held) == 2 and fold(held[0].text) == fold(held[1].text):
-        text = fold(held[0].text)
+    if len(held) == 2 and held[0].text == held[1].text:
+        text = held[0].text
     title = _is_title(owner)
     if (
         not text

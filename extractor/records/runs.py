@@ -13,10 +13,12 @@ from statistics import mean
 
 from extractor.dom.document import Node
 from extractor.dom.text import HEADING_TAGS, text_of
+from extractor.records.links import links_of
 from extractor.records.shapes import MAX_KINDS, Run, kind_of
-from extractor.records.survey import links_of
+from extractor.records.survey import Survey, wording_of
 
 MAX_RUN = 20
+MAX_BAND = 4
 SAMPLE = 8
 
 Look = tuple[object, ...]
@@ -131,3 +133,25 @@ def _last_run(rest: Run, others: list[Run]) -> Run:
     while len(rest) > 1 and kind_of(rest[-1]) not in kinds:
         rest.pop()
     return rest
+
+
+def columns_in(parent: Node, survey: Survey) -> list[Run]:
+    """The cells that stand under each other, where a grid is a row of images, a row of names, a row of prices."""
+    runs: list[Run] = []
+    band: list[list[Node]] = []
+    for row in parent:
+        cells = [cell for cell in row if len(cell) or (cell.text or "").strip()]
+        if row not in survey.priced:
+            band = [*band[1 - MAX_BAND :], cells]
+            continue
+        rows = [above for above in band if len(above) == len(cells)]
+        if not rows or any(cell not in survey.priced or wording_of([cell]) for cell in cells):
+            return []
+        columns = [list(column) for column in zip(*rows, cells, strict=True)]
+        # One product's old and new price, under its picture and name, are not two products.
+        links = {links_of(column) for column in columns}
+        if () in links or len(links) < len(columns) or (not runs and len(columns) < 2):
+            return []
+        runs += columns
+        band = []
+    return runs

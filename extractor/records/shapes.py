@@ -107,5 +107,7 @@ def columns_beside(parent: Node) -> list[Node]:
 def _same_part(one: Node, other: Node) -> bool:
     if one.tag != other.tag:
         return False
+    if one.tag == "section":  # their classes often only set a colour
+        return True
     mine, theirs = set(stems_of(one)), set(stems_of(other))
     return mine == theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))

@@ -1,4 +1,4 @@
-"""One quick pass over a page: which elements have a price somewhere inside, and which a link, image or heading."""
+"""Which elements of a page have a price somewhere inside, and which an image or a heading."""
 
 from __future__ import annotations
 
@@ -8,19 +8,18 @@ from functools import lru_cache
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of
+from extractor.dom.tables import Tables
+from extractor.dom.text import HEADING_TAGS, is_hidden, marks_of, outline_of
 from extractor.dom.tree import with_ancestors
-from extractor.records.labels import card_word, columns_of, is_product_link
+from extractor.records.labels import card_word, column_field
 from extractor.values.amounts import is_sign, normal, scan
 from extractor.values.price_roles import PRICE_MARK
 
 MAX_PRICE_TEXT = 200
 MAX_STAND_IN = 26
-
 _DIGITS = re.compile(r"\d")
 _SIGN_HINT = re.compile(r"[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元￥￦]|\d\s?[^\W\d]|[^\W\d][./]?\s?\d|\d[.,:][-–—]")
 _BARE_NUMBER = re.compile(r"[\d.,'’\s–-]+")
-VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -28,57 +27,37 @@ class Survey:
     """Sets of elements, each closed towards the root, so that "is there one inside?" is a single look-up."""
 
     def __init__(self, document: Document) -> None:
-        self.document = document
-        self.spots: list[Node] = []
-        """The elements whose own text looks like a price."""
-        self.priced_tails: set[Node] = set()
-        """The elements that a price follows as loose text."""
-        self._stand_ins: set[Node] = set()
-        self._find_spots()
-        shown = [spot for spot in self.spots if not is_hidden(spot, document)]
+        self.tables = Tables(column_field)
+        likely = ((piece, _price_likeness(piece.text)) for piece in outline_of(document).pieces)
+        pieces = [piece for piece, kind in likely if kind == 2 or (kind and _is_called_price(piece.node))]
+        cells = [cell for table in document.root.iter("table") for cell in self._bare_price_cells(table)]
+        shown = [piece for piece in pieces if not piece.hidden]
         # A grid that waits, hidden, for a script to move it into place is better than none.
-        self.spots = shown if len(shown) * 8 > len(self.spots) or len(shown) > 5 else self.spots
+        pieces = shown if len(shown) * 8 > len(pieces) or len(shown) > 5 else pieces
+        cells = [cell for cell in cells if not is_hidden(cell, document)] or cells * (not shown)
+        self.spots = [*(piece.node for piece in pieces), *cells]
+        """The elements whose own text looks like a price."""
+        self.priced_tails = {piece.after for piece in pieces if piece.after is not None}
+        """The elements that a price follows as loose text."""
         self.priced = with_ancestors(self.spots)
-        self.with_amount = with_ancestors(spot for spot in self.spots if spot not in self._stand_ins)
+        self.with_amount = with_ancestors([*(piece.node for piece in pieces if not _is_stand_in(piece.text)), *cells])
         """As `priced`, without the elements that only say why they have no price."""
-        root = document.root
-        self.pictured = with_ancestors(root.iter("img", "picture") if self.spots else ())
-        self.headed = with_ancestors(root.iter(*HEADING_TAGS) if self.spots else ())
+        self.pictured = with_ancestors(document.root.iter("img", "picture") if self.spots else ())
+        self.headed = with_ancestors(document.root.iter(*HEADING_TAGS) if self.spots else ())
 
-    def _find_spots(self) -> None:
-        body = self.document.root.find("body")
-        # Kept, because lxml makes an element's Python object anew at each visit unless one is alive.
-        self._elements = list((self.document.root if body is None else body).iter("*"))
-        for node in self._elements:
-            text, tail = node.text, node.tail
-            if text and not text.isspace() and node.tag not in NO_TEXT_TAGS and node.tag != "option":
-                kind = _price_likeness(text) if len(text) < 2000 else 0
-                if kind == 2 or (kind == 1 and _is_called_price(node)):
-                    self.spots.append(node)
-                    if not _DIGITS.search(text) and card_word(text):
-                        self._stand_ins.add(node)
-            if (
-                tail
-                and not tail.isspace()
-                and len(tail) < 2000
-                and _price_likeness(tail) == 2
-                and (parent := node.getparent()) is not None
-            ):
-                self.spots.append(parent)
-                self.priced_tails.add(node)
-            if node.tag == "table":
-                self.spots += _bare_price_cells(node)
+    def _bare_price_cells(self, table: Node) -> list[Node]:
+        """The cells of a price column, which may leave the currency to its heading."""
+        if "price" not in map(column_field, self.tables.headings_of(table)):
+            return []
+        cells = (
+            one for row in (*table.iterfind("tr"), *table.iterfind("tbody/tr")) for one in self.tables.cells_of(row)
+        )
+        priced = (cell for heading, cell in cells if column_field(heading) == "price" and len(cell) < 4)
+        return [cell for cell in priced if _price_likeness("".join(cell.itertext())[:50]) == 1]
 
 
-def links_of(nodes: Sequence[Node]) -> tuple[str, ...]:
-    """The first few addresses in `nodes` that could be a product's."""
-    hrefs = (link.get("href", "") for node in nodes for link in islice(node.iter("a"), 20))
-    return tuple(islice(filter(is_product_link, hrefs), 4)) or tuple(filter(None, map(scripted_link, nodes)))
-
-
-def scripted_link(node: Node) -> str | None:
-    """The address that a card keeps for a script to open."""
-    return node.get("data-href") or node.get("data-url") or node.get("data-product-url")
+def _is_stand_in(text: str) -> bool:
+    return not _DIGITS.search(text) and card_word(text) is not None
 
 
 def shows_price(node: Node) -> bool:
@@ -124,16 +103,3 @@ def _price_likeness(text: str) -> int:
 def _is_called_price(node: Node) -> bool:
     parent = node.getparent()
     return bool(PRICE_MARK.search(marks_of(node) + ("" if parent is None else marks_of(parent))))
-
-
-def _bare_price_cells(table: Node) -> list[Node]:
-    """The cells of a price column, which may leave the currency to its heading."""
-    places = [place for place, column in enumerate(columns_of(table)) if column.field == "price"]
-    rows = [*table.iterfind("tr"), *table.iterfind("tbody/tr")] if places else []
-    cells = (row[place] for row in rows for place in places if place < len(row))
-    return [cell for cell in cells if len(cell) < 4 and _price_likeness("".join(cell.itertext())[:50]) == 1]
-
-
-def products_linked(nodes: Sequence[Node]) -> frozenset[str]:
-    """As `links_of`, without what selects a size or a colour."""
-    return frozenset(VARIANT.sub("", link) for link in links_of(nodes))

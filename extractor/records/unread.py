@@ -9,11 +9,11 @@ from extractor.dom.document import Document, Node
 from extractor.dom.text import is_hidden, mark_pattern, marks_of, pieces_of
 from extractor.dom.urls import canonical
 from extractor.extractors.result import Record
-from extractor.records.addresses import folder_of
 from extractor.records.labels import card_word
+from extractor.records.links import folder_of, links_of
+from extractor.records.placement import MAIN, as_heading, heading_weight, own_weight
 from extractor.records.shapes import core_of, kind_of, likeness, shape_of
-from extractor.records.survey import links_of, shows_price
-from extractor.records.zones import MAIN, as_heading, heading_weight, own_weight
+from extractor.records.survey import shows_price
 
 PROMO_MARK = mark_pattern("promo", "promotion", "banner", "ad", "advert", "teaser", "editorial", "campaign", "cta")
 MIN_LIKENESS = 0.8

@@ -264,15 +264,25 @@ def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> 
             right.label = "range"
         elif _is_marked_down(left, right, between):
             left.label = "higher"
-        elif left.amount != right.amount and left.symbol == right.symbol and {left.label, right.label} <= {"", "sale"}:
+        elif left.amount != right.amount and left.symbol == right.symbol and _are_of_one_kind(left, right):
             low, high = sorted((left, right), key=lambda price: price.amount)
             side_by_side = _ONLY_PUNCTUATION.fullmatch(between) and low.amount * 5 > high.amount
             # A line of its own, with words that we do not know, is some other sum.
             if HARD in between and high is right and _letters(high.wording) > 5 and high.wording != low.wording:
                 continue
             is_announced = word in NEW_PRICE_WORDS or (not word and left.wording.strip(" :").lower() in OLD_PRICE_WORDS)
-            if not high.label and (side_by_side or (low is right and (is_announced or low.label))):
+            if side_by_side and low.label == "list":  # "normal" may name the look of the price that is paid
+                low.label, high.label = "", "higher"
+            elif high.label in ("", "untaxed") and (
+                side_by_side or (low is right and (is_announced or low.label == "sale"))
+            ):
                 high.label = "higher"
+
+
+def _are_of_one_kind(left: Price, right: Price) -> bool:
+    labels = {left.label, right.label}
+    is_lower_listed = left.label == "list" and not (right.label or left.wording.strip()) and left.amount < right.amount
+    return labels <= {"", "sale"} or labels == {"untaxed"} or is_lower_listed
 
 
 def _is_marked_down(left: Price, right: Price, between: str) -> bool:

@@ -157,5 +157,5 @@ def test_pages_that_sell_nothing(main):
 
 def test_a_large_menu_is_passed_over_but_a_large_list_of_products_is_not():
     menu = "<ul>" + "<li><a href='/c/seats'>Sold out seats</a></li>" * 30 + "</ul>"
-    assert "availability" not in values_of(f"{H1}<p>$80.00</p>{BUY}{menu}")
+    assert values_of(f"{H1}<p>$80.00</p>{BUY}{menu}")["availability"] == "InStock"
     assert len(reading_of(f"<h1>Shelves</h1>{cards(30)}", title="Shelves").records) == 30

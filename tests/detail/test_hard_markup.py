@@ -205,7 +205,7 @@ CASES = {
     "not available in shops": (
         "",
         f"{H1}<p>$80.00</p>{BUY}<h4>Click & Collect</h4><p>Not available</p>",
-        {"availability": None},
+        {"availability": "InStock"},
     ),
 }
 

@@ -29,7 +29,7 @@ PAGES = {
         <fieldset><input type="radio"><label>S<span class="visually-hidden">Variant sold out or unavailable</span>
         </label>
         </fieldset><button name="add"><span>Add to cart</span></button></div>""",
-        {"price": 80, "regular_price": None, "availability": None},
+        {"price": 80, "regular_price": None, "availability": "InStock"},
     ),
     "magento": (
         """<div class="product-info-main"><h1 class="page-title"><span class="base">Oak Stool</span></h1>

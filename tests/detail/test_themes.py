@@ -21,7 +21,7 @@ BOXES = {
         + BUY,
         "80",
         None,
-        None,
+        "InStock",
         None,
     ),
     "woocommerce variable": (
@@ -96,7 +96,7 @@ BOXES = {
         + BUY,
         "80",
         "95",
-        None,
+        "InStock",
         "Stool 12",
     ),
     "shopware 5": (
@@ -122,7 +122,7 @@ BOXES = {
         <span class="to-cart btn">В корзину</span><span class="btn">Купить в 1 клик</span>""",
         "8000",
         None,
-        None,
+        "InStock",
         "00-12",
     ),
     "bigcommerce": (
@@ -158,7 +158,7 @@ BOXES = {
         <a class="buy-button">Comprar</a><div class="notifyme" style="display:none">Produto indisponível</div>""",
         "80",
         "95",
-        None,
+        "InStock",
         "7712",
     ),
     "cafe24": (
@@ -177,7 +177,7 @@ BOXES = {
         <a href="#none">BUY IT NOW</a><span class="displaynone">SOLD OUT</span></div>""",
         "80000",
         None,
-        None,
+        "InStock",
         None,
     ),
     "rakuten": (
@@ -199,7 +199,7 @@ BOXES = {
         <div>eBay item number:</div><div>283746192011</div>""",
         "80",
         None,
-        None,
+        "InStock",
         "283746192011",
     ),
     "delivery options": (
@@ -210,7 +210,7 @@ BOXES = {
         + BUY,
         "39.99",
         None,
-        None,
+        "InStock",
         None,
     ),
     "small ad": (
@@ -267,7 +267,7 @@ BOXES = {
         + BUY,
         "80",
         None,
-        None,
+        "InStock",
         "OS-12",
     ),
 }

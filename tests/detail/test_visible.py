@@ -64,7 +64,8 @@ def test_shops_in_many_languages(language, strip):
     main, expected = SHOPS[language]
     reading = reading_of(f"<div>{main}</div><div>{strip}</div>", lang=language, title=expected["name"])
     assert (reading.kind, reading.reader) == ("detail", "builtin")
-    assert {name: value for name, value in reading.records[0].values.items() if name != "url"} == expected
+    found = {name: value for name, value in reading.records[0].values.items() if name != "url"}
+    assert found == {"availability": "InStock"} | expected
 
 
 def test_the_price_among_other_amounts():
@@ -102,8 +103,18 @@ def test_a_bare_dollar_needs_evidence(language, currency):
     assert values_of(BOX, lang=language).get("currency") == currency
 
 
-def test_a_buy_button_says_nothing_of_stock():
-    assert "availability" not in values_of(BOX)
+@pytest.mark.parametrize(
+    ("box", "state"),
+    [
+        (f"<p>$80.00</p>{BUY}", "InStock"),
+        ("<p>$80.00</p><button disabled>Add to cart</button>", None),
+        ("<p>$80.00</p><p>SKU: OS-1</p>", None),
+        (f"<p>SKU: OS-1</p>{BUY}", None),
+        (f"<p>$80.00</p><p>Sold out</p>{BUY}", "OutOfStock"),
+    ],
+)
+def test_a_price_with_a_working_button_is_in_stock_unless_the_page_says_otherwise(box, state):
+    assert values_of(TITLE + box).get("availability") == state
 
 
 def test_a_waiting_list_in_place_of_the_button_is_out_of_stock():

@@ -6,7 +6,7 @@ import pytest
 
 from extractor import read_page
 from extractor.dom.document import Document
-from extractor.records import read_listing
+from extractor.extractors.product.listed import read_list
 from tests.listing.kit import SITE, page
 
 NAMES = ["Blue Glazed Jug", "Oak Bread Board", "Linen Tea Towel", "Copper Milk Pan", "Slate Cheese Plate"]
@@ -45,7 +45,7 @@ def others(count):
 
 
 def read(main, css="", path="/kitchen", language="en-US"):
-    return [record.values for record in read_listing(Document(page(main, language, css), SITE + path)).records]
+    return [record.values for record in read_list(Document(page(main, language, css), SITE + path)).records]
 
 
 def column(values, field):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from extractor.dom.document import Document
-from extractor.records import read_listing
+from extractor.extractors.product.listed import read_list
 from tests.listing.kit import SITE, page
 
 
@@ -25,7 +25,7 @@ def grid(first, last):
 
 
 def read(main, head="", path="/jugs"):
-    return read_listing(Document(page(main, head=head), SITE + path))
+    return read_list(Document(page(main, head=head), SITE + path))
 
 
 def numbers(reading):

@@ -3,7 +3,8 @@
 import pytest
 
 from extractor.dom.document import Document
-from extractor.records import find_record_groups, read_listing
+from extractor.extractors.product.listed import read_list
+from extractor.records import find_record_groups
 from tests.listing.kit import SITE, catalogue, page
 from tests.listing.markups import MARKUPS
 
@@ -11,7 +12,7 @@ OPTIONAL = {"brand", "description"}
 
 
 def read(markup, main):
-    return read_listing(Document(page(main, markup.language, markup.css), SITE + "/goods?page=2"))
+    return read_list(Document(page(main, markup.language, markup.css), SITE + "/goods?page=2"))
 
 
 def shown(reading, markup):
@@ -46,7 +47,7 @@ def test_leaves_out_strips_of_the_same_cards(name, count):
 def test_evidence_points_into_its_own_card(name):
     markup = MARKUPS[name]
     document = Document(page(markup.cards(catalogue(6, 3, markup.whole)), markup.language, markup.css), SITE)
-    records = read_listing(document).records
+    records = read_list(document).records
     assert len(records) == 6
     for record in records:
         inside = {node for root in record.nodes for node in root.iter()} | {record.nodes[0].getparent()}

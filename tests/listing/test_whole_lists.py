@@ -36,13 +36,13 @@ VARIANTS = {
         p, TEAS[p], f"/p/{p}?variant={v}", extra=f"<p>{COLOURS[v]}</p>"
     ),
     "no links": lambda p, v: (
-        f'<li><h2>{TEAS[p]}</h2><p>{SIZES[v]}</p><span class="price">£{3 * p + v + 1}.00</span><button>Buy</button></li>'
+        f'<li><h2>{TEAS[p]}</h2><p>{SIZES[v]}</p><span class="price">£{3 * p + v + 1}.00</span></li>'
     ),
 }
 
 
 @pytest.mark.parametrize("kind", VARIANTS)
-@pytest.mark.parametrize("products", [range(6), range(2)], ids=len)
+@pytest.mark.parametrize("products", [range(6), range(2), range(1)], ids=len)
 def test_a_card_for_each_variant_is_a_record_for_each(kind, products):
     first = listing(VARIANTS[kind](p, v) for p in range(2, 6) for v in range(3))
     rules = learn([(first, read_products(first))], Product)

@@ -11,8 +11,8 @@ from typing import Any
 
 from extractor.dom.document import Document
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.codes import clean_gtin, clean_sku
 from extractor.locales import products as words
+from extractor.records.labels import clean_gtin, clean_sku
 from extractor.structured import as_list, embedded_state, plain_text, text_value
 from extractor.structured.typed import bare
 from extractor.values.money import machine_amount
@@ -112,8 +112,11 @@ def _key(name: str) -> str:
 
 
 def _fields(data: dict[str, Any]) -> dict[str, Any]:
-    """An object's fields by bare key, with those of its pricing object."""
+    """An object's fields by bare key, with those of its objects for stock and pricing."""
     fields = {_key(key): value for key, value in data.items() if value is not None}
+    for name in ("inventory", "stock", "availability"):
+        if isinstance(inner := fields.get(name), dict):
+            fields = {_key(key): value for key, value in inner.items() if isinstance(value, bool)} | fields
     for name in ("pricing", "prices", "price"):
         if isinstance(inner := fields.get(name), dict):
             parts = {_key(key): value for key, value in inner.items() if value is not None}

@@ -8,10 +8,10 @@ from decimal import Decimal
 
 from extractor.dom.document import Document
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.codes import clean_gtin, clean_sku
 from extractor.extractors.product.offers import add_price, offers_of
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of
+from extractor.records.labels import clean_gtin, clean_sku
 from extractor.structured import Entity, as_list, meta_tags, plain_text
 from extractor.values.money import machine_amount, parse_amount
 from extractor.values.stock import availability_of

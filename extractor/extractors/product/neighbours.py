@@ -1,89 +1,69 @@
-"""The parts of a page that are not about its own product: other products' cards and strips, the frame, reviews."""
+"""The parts of a page that are not about its own product: other products' cards and strips, boilerplate, reviews."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property
+from itertools import dropwhile, pairwise
 
+from extractor.dom import regions
 from extractor.dom.document import Document, Node
-from extractor.dom.text import Outline, has_mark, mark_pattern, names_of
-from extractor.dom.tree import lineage
+from extractor.dom.text import Piece, has_mark, mark_pattern, outline_of
+from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import same_site
-from extractor.extractors.product.entries import folder_of, is_name, leads_to_maker
-from extractor.extractors.product.names import is_choice, link_away
 from extractor.locales import products as words
 from extractor.locales.matching import says
+from extractor.records.finder import Group
+from extractor.records.grids import grid_finder
+from extractor.records.links import folder_of, is_product_url, leads_to_maker, link_away
+from extractor.records.lone import run_around
+from extractor.records.shapes import Run, kind_of
 
 MAX_CARD_PIECES = 45
-MAX_CARD_DEPTH = 9
+MAX_LONE_PIECES = 12
 MAX_ROW_PIECES = 8
 MAX_PIECES_BEFORE_LINK = 5
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
-_FRAME_TAGS = frozenset({"nav", "dialog"})
-_FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "dialog"})
-_OTHER_PRODUCTS = mark_pattern(*(mark.replace("-", " ") for mark in words.OTHER_PRODUCT_MARKS))
-_FRAME = mark_pattern(*(mark.replace("-", " ") for mark in words.FRAME_MARKS + words.REVIEW_MARKS))
+_OTHER_PRODUCTS = regions.RELATED | regions.ADD_ONS
 _OF_PRODUCT = mark_pattern("product", "pdp", "price", "buy", "buybox")
+_STEP = mark_pattern("next", "prev", "previous", "nav", "swatch(?:es)?", "colou?rs?", "variants?")
+_CHOICE = mark_pattern(
+    "swatch(?:es)?|variants?|variations?|options?|sizes|size (?:select|pick|list|item|butt|box|chip)[a-z]*"
+)
 
 
-@dataclass(slots=True)
 class Neighbours:
-    """Finds them around `title`. Nothing that holds the title is ever one."""
+    """Finds them around `title`, as spans of the page's outline. Nothing that holds the title is ever one."""
 
-    document: Document
-    outline: Outline
-    title: Node
-    _holders: set[Node] = field(init=False)
-    _targets: dict[Node, str | None] = field(default_factory=dict)
+    def __init__(self, document: Document, title: Node) -> None:
+        self.document, self.outline, self.title = document, outline_of(document), title
+        self._holders = set(lineage(title))
 
-    def __post_init__(self) -> None:
-        self._holders = {self.title, *self.title.iterancestors()}
+    @cached_property
+    def _priced(self) -> set[Node]:
+        return {spot for spot in grid_finder(self.document).survey.spots if spot not in self._holders}
 
     def named_parts(self) -> tuple[list[range], list[range]]:
-        """By tag or class: the menus, footers, cart, pop-ups and reviews; and the strips of other products."""
-        frame: list[range] = []
-        strips: list[range] = []
-        skipped = 0
-        for node, span in self.outline.spans.items():
-            if span.stop > skipped and span and node not in self._holders and self._is_apart(node, span):
-                skipped = span.stop
-                (strips if _kind_of(names_of(node)) == "products" else frame).append(span)
-        return frame, strips
+        """By tag or class: the boilerplate and the reviews; and the strips of other products."""
+        wanted = regions.BOILERPLATE | regions.COMMENTS | _OTHER_PRODUCTS
+        parts = [*regions.parts_in(self.document.root, wanted, self._is_own)]
+        strips = [self.outline.span(node) for node, region in parts if region & _OTHER_PRODUCTS]
+        return [self.outline.span(node) for node, region in parts if not region & _OTHER_PRODUCTS], strips
 
-    def headed_strips(self) -> Iterator[range]:
-        """Sections that their heading gives to other products."""
-        for position, piece in enumerate(self.outline.pieces):
-            may_be_heading = 4 <= len(piece.text) <= 90 and not piece.hidden and piece.node.tag != "a"
-            if may_be_heading and says(piece.text, words.OTHER_PRODUCTS):
-                yield self._section(piece.node, position)
-
-    def cards(self, priced: list[Node]) -> list[Node]:
-        """For each element that holds a price, the card around it, if it is in one."""
-        verdicts: dict[Node, bool] = {}
-        prices = set(priced)
-        with_price = {one for node in prices for one in lineage(node, MAX_CARD_DEPTH)}
-        for node in prices:
-            for step in lineage(node, MAX_CARD_DEPTH):
-                if step in self._holders or len(self.outline.span(step)) > MAX_CARD_PIECES:
-                    break
-                if step not in verdicts:
-                    verdicts[step] = self._is_card(step, with_price)
-                if verdicts[step]:
-                    break
-        return [node for node, is_card in verdicts.items() if is_card]
-
-    def _is_apart(self, node: Node, span: range) -> bool:
-        kind = _kind_of(names_of(node))
-        if kind == "products":
-            return len(span) > 2 or node.find(".//a") is not None
-        if node.tag in ("header", "footer") or kind == "footer":
-            return not self._is_part_of_box(node)
-        if kind == "frame":
-            return node.tag not in ("a", "button", "span")
-        return node.tag in _FRAME_TAGS or node.get("role") in _FRAME_ROLES or node.get("itemprop") == "review"
+    def _is_own(self, node: Node, region: int) -> bool:
+        if node in self._holders:
+            return True
+        if region & _OTHER_PRODUCTS:
+            size = len(self.outline.span(node))
+            # A strip's name on a block with a table of facts in it is that of a whole column.
+            return (size <= 2 and not holds(node, "a")) or any(
+                len(facts) > MAX_LONE_PIECES for facts in node.iter("dl")
+            )
+        if region & (regions.HEADER | regions.FOOTER):
+            return self._is_part_of_box(node)
+        return node.tag in ("a", "button", "span")
 
     def _is_part_of_box(self, node: Node) -> bool:
         """A product's own box may have a header and a footer."""
@@ -91,6 +71,13 @@ class Neighbours:
         is_inside = not set(near).isdisjoint(lineage(node, 3)) or has_mark(node, _OF_PRODUCT)
         is_inside = is_inside or any(one in self._holders for one in node.iterancestors("main", "article"))
         return is_inside and node.find(".//nav") is None and len(node.findall(".//a")) < 6
+
+    def headed_strips(self) -> Iterator[range]:
+        """Sections that their heading gives to other products."""
+        for position, piece in enumerate(self.outline.pieces):
+            may_be_heading = 4 <= len(piece.text) <= 90 and not piece.hidden and piece.node.tag != "a"
+            if may_be_heading and says(piece.text, words.OTHER_PRODUCTS):
+                yield self._section(piece.node, position)
 
     def _section(self, heading: Node, position: int) -> range:
         """From a heading to the end of the element that it opens, or to the next heading of its rank."""
@@ -114,84 +101,116 @@ class Neighbours:
                 return self.outline.span(sibling).start
         return limit
 
-    def _is_card(self, node: Node, with_price: set[Node]) -> bool:
-        """A priced block that leads to another page: one of a row of such, or unmistakable on its own."""
-        target, span = self._target(node), self.outline.span(node)
-        if target and node.tag == "a":
-            return len(span) > 1 or node.find(".//img") is not None
-        if len(span) < 2:
+    def cards(self, priced: list[Node]) -> list[range]:
+        """The cards of other products around these elements, each of which holds a price."""
+        finder, wanted = grid_finder(self.document), {above for node in priced for above in lineage(node)}
+        groups = (group for group in finder.found if not wanted.isdisjoint(lineage(group.first, 2)))
+        runs = [run for group in groups for run in self._other_products(group)]
+        taken = {node for run in runs for node in run}
+        for node in dict.fromkeys(priced):
+            if taken.isdisjoint(lineage(node)) and node not in self._holders:
+                run = run_around(node, finder.survey, self._holders.__contains__)
+                if run and self._is_lone_card(run, node):
+                    runs.append(run)
+                    taken.update(run)
+        lines = (run for tail in finder.survey.priced_tails - taken if self._is_lone_card(run := [tail], tail))
+        return [self._span(run) for run in (*runs, *lines)]
+
+    def _other_products(self, group: Group) -> list[Run]:
+        """Records that lead to pages of their own, or that are tiles with a name. Not this product's sizes."""
+        runs = [run for run in group.runs if self._holders.isdisjoint(run) and len(self._span(run)) <= MAX_CARD_PIECES]
+        # The blocks of a layout may be alike and linked as well, but not in the same way and to the same folder.
+        found = [(run, self._lead(run), self._targets(run)) for run in runs]
+        sharers = Counter(url for _, _, targets in found for url in targets)
+        keys = [
+            {(kind_of(run[0]), folder_of(lead[0]))}
+            if lead
+            else {(_build_of(run), folder_of(url)) for url in targets if sharers[url] == 1 and len(run) == 1}
+            for run, lead, targets in found
+        ]
+        counts = Counter(key for own in keys for key in own)
+        cards = [run for run, own in zip(runs, keys, strict=True) if any(counts[key] > 1 for key in own)]
+        if cards and (len(sharers) > 1 or group.linked) and all(map(self._is_named, cards[:2])):
+            # Lines before the first name may be this product's own price and stock, which look like a record's.
+            return [list(dropwhile(lambda node: not holds(node, "a"), cards[0])), *cards[1:]]
+        tiles = [run for run in runs if len(run) == 1 and run[0].tag != "label" and self._is_named(run)]
+        tiles = [run for run in tiles if holds(run[0], "img", *_HEADINGS if len(tiles) > 2 else ())]
+        are_tiles = len(tiles) > 1 and len(set(map(_build_of, tiles))) < len(tiles)
+        return tiles if are_tiles and not any(map(is_choice, lineage(group.first, 2))) else []
+
+    def _is_named(self, run: Run) -> bool:
+        return any(is_name(piece.text) for piece in self._pieces(run))
+
+    def _targets(self, run: Run) -> dict[str, Node]:
+        """The other pages of this site that a record links to, but for its maker's; each with its first link."""
+        found: dict[str, Node] = {}
+        for link in (link for node in run for link in node.iter("a") if not leads_to_maker(link)):
+            if (url := link_away(link, self.document)) and same_site(url, self.document.url):
+                found.setdefault(url, link)
+        return found
+
+    def _lead(self, run: Run) -> tuple[str, Node] | None:
+        """Where a record's image leads, or the name before its price. A link to the shipping terms is neither."""
+        whole, has_image = self._span(run), any(holds(node, "img") for node in run)
+        price = next((at for at in whole if self.outline.pieces[at].node in self._priced), whole.stop)
+        for url, link in self._targets(run).items():
+            span, text = (
+                self.outline.span(link),
+                max((one.text for one in self.outline.within(link)), key=len, default=""),
+            )
+            is_early = span.start - whole.start <= 2 and (
+                span.start <= price or (len(run) > 1 and self._is_neighbour(url))
+            )
+            if holds(link, "img") or (has_image if not span else is_early and not says(text, words.TERMS)):
+                return url, link
+        return None
+
+    def _is_neighbour(self, url: str) -> bool:
+        return is_product_url(url) or (bool(folder_of(url)) and folder_of(url) == folder_of(self.document.url))
+
+    def _is_lone_card(self, run: Run, price: Node) -> bool:
+        """A buy box has links too, and may close with an offer of gift wrapping, image and all."""
+        span, lead = self._span(run), self._lead(run)
+        if not span or len(span) > MAX_CARD_PIECES:
             return False
-        beside = (one for one in (node.getnext(), node.getprevious()) if one is not None and one not in self._holders)
-        twins = [one for one in beside if one in with_price and _shape(one) == _shape(node)]
-        if target is None:
-            is_row = any(self._are_rows(node, twin) for twin in twins) or self._is_lone_row(node)
-            return is_row or (self._is_tile(node) and any(map(self._is_tile, twins)))
-        if any(self._target(twin) not in (None, target) for twin in twins):
+        if lead and lead[1] in lineage(price):
+            return len(span) > 1 or holds(lead[1], "img")
+        before = self.outline.pieces[max(span.start - 1, 0)].node
+        is_headed = before.tag in _HEADINGS and before not in self._holders and len(span) <= MAX_ROW_PIECES
+        if is_headed and (targets := self._targets(run)) and all(map(self._is_neighbour, targets)):
             return True
-        links = [link for link in node.iter("a") if link_away(link, self.document) == target]
-        has_heading = any(one.tag in _HEADINGS for link in links for one in (*lineage(link, 2), *link))
-        # A buy box may close with an offer of gift wrapping, picture and all.
-        is_small = len(span) <= 12 and self.outline.span(links[0]).start - span.start <= MAX_PIECES_BEFORE_LINK
-        is_named = any(len(self._longest(link)) >= 12 for link in links)
-        return is_small and (has_heading or (is_named and any(link.find(".//img") is not None for link in links)))
-
-    def _are_rows(self, node: Node, twin: Node) -> bool:
-        """Built alike, and each with a link of its own, wherever in the block that is."""
-        if len(self.outline.span(twin)) > MAX_CARD_PIECES or [one.tag for one in node] != [one.tag for one in twin]:
+        if not lead or len(span) > MAX_LONE_PIECES or any(has_mark(one, _STEP) for one in lineage(lead[1], 3)):
             return False
-        ours, theirs = (self._links(block) for block in (node, twin))
-        folders = {folder_of(url) for url in ours - theirs if same_site(url, self.document.url)}
-        return not folders.isdisjoint(map(folder_of, theirs - ours)) and any(map(is_name, self._texts(node)))
+        url, link = lead
+        links = [one for node in run for one in node.iter("a") if one.get("href") == link.get("href")]
+        start = self.outline.span(link).start
+        is_early = start - span.start <= MAX_PIECES_BEFORE_LINK and start <= self.outline.span(price).start
+        is_named = any(is_name(piece.text) for one in links for piece in self.outline.within(one))
+        has_heading = any(node.tag in _HEADINGS for one in links for node in (*lineage(one, 2), *one))
+        is_marked = self._is_neighbour(url) or any(holds(one, "img") for one in links)
+        return is_early and (has_heading or (is_named and is_marked))
 
-    def _is_lone_row(self, node: Node) -> bool:
-        """A small block under a heading of its own, whose one link leads to a neighbour of this page's address."""
-        span, own = self.outline.span(node), folder_of(self.document.url)
-        if not own or not span.start > 0 or len(span) > MAX_ROW_PIECES:
-            return False
-        before = self.outline.pieces[span.start - 1].node
-        if before.tag not in _HEADINGS or before in self._holders:
-            return False
-        return [folder_of(url) for url in self._links(node)] == [own]
+    def _span(self, run: Run) -> range:
+        """With the loose text that follows the last element."""
+        stop = self.outline.span(run[-1]).stop
+        stop += any(piece.after is run[-1] for piece in self.outline.pieces[stop : stop + 1] if run[-1].tag != "br")
+        return range(self.outline.span(run[0]).start, stop)
 
-    def _links(self, block: Node) -> set[str]:
-        return {url for link in block.iter("a") if (url := link_away(link, self.document)) and not leads_to_maker(link)}
-
-    def _is_tile(self, node: Node) -> bool:
-        """A card that a script makes clickable: a picture and a name, and no choice of this product's colour."""
-        if node.find(".//img") is None or len(self.outline.span(node)) > MAX_CARD_PIECES:
-            return False
-        is_named = any(map(is_name, self._texts(node)))
-        return is_named and node.tag != "label" and not any(map(is_choice, lineage(node, 2)))
-
-    def _target(self, node: Node) -> str | None:
-        """Where the block's picture or name leads, on this site. A link to the shipping terms is neither."""
-        if node not in self._targets:
-            self._targets[node] = None
-            start = self.outline.span(node).start
-            for link in node.iter("a") if len(self.outline.span(node)) <= MAX_CARD_PIECES else ():
-                span = self.outline.span(link)
-                names_it = span and span.start - start <= 2 and not says(self._longest(link), words.TERMS)
-                if names_it or link.find(".//img") is not None or (not span and node.find(".//img") is not None):
-                    url = link_away(link, self.document)
-                    if url and same_site(url, self.document.url) and not leads_to_maker(link):
-                        self._targets[node] = url
-                        break
-        return self._targets[node]
-
-    def _longest(self, node: Node) -> str:
-        return max(self._texts(node), key=len, default="")
-
-    def _texts(self, node: Node) -> list[str]:
-        span = self.outline.span(node)
-        return [piece.text for piece in self.outline.pieces[span.start : span.stop]]
+    def _pieces(self, run: Run) -> list[Piece]:
+        span = self._span(run)
+        return self.outline.pieces[span.start : span.stop]
 
 
-@lru_cache(maxsize=8192)
-def _kind_of(names: str) -> str | None:
-    if _OTHER_PRODUCTS.search(names) and " price " not in names:
-        return "products"
-    return "footer" if " footer " in names else "frame" if _FRAME.search(names) else None
+def _build_of(run: Run) -> str:
+    return " ".join([kind_of(run[0]), *(str(child.tag) for child in run[0])])
 
 
-def _shape(node: Node) -> tuple[object, str]:
-    return node.tag, (node.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")
+def is_name(text: str) -> bool:
+    """Whether a text could name a product."""
+    letters = sum(2 if char >= "\u3040" else 1 for char in text[:40] if char.isalpha())
+    return letters > 5 and not says(text, words.TERMS) and not says(text, words.BUY)
+
+
+def is_choice(node: Node) -> bool:
+    """Whether an element is, or holds, the choices of size or colour."""
+    return has_mark(node, _CHOICE) or "size" in node.get("class", "").split()

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from extractor.dom.document import Document, Node
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.codes import clean_gtin, clean_sku
+from extractor.records.labels import clean_gtin, clean_sku
 from extractor.structured import Entity, entities
 from extractor.structured.entity import short_name
 from extractor.values.money import machine_amount, parse_amount

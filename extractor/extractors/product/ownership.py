@@ -7,10 +7,10 @@ from enum import IntEnum
 
 from extractor.dom.document import Document
 from extractor.dom.tree import lineage
-from extractor.extractors.product.names import is_this_page, likeness, link_away, page_key, same_thing
 from extractor.extractors.product.offers import offers_of
 from extractor.extractors.product.scope import Scope
-from extractor.extractors.product.title import page_names
+from extractor.extractors.product.title import likeness, page_names, same_thing
+from extractor.records.links import is_this_page, link_away, page_key
 from extractor.structured import Entity
 from extractor.structured.graph import with_properties
 from extractor.structured.typed import bare

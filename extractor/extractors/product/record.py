@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import re
 
-from extractor.dom.document import Node
-from extractor.dom.text import has_mark, mark_pattern
+from extractor.dom.document import Document, Node
+from extractor.dom.prose import text_of_title
+from extractor.dom.text import has_mark, is_enabled, mark_pattern, text_of
 from extractor.dom.urls import same_site, without_tracking
 from extractor.extractors.product import shown
-from extractor.extractors.product.claims import Claim, take_first
-from extractor.extractors.product.labels import is_labelled_code
-from extractor.extractors.product.names import canonical_link, page_key, same_thing, share_in
-from extractor.extractors.product.price import asks_for_quote
+from extractor.extractors.product.claims import take_first
+from extractor.extractors.product.price import Shown, asks_for_quote
 from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.sku import settle_sku
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.product.stock import settle_stock
+from extractor.extractors.product.title import Title, same_thing, share_in
 from extractor.extractors.product.variants import url_parameters
 from extractor.extractors.product.weighing import settle_price
 from extractor.extractors.result import Evidence, Record
 from extractor.locales import products as words
+from extractor.records.labels import page_field
+from extractor.records.links import canonical_link, page_key
 from extractor.structured.typed import bare
+
+BUTTON_REACH = 60
 
 _BADGE = mark_pattern("badge", "sku", "price")
 
@@ -29,7 +34,7 @@ def build_record(sources: Sources) -> Record:
     record = Record({}, entities=sources.entities)
     _name(record, sources)
     _offer(record, sources)
-    _sku(record, sources)
+    settle_sku(record, sources)
     take_first(record, "gtin", sources.offer, sources.markup, sources.labelled, sources.meta, sources.embedded.product)
     _presentation(record, sources)
     _url(record, sources)
@@ -43,7 +48,7 @@ def _name(record: Record, sources: Sources) -> None:
     scope = sources.scope
     title = scope.title if scope else None
     marked = sources.markup.values.get("name")
-    if scope and title and not (marked and _is_better_name(marked, title.text, title.agreement)):
+    if scope and title and not (marked and _is_better_name(marked, title, sources.document)):
         record.values["name"] = _bare_title(scope)
         record.evidence["name"] = Evidence("page", title.text, title.node)
         if marked and not same_thing(marked, title.text):
@@ -57,19 +62,22 @@ def _bare_title(scope: Scope) -> str:
     """The title without the code, price or badge that a heading may hold in an element of its own."""
     title, span = scope.title, scope.outline.span(scope.title.node)
     priced = {price.raw for price in scope.prices if scope.distance(price.node) == 0}
+    codes = {pair.position for pair in scope.pairs if page_field(pair.label) != "brand" and pair.form != "bare"}
     text = title.text
-    for piece in scope.outline.pieces[span.start : span.stop]:
-        is_extra = is_labelled_code(piece.text) or piece.text in priced or has_mark(piece.node, _BADGE)
+    for position, piece in zip(span, scope.outline.within(title.node), strict=True):
+        is_extra = position in codes or piece.text in priced or has_mark(piece.node, _BADGE)
         if is_extra and piece.node is not title.node:
             text = text.removesuffix(piece.text).removeprefix(piece.text).strip(" -–·|")
     return text or title.text
 
 
-def _is_better_name(marked: str, title: str, agreement: float) -> bool:
-    if not same_thing(marked, title):
-        return agreement < 0.3
+def _is_better_name(marked: str, title: Title, document: Document) -> bool:
+    if not same_thing(marked, title.text):
+        return title.agreement < 0.3
     # Search-engine plug-ins put the page's whole title into the markup: "Kettle | Shop".
-    return not (marked.startswith(title) and marked[len(title) :].lstrip().startswith(("|", "- ", "– ")))
+    rest = marked[len(title.text) :].lstrip() if marked.casefold().startswith(title.text.casefold()) else ""
+    is_slogan = marked == text_of_title(document) and len(marked) > 2 * len(title.text) and re.search("[:|]", marked)
+    return not (rest.startswith(("|", "- ", "– ", "— ")) or is_slogan)
 
 
 def _offer(record: Record, sources: Sources) -> None:
@@ -83,6 +91,18 @@ def _offer(record: Record, sources: Sources) -> None:
     else:
         settle_price(record, offer, visible, sources.document)
     settle_stock(record, offer, statements)
+    if "availability" not in record.values and (button := _working_button(sources, visible)) is not None:
+        record.values["availability"] = "InStock"
+        record.evidence["availability"] = Evidence("page", text_of(button) or button.get("value"), button)
+
+
+def _working_button(sources: Sources, price: Shown | None) -> Node | None:
+    """Where nothing speaks of stock, a price with a buy button that can be pressed is an offer to sell."""
+    if sources.scope is None or price is None or not sources.controls or not all(map(is_enabled, sources.controls)):
+        return None
+    button = sources.controls[0]
+    is_near = abs(sources.scope.distance(button) - price.distance) <= BUTTON_REACH
+    return button if is_near and not any(one.values.get("availability") for one in sources.variants) else None
 
 
 def _shows_other_variant(sources: Sources) -> bool:
@@ -98,32 +118,6 @@ def _shows_other_variant(sources: Sources) -> bool:
     )
 
 
-def _sku(record: Record, sources: Sources) -> None:
-    labelled, markup, scope = sources.labelled, sources.markup, sources.scope
-    seen = labelled.values.get("sku")
-    is_one = sources.is_selected or len({one.values.get("sku") for one in sources.variants} - {None}) <= 1
-    is_shown = sources.offer.values.get("sku") == seen
-    claims = [sources.offer, markup] if sources.is_selected or is_shown else [markup, *([sources.offer] * is_one)]
-    take_first(record, "sku", *claims)
-    claimed = record.values.get("sku")
-    differs = seen and claimed and bare(seen) != bare(claimed) and not sources.is_selected
-    if scope and differs and not any(str(claimed) in piece.text for piece in scope.outline.pieces):
-        record.conflicts.append(f"sku: {record.evidence['sku'].source} says {claimed}, the page shows {seen}")
-        record.values["sku"], record.evidence["sku"] = seen, labelled.evidence["sku"]
-    take_first(record, "sku", labelled, _renamed(markup, "other_id"), sources.embedded.product, sources.offer)
-    take_first(record, "sku", _renamed(sources.embedded.product, "other_id"))
-    if scope and "sku" not in record.values:
-        take_first(record, "sku", shown.named_facts(scope), shown.page_number(scope))
-    take_first(record, "sku", sources.meta, _renamed(labelled, "loose_sku"), _renamed(markup, "mpn"))
-
-
-def _renamed(claim: Claim, name: str) -> Claim:
-    """A lesser kind of number as a claim about the SKU."""
-    if name not in claim.values:
-        return Claim(claim.source)
-    return Claim(claim.source, {"sku": claim.values[name]}, {"sku": claim.evidence[name]})
-
-
 def _presentation(record: Record, sources: Sources) -> None:
     scope, markup, state = sources.scope, sources.markup, sources.embedded.product
     if sources.is_selected:
@@ -134,7 +128,7 @@ def _presentation(record: Record, sources: Sources) -> None:
     if "logo" not in sources.meta.values.get("image", "").lower():
         take_first(record, "image", sources.offer, sources.meta)
     readers = (
-        (("brand",), shown.named_facts),
+        (("brand",), shown.shown_brand),
         (("image",), shown.shown_image),
         (("description",), shown.shown_description),
         (("rating", "review_count"), shown.shown_reviews),

@@ -5,23 +5,33 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import Outline, Piece, outline_of
-from extractor.extractors.product.entries import entry_spans
+from extractor.dom.pairs import Pair, pairs_in
+from extractor.dom.text import Outline, Piece, has_mark, is_hidden, outline_of
+from extractor.dom.tree import lineage
 from extractor.extractors.product.neighbours import Neighbours
 from extractor.extractors.product.title import Title, find_title
+from extractor.locales import products as words
+from extractor.locales.matching import is_one_of, says
+from extractor.records.labels import page_field
 from extractor.structured import Entity
 from extractor.values.money import Price, prices_in
 
 LABEL_REACH = 4
+PAIRS_BEFORE = 25
+BUTTONS_BEFORE, BUTTONS_AFTER = 80, 150
+
+_NOT_OFFERED = ("instalment", "shipping", "saving")
+_BUY_MARK = re.compile(r" add ?(?:to ?)?(?:cart|basket|bag) | buy ?(?:now|button|btn) ")
 
 _DIGIT = re.compile(r"\d")
 
 
-@dataclass(slots=True)
+@dataclass
 class Scope:
     """Positions are those of the outline's pieces."""
 
@@ -38,8 +48,38 @@ class Scope:
     """Other products' cards outside any strip of recommendations: what a listing is made of."""
     visible: list[int]
     """The positions of the product's own visible pieces."""
-    places: dict[int, int]
-    """The position of each price, by its `id`."""
+    positions: dict[tuple[Node, Node | None], int]
+    """Of each piece, by its element and the element that it follows."""
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """The product's own labelled facts, in closed tabs too: visible ones first, and those from the title on."""
+        pieces, title = self.outline.pieces, self.outline.spans[self.title.node].start
+        own = [position for position in range(max(title - PAIRS_BEFORE, 0), len(pieces)) if not self.foreign[position]]
+        found = [
+            replace(pair, position=own[pair.position]) for pair in pairs_in([pieces[at] for at in own], page_field)
+        ]
+        return sorted(found, key=lambda pair: (pieces[pair.position].hidden, pair.position < title - 3))
+
+    @cached_property
+    def buttons(self) -> list[Node]:
+        """The visible buy buttons near the title, nearest first."""
+        texts = (piece for _, piece in self.around(BUTTONS_BEFORE, BUTTONS_AFTER) if len(piece.text) < 50)
+        found = [piece.node for piece in texts if _says_buy(piece.text, piece.node)]
+        for node in self.elements_near(BUTTONS_BEFORE, BUTTONS_AFTER, "input", "button", "img"):
+            found += [node] if _is_textless_buy(node, self.outline) and not is_hidden(node, self.document) else []
+        return sorted(found, key=lambda node: abs(self.distance(node)))
+
+    def elements_near(self, before: int, after: int, *tags: str) -> Iterator[Node]:
+        """The product's own elements with these tags, within these distances of the title."""
+        for node in self.document.root.iter(*tags):
+            span = self.outline.spans.get(node)
+            if span is not None and -before <= self.distance_to(span.start) <= after and self.owns(node):
+                yield node
+
+    def labels(self, field: str) -> Iterator[Pair]:
+        """The pairs whose label names `field`."""
+        return (pair for pair in self.pairs if page_field(pair.label) == field)
 
     def owns(self, node: Node) -> bool:
         """Whether an element is outside all foreign parts."""
@@ -76,7 +116,9 @@ class Scope:
 
     def place(self, price: Price) -> int:
         """The position of a price."""
-        return self.places.get(id(price), self.outline.span(price.node).start)
+        return (
+            self.positions[price.piece.node, price.piece.after] if price.piece else self.outline.span(price.node).start
+        )
 
     def around(self, before: int, after: int) -> Iterator[tuple[int, Piece]]:
         """The product's own visible pieces after the title, nearest first, then those before it."""
@@ -90,35 +132,22 @@ def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
     outline = outline_of(document)
     prices = prices_in(_near_digits([piece for piece in outline.pieces if not piece.hidden]), document)
+    positions = {(piece.node, piece.after): position for position, piece in enumerate(outline.pieces)}
+    placed = [(price, positions[price.piece.node, price.piece.after]) for price in prices if price.piece]
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
-    placed = list(_placed(prices, outline))
-    title = find_title(document, names, sorted(at for _, at in placed))
+    title = find_title(document, names, [at for _, at in placed])
     if title is None:
         return None
-    size = len(outline.pieces) + 1
-    neighbours = Neighbours(document, outline, title.node)
+    size, neighbours = len(outline.pieces) + 1, Neighbours(document, title.node)
     frame, strips = neighbours.named_parts()
     strips += neighbours.headed_strips()
     set_apart = _covered([*frame, *strips], size)
-    loose = [(price, at) for price, at in placed if not set_apart[at] and _may_be_offered(price)]
-    cards = [outline.span(card) for card in neighbours.cards([price.node for price, _ in loose])]
-    in_card = _covered(cards, size)
-    cards += entry_spans([one for one in loose if not in_card[one[1]]], outline.spans[title.node], outline, document)
+    offered = [price.node for price, at in placed if not set_apart[at] and price.role not in _NOT_OFFERED]
+    cards = neighbours.cards(offered) if offered else []
     foreign, others = _covered([*frame, *strips, *cards], size), _covered([*strips, *cards], size)
     own = [price for price, at in placed if not foreign[at]]
-    places = {id(price): at for price, at in placed}
     visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
-    return Scope(document, outline, title, foreign, others, own, len(cards), visible, places)
-
-
-def _may_be_offered(price: Price) -> bool:
-    return price.role not in ("instalment", "shipping", "saving")
-
-
-def _placed(prices: list[Price], outline: Outline) -> Iterator[tuple[Price, int]]:
-    """Each price with its position. One element may hold many lines, with a price in each."""
-    positions = {(piece.node, piece.after): position for position, piece in enumerate(outline.pieces)}
-    return ((price, positions[price.piece.node, price.piece.after]) for price in prices if price.piece)
+    return Scope(document, outline, title, foreign, others, own, len(cards), visible, positions)
 
 
 def _near_digits(pieces: list[Piece]) -> list[Piece]:
@@ -139,3 +168,18 @@ def _covered(spans: Iterable[range], size: int) -> list[bool]:
         edges[span.start] += 1
         edges[min(span.stop, size)] -= 1
     return [depth > 0 for depth in accumulate(edges[:size])]
+
+
+def _says_buy(text: str, node: Node) -> bool:
+    if says(text, words.BUY):
+        return True
+    return is_one_of(text, words.BUY_ALONE) and any(one.tag in ("a", "button") for one in lineage(node, 3))
+
+
+def _is_textless_buy(node: Node, outline: Outline) -> bool:
+    if node.tag == "input" and node.get("type") not in ("submit", "button", "image"):
+        return False
+    label = node.get("value") or node.get("alt") or node.get("aria-label") or ""
+    if 0 < len(label) < 50 and (says(label, words.BUY) or is_one_of(label, words.BUY_ALONE)):
+        return True
+    return not label and not outline.spans[node] and has_mark(node, _BUY_MARK)

@@ -1,20 +1,20 @@
-"""The picture, description, rating, brand and number that the page shows for its own product without a label."""
+"""The image, description, rating and brand that the page shows for its own product without a label."""
 
 from __future__ import annotations
 
 import re
-from itertools import islice, pairwise
+from itertools import islice
 
 from extractor.dom.document import Node
 from extractor.dom.text import HEADING_TAGS, has_mark, is_hidden, mark_pattern, names_of, text_of
 from extractor.dom.tree import lineage
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.codes import clean_sku
-from extractor.extractors.product.entries import leads_to_maker
-from extractor.extractors.product.names import is_choice, likeness, link_away
 from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.title import likeness
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of
+from extractor.records.labels import maker_in, page_field
+from extractor.records.links import leads_to_maker, link_away
 from extractor.values.images import image_of
 from extractor.values.rating import Reviews
 from extractor.values.rating_text import rating_of
@@ -26,15 +26,12 @@ _GALLERY = mark_pattern("gallery", "zoom", "main image", "product (?:image|img|p
 _DECORATION = re.compile(r"logo|icon|sprite|badge|flag|payment|rating|stars?[-_.\d]|banner|avatar|\.svg", re.IGNORECASE)
 _DESCRIPTION = mark_pattern("description", "desc", "beschreibung", "descripcion", "descrizione")
 _BRAND = mark_pattern("brand", "vendor", "manufacturer")
-_SKU = mark_pattern("sku", "product code", "article number", "item number")
-_ID_FIELD = re.compile(r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods)[-_]?(?:id|no|code|number))\W?$", re.I)
 
 
 def shown_image(scope: Scope) -> Claim:
     """The picture nearest the title that is in a gallery, carries the product's name, or is at least no icon."""
     claim = Claim("page")
-    near = (node for node in scope.document.root.iter("img") if -120 <= scope.distance(node) <= 40)
-    own = [node for node in near if node in scope.outline.spans and scope.owns(node)][:MAX_IMAGES]
+    own = islice(scope.elements_near(120, 40, "img"), MAX_IMAGES)
     for score, node in sorted(((_image_score(node, scope), node) for node in own), key=lambda pair: -pair[0]):
         url = image_of(node, scope.document) if score > 0.5 and not claim.values else None
         if url and (score > 2 or not _DECORATION.search(url.rpartition("/")[2])):
@@ -111,29 +108,16 @@ def title_block(scope: Scope, before: int = 4, after: int = 25) -> list[Node]:
     return nodes
 
 
-def named_facts(scope: Scope) -> Claim:
-    """A brand or a number that only its class names."""
+def shown_brand(scope: Scope) -> Claim:
+    """A brand that only its class names, or a line by the title that repeats the title's first words."""
     claim = Claim("page")
     for _, piece in scope.around(5, 40):
-        if len(piece.text) > 40 or ":" in piece.text:
-            continue
-        holders = [node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1]
-        if any(has_mark(node, _BRAND) for node in holders) and not is_one_of(piece.text, words.BRAND_LABELS):
-            claim.add(
-                "brand",
-                piece.text if len(piece.text.split()) <= 3 and piece.text[0] not in "$%{" else None,
-                node=piece.node,
-            )
-        if any(has_mark(node, _SKU) for node in holders) and re.fullmatch(r"#?(?=.*\d)[\w./-]{3,}", piece.text):
-            claim.add("sku", clean_sku(piece.text.lstrip("#")), piece.text, piece.node)
+        holders = (node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1)
+        is_name = len(piece.text) <= 40 and len(piece.text.split()) <= 3 and not re.search("^[$%{]|:", piece.text)
+        if is_name and any(has_mark(node, _BRAND) for node in holders) and page_field(piece.text) != "brand":
+            claim.add("brand", piece.text, node=piece.node)
     for position, piece in scope.around(1, 3):
-        first, _, rest = piece.text.partition(" ")
-        name = piece.text.partition(" · ")[0].partition(" | ")[0].strip("[]【】")
-        name = (
-            name.removeprefix(f"{first} ")
-            if rest and (first in words.BY or first == "By" or is_one_of(first, words.BRAND_LABELS))
-            else name
-        )
+        name = maker_in(piece.text)
         if scope.title.text.startswith(f"{name} ") and _may_be_maker(name, position, scope):
             claim.add("brand", name, piece.text, piece.node)
     return claim
@@ -152,26 +136,3 @@ def _may_be_maker(name: str, position: int, scope: Scope) -> bool:
     if link is None:
         return above[0].getprevious() is None or scope.distance_to(position) >= 0
     return leads_to_maker(link) or scope.distance_to(position) >= 0
-
-
-def _is_number(text: str) -> bool:
-    """Digits, or a code in capitals; not a word of the product's name such as "13ftx17ft"."""
-    return any(map(str.isdigit, text)) and text[1:] == text[1:].upper()
-
-
-def page_number(scope: Scope) -> Claim:
-    """A number that the page's attributes call the SKU, or by which both the page and its address know the product."""
-    claim = Claim("page")
-    in_address = {part for part in re.split(r"[\W_]", scope.document.url) if len(part) >= 5 and _is_number(part)}
-    for node in scope.document.root.xpath("descendant::*[@data-sku or @data-product-sku]")[:MAX_IMAGES]:
-        if scope.owns(node) and abs(scope.distance(node)) <= 40 and not is_choice(node):
-            claim.add("sku", clean_sku(node.get("data-sku") or node.get("data-product-sku")), node=node)
-    for node in scope.document.root.iter("input") if in_address else ():
-        if node.get("value") in in_address and _ID_FIELD.search((node.get("name") or node.get("id") or "")[-60:]):
-            claim.add("sku", node.get("value"), node=node)
-    for before, piece in pairwise(scope.outline.pieces if in_address else ()):
-        line = before.text + piece.text if piece.text in in_address else piece.text
-        label, _, value = line.replace("：", ":").rpartition(":")
-        if 0 < len(label) < 25 and value.strip() in in_address:
-            claim.add("sku", value.strip(), piece.text, piece.node)
-    return claim

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 from extractor.dom.document import Document, Node
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.controls import buy_controls
 from extractor.extractors.product.embedded import Embedded, embedded_product
-from extractor.extractors.product.labels import labelled_facts
 from extractor.extractors.product.markup import open_graph_claim, product_claim, variant_claims
 from extractor.extractors.product.offers import loose_offers
 from extractor.extractors.product.ownership import marked_products, own_products
@@ -17,6 +15,7 @@ from extractor.extractors.product.scope import Scope, find_scope
 from extractor.extractors.product.stock import Statement, shown_stock
 from extractor.extractors.product.title import page_names
 from extractor.extractors.product.variants import likeliest, selected_by_url, url_parameters
+from extractor.records.labels import labelled_value, page_field
 from extractor.structured import Entity
 
 
@@ -52,7 +51,7 @@ def gather(document: Document) -> Sources:
             del markup.values[name]
     selected = selected_by_url(variants, document.url)
 
-    labelled = labelled_facts(scope) if scope else Claim("page")
+    labelled = _labelled(scope)
     embedded = Embedded()
     is_priced = any("price" in variant.values for variant in variants)
     is_numbered = any("sku" in claim.values for claim in (markup, labelled, *variants))
@@ -63,14 +62,17 @@ def gather(document: Document) -> Sources:
         selected = selected or selected_by_url(embedded.variants, document.url)
         variants += embedded.variants
 
-    controls = buy_controls(scope) if scope else []
+    statements = shown_stock(scope) if scope else []
+    notice = next((one.evidence.node for one in statements[:1] if one.is_plain and one.state == "OutOfStock"), None)
+    sold_out_at = scope.distance(notice) if scope and notice is not None else None
     claimed = {claim.values["price"] for claim in (*variants, meta) if "price" in claim.values} | embedded.amounts
-    shown = shown_price(scope, controls, claimed) if scope else None
+    shown = shown_price(scope, claimed, sold_out_at) if scope else None
     if selected and "price" in selected.values and scope and shown and shown.price.amount != selected.values["price"]:
-        shown = shown_price(scope, controls, {selected.values["price"]})
-    chosen = selected or likeliest(variants, labelled.values.get("sku"), shown.price.amount if shown else None)
+        shown = shown_price(scope, {selected.values["price"]})
+    chosen = selected or likeliest(
+        variants, labelled.values.get("sku"), shown.price.amount if shown else meta.values.get("price")
+    )
     offer = _completed(chosen or Claim(markup.source), variants, [embedded.product, meta])
-    statements = shown_stock(scope, controls) if scope else []
     return Sources(
         document=document,
         scope=scope,
@@ -79,13 +81,22 @@ def gather(document: Document) -> Sources:
         meta=meta,
         embedded=embedded,
         labelled=labelled,
-        controls=controls,
+        controls=scope.buttons if scope else [],
         variants=variants,
         offer=offer,
         is_selected=selected is not None,
         shown=shown,
         statements=statements,
     )
+
+
+def _labelled(scope: Scope | None) -> Claim:
+    """The first labelled value of each kind."""
+    claim = Claim("page")
+    for pair in scope.pairs if scope else ():
+        if (field := page_field(pair.label)) and field not in ("price", "availability"):
+            claim.add(field, labelled_value(field, pair), pair.value, pair.node)
+    return claim
 
 
 def _is_borrowed(claim: Claim, name: str, scope: Scope) -> bool:

@@ -7,25 +7,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extractor.dom.document import Node
-from extractor.dom.text import BLOCK_TAGS, Piece, has_mark, is_hidden, mark_pattern
+from extractor.dom.text import BLOCK_TAGS, Piece, has_mark, is_enabled, is_hidden, mark_pattern
 from extractor.dom.tree import lineage
 from extractor.extractors.product.claims import Claim, take_first
-from extractor.extractors.product.controls import is_enabled
-from extractor.extractors.product.names import is_choice
+from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.result import Evidence, Record
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of, says
 from extractor.locales.stock import STOCK
+from extractor.records.labels import answered_stock
 from extractor.schemas.builtin import Availability
 from extractor.values.phrases import Phrases, tokens_of
 from extractor.values.stock import availability_of, composed_state
 
 REACH_BEFORE, REACH_AFTER = 12, 60
 LABELLED_REACH = 120
+BUTTON_REACH = 100
 MAX_LINE = 120
 MAX_OTHER_WORDS = 7
 
+_BUTTONS = ("submit", "button")
 _PHRASES = Phrases(STOCK)
 _CLAUSE_END = re.compile(r"[,.;!] | [-–—(]|[、。，（]")
 _STOCK_MARK = mark_pattern("stock", "instock", "outofstock", "availability", "inventory", "soldout", "sold out")
@@ -43,26 +45,37 @@ class Statement:
     is_plain: bool
 
 
-def shown_stock(scope: Scope, controls: list[Node]) -> list[Statement]:
+def shown_stock(scope: Scope) -> list[Statement]:
     """The statements around the title, likeliest first. Words about one size or one branch are not the product's."""
-    can_buy = any(map(is_enabled, controls))
+    can_buy = any(is_enabled(button) and scope.distance(button) <= BUTTON_REACH for button in scope.buttons)
+    # A row such as "In stock | No" or "Stock: 12".
+    answers = {pair.position: pair for pair in scope.labels("availability") if pair.form != "bare"}
     statements: list[Statement] = []
     for position, piece in scope.around(LABELLED_REACH // 2, LABELLED_REACH):
         if len(piece.text) > MAX_LINE:
             continue
-        if answer := _answered_label(position, scope):
-            statements.append(answer)
+        if (pair := answers.get(position)) and (state := answered_stock(pair.value)):
+            statements.append(Statement(state, Evidence("page", f"{pair.label}: {pair.value}", piece.node), True))
         elif not can_buy and _is_sold_badge(position, scope):
             statements.append(Statement("OutOfStock", Evidence("page", piece.text, piece.node), is_plain=True))
         elif _state_of(piece.text, can_buy) and (statement := _statement(position, scope, can_buy)):
             statements.append(statement)
             if len(statements) == 1 and says(piece.text, words.CANNOT_BUY):
                 break  # What follows is where else to get it.
-    statements += _on_inputs(scope)
-    statements += [] if can_buy else _on_icons(scope)
+    statements += _in_attributes(scope, can_buy)
     statements += _in_classes(scope)
     # Where a page holds every message and a script shows one, a working button tells which.
     return sorted(statements, key=lambda statement: can_buy and statement.state == "OutOfStock")
+
+
+def _in_attributes(scope: Scope, can_buy: bool) -> Iterator[Statement]:
+    """A button that is an <input> has its words in an attribute, and older shops say it with an image."""
+    buttons = (node for node in scope.elements_near(REACH_BEFORE, REACH_AFTER, "input") if node.get("type") in _BUTTONS)
+    icons = () if can_buy else scope.elements_near(2, REACH_AFTER // 3, "img")
+    for node in (*buttons, *(icon for icon in icons if not any(map(is_choice, lineage(icon, 4))))):
+        text = node.get("value" if node.tag == "input" else "alt", "")[:MAX_LINE]
+        if (state := availability_of(text)) and not _other_words(text) and not is_hidden(node, scope.document):
+            yield Statement(state, Evidence("page", text, node), is_plain=node.tag == "input")
 
 
 def _is_sold_badge(position: int, scope: Scope) -> bool:
@@ -73,41 +86,6 @@ def _is_sold_badge(position: int, scope: Scope) -> bool:
         return False
     is_counted = any(one.text.rstrip("+").isdecimal() for one in pieces[max(position - 1, 0) : position + 2])
     return piece.text[0] == piece.text[0].upper() and not is_counted and len(scope.outline.span(piece.node)) == 1
-
-
-def _answered_label(position: int, scope: Scope) -> Statement | None:
-    """A row such as "In stock | No" or "Stock: 12"."""
-    piece, *following = scope.outline.pieces[position : position + 2]
-    label, colon, answer = piece.text.replace("：", ":").partition(":")
-    if not answer and following and (colon or piece.node.tag in ("th", "dt", "td")):
-        answer = following[0].text
-    answer = answer.strip().lower()
-    if not (answer.isdecimal() or answer in words.YES or answer in words.NO):
-        return None
-    if not is_one_of(label, words.STOCK_LABELS) and (availability_of(label) != "InStock" or _other_words(label)):
-        return None
-    state: Availability = "OutOfStock" if answer in words.NO or not answer.strip("0") else "InStock"
-    return Statement(state, Evidence("page", f"{label}: {answer}", piece.node), is_plain=True)
-
-
-def _on_inputs(scope: Scope) -> Iterator[Statement]:
-    """A button that is an <input> has its words in an attribute."""
-    for node in scope.document.root.iter("input"):
-        text = node.get("value", "") if node.get("type") in ("submit", "button") else ""
-        if (state := availability_of(text[:MAX_LINE])) and not _other_words(text) and scope.owns(node):
-            is_near = -REACH_BEFORE <= scope.distance(node) <= REACH_AFTER
-            if is_near and not is_hidden(node, scope.document):
-                yield Statement(state, Evidence("page", text, node), is_plain=True)
-
-
-def _on_icons(scope: Scope) -> Iterator[Statement]:
-    """Older shops say it with a picture."""
-    for node in scope.document.root.iter("img"):
-        text = node.get("alt", "")
-        if 0 < len(text) < 25 and (state := availability_of(text)) and not _other_words(text) and scope.owns(node):
-            is_near = node in scope.outline.spans and -2 <= scope.distance(node) <= REACH_AFTER // 3
-            if is_near and not is_hidden(node, scope.document) and not any(map(is_choice, lineage(node, 4))):
-                yield Statement(state, Evidence("page", text, node), is_plain=False)
 
 
 def _in_classes(scope: Scope) -> Iterator[Statement]:
@@ -127,7 +105,12 @@ def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     if not state or _is_about_something_else(above, is_labelled=is_labelled):
         return None
     is_doubted = can_buy and state != "InStock"
-    if is_doubted and position and says(scope.outline.pieces[position - 1].text[:40], words.BRANCHES):
+    # One branch's shelf, or one way of delivery, while the product can be bought.
+    label = scope.outline.pieces[position - 1].text[:40] if position else ""
+    label = text.partition(":")[0] if ":" in text[:40] else label
+    if is_doubted and (
+        says(label, words.BRANCHES) or (len(label) < 25 and says(label, words.DELIVERY) and not is_labelled)
+    ):
         return None
     if is_doubted and (_may_be_idle_badge(above, scope) or _is_in_named_button(above, scope)):
         return None
@@ -151,7 +134,9 @@ def _may_be_idle_badge(above: list[Node], scope: Scope) -> bool:
 
 
 def _state_of(text: str, can_buy: bool) -> Availability | None:
-    return "OutOfStock" if not can_buy and says(text, words.CANNOT_BUY) else availability_of(text)
+    if says(text, words.CANNOT_BUY):  # "Tell me when it is in stock" never says that it is
+        return "OutOfStock" if not can_buy or availability_of(text) == "OutOfStock" else None
+    return availability_of(text)
 
 
 def _line_of(piece: Piece, scope: Scope) -> str:

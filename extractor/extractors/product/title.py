@@ -10,24 +10,27 @@ from itertools import islice
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import Outline, has_mark, mark_pattern, names_of, outline_of, text_of
-from extractor.dom.tree import lineage
+from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import site_of
-from extractor.extractors.product.names import MAX_NAME_LENGTH, likeness, link_away, same_thing, share_in
 from extractor.locales import products as words
 from extractor.locales.matching import says
+from extractor.records.links import link_away
+from extractor.scoring import Features, Scorer
 from extractor.structured import meta_tags
 from extractor.structured.typed import bare
 
-MIN_SCORE = 1.5
 MAX_CANDIDATES = 200
+SHORTLIST = 8
 PRICE_REACH = 25
-AGREED, PRICED = 2.5, 0.7
-"""What a candidate gains from agreeing fully with the head or the markup, and from a price soon after it."""
 
-_HEADINGS = {"h1": 2.0, "h2": 0.8, "h3": 0.4, "h4": 0.2}
+TITLE = Scorer("title")
+_HEADINGS = ("h1", "h2", "h3", "h4")
 _TITLE_MARK = re.compile(r" (?:product|prod|prd|item|goods|pdp|article|deal) ?(?:\w+ )?(?:title|name|heading) ")
 _FRAME_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site title", "menu", "footer", "minicart", "modal")
 _SEGMENTS = re.compile(r" [|–—·»:-]+ |[|｜]")
+MAX_NAME_LENGTH = 300
+
+_NUMBERS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,21 +60,45 @@ def _page_names(document: Document) -> list[str]:
 
 def find_title(document: Document, marked_names: list[str], price_positions: list[int]) -> Title | None:
     """The best of the headings, and of the other elements that repeat the page's title or a marked-up name."""
-    outline = outline_of(document)
-    claims = [*page_names(document), *marked_names]
-    best, best_score = None, MIN_SCORE
+    outline, claims = outline_of(document), [*page_names(document), *marked_names]
+    candidates, claimed = [], frozenset[str]().union(*map(_pairs, claims))
     for node in _candidates(document.root, outline, claims):
-        span = outline.spans[node]
-        text = " ".join(piece.text for piece in outline.pieces[span.start : span.stop] if not piece.hidden)
-        if len(text) > MAX_NAME_LENGTH or len(bare(text)) < 2 or _standing(node) + AGREED + PRICED <= best_score:
-            continue
-        agreement = max((likeness(text, claim) * share_in(text, claim) for claim in claims), default=0.0)
-        after = bisect_left(price_positions, span.start - 3)
-        is_priced = after < len(price_positions) and price_positions[after] < span.stop + PRICE_REACH
-        score = AGREED * agreement + PRICED * is_priced + _standing(node)
-        if score > best_score and (score := score - _doubt(node, text, agreement, document)) > best_score:
-            best, best_score = Title(node, text, agreement), score
+        text, span = " ".join(piece.text for piece in outline.within(node) if not piece.hidden), outline.spans[node]
+        if len(text) <= MAX_NAME_LENGTH and len(bare(text)) > 1:
+            may_agree = 3 * len(_pairs(text) & claimed) > len(_pairs(text))
+            agreement = max(likeness(text, claim) * share_in(text, claim) for claim in claims) if may_agree else 0.0
+            after = bisect_left(price_positions, span.start - 3)
+            features = {
+                **{f"<{tag}>": node.tag == tag for tag in _HEADINGS},
+                "named as a product's title": any(map(_is_named_title, [node, *node[:1]])),
+                "agrees with the head or the markup": agreement,
+                "a price follows": after < len(price_positions) and price_positions[after] < span.stop + PRICE_REACH,
+            }
+            candidates.append((Title(node, text, agreement), features))
+    # What speaks against a title costs more to find out.
+    shortlist = sorted(candidates, key=lambda one: -TITLE.score(one[1]))[:SHORTLIST]
+    shortlist.sort(key=lambda one: outline.spans[one[0].node].start)
+    ranked = TITLE.rank((title, {**features, **_doubts(title, document)}) for title, features in shortlist)
+    best = ranked[0].candidate if ranked else None
     return best and Title(best.node, text_of(best.node) or best.text, best.agreement)
+
+
+def _doubts(title: Title, document: Document) -> Features:
+    node, text, above = title.node, title.text, lineage(title.node, 5)
+    links = [link for link in (*above, *node.iter("a")) if link.tag == "a" and link_away(link, document)]
+    # A wrapper of the whole page may well be called "has-menu" or "modal-open".
+    small = (one for one in above[:4] if len(outline_of(document).span(one)) < 25)
+    in_banner = any(one.tag == "header" and holds(one, "nav") for one in above[:3])
+    return {
+        "leads to another page": any(link in above or 2 * len(text_of(link)) > len(text) for link in links),
+        "a promise about delivery": title.agreement < 0.3 and says(text, words.DELIVERY),
+        "in the site's boilerplate": any(one.tag in ("nav", "footer") for one in above[:4])
+        or any(has_mark(one, _FRAME_MARK) for one in small),
+        "the shop's name": bare(text) in document.memo(_shop_names),
+        "an entry of a list, or a button": node.tag not in _HEADINGS
+        and any(n.tag in ("li", "button") for n in above[:2]),
+        "beside the site's menu": title.agreement < 0.6 and in_banner,
+    }
 
 
 def _candidates(root: Node, outline: Outline, claims: list[str]) -> list[Node]:
@@ -106,10 +133,6 @@ def _is_title_mark(names: str) -> bool:
     return bool(_TITLE_MARK.search(names))
 
 
-def _standing(node: Node) -> float:
-    return _HEADINGS.get(str(node.tag), 0.0) + 0.8 * any(map(_is_named_title, [node, *node[:1]]))
-
-
 def _shop_names(document: Document) -> set[str]:
     """The shop's name, as its host, its meta tags and its links to the front page give it."""
     host = site_of(document.url)
@@ -121,21 +144,27 @@ def _shop_names(document: Document) -> set[str]:
     return set(map(bare, names))
 
 
-def _is_small(node: Node, document: Document) -> bool:
-    """A wrapper of the whole page may well be called "has-menu" or "modal-open"."""
-    return len(outline_of(document).span(node)) < 25 or node.tag in ("nav", "footer")
+def likeness(first: str, second: str) -> float:
+    """From 0 to 1, by shared letter pairs, which works with or without spaces between words."""
+    one, other = _pairs(first), _pairs(second)
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
 
 
-def _doubt(node: Node, text: str, agreement: float, document: Document) -> float:
-    """Against a title: it leads elsewhere, is part of the page's frame, a promise on delivery, or the shop's name."""
-    above = lineage(node, 5)
-    links = [link for link in (*above, *node.iter("a")) if link.tag == "a" and link_away(link, document)]
-    leads_away = any(link in above or 2 * len(text_of(link)) > len(text) for link in links)
-    in_frame = any(
-        one.tag in ("nav", "footer") or has_mark(one, _FRAME_MARK) for one in above[:4] if _is_small(one, document)
-    )
-    is_shop = bare(text) in document.memo(_shop_names)
-    in_list = node.tag not in _HEADINGS and any(one.tag in ("li", "button") for one in above[:2])
-    in_banner = agreement < 0.6 and any(one.tag == "header" and one.find(".//nav") is not None for one in above[:3])
-    is_promise = agreement < 0.3 and says(text, words.DELIVERY)
-    return 2.5 * (leads_away or is_promise) + 1.5 * in_frame + 4 * is_shop + 0.7 * in_list + 1.5 * in_banner
+def share_in(part: str, whole: str) -> float:
+    """How much of `part` is found in `whole`, from 0 to 1."""
+    pairs = _pairs(part)
+    return len(pairs & _pairs(whole)) / len(pairs) if pairs else 0.0
+
+
+def same_thing(first: str, second: str) -> bool:
+    """Whether two names can mean one product. One may add a brand or a size, but "A100" is not "A101"."""
+    one, other = set(_NUMBERS.findall(first)), set(_NUMBERS.findall(second))
+    if one - other and other - one:
+        return False
+    return max(share_in(first, second), share_in(second, first)) >= 0.75 and likeness(first, second) >= 0.25
+
+
+@lru_cache(maxsize=2048)
+def _pairs(text: str) -> frozenset[str]:
+    letters = bare(text[:MAX_NAME_LENGTH])
+    return frozenset(letters[i : i + 2] for i in range(max(len(letters) - 1, bool(letters))))

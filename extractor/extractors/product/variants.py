@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from extractor.dom.urls import split, without_tracking
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.names import page_key
+from extractor.records.links import page_key
 
 
 def selected_by_url(variants: list[Claim], url: str) -> Claim | None:

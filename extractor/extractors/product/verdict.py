@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from extractor.dom.document import Document
 from extractor.dom.text import outline_of
-from extractor.extractors.product.names import page_key
 from extractor.extractors.product.price import asks_for_quote
 from extractor.extractors.product.sources import Sources
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of
+from extractor.records.links import is_product_url, page_key
 from extractor.structured import entities, meta_tags
 
 ENOUGH = 2.5
@@ -49,7 +49,9 @@ def signals(sources: Sources) -> dict[str, float]:
         "an article number": (1.5, has_number),
         "a number that is also in the address": (1.5, not has_number and _number_in_address(sources)),
         "the article number is in the address": (1.0, is_addressed_by_number(sources)),
+        "the article number stands at the title": (1.0, _is_numbered_at_title(sources)),
         "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
+        "sold out, at the title": (1.5, is_sold_out_at_title(sources)),
         "a word on stock": (1.0, bool(sources.statements)),
         "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
         "the title of an information page": (
@@ -62,6 +64,22 @@ def signals(sources: Sources) -> dict[str, float]:
         "prose comes before any price": (-1.5, _opens_with_prose(sources)),
     }
     return {name: weight for name, (weight, holds) in weighed.items() if holds}
+
+
+def _is_numbered_at_title(sources: Sources) -> bool:
+    scope, node = sources.scope, sources.labelled.evidence["sku"].node if "sku" in sources.labelled.values else None
+    return bool(
+        scope and node is not None and 0 <= scope.distance(node) <= 2 and scope.title.names_page(scope.document)
+    )
+
+
+def is_sold_out_at_title(sources: Sources) -> bool:
+    """A product that cannot be had may have no price and no button, and show others that have both."""
+    scope, first = sources.scope, next(iter(sources.statements), None)
+    if scope is None or first is None or first.evidence.node is None or first.state != "OutOfStock":
+        return False
+    is_placed = first.is_plain and 0 <= scope.distance(first.evidence.node) <= 4
+    return is_placed and is_product_url(scope.document.url) and scope.title.names_page(scope.document)
 
 
 def _is_on_delivery(title: str) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from decimal import Decimal
 
 from extractor.dom.document import Document
+from extractor.dom.text import outline_of
 from extractor.extractors.product.claims import Claim, take_first
 from extractor.extractors.product.price import Shown
 from extractor.extractors.result import Evidence, Record
 from extractor.locales.currencies import SHARED_SIGNS
 from extractor.values.currency import currency_of
-from extractor.values.money import Price
+from extractor.values.money import Price, parse_amount
 from extractor.values.numbers import plain
 
 
@@ -30,11 +31,19 @@ def settle_price(record: Record, claim: Claim, shown: Shown | None, document: Do
         return
     if shown:
         _take_shown(record, shown)
-    if shown is None or shown.price.amount == claimed:
+    if shown is None or (shown.price.amount == claimed and _may_be_former(claim, document)):
         take_first(record, "regular_price", claim)
     if record.values.get("regular_price", Decimal("inf")) <= record.values["price"]:
         del record.values["regular_price"], record.evidence["regular_price"]
     _settle_currency(record, claim, shown.price if shown else None, document)
+
+
+def _may_be_former(claim: Claim, document: Document) -> bool:
+    """A shop's own data keeps old prices that it does not offer a reduction from, so the page must show such a one."""
+    if "regular_price" not in claim.values or claim.evidence["regular_price"].source != "state":
+        return True
+    texts = (piece.text for piece in outline_of(document).pieces if len(piece.text) < 40 and not piece.hidden)
+    return any(parse_amount(text, document.language) == claim.values["regular_price"] for text in texts)
 
 
 def _lost_cents(price: Price, claimed: Decimal) -> bool:

@@ -13,12 +13,12 @@ from extractor.dom.document import Document, Node
 from extractor.dom.tables import Tables
 from extractor.dom.text import fold, has_mark, mark_pattern, text_of, words_of
 from extractor.dom.tree import common_ancestor, holds, is_larger, lineage
-from extractor.extractors.product.codes import clean_gtin, clean_sku
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.variants.model import Variant
 from extractor.locales import products as product_words
 from extractor.locales import variants as words
 from extractor.locales.matching import is_one_of
+from extractor.records.labels import clean_gtin, clean_sku
 from extractor.values.money import Price, find_prices, machine_amount
 from extractor.values.phrases import Phrases, tokens_of
 from extractor.values.quantities import stock_count_of

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from extractor.dom.document import Document
 from extractor.dom.urls import canonical
-from extractor.extractors.product.names import canonical_link, page_key
 from extractor.extractors.product.sources import Sources, gather
 from extractor.extractors.result import Record
 from extractor.extractors.variants.controls import UNNAMED, Option, find_options
@@ -16,6 +15,7 @@ from extractor.extractors.variants.merging import add_shown_blocks, choice_varia
 from extractor.extractors.variants.model import MAX_VARIANTS, OWN_FIELDS, Variant, Variants
 from extractor.extractors.variants.siblings import Siblings, find_siblings
 from extractor.extractors.variants.state import state_variants, with_parameters
+from extractor.records.links import canonical_link, page_key
 from extractor.structured.typed import bare
 from extractor.values.price_roles import is_starting_price
 

@@ -9,8 +9,8 @@ from extractor.dom.document import Node
 from extractor.dom.text import fold, has_mark, mark_pattern, text_of
 from extractor.dom.tree import lineage
 from extractor.dom.urls import canonical, same_site, without_tracking
-from extractor.extractors.product.names import likeness
 from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.title import likeness
 from extractor.extractors.variants.controls import UNNAMED, Option, is_near, is_selected, label_before, option_name
 from extractor.navigation import urls
 

@@ -9,11 +9,11 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from extractor.dom.document import Document
-from extractor.extractors.product.codes import clean_sku
 from extractor.extractors.product.embedded import object_claims, own_objects, woocommerce_variant
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.variants.markup import measure
 from extractor.extractors.variants.model import Variant
+from extractor.records.labels import clean_sku
 from extractor.structured import as_list, embedded_state, plain_text, text_value
 from extractor.structured.literals import NotData, parse_json, parse_literal
 from extractor.structured.typed import bare

@@ -5,75 +5,49 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
+from extractor.dom import regions
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
-from extractor.dom.tree import with_ancestors
+from extractor.dom.tree import holds, is_inside, is_larger
 from extractor.locales.listings import STRIP_HEADINGS
-from extractor.records.furniture import has_list_controls
 from extractor.records.shapes import kind_of
 from extractor.records.survey import shows_price
 from extractor.values.phrases import Phrases, tokens_of
 
-# How much a group counts in each zone. The weak zones can hold a main grid when nothing else does.
+# How much a group counts in each place. The weak places can hold a main grid when nothing else does.
 MAIN, PROMOTED, SIDE, HIDDEN, CAROUSEL, STRIP, EXCLUDED = 1.0, 0.2, 0.12, 0.1, 0.02, 0.005, 0.0
-# What is called a filter is beside the list, unless it has pictures: then it is the list that gets filtered.
+# What is called a filter is beside the list, unless it has images: then it is the list that gets filtered.
 _FILTER = 0.5
 MAX_LINES_BETWEEN = 3
 MAX_HEADING = 80
+MAX_HEADING_SIZE = 24
 HEADING_LEVELS = 6
 
 _HEADINGS = Phrases(STRIP_HEADINGS)
-_TAGS = {
-    "nav": EXCLUDED,
-    "footer": EXCLUDED,
-    "dialog": EXCLUDED,
-    "select": EXCLUDED,
-    "aside": CAROUSEL,
-    "header": CAROUSEL,
-}
-_ROLES = {
-    **dict.fromkeys(("navigation", "menu", "menubar", "dialog", "contentinfo", "banner"), EXCLUDED),
-    "complementary": CAROUSEL,
-}
-_MARKS = (
-    (
-        EXCLUDED,
-        re.compile(
-            r" (?:mini ?cart|mini ?basket|mega ?menu"
-            r"|(?:cart|basket|bag) (?:drawer|items?|list|table|contents?|form|preview|dropdown)"
-            r"|sub ?menu|navbar|dropdown|autocomplete|predictive|suggestions?|breadcrumbs?|pricing (?:table|plans?)) "
-        ),
-    ),
-    (STRIP, re.compile(r" (?:related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|recently|viewed|similar|also) ")),
-    (CAROUSEL, re.compile(r"carousel| (?:slider|swiper|slick|owl|splide|glide|flickity|slideshow|marquee) ")),
-    (SIDE, re.compile(r" (?:sidebar|side bar|footer|header|nav|navigation|modal|drawer|popup|cart) ")),
-    (PROMOTED, re.compile(r" (?:featured|best ?sellers?|trending|popular|promo|promoted|sponsored) ")),
-    (_FILTER, re.compile(r" (?:filters?|facets?) ")),
+_WEIGHTS = (
+    (regions.MENU | regions.MINI_CART | regions.DROPDOWN, EXCLUDED),
+    (regions.RELATED, STRIP),
+    (regions.CAROUSEL | regions.ASIDE | regions.HEADER, CAROUSEL),
+    (regions.MARGIN | regions.TRIM | regions.POPUP, SIDE),
+    (regions.PROMOTED, PROMOTED),
+    (regions.FILTERS, _FILTER),
 )
-# Class names that describe the layout around an element, or a slider that is switched off on a desktop.
-_LAYOUT_CLASS = re.compile(
-    r"(?:^|[-_])(?:has|with|no|without|not)[-_]|--(?:tablet|mobile)|[:\[]|-(?:enabled|disabled|off|false|none)$"
-    r"|(?:layout|collection|page|content|main)--(?:\w+-)?sidebar|sidebar-(?:layout|adjacent)|(?:header|nav)-offset",
-    re.I,
-)
+_SORTING = re.compile(r"(?<![a-z])sort(?:er|ing|ierung|[-_]?(?:by|order))?(?![a-z])|order_?by", re.I)
+_SECOND_PAGE = re.compile(r"[?&/](?:page|p|seite)[=/]2(?!\d)")
 
 
-class Zones:
+class Placement:
     """Weighs the place of an element, and remembers each ancestor."""
 
     def __init__(self, document: Document, prices: Sequence[Node] = ()) -> None:
         """`prices` are the elements that show one."""
         self._document = document
         self._spots = prices
-        root = document.root
-        titles = _page_titles(root)
-        self.title = next((node for node in titles if not is_hidden(node, document)), next(iter(titles), None))
-        mains = [*root.iter("main", "body")] + ([] if self.title is None else [self.title])
-        # Whatever holds the page's title or <main> is the page itself, whatever its class names say.
-        self.page = with_ancestors(mains)
+        self.title = next(iter(regions.titles_of(document)), None)
+        self.page = regions.content_of(document)
         self._weights: dict[Node, float] = {}
         self._headings: dict[Node, Node | None] = {}
 
@@ -82,7 +56,7 @@ class Zones:
         parent = first.getparent()
         weight = MAIN if parent is None else self._inherited(parent)
         if weight == _FILTER:
-            weight = SIDE if next(first.iter("img"), None) is None else MAIN
+            weight = SIDE if not holds(first, "img") else MAIN
         if weight:
             weight = min([weight, *map(heading_weight, self._headings_over(first))])
         return min(weight, HIDDEN) if is_hidden(first, self._document) else weight
@@ -111,7 +85,9 @@ class Zones:
                     heading = self._headings[sibling]
                     break
                 passed.append(sibling)
-            elif (lines := lines + 1) > MAX_LINES_BETWEEN or not _is_small(sibling) or shows_price(sibling):
+            elif (
+                (lines := lines + 1) > MAX_LINES_BETWEEN or is_larger(sibling, MAX_HEADING_SIZE) or shows_price(sibling)
+            ):
                 break
         self._headings.update(dict.fromkeys(passed, heading))
         return heading
@@ -137,7 +113,7 @@ class Zones:
     def _prices(self) -> list[Node]:
         """A sample of the prices, without a menu's "Gifts under $20"."""
         sample = self._spots[:: max(1, len(self._spots) // 48)]
-        return [node for node in sample if next(node.iterancestors("nav", "footer"), None) is None]
+        return [node for node in sample if not is_inside(node, "nav", "footer")]
 
     @cached_property
     def _prices_inside(self) -> Counter[Node]:
@@ -145,28 +121,9 @@ class Zones:
 
 
 def own_weight(node: Node) -> float:
-    """The zone that an element's tag, role, names and label make of all inside it."""
-    tag = str(node.tag)
-    weight = min(_TAGS.get(tag, MAIN), _ROLES.get(node.get("role", ""), MAIN))
-    if node.get("aria-roledescription") == "carousel":
-        weight = min(weight, CAROUSEL)
-    if _HEADINGS.within(node.get("aria-label", "")) == "aside":
-        weight = min(weight, STRIP)
-    # Themes wrap plain grids in custom elements such as <slider-component>, so a tag counts only by its purpose.
-    tag = tag if "-" in tag and "slider" not in tag else ""
-    return min(
-        weight, _weight_of_names(f"{node.get('class', '')} {node.get('id', '')} {node.get('data-testid', '')} {tag}")
-    )
-
-
-@lru_cache(maxsize=4096)
-def _weight_of_names(names: str) -> float:
-    listed = names[:600].split()
-    if any(name.endswith(("slider--tablet", "slider--mobile")) for name in listed):
-        listed = [name for name in listed if "slider" not in name]
-    text = re.sub("(?<=[a-z])(?=[A-Z])", " ", " ".join(name for name in listed if not _LAYOUT_CLASS.search(name)))
-    words = f" {' '.join(re.findall('[a-z]+', text.lower()))} "
-    return next((weight for weight, pattern in _MARKS if pattern.search(words)), MAIN)
+    """The weight that an element's region and label give to all inside it."""
+    region = regions.region_of(node) | regions.RELATED * (_HEADINGS.within(node.get("aria-label", "")) == "aside")
+    return EXCLUDED if node.tag == "footer" else next((weight for mask, weight in _WEIGHTS if region & mask), MAIN)
 
 
 def heading_weight(heading: Node) -> float:
@@ -175,7 +132,7 @@ def heading_weight(heading: Node) -> float:
 
 def as_heading(node: Node) -> Node | None:
     """`node`, or the element inside it, if it is a short heading and little else."""
-    if not _is_small(node) or next(node.iter("img", "select", "input"), None) is not None or shows_price(node):
+    if is_larger(node, MAX_HEADING_SIZE) or holds(node, "img", "select", "input") or shows_price(node):
         return None
     if not 0 < len(text := text_of(node)) <= 2 * MAX_HEADING:
         return None
@@ -193,24 +150,17 @@ def as_heading(node: Node) -> Node | None:
     return node if is_phrase and _HEADINGS.within(text) == "aside" else None
 
 
-def _is_small(node: Node) -> bool:
-    return next(islice(node.iter("*"), 24, None), None) is None
+def sort_control(part: Node) -> Node | None:
+    """The first control inside `part` that sets the order of a list."""
+    for node in part.iter("select", "button"):
+        before = node.getprevious()
+        label = before.text if before is not None and before.tag == "label" else None
+        names = (label, *map(node.get, ("name", "id", "class", "aria-label")))
+        if _SORTING.search(" ".join(name[:200] for name in names if name)):
+            return node
+    return None
 
 
-def _page_titles(root: Node) -> list[Node]:
-    """The <h1> elements that are not a logo, and not the names of cards that each have one."""
-    headings = [node for node in islice(root.iter("h1"), 8) if not _in_banner(node)]
-    places = [tuple(map(kind_of, islice((node, *node.iterancestors()), 3))) for node in headings]
-    texts = [text_of(node) for node in headings]
-    return [
-        node
-        for node, place, text in zip(headings, places, texts, strict=True)
-        if all(other != place or other_text == text for other, other_text in zip(places, texts, strict=True))
-    ]
-
-
-def _in_banner(node: Node) -> bool:
-    """Whether a heading is the site's logo."""
-    banner = next(node.iterancestors("header", "nav"), None)
-    in_content = next(node.iterancestors("main", "article", "section"), None) is not None
-    return banner is not None and not in_content and next(banner.iter("nav", "form"), None) is not None
+def has_list_controls(part: Node) -> bool:
+    """Whether `part` holds what only the page's own list has."""
+    return sort_control(part) is not None or any(_SECOND_PAGE.search(a.get("href", "")) for a in part.iter("a"))
