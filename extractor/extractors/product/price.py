@@ -247,7 +247,7 @@ def _letters_beside(price: Price, scope: Scope) -> int:
 def _unsigned_claim(scope: Scope, claimed: Collection[Decimal]) -> list[Placed]:
     """A claimed price whose sign a style sheet draws is a bare number by the title, and so is the old one beside it."""
     for position, piece in scope.around(0, UNSIGNED_REACH) if claimed else ():
-        if _NUMBER.fullmatch(piece.text) and parse_amount(piece.text, scope.document.language) in claimed:
+        if _NUMBER.fullmatch(piece.text) and parse_amount(piece.text, scope.document) in claimed:
             box = [one for one in scope.outline.pieces[max(position - 1, 0) : position + 2] if not one.hidden]
             prices = prices_in([one._replace(new_line=True) for one in box], scope.document)
             return [(price, scope.distance_to(scope.place(price))) for price in prices if price.symbol is None]
@@ -268,7 +268,7 @@ def _unusual(scope: Scope) -> Shown | None:
         is_tag = number and number[2] and " price " in names_of(piece.node) and not len(piece.node)
         # Not one end of a slider, nor the units before the cents.
         goes_on = any(one.text[0] in "0123456789.,-–/%" for one in scope.outline.pieces[position + 1 : position + 2])
-        if number and (pair or is_tag) and not goes_on and (amount := parse_amount(number[1], scope.document.language)):
+        if number and (pair or is_tag) and not goes_on and (amount := parse_amount(number[1], scope.document)):
             sign = _SIGN_IN_LABEL.search(pair.label) if pair else None
             price = Price(amount, sign[1] if sign else None, piece.node, number[0])
             return Shown(price, None, bool(scope.buttons), scope.distance(piece.node), True, False)

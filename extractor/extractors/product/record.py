@@ -23,6 +23,7 @@ from extractor.locales import products as words
 from extractor.records.labels import page_field
 from extractor.records.links import canonical_link, page_key
 from extractor.structured.typed import bare
+from extractor.values.stock import is_promised
 
 BUTTON_REACH = 60
 
@@ -102,7 +103,9 @@ def _working_button(sources: Sources, price: Shown | None) -> Node | None:
         return None
     button = sources.controls[0]
     is_near = abs(sources.scope.distance(button) - price.distance) <= BUTTON_REACH
-    return button if is_near and not any(one.values.get("availability") for one in sources.variants) else None
+    is_said = any(one.values.get("availability") for one in sources.variants)
+    is_said = is_said or any(is_promised(piece.text) for _, piece in sources.scope.around(5, BUTTON_REACH))
+    return button if is_near and not is_said else None
 
 
 def _shows_other_variant(sources: Sources) -> bool:

@@ -72,6 +72,8 @@ def gather(document: Document) -> Sources:
     chosen = selected or likeliest(
         variants, labelled.values.get("sku"), shown.price.amount if shown else meta.values.get("price")
     )
+    if chosen and len(own) > 1:
+        markup = _without_siblings(own, chosen, document) or markup
     offer = _completed(chosen or Claim(markup.source), variants, [embedded.product, meta])
     return Sources(
         document=document,
@@ -97,6 +99,16 @@ def _labelled(scope: Scope | None) -> Claim:
         if (field := page_field(pair.label)) and field not in ("price", "availability"):
             claim.add(field, labelled_value(field, pair), pair.value, pair.node)
     return claim
+
+
+def _without_siblings(own: list[Entity], chosen: Claim, document: Document) -> Claim | None:
+    """Where each variant is a Product that names its group, the others say nothing of the one in question."""
+    others = [one for one in own if "isVariantOf" in one and not _is_offered_by(one, chosen, document)]
+    return product_claim([one for one in own if one not in others], document) if others else None
+
+
+def _is_offered_by(entity: Entity, chosen: Claim, document: Document) -> bool:
+    return any(offer.values == chosen.values for offer in variant_claims([entity], document))
 
 
 def _is_borrowed(claim: Claim, name: str, scope: Scope) -> bool:

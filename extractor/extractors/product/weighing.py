@@ -43,7 +43,7 @@ def _may_be_former(claim: Claim, document: Document) -> bool:
     if "regular_price" not in claim.values or claim.evidence["regular_price"].source != "state":
         return True
     texts = (piece.text for piece in outline_of(document).pieces if len(piece.text) < 40 and not piece.hidden)
-    return any(parse_amount(text, document.language) == claim.values["regular_price"] for text in texts)
+    return any(parse_amount(text, document) == claim.values["regular_price"] for text in texts)
 
 
 def _lost_cents(price: Price, claimed: Decimal) -> bool:
