@@ -55,7 +55,7 @@ class Crawl:
             origin = stack.enter_context(serving(self.site))
             (folder / SEEDS).write_text(json.dumps([origin + path for path in self.site.seeds()]))
             model = stack.enter_context(ScriptedModel(read_tour)) if isinstance(self.site, Tours) else None
-            environment |= model.settings if model else {}
+            environment |= model.settings | {"EXTRACTOR_SLOTS": "false"} if model else {}
             result = measure(command, folder, environment, step=0.05 if self.pages == 1 else 0.4)
         (folder / FEED).touch()
         with (folder / FEED).open("rb") as feed:

@@ -16,7 +16,7 @@ LAYERS = [
     {"errors", "decoding", "checked", "sources", "settings", "threads"},
     {"schemas", "seeds", "scoring"},
     {"dom", "structured", "values", "locales", "records", "pagination", "navigation", "extractors"},
-    {"rules", "api", "overrides"},
+    {"rules", "slots", "api", "overrides"},
     {"llm", "state", "feeds"},
     {"net", "chain"},
     {"browser"},
@@ -52,7 +52,7 @@ def test_imports_point_down():
     assert set(LEVELS) <= set(map(part_of, MODULES))
 
 
-@pytest.mark.parametrize("part", [*sorted(LAYERS[2]), "rules", "api"])
+@pytest.mark.parametrize("part", [*sorted(LAYERS[2]), "rules", "slots", "api"])
 def test_the_pure_parts_import_nothing_that_does_io(part):
     assert not {name[0] for path in MODULES if part_of(path) == part for name in imports(path)} & NO_IO
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
@@ -18,7 +18,7 @@ from extractor.chain.page import Page, Trust
 from extractor.chain.pins import Pins
 from extractor.chain.rules_extractor import RulesExtractor
 from extractor.chain.site_rules import SiteRulesCache
-from extractor.chain.templates import BUILTIN, STRUCTURED
+from extractor.chain.templates import BUILTIN, EXAMPLES, MODEL, SLOTS, STRUCTURED
 from extractor.chain.training import Trainer
 from extractor.dom.document import Document
 from extractor.dom.urls import site_of
@@ -36,6 +36,10 @@ from extractor.rules import lesson_from_values
 from extractor.schemas import describe
 from extractor.state.sites import SiteStore
 
+if TYPE_CHECKING:
+    from extractor.chain.batching import ExpectsMore
+    from extractor.chain.slot_extractor import SlotExtractor
+
 MIN_RECORDS_TO_LEARN = 3
 
 
@@ -51,6 +55,7 @@ class ExtractorChain:
         overrides: Overrides,
         client: ModelClient | None,
         trainer: Trainer,
+        expects_more: ExpectsMore | None = None,
     ) -> None:
         self._schema, self._options, self._client = schema, options, client
         self._has_reader = has_reader(schema)
@@ -60,6 +65,14 @@ class ExtractorChain:
         self._model = ModelExtractor(ModelReader(client, describe(schema)), self._rules, trainer) if client else None
         self._next_links = NextLinks(client, store) if client else None
         self._pins = Pins(overrides, schema)
+        self._slots: SlotExtractor | None = None
+        # Slots hold flat values, so a model does better with a schema of nested objects.
+        is_nested = any(spec.kind == "object" for spec in describe(schema))
+        if options.slots and not self._has_reader and not (client and is_nested):
+            from extractor.chain import batching, slot_extractor
+
+            batcher = batching.Batcher(expects_more)
+            self._slots = slot_extractor.SlotExtractor(schema, self._rules, trainer, batcher, client, options.encoder)
 
     @property
     def has_model(self) -> bool:
@@ -67,8 +80,8 @@ class ExtractorChain:
 
     @property
     def can_fill(self) -> bool:
-        """False while a user's schema has only schema.org data to rely on: no model, and no rules for any site met."""
-        return self._has_reader or self.has_model or self._sites.has_rules
+        """False while a user's schema has no model, no rules for any site met, and no slots that suited it."""
+        return self._has_reader or self.has_model or self._sites.has_rules or bool(self._slots and self._slots.has_read)
 
     async def read(self, document: Document, *, provisional: bool = False, trust: Trust | None = None) -> Reading:
         """The page's records. A `provisional` page may still be rendered, so an unfinished one costs nothing.
@@ -80,8 +93,11 @@ class ExtractorChain:
         """
         page = replace(self._page(document), provisional=provisional, trust=trust)
         reading = await self._extract(page)
-        if self._model and page.to_recheck and reading.reader == "rules" and page.is_trusted(reading):
-            reading = await self._model.recheck(page, page.to_recheck, reading)
+        if page.template and page.template.label_source == SLOTS:
+            self._trainer.report_slots(page.site.name, page.template.slots)
+        if page.to_recheck and reading.reader == "rules" and page.is_trusted(reading):
+            extractor = self._slots if page.to_recheck.label_source == SLOTS else self._model
+            reading = await extractor.recheck(page, page.to_recheck, reading) if extractor else reading
         return await page.work(self._finished, reading, document)
 
     def peek(self, document: Document) -> Reading:
@@ -105,9 +121,9 @@ class ExtractorChain:
             rows = [{names.get(key, key): value for key, value in item.items()} for item in items]
             rows = [without_own_url(rows[0], page)] if len(rows) == 1 else rows
             by_site[page.site.name].append((page, await page.work(lesson_from_values, document, rows, self._schema)))
-        for examples in by_site.values():
-            async with examples[0][0].site.lock():
-                await self._trainer.learn_examples(examples)
+        for labelled in by_site.values():
+            async with labelled[0][0].site.lock():
+                await self._trainer.learn_examples(labelled)
 
     async def close(self) -> None:
         if self._client:
@@ -134,6 +150,10 @@ class ExtractorChain:
             return builtin
         if builtin.kind == "index" or (builtin.sure and self._has_reader):
             return builtin
+        if self._slots and not _has_better_labels(page) and not await page.work(skip_reason, page):
+            if (reading := await self._slots.read(page)).records:
+                return reading
+            builtin = builtin if builtin.records else replace(builtin, note=reading.note, shortfall=reading.shortfall)
         if self._model is None and (builtin.records or not page.drifts):
             return builtin
         if reason := await page.work(skip_reason, page):
@@ -189,6 +209,11 @@ class ExtractorChain:
         return Reading("other", sure=False, shortfall=shortfall)
 
 
+def _has_better_labels(page: Page) -> bool:
+    """Whether the page broke rules that a person or a model gave its kind. Slots must not quietly replace those."""
+    return any(one.label_source in (EXAMPLES, MODEL) and page.url_pattern in one.url_patterns for one in page.drifts)
+
+
 def build_chain(
     schema: type[BaseModel],
     settings: Mapping[str, Any],
@@ -198,10 +223,20 @@ def build_chain(
     ledger: Ledger,
     count: Count,
     event: Event,
+    expects_more: ExpectsMore | None = None,
 ) -> ExtractorChain:
-    """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError."""
+    """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError.
+
+    While `expects_more(site)` is true, the first pages of a template under a user's schema wait for each other.
+    """
     options = read_options(settings)
     client = ModelClient(options.model, ledger, count, event) if options.model else None
     return ExtractorChain(
-        schema, options, store=store, overrides=overrides, client=client, trainer=Trainer(count, event)
+        schema,
+        options,
+        store=store,
+        overrides=overrides,
+        client=client,
+        trainer=Trainer(count, event),
+        expects_more=expects_more,
     )

@@ -13,11 +13,11 @@ from extractor.chain.training import Trainer, dry_run
 from extractor.extractors.result import Reading, Record
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
-from extractor.llm.links import is_asked
 from extractor.llm.reader import ModelReader
 from extractor.llm.sampling import SAMPLES, overlooked_record
 from extractor.rules import Drift
 from extractor.schemas import Product
+from extractor.slots.links import is_asked
 
 _NO_ITEM = "the model found no item on the page"
 

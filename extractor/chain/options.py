@@ -19,6 +19,8 @@ DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_FIELD_SOURCES": False,
     "EXTRACTOR_MAX_TEMPLATES": 12,
     "EXTRACTOR_CHECK_EVERY": 100,
+    "EXTRACTOR_SLOTS": True,
+    "EXTRACTOR_ENCODER": "auto",
     "EXTRACTOR_LLM_MODEL": "",
     "EXTRACTOR_LLM_MODE": "schema",
     "EXTRACTOR_LLM_TEMPERATURE": 0.0,
@@ -49,6 +51,8 @@ class Options:
     field_sources: bool
     max_templates: int
     check_every: int
+    slots: bool
+    encoder: str
     model: ModelConfig | None
 
 
@@ -60,6 +64,8 @@ def read_options(settings: Mapping[str, Any]) -> Options:
         field_sources=given.flag("EXTRACTOR_FIELD_SOURCES"),
         max_templates=given.whole("EXTRACTOR_MAX_TEMPLATES", 1),
         check_every=given.whole("EXTRACTOR_CHECK_EVERY"),
+        slots=given.flag("EXTRACTOR_SLOTS"),
+        encoder=given.text("EXTRACTOR_ENCODER") or "none",
         model=_model(given),
     )
     if options.model_only and options.model is None:

@@ -9,8 +9,8 @@ from extractor.chain.page import Page
 from extractor.chain.templates import Template
 from extractor.dom.urls import canonical, without_tracking
 from extractor.extractors.result import Evidence, Record
-from extractor.llm.links import is_own_link
 from extractor.schemas import describe
+from extractor.slots.links import is_own_link
 
 
 def without_own_url(values: Mapping[str, Any], page: Page) -> dict[str, Any]:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 Trust = Callable[[Reading], bool]
 
 
-@dataclass
+@dataclass(eq=False)
 class Page:
     """`drifts` has what each template that was `tried` objected to."""
 
@@ -35,6 +35,10 @@ class Page:
     trust: Trust | None = None
     tried: tuple[Template, ...] = ()
     drifts: dict[Template, Drift] = field(default_factory=dict)
+    template: Template | None = None
+    """The one whose rules read it."""
+    by_slots: Reading | None = None
+    """Its reading, once the batch that it waits in has been read."""
     was_compared: bool = False
     disagreement: tuple[Template, str] | None = None
     """The edited template that read it, and what a fresh reading has otherwise."""

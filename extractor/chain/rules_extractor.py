@@ -9,14 +9,16 @@ from extractor.chain.merging import adds_nothing, difference, merged
 from extractor.chain.options import Options
 from extractor.chain.own_url import add_own_url
 from extractor.chain.page import Page
-from extractor.chain.templates import BUILTIN, EXAMPLES, LABEL, MODEL, STRUCTURED, Template, frame_of, labels_of
+from extractor.chain.templates import BUILTIN, EXAMPLES, LABEL, MODEL, SLOTS, STRUCTURED, Template, frame_of, labels_of
+from extractor.dom.pairs import pairs_in
+from extractor.dom.text import outline_of
 from extractor.extractors.blocks import gone_reason
 from extractor.extractors.fields import added_fields, complete
 from extractor.extractors.result import Reading
 from extractor.llm.layout import layout_of
-from extractor.llm.links import is_asked
 from extractor.rules import Drift, apply
 from extractor.schemas import Product, describe
+from extractor.slots.links import is_asked
 
 _WATCHED_PAGES = 100
 
@@ -45,6 +47,7 @@ class RulesExtractor:
                 continue
             if reading is not None:
                 template.pages += counted
+                page.template = template
                 return reading
         return None
 
@@ -64,7 +67,7 @@ class RulesExtractor:
         if is_detail:
             add_own_url(reading.records[0], template, page)
             is_watched = self.options.model and (is_sampled or template.pages < _WATCHED_PAGES)
-            if is_watched and may_show_more(template, reading, page):
+            if (is_watched and may_show_more(template, reading, page)) or _may_have_moved(template, reading, page):
                 page.to_recheck = template
         unruled = [spec for spec in added_fields(page.schema) if spec.name not in template.rules.fields]
         complete(reading, page.document, page.schema, unruled)
@@ -92,6 +95,20 @@ def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
     labels, known = labels_of(page.document), {part for part in template.frame if part.startswith(LABEL)}
     # A value that went together with its label is simply not there.
     return not labels <= known or bool(is_lost and labels == known)
+
+
+def _may_have_moved(template: Template, ruled: Reading, page: Page) -> bool:
+    """Whether rules from slots miss a field that all their pages had, or one whose label the page shows."""
+    if template.label_source != SLOTS or template.rechecks < 1:
+        return False
+    from extractor.slots.fields import wanted_in  # Crawls of built-in types do not load it.
+
+    missing = [one for one in wanted_in(page.schema) if one.spec.name not in ruled.records[0].values]
+    checks = template.rules.checks.fields if template.rules.checks else {}
+    if any(one.spec.name in checks and checks[one.spec.name].fill == 1 for one in missing):
+        return True
+    labels = {pair.label for pair in pairs_in(outline_of(page.document).pieces)} if missing else ()
+    return any(one.is_named_by(label) for one in missing for label in labels)
 
 
 def _is_main_list(reading: Reading, page: Page) -> bool:

@@ -20,7 +20,7 @@ from extractor.rules import RuleSet
 
 TrainingExample = tuple[Document, Reading]
 
-EXAMPLES, MODEL, STRUCTURED, BUILTIN = LABEL_SOURCES = ("examples", "model", "structured", "builtin")
+EXAMPLES, MODEL, STRUCTURED, BUILTIN, SLOTS = LABEL_SOURCES = ("examples", "model", "structured", "builtin", "slots")
 """The strongest first."""
 
 LABEL = "label "
@@ -45,9 +45,11 @@ class Template:
     frame: frozenset[str] = frozenset()
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
     rechecks: int = RECHECKS
-    """How often the model may still be shown a page with a new label, to find a field that the rules lack."""
+    """How often a page with a new label may still be read afresh, to find a field that the rules lack."""
     pages: int = 0
     """How many pages it has read in this run."""
+    slots: dict[str, str] = field(default_factory=dict)
+    """For rules learned from slots: which one each field took, in words."""
     is_edited: bool = False
     """A person has changed its rules. It then counts as learned from examples."""
     has_digests: bool = True
@@ -84,6 +86,7 @@ class Template:
             "addresses": sorted(self.url_patterns),
             "frame": sorted(self.frame),
             "second_looks": self.rechecks,
+            **({"slots": self.slots} if self.slots else {}),
             **({"digests": _digests(self.rules)} if self.has_digests else {}),
             **({"edited": True} if self.is_edited else {}),
         }
@@ -101,6 +104,9 @@ class Template:
         template.admit(frozenset(map(str, url_patterns)), frozenset(map(str, frame)))
         template.id = str(data.get("id", template.id))
         template.rechecks = looks if isinstance(looks := data.get("second_looks"), int) else 0
+        template.slots = (
+            {str(k): str(v) for k, v in slots.items()} if isinstance(slots := data.get("slots"), dict) else {}
+        )
         template.is_edited = data.get("edited") is True
         template._note_edits(data.get("digests"))
         return template

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import logging
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from extractor.chain.merging import pairs
 from extractor.chain.own_url import without_own_url
 from extractor.chain.page import Page
 from extractor.chain.templates import (
     BUILTIN,
     EXAMPLES,
     MODEL,
+    SLOTS,
     STRUCTURED,
     Template,
     TrainingExample,
@@ -23,12 +25,15 @@ from extractor.dom.urls import template_of, without_tracking
 from extractor.errors import InputError
 from extractor.extractors.fields import added_fields
 from extractor.extractors.registry import has_reader
-from extractor.extractors.result import Reading
+from extractor.extractors.result import Reading, Record
 from extractor.llm.client import Count, Event
-from extractor.rules import apply, learn
+from extractor.rules import Drift, apply, learn
+from extractor.rules.conversions import same
 from extractor.rules.drift import quoted
 from extractor.rules.layout import find_records
 from extractor.schemas import describe
+from extractor.slots import NO_SLOT
+from extractor.slots.links import is_asked
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +42,13 @@ MAX_EXAMPLES = 6
 _MAX_WIDENABLE = 12
 """Templates whose training examples are kept. Each is a whole parsed page."""
 _MIN_USEFUL_PAGES = 4
+_MAX_DESCRIBED = 100_000
+_MAX_SLOT_RECORDS = 12
+_MIN_AGREEMENT = 0.85
+_HOW_TO_TEACH = (
+    "name the field as the page does (`scrapy inspect URL --suggest` lists the slots), "
+    "give its value with -a examples=, or set EXTRACTOR_LLM_MODEL"
+)
 
 
 @dataclass
@@ -47,7 +59,18 @@ class Trainer:
     event: Event
     _examples: OrderedDict[Template, list[TrainingExample]] = field(default_factory=OrderedDict)
     _reported: set[Template] = field(default_factory=set)
+    _described: set[tuple[str, str, bool]] = field(default_factory=set)
     _disputed: set[Template] = field(default_factory=set)
+
+    def report_slots(self, site: str, notes: Mapping[str, str]) -> None:
+        """Say which slot each field took, and which fields have none. Each is said once for a site."""
+        for key, note in notes.items():
+            is_missing = note.startswith(NO_SLOT)
+            if (site, key, is_missing) not in self._described and len(self._described) < _MAX_DESCRIBED:
+                self._described.add((site, key, is_missing))
+                self.count("slots/fields_without_slot", is_missing)
+                advice = f". It is null: {_HOW_TO_TEACH}" * is_missing
+                self.event("no_slot" if is_missing else "slot", site, f"{key}: {note}{advice}")
 
     def report_drift(self, page: Page, kind: str) -> None:
         """Say so if the page is of a known template whose rules it broke. Each template is reported once."""
@@ -92,6 +115,25 @@ class Trainer:
             self._keep(page, template, [example], [])
         else:
             return None
+        return template
+
+    async def learn_slots(
+        self, page: Page, examples: Sequence[TrainingExample], notes: dict[str, str], old: Template | None
+    ) -> Template | None:
+        """Rules that read these pages as their slots do, in place of the `old` ones. Else those stay."""
+        template = await page.work(_slot_template, page, [example for example in examples if example[1].records])
+        if template is None or (old and old.pages < _MIN_USEFUL_PAGES):
+            page.site.learning.miss(page.url_pattern)
+        elif old:
+            page.site.learning.hit(page.url_pattern)
+        if template is None:
+            self.count("rules/not_learned", 1)
+            return old
+        template.slots = notes
+        if old := old if old and old.label_source == SLOTS else None:
+            template.admit(old.url_patterns, old.frame)
+            template.rechecks = old.rechecks
+        self._keep(page, template, [], [old] if old else [])
         return template
 
     def note_outcome(self, page: Page, kind: str, template: Template | None) -> None:
@@ -155,6 +197,37 @@ def _for_rules(example: TrainingExample, page: Page) -> TrainingExample:
         own = replace(page, document=document)
         records = [replace(record, values=without_own_url(record.values, own)) for record in records]
     return document, replace(reading, records=records)
+
+
+def _slot_template(page: Page, examples: Sequence[TrainingExample]) -> Template | None:
+    """A slot may be misaligned in one item, so rules are voted on as for a model, then checked on every item."""
+    labelled = [
+        (document, replace(reading, records=_varied(reading.records), reader=MODEL)) for document, reading in examples
+    ]
+    if (template := _template(page, labelled, SLOTS)) is None:
+        return None
+    twins = []
+    for document, reading in examples:
+        try:
+            ruled = apply(template.rules, document, page.schema)
+        except Drift:
+            return None
+        if len(own := pairs(reading, ruled)) != len(reading.records):
+            return None
+        twins += own
+    for name in (spec.name for spec in describe(page.schema) if is_asked(spec)):
+        values = [(ours.values.get(name), theirs.values.get(name)) for ours, theirs in twins]
+        given = [pair for pair in values if pair[0] is not None]
+        if sum(same(*pair, loosely=True) for pair in given) < _MIN_AGREEMENT * len(given):
+            return None
+    return template
+
+
+def _varied(records: list[Record]) -> list[Record]:
+    """A few records, among them one for each set of fields."""
+    shapes = {frozenset(record.values): id(record) for record in records}
+    wanted = {*list(shapes.values())[:_MAX_SLOT_RECORDS], *map(id, records[:: len(records) // _MAX_SLOT_RECORDS + 1])}
+    return [record for record in records if id(record) in wanted]
 
 
 def _template(page: Page, examples: Sequence[TrainingExample], label_source: str) -> Template | None:

@@ -22,6 +22,7 @@ class Tables:
     def __init__(self, known: Known | None = None) -> None:
         self._known = known
         self._found: dict[Node, list[str]] = {}
+        self._heading_rows: dict[Node, bool] = {}
 
     def headings_of(self, table: Node) -> list[str]:
         """One for each column; empty if the table has none."""
@@ -32,8 +33,10 @@ class Tables:
 
     def is_heading_row(self, row: Node) -> bool:
         """Whether `row` holds its table's headings, for the first time or again."""
-        cells = self.cells_of(row)
-        return bool(cells) and all(text_of(cell) == heading for heading, cell in cells)
+        if row not in self._heading_rows:
+            cells = self.cells_of(row)
+            self._heading_rows[row] = bool(cells) and all(text_of(cell) == heading for heading, cell in cells)
+        return self._heading_rows[row]
 
     def cells_of(self, row: Node) -> list[tuple[str, Node]]:
         """The row's cells with their headings; empty if they do not line up."""

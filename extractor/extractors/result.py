@@ -43,7 +43,7 @@ class Reading:
     kind: PageKind
     records: list[Record] = field(default_factory=list)
     reader: str = "builtin"
-    """One of "structured", "builtin", "rules" and "model"."""
+    """One of "structured", "builtin", "rules", "slots" and "model"."""
     sure: bool = True
     """False when the evidence was thin, so that a model or a rendered page is worth asking."""
     entries: list[str] = field(default_factory=list)

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from extractor.llm import prompts
 from extractor.llm.client import ModelClient
 from extractor.llm.errors import BadReply, TooLong
-from extractor.llm.links import is_asked
 from extractor.llm.question import Question
 from extractor.llm.tracing import Traced, trace
 from extractor.llm.view import View
 from extractor.schemas import FieldSpec
+from extractor.slots.links import is_asked
 
 T = TypeVar("T")
 

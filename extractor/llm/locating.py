@@ -12,11 +12,11 @@ from extractor.dom.document import Node
 from extractor.dom.lines import STRUCK
 from extractor.dom.locate import Span, locate
 from extractor.dom.text import words_of
-from extractor.llm import links
 from extractor.llm.view import View
 from extractor.rules.conversions import same
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec
+from extractor.slots import links
 from extractor.values.conversions import NUMERIC, convert
 from extractor.values.money import Price, find_prices
 

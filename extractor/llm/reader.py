@@ -16,12 +16,12 @@ from extractor.llm.client import ModelClient
 from extractor.llm.consensus import reconcile, slots_of
 from extractor.llm.errors import BadReply, ModelError
 from extractor.llm.layout import Group, layout_of
-from extractor.llm.links import is_asked
 from extractor.llm.locating import Found
 from extractor.llm.sampling import samples_of
 from extractor.llm.tracing import Traced, key_field, to_record
 from extractor.llm.view import View
 from extractor.schemas import FieldSpec
+from extractor.slots.links import is_asked
 
 SAMPLE_RETRIES = 2
 MAX_PARTS = 3

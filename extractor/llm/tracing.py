@@ -9,13 +9,12 @@ from typing import Any
 
 from extractor.dom.locate import Span
 from extractor.dom.text import words_of
-from extractor.dom.urls import without_tracking
 from extractor.extractors.result import Evidence, Record
-from extractor.llm import links
 from extractor.llm.locating import Found, find_value, numbers_in
 from extractor.llm.view import View, as_shown
 from extractor.rules.drift import quoted
 from extractor.schemas import FieldSpec
+from extractor.slots import links
 from extractor.values.conversions import NUMERIC
 from extractor.values.currency import currency_of
 
@@ -85,17 +84,8 @@ def to_record(traced: Traced, fields: Sequence[FieldSpec], *, is_detail: bool) -
     key = key_field(fields)
     title = traced.found[key.name].node if key and key.name in traced.found else None
     for spec in fields:
-        if links.is_own_link(spec):
-            if (
-                link := (without_tracking(view.document.url), Evidence("url"))
-                if is_detail
-                else links.own_link(title, view)
-            ):
-                pairs[spec.name] = link
-        elif links.is_picture(spec):
-            if pictures := links.pictures_in(view, title if is_detail else None):
-                url, evidence = next(iter(pictures.items()))
-                pairs[spec.name] = list(pictures) if spec.many else url, evidence
+        if urls := links.own_urls(spec, title, view, is_detail=is_detail):
+            pairs[spec.name] = urls
         elif spec.kind == "currency" and (currency := _currency(list(traced.found.values()), view)):
             pairs[spec.name] = currency
     names = [spec.name for spec in fields if spec.name in pairs]

@@ -57,7 +57,15 @@ def test_a_users_schema_counts_the_models_calls(serve, tmp_path):
 
     site = serve({"/tours": listing})
     with ScriptedModel(tours.read_tour) as model:
-        done = scrapy(tmp_path, "inspect", site.url("/tours"), "--schema", "tests.llm.tours:Tour", **model.settings)
+        done = scrapy(
+            tmp_path,
+            "inspect",
+            site.url("/tours"),
+            "--schema",
+            "tests.llm.tours:Tour",
+            **model.settings,
+            EXTRACTOR_SLOTS=0,
+        )
     assert fact(done.stdout, "town").startswith("32/32")
     assert fact(done.stdout, "Model").startswith(f"{len(model.calls)} call")
     assert fact(done.stdout, "Model").endswith("later pages were read without it")

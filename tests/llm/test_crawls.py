@@ -36,10 +36,10 @@ def by_title(crawled):
     return {item["title"]: item | {"price": item["price"] and float(item["price"])} for item in items}
 
 
-def test_one_lesson_serves_a_crawl_and_the_next(crawl, tour_site):
+def test_three_calls_serve_a_crawl_and_the_next(crawl, tour_site):
     seeds, expected = tour_site(12, 8)
     with ScriptedModel(read_tour) as model:
-        settings = model.settings | {"EXTRACTOR_LLM_CACHE": False}
+        settings = model.settings | {"EXTRACTOR_LLM_CACHE": False, "EXTRACTOR_SLOTS": False}
         for calls in (3, 0):
             crawled = crawl(seeds, "items", schema=SCHEMA, render="never", settings=settings)
             assert (crawled.status, by_title(crawled), crawled.stats.get("extractor/llm/calls", 0)) == (
@@ -78,7 +78,7 @@ def test_no_invented_value_reaches_the_feed(crawl, tour_site):
 def test_a_refusal_is_a_failed_page(crawl, tour_site):
     seeds, _ = tour_site(1, 4)
     with ScriptedModel(read_tour, then=scripted.refuses) as model:
-        crawled = crawl(seeds, "items", schema=SCHEMA, render="never", settings=model.settings)
+        crawled = crawl(seeds, "items", schema=SCHEMA, render="never", settings=model.settings | {"EXTRACTOR_SLOTS": 0})
     (page,) = crawled.pages
     assert (crawled.status, crawled.items, page["outcome"]) == (3, [], "failed")
     assert "refused" in page["reason"]

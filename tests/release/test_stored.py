@@ -142,5 +142,7 @@ def test_an_expired_page_is_asked_for_by_its_etag(upgraded):
 def test_replies_come_from_the_cache(upgraded, strategy):
     user = upgraded("reply_cache")
     with ScriptedModel(pages.read_tour) as model:
-        assert user.run(*project.TOURS, *settings(**model.settings, EXTRACTOR_STRATEGY=strategy)) == 0
+        assert (
+            user.run(*project.TOURS, *settings(**model.settings, EXTRACTOR_STRATEGY=strategy, EXTRACTOR_SLOTS=0)) == 0
+        )
     assert (tours_of(user), model.calls) == ([pages.tour(number) for number in range(12)], [])

@@ -18,7 +18,8 @@ def environment(**more):
     own = ("OPENAI_", "SCRAPY_", "EXTRACTOR_", "AWS_", "REDIS_")
     kept = {k: v for k, v in os.environ.items() if not k.startswith(own) and not k.lower().endswith("_proxy")}
     browser = {name: os.environ[name] for name in ["EXTRACTOR_BROWSER"] if name in os.environ}
-    return kept | browser | {"AWS_EC2_METADATA_DISABLED": "true"} | {name: str(value) for name, value in more.items()}
+    offline = {"AWS_EC2_METADATA_DISABLED": "true", "EXTRACTOR_ENCODER": "none"}
+    return kept | browser | offline | {name: str(value) for name, value in more.items()}
 
 
 def read_lines(path):

@@ -41,6 +41,7 @@ class Sight:
         self._document = document
         self._styles = styles_of(document)
         self._looks: dict[Node, tuple[bool, bool, bool]] = {}
+        self._texts: dict[tuple[Node, bool], str] = {}
 
     def _look(self, node: Node) -> tuple[bool, bool, bool]:
         if (look := self._looks.get(node)) is None:
@@ -91,8 +92,10 @@ class Sight:
     def text(self, node: Node, *, hidden: bool = False, numeric: bool = False) -> str:
         if not len(node):
             return "" if node.tag in _NEVER_TEXT else fold(node.text or "")
-        pieces = self.shown(node, hidden=hidden)
-        return joined("".join((" " if piece.gap else SEAM) + piece.text for piece in pieces), numeric)
+        if (node, hidden) not in self._texts:
+            pieces = self.shown(node, hidden=hidden)
+            self._texts[node, hidden] = "".join((" " if piece.gap else SEAM) + piece.text for piece in pieces)
+        return joined(self._texts[node, hidden], numeric)
 
 
 def joined(text: str, numeric: bool) -> str:

@@ -13,6 +13,7 @@ from pydantic import AnyUrl
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import fold
+from extractor.dom.tree import is_larger, lineage
 from extractor.extractors.result import Evidence
 from extractor.rules.html.finding import Hit
 from extractor.rules.html.paths import is_name
@@ -21,6 +22,9 @@ from extractor.rules.html.visible import Sight, up_to
 EXAMPLES = "examples"
 """The reader named in a lesson that a user wrote."""
 
+SLOT = "slot"
+
+_MAX_AROUND = 40
 _MAX_ATTRIBUTE = 5000
 
 
@@ -49,6 +53,14 @@ class Sample:
                     self._texts[node, numeric] = sight.text(node, hidden=self.hides(node), numeric=numeric)
                 if shortest <= len(text := self._texts[node, numeric]) <= longest:
                     yield Hit(node, text)
+
+    def around(self, name: str) -> Sample:
+        """The part in which to look for a field's value. Evidence from a slot names its element beyond doubt."""
+        evidence = self.evidence.get(name)
+        if evidence is None or evidence.source != SLOT or evidence.node is None or not self.is_page:
+            return self
+        small = [node for node in lineage(evidence.node, 3)[1:] if not is_larger(node, _MAX_AROUND)]
+        return Sample(self.document, [(small or [evidence.node])[-1]], {})
 
     def hides(self, node: Node) -> bool:
         return self.document.memo(Sight).is_hidden(node, self.root_of(node))

@@ -14,7 +14,7 @@ from extractor.dom.text import BLOCK_TAGS, fold
 from extractor.rules.conversions import DEFAULTS, run, same
 from extractor.rules.html.finding import Hit, is_struck
 from extractor.rules.html.visible import Sight, up_to
-from extractor.rules.learning.samples import Sample
+from extractor.rules.learning.samples import SLOT, Sample
 from extractor.rules.patterns import NUMBER, patterns_for, wording
 from extractor.rules.readers import READERS
 from extractor.rules.ruleset import Source
@@ -45,7 +45,7 @@ def ways_to(
     """The best ways to one value (one member of a list). `raw` is the string that the teacher copied."""
     raw = fold(raw) if raw else None
     found = []
-    for hit in _hits(value, spec, sample):
+    for hit in _hits(value, spec, sample.around(spec.name)):
         if spec.kind in NUMERIC and not _is_at_evidence(hit, spec, sample):
             continue
         options = [
@@ -117,7 +117,7 @@ def _hits(value: Any, spec: FieldSpec, sample: Sample) -> Iterator[Hit]:
 def _is_at_evidence(hit: Hit, spec: FieldSpec, sample: Sample) -> bool:
     """A small number stands in many places by chance, so where the teacher names the element, only that counts."""
     evidence = sample.evidence.get(spec.name)
-    if evidence is None or (node := evidence.node) is None or evidence.source != "page":
+    if evidence is None or (node := evidence.node) is None or evidence.source not in ("page", SLOT):
         return True
     is_inside = hit.node is node or node in hit.node.iterancestors()
     return is_inside or (not hit.attribute and hit.node in node.iterancestors())

@@ -1,0 +1,69 @@
+"""A schema drafted by the model from a sentence, and stored, so that later runs give the same columns."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from extractor.chain.options import read_options
+from extractor.errors import ExtractorError, InputError
+from extractor.llm import ModelError, prompts
+from extractor.llm.budget import MemoryLedger
+from extractor.llm.client import ModelClient
+from extractor.llm.config import ModelConfig
+from extractor.schemas.inline import TYPES, Column, json_schema
+from extractor.slots.words import tokens
+from extractor.state.sites import write_atomically
+
+VERSION = 1
+_MAX_FIELDS = 40
+
+
+def drafted_schema(prompt: str, settings: Mapping[str, Any]) -> Path:
+    """The JSON Schema file for a prompt. The model is asked only if there is none yet. Raises ExtractorError."""
+    if not (prompt := " ".join(prompt.split())):
+        raise InputError('prompt is empty; say what to collect, as in prompt="the tours, with town and price"')
+    digest = hashlib.sha256(prompt.casefold().encode("utf-8", "replace")).hexdigest()[:12]
+    path = Path(settings["EXTRACTOR_STATE_DIR"]).expanduser() / "schemas" / f"prompt-{digest}.json"
+    if path.exists():
+        return path
+    if (config := read_options(settings).model) is None:
+        raise InputError('prompt needs a model: set EXTRACTOR_LLM_MODEL, or name the fields, as in fields="title,town"')
+    try:
+        # In a thread, since the caller may be inside an event loop that is not ours to run.
+        with ThreadPoolExecutor(1) as pool:
+            schema = pool.submit(lambda: asyncio.run(_ask(config, prompt))).result()
+        stored = {"x-version": VERSION, "x-prompt": prompt, **schema}
+        write_atomically(path, json.dumps(stored, indent=2, ensure_ascii=False) + "\n")
+    except ModelError as error:
+        raise ExtractorError(f"the model could not draft a schema: {error}") from error
+    except OSError as error:
+        raise ExtractorError(f"the drafted schema cannot be stored as {path}: {error.strerror}") from error
+    return path
+
+
+async def _ask(config: ModelConfig, prompt: str) -> dict[str, Any]:
+    client = ModelClient(config, MemoryLedger(), lambda name, amount: None, lambda kind, site, detail: None)
+    try:
+        answer = await client.ask("", prompts.about_schema(prompt, list(TYPES)), keep=lambda one: bool(_columns(one)))
+    finally:
+        await client.close()
+    if not (columns := _columns(answer)):
+        raise ModelError("its reply names no fields")
+    return json_schema(" ".join(tokens(str(answer.get("item") or ""))[:4]) or "Item", columns)
+
+
+def _columns(answer: Any) -> list[Column]:
+    """Only names, types and descriptions are taken, each made plain."""
+    fields = answer.get("fields") if isinstance(answer, dict) else None
+    columns: dict[str, Column] = {}
+    for field in fields[:_MAX_FIELDS] if isinstance(fields, list) else ():
+        if isinstance(field, dict) and (name := "_".join(tokens(str(field.get("name") or ""))[:5])):
+            kind = kind if (kind := str(field.get("type"))) in TYPES else "string"
+            columns.setdefault(name, Column(name, kind, " ".join(str(field.get("description") or "").split())[:200]))
+    return list(columns.values())
