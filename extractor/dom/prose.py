@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container
 from itertools import islice
 
@@ -26,6 +27,7 @@ from extractor.dom.text import (
 from extractor.dom.tree import holds, is_inside, with_ancestors
 from extractor.locales import entries as words
 
+_LONG_TEXT = 1000
 _FRAME = BOILERPLATE | ASIDE | MARGIN | RELATED | COMMENTS | WIDGET
 
 
@@ -65,12 +67,28 @@ def _content_lines(document: Document) -> list[Line]:
 def _frame(document: Document) -> set[Node]:
     titles = (node for node in islice(document.root.iter("h1"), 5) if not is_logo(node, document))
     content = {*content_of(document), *with_ancestors(titles), *document.root.iter("article")}
-    parts = parts_in(document.root, _FRAME, lambda node, region: node in content or heads_content(node, region))
+    around_text = with_ancestors(_longest_text(document))
+
+    def is_content(node: Node, region: int) -> bool:
+        # "sidebar-grid__content" is named after what stands beside the text.
+        is_misnamed = node in around_text and not region & ~(MARGIN | WIDGET)
+        return node in content or is_misnamed or heads_content(node, region)
+
+    parts = parts_in(document.root, _FRAME, is_content)
     frame = {inner for part, _ in parts for inner in part.iter()}
     for heading in document.root.iter("h2", "h3", "h4", "h5", "h6"):
         if heading not in frame and _introduces_related(heading):
             frame.update(inner for part in _section_under(heading, content_of(document)) for inner in part.iter())
     return frame
+
+
+def _longest_text(document: Document) -> list[Node]:
+    """The element whose own paragraphs are longest, if they make a long text."""
+    sizes = Counter[Node]()
+    for paragraph in document.root.iter("p"):
+        if (parent := paragraph.getparent()) is not None:
+            sizes[parent] += sum(map(len, paragraph.itertext()))
+    return [node for node, size in sizes.most_common(1) if size > _LONG_TEXT]
 
 
 def _introduces_related(heading: Node) -> bool:

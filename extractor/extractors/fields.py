@@ -4,29 +4,34 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import islice
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, PydanticUserError, TypeAdapter, ValidationError
 
 from extractor.dom.document import Document, Node
-from extractor.dom.pairs import Pair, pairs_in
+from extractor.dom.lines import Line, lines_in
+from extractor.dom.pairs import MAX_LABEL, Pair, pairs_in
 from extractor.dom.prose import frame_of
-from extractor.dom.text import HEADING_TAGS, Piece, outline_of, pieces_of
+from extractor.dom.text import Piece, outline_of
 from extractor.dom.tree import holds, lineage
 from extractor.errors import InputError
 from extractor.extractors.registry import ItemType, type_of
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.locales.lists import phrases, table_of
-from extractor.records.entries import find_teasers
+from extractor.records.entries import own_heading, own_lines, own_url, teaser_nodes
 from extractor.schemas import FieldSpec, describe
 from extractor.schemas.fields import derived_fields
 from extractor.structured import Entity, of_type
 from extractor.structured.properties import PropertyReader
 from extractor.structured.typed import bare
 from extractor.values.conversions import convert
+
+T = TypeVar("T")
+_CONTROLS = frozenset({"a", "button", "option", "summary", "label"})
 
 Candidate = tuple[Any, Evidence]
 """A value and where it stands. Text is parsed as the field's type."""
@@ -43,6 +48,7 @@ class Subject:
     schema: type[BaseModel]
     is_detail: bool
     """Whether the page is the item's own."""
+    _memo: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def entities(self) -> Sequence[Entity]:
@@ -53,11 +59,30 @@ class Subject:
         return _own_entities(self, item_type) if item_type else ()
 
     @cached_property
+    def lines(self) -> list[Line]:
+        """Its visible text. On its own page: from the heading on, the two lines above that, then any box of facts."""
+        if not self.is_detail:
+            return lines_in(self.record.nodes, self.document)
+        lines, heading = own_lines(self.document), own_heading(self.document)
+        if (place := next((place for place, line in enumerate(lines) if line.block is heading), None)) is not None:
+            lines = lines[place + 1 :] + lines[max(place - 2, 0) : place]
+        # A box with links to other pages may describe other items.
+        boxes = [box for box in islice(self.document.root.iter("aside"), 4) if len(box.findall(".//a")) <= 1]
+        return lines + lines_in([box for box in boxes if not holds(box, "input", "select")], self.document)
+
+    @cached_property
     def pairs(self) -> list[Pair]:
-        """The values in its part of the page whose labels are those of a field."""
-        if self.is_detail:
-            return pairs_in(_own_pieces(self), _knows_label(self.schema))
-        return pairs_in(pieces_of(self.record.nodes, self.document), _knows_label(self.schema))
+        """The values in `lines` whose labels are those of a field."""
+        return _pairs([piece for line in self.lines for piece in line.pieces], self.schema)
+
+    def is_label(self, text: str) -> bool:
+        return _knows_label(self.schema)(text)
+
+    def memo(self, compute: Callable[[Subject], T]) -> T:
+        """`compute(self)`, worked out once for the fields that share it."""
+        if compute not in self._memo:
+            self._memo[compute] = compute(self)
+        return cast(T, self._memo[compute])
 
 
 def from_markup(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
@@ -70,8 +95,10 @@ def from_markup(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
 def from_labels(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     """The values that stand beside one of the field's labels, in the item's own part of the page."""
     labels = labels_of(subject.schema, spec.name)
-    for pair in subject.pairs:
-        if label_key(pair.label) in labels and (pair.form != "bare" or _is_bare_label(pair)):
+    # A specification often waits in a closed tab, but so do forms, whose labels are those of the built-in fields.
+    in_tabs = subject.memo(_hidden_pairs) if subject.is_detail and spec in added_fields(subject.schema) else []
+    for pair in (*subject.pairs, *in_tabs):
+        if label_key(pair.label) in labels:
             yield pair.value, Evidence("page", pair.value, pair.node)
 
 
@@ -83,8 +110,8 @@ def label_key(label: str) -> str:
 @cache
 def labels_of(schema: type[BaseModel], name: str) -> frozenset[str]:
     """The keys of a field's labels: its name, its title, those declared, and those of the language files."""
-    spec, item_type = next(spec for spec in describe(schema) if spec.name == name), type_of(schema)
-    own = [name, spec.key, schema.model_fields[name].title or "", *spec.find.labels]
+    spec, item_type = next((spec for spec in describe(schema) if spec.name == name), None), type_of(schema)
+    own = [name, spec.key, schema.model_fields[name].title or "", *spec.find.labels] if spec else []
     known = set(map(label_key, own))
     translated = [table_of(f"labels.{item_type.name}").get(name, "") if item_type else ""]
     translated += [text for text in table_of("labels.any").values() if not known.isdisjoint(_keys(text))]
@@ -97,21 +124,36 @@ def _keys(text: str) -> set[str]:
 
 @cache
 def _knows_label(schema: type[BaseModel]) -> Callable[[str], bool]:
-    keys = {key for spec in describe(schema) for key in labels_of(schema, spec.name)}
-    return lambda label: label_key(label) in keys
+    item_type = type_of(schema)
+    names = [spec.name for spec in describe(schema) if "labels" in spec.find.candidates]
+    names += table_of(f"labels.{item_type.name}") if item_type else ()
+    keys = {key for name in names for key in labels_of(schema, name)}
+    return lambda label: len(label) <= MAX_LABEL and label_key(label) in keys
 
 
-def _is_bare_label(pair: Pair) -> bool:
-    """A word with no colon or cell labels the next text only if it is no link, button or option."""
-    return all(node.tag not in ("a", "button", "option", "summary") for node in lineage(pair.label_node, 3))
+def _pairs(pieces: list[Piece], schema: type[BaseModel]) -> list[Pair]:
+    """A word with no colon or cell labels the next text only if it is no part of a link or a form."""
+    return [
+        pair
+        for pair in pairs_in(pieces, _knows_label(schema))
+        if pair.form != "bare" or all(node.tag not in _CONTROLS for node in lineage(pair.label_node, 3))
+    ]
+
+
+def _hidden_pairs(subject: Subject) -> list[Pair]:
+    left_out = frame_of(subject.document) | teaser_nodes(subject.document)
+    pieces = outline_of(subject.document).pieces
+    return _pairs([piece for piece in pieces if piece.hidden and piece.node not in left_out], subject.schema)
 
 
 def fill(subject: Subject, specs: Iterable[FieldSpec]) -> None:
     """Give each of these fields that the record lacks its first candidate that is valid for it."""
     record = subject.record
     for spec in specs:
-        if spec.name in record.values or (spec.find.detail_only and not subject.is_detail):
+        is_done = spec.name in record.values or (spec.name, spec.find) in record.searched
+        if is_done or (spec.find.detail_only and not subject.is_detail):
             continue
+        record.searched.add((spec.name, spec.find))
         for found, evidence in (one for source in _sources(spec.find.candidates) for one in source(subject, spec)):
             if (value := _valid(found, spec, subject)) is not None:
                 record.values[spec.name], record.evidence[spec.name] = value, evidence
@@ -179,15 +221,6 @@ def _adapter(schema: type[BaseModel], name: str) -> TypeAdapter[Any]:
         return TypeAdapter(annotation)
 
 
-def _own_pieces(subject: Subject) -> list[Piece]:
-    """A page's text outside its boilerplate and other items' cards. What a closed tab hides comes last."""
-    cards = (node for teaser in find_teasers(subject.document) for node in teaser.nodes)
-    in_cards = {inner for card in cards if holds(card, "img", *HEADING_TAGS) for inner in card.iter()}
-    left_out = frame_of(subject.document) | in_cards
-    pieces = [piece for piece in outline_of(subject.document).pieces if piece.node not in left_out]
-    return sorted(pieces, key=lambda piece: piece.hidden)
-
-
 def _own_entities(subject: Subject, item_type: ItemType) -> list[Entity]:
     """Those in the item's own element, at its URL, or of its name if no other item has that name."""
     record, known = subject.record, subject.document.memo(_entity_indexes)
@@ -212,7 +245,7 @@ def _index(document: Document, item_type: ItemType) -> dict[str | Node, list[Ent
     index: dict[str | Node, list[Entity]] = defaultdict(list)
     for entity in of_type(document, *item_type.schema_org):
         holders: list[str | Node] = [] if entity.node is None else [entity.node, *entity.node.iterancestors()]
-        names = document.resolve(entity.text("url")), bare(entity.text("name", "headline", "title") or "")
+        names = own_url(entity, document), bare(entity.text("name", "headline", "title") or "")
         for key in holders + [name for name in names if name]:
             index[key].append(entity)
     return index

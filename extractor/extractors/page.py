@@ -20,6 +20,8 @@ class Page:
     items: list[BaseModel]
     next_url: str | None
     rejects: list[ValidationError]
+    item_urls: list[str] = field(default_factory=list)
+    """The items' own pages, also where a list's cards hold too little to be items."""
     _source: tuple[str | bytes, str, type[BaseModel]] | None = field(default=None, compare=False, repr=False)
 
     @cached_property
@@ -53,13 +55,15 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
     Raises PageRefused if the page is past a limit.
     """
     from extractor.extractors.fields import derive
+    from extractor.extractors.teasers import teaser_records
     from extractor.pagination import find_paging
 
     model = load_schema(schema)
     document = Document(html, url)
     reading = derive(read(document, model), document, model)
+    records = teaser_records(document, reading.entries, model) if reading.entries else reading.records
     items, rejects = [], []
-    for record in reading.records:
+    for record in records:
         try:
             items.append(model.model_validate(record.values, by_name=True))
         except ValidationError as error:
@@ -67,4 +71,5 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
     # What is paged on one product's page is its reviews or its pictures, not a list of products.
     is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.sure
     next_url = None if is_one_product else find_paging(document, reading).next_url
-    return Page(items, next_url, rejects, _source=(html, url, model))
+    urls = reading.entries or [record.values["url"] for record in reading.records if "url" in record.values]
+    return Page(items, next_url, rejects, list(dict.fromkeys(urls)), _source=(html, url, model))

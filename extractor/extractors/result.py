@@ -34,6 +34,8 @@ class Record:
     """Where sources disagreed, in words."""
     entities: list[Entity] | None = field(default=None, compare=False, repr=False)
     """The markup that describes this item. None if the reader did not look."""
+    searched: set[object] = field(default_factory=set, compare=False, repr=False)
+    """The declared fields whose candidates have been tried, so that none is tried twice."""
 
 
 @dataclass(slots=True)

@@ -18,12 +18,13 @@ NOT_ENTRIES = set_of("entries.not_entries")
 # The text of a link that only repeats the title's link.
 READ_ON = phrases_of("entries.read_on")
 
-ARTICLE_TYPES = (
-    *("Article", "NewsArticle", "BlogPosting", "TechArticle", "ScholarlyArticle", "Report", "LiveBlogPosting"),
-    *("ReportageNewsArticle", "OpinionNewsArticle", "AnalysisNewsArticle", "ReviewNewsArticle", "SatiricalArticle"),
-    *("BackgroundNewsArticle", "AdvertiserContentArticle"),
-)
 BY = phrases_of("articles.by")
 AND = set_of("articles.and")
 NAME_PARTICLES = set_of("articles.name_particles")
 UPDATED = phrases_of("articles.updated")
+PUBLISHED = phrases_of("articles.published")
+ROLES = phrases_of("articles.roles")
+"""Words that make a part of a byline a post and not a name: "Ann Lee, Science Editor"."""
+AFTER_NAME = phrases_of("articles.after_name")
+"""These sign a name that stands before them."""
+ADVERTS = set_of("listings.card_words.sponsored")

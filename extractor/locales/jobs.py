@@ -16,14 +16,24 @@ EMPLOYMENT_TYPES = phrases_of("jobs.employment_types")
 AT = phrases_of("jobs.at")
 """Between a title and its employer."""
 LEGAL_FORMS = set_of("jobs.legal_forms")
+STATES = word_set("""
+    AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR RI SC
+    SD TN TX UT VT VA WA WV WI WY PA MD AB BC MB NB NL NS ON QC SK NSW VIC QLD UK US USA UAE
+""")
+"""After a town."""
 REMOTE = phrases_of("jobs.remote")
 
 # Whole words, except in Chinese, Japanese and Korean.
 PERIODS = {name: frozenset(phrases(text)) for name, text in table_of("salary.periods").items()}
 # The French year and the Danish hour, which are also English words.
-PERIODS_AFTER_PER = {"an": "year", "time": "hour"}
+PERIODS_AFTER_PER = {word: name for name, text in table_of("salary.after_per").items() for word in phrases(text)}
 UP_TO = phrases_of("salary.up_to")
 FROM = phrases_of("salary.from")
+OR_MORE = phrases_of("salary.or_more")
+COUNTED = phrases_of("salary.counted")
+"""After a small number, these count working time or payments, and the period after them is not the pay's."""
+LARGE_UNITS = dict.fromkeys(phrases_of("salary.hundred_thousand"), 100_000)
+LARGE_UNITS |= dict.fromkeys(phrases_of("salary.million"), 1_000_000)
 RANGE = set_of("salary.range")
 # Sums in a posting that are not the pay.
 NOT_PAY = phrases_of("salary.not_pay")

@@ -48,7 +48,8 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     found = survey(document, cards)
     pager = choose_pager(found, found.rows)
     kind = reading.kind if reading else None
-    ranked = rank_links(found, pager, kind)
+    entries = set(reading.entries if reading else ())  # each has a "More" of its own
+    ranked = [link for link in rank_links(found, pager, kind) if link.score >= SURE or link.url not in entries]
     best = ranked[0] if ranked and ranked[0].score >= FOLLOW else None
     if best and _is_clear(best, ranked):
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))

@@ -6,17 +6,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.lines import weight
+from extractor.dom.lines import Line, weight
 from extractor.dom.prose import content_lines, frame_of, main_heading, text_of_title
 from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
+from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import canonical, is_route, same_site, split, template_of, without_tracking
 from extractor.locales import entries as words
 from extractor.pagination.labels import Label, label_of
 from extractor.pagination.steps import place_of
 from extractor.records import find_record_groups
+from extractor.records.links import canonical_link
 from extractor.structured import Entity, as_list, of_type
 
 _TITLE_LENGTH = 20
@@ -42,6 +44,27 @@ def find_teasers(document: Document) -> list[Teaser]:
 
 def teaser_nodes(document: Document) -> set[Node]:
     """Every element inside a teaser."""
+    return document.memo(_teaser_nodes)
+
+
+def own_heading(document: Document) -> Node | None:
+    """The main heading, unless it is that of a teaser."""
+    heading = document.memo(main_heading)
+    return None if heading in teaser_nodes(document) else heading
+
+
+def own_lines(document: Document) -> list[Line]:
+    """The lines of the content outside teasers."""
+    teasers = teaser_nodes(document)
+    return [line for line in content_lines(document) if line.pieces[0].node not in teasers]
+
+
+def could_be_title(text: str) -> bool:
+    """Whether a text is more than "Read more" or "Next"."""
+    return any(map(str.isalpha, text)) and not _is_generic(text)
+
+
+def _teaser_nodes(document: Document) -> set[Node]:
     return {inner for teaser in find_teasers(document) for node in teaser.nodes for inner in node.iter()}
 
 
@@ -63,15 +86,8 @@ def own_url(entity: Entity, document: Document) -> str | None:
 
 def page_url(document: Document) -> str:
     """The page's address for an item: the canonical one if that is a page of this site, and not its home page."""
-    links = (node for node in document.root.iter("link") if node.get("rel", "").lower() == "canonical")
-    declared = next((document.resolve(node.get("href")) for node in links), None)
-    is_routed = is_route(split(document.url)[4])
-    if (
-        declared
-        and not is_routed
-        and same_site(declared, document.url)
-        and any(map(str.strip, _path_and_query(declared)))
-    ):
+    declared, is_routed = canonical_link(document), is_route(split(document.url)[4])
+    if declared and not is_routed and same_site(declared, document.url) and any(_path_and_query(declared)):
         return without_tracking(declared)
     return without_tracking(document.url if is_routed else document.url.partition("#")[0])
 
@@ -162,7 +178,7 @@ def _is_heading_link(link: Node) -> bool:
     around = next((node for node in islice(link.iterancestors(), 2) if node.tag in HEADING_TAGS), None)
     if around is not None:
         return 2 * len(text_of(link)) > len(text_of(around))
-    return next(link.iter(*HEADING_TAGS), None) is not None
+    return holds(link, *HEADING_TAGS)
 
 
 def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
@@ -170,7 +186,7 @@ def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
     headed = {link: url for link, url in links.items() if _is_heading_link(link) and text_of(link)}
     alike: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for link, url in links.items():
-        if link not in headed and _could_be_title(link):
+        if link not in headed and could_be_title(text_of(link)):
             alike[template_of(url), *(node.tag for node in islice(link.iterancestors(), 3))].append(link)
     titles = dict(headed)
     around_headings = _holders(headed)
@@ -220,7 +236,7 @@ def _links_in_sentences(document: Document) -> set[Node]:
     found = set()
     for line in content_lines(document):
         if line.is_prose:
-            owners = [next((one for one in _lineage(piece.node) if one.tag == "a"), None) for piece in line.pieces]
+            owners = [next((one for one in lineage(piece.node, 5) if one.tag == "a"), None) for piece in line.pieces]
             rest = next(
                 (piece.text for piece, link in zip(line.pieces, owners, strict=True) if link is not owners[0]), ""
             )
@@ -233,19 +249,11 @@ def _links_in_sentences(document: Document) -> set[Node]:
 
 def _own_title_links(document: Document) -> set[Node]:
     """An article's heading often links to the article, under an address that may differ from this one."""
-    heading = main_heading(document)
+    heading = document.memo(main_heading)
     if heading is None or text_of(heading).casefold() not in text_of_title(document).casefold():
         return set()
     own = {link.get("href") for link in (*heading.iter("a"), *heading.iterancestors("a"))}
     return {link for link in document.root.iter("a") if link.get("href") in own} if own else set()
-
-
-def _lineage(node: Node) -> Iterator[Node]:
-    return chain([node], islice(node.iterancestors(), 4))
-
-
-def _could_be_title(link: Node) -> bool:
-    return bool(text := text_of(link)) and not _is_generic(text)
 
 
 def _is_generic(text: str) -> bool:
@@ -281,9 +289,12 @@ def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]
     for record, own in zip(group, found, strict=True):
         unique = [link for link in own if sharers[links[link]] == 1]
         texts = [text for node in record for text in node.itertext() if _TELLING_TEXT.search(text)]
-        if unique and len(texts) > 1 and sum(node.tag == "p" for node in record) < 3:
-            best = next((link for link in unique if _could_be_title(link)), unique[0])
-            is_minor = not _is_heading_link(best) and any(_has_heading(node) for node in record)
+        # A row of a table of facts has a label where a teaser has its title: "Company: Acme".
+        is_fact = bool(texts) and str(texts[0]).rstrip().endswith(":") and len(texts) == 2
+        is_fact = is_fact or (record[0].tag == "tr" and record[0].find("th/a") is None and holds(record[0], "th"))
+        if unique and len(texts) > 1 and not is_fact and sum(node.tag == "p" for node in record) < 3:
+            best = next((link for link in unique if could_be_title(text_of(link))), unique[0])
+            is_minor = not _is_heading_link(best) and any(holds(node, *HEADING_TAGS) for node in record)
             onward = next((link for link in unique if _is_generic(text_of(link))), best)
             teasers.append(Teaser(links[onward if is_minor else best], record))
     return teasers if 2 * len(teasers) > len(group) else []
@@ -293,9 +304,5 @@ def _by_address(links: dict[Node, str], document: Document) -> list[Teaser]:
     """A bare list of short titles looks like a menu, except that its links lead below the page's own address."""
     own = place_of(document.url).path
     below = [link for link, url in links.items() if own and split(url)[2].lower().startswith(f"{own}/")]
-    teasers = [Teaser(links[link], [link]) for link in below if _could_be_title(link)]
+    teasers = [Teaser(links[link], [link]) for link in below if could_be_title(text_of(link))]
     return teasers if len(teasers) > 1 else []
-
-
-def _has_heading(node: Node) -> bool:
-    return next(node.iter(*HEADING_TAGS), None) is not None

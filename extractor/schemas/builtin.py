@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
@@ -21,10 +21,18 @@ Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
 
+def _by(*candidates: str, **options: Any) -> Find:
+    """A candidate such as "job.facts:stated" is a function in that module of `extractors`."""
+    return Find(candidates=[f"extractor.extractors.{one}" if ":" in one else one for one in candidates], **options)
+
+
 def _detail(*sources: str, on_cards: bool = False) -> Find:
     """A product's field that these functions of `extractors/details.py` fill."""
-    candidates = [f"extractor.extractors.details:{source}" for source in sources]
-    return Find(candidates=candidates, detail_only=not on_cards, derived=True)
+    return _by(*(f"details:{source}" for source in sources), detail_only=not on_cards, derived=True)
+
+
+_URL, _SALARY = _by("teasers:item_url"), _by("job.pay:salary")
+_SHOWN = ("job.facts:stated", "job.facts:by_looks")
 
 
 class _Item(BaseModel):
@@ -76,27 +84,45 @@ class Product(_Item):
 class Article(_Item):
     """A news story or a blog post."""
 
-    headline: str = Field(min_length=1, description="Title of the article")
-    authors: list[str] | None = Field(None, description="Names of the authors")
-    date_published: datetime | date | None = Field(None, description="When it was first published")
-    body: str | None = Field(None, description="Full text of the article")
-    language: str | None = Field(None, description="Language code")
-    url: str | None = Field(None, description="Address of the article")
+    headline: Annotated[str, _by("article:headline", "teasers:card_title")] = Field(
+        min_length=1, description="Title of the article"
+    )
+    authors: Annotated[list[str] | None, _by("article.byline:authors")] = Field(
+        None, description="Names of the authors"
+    )
+    date_published: Annotated[datetime | date | None, _by("article.byline:published")] = Field(
+        None, description="When it was first published"
+    )
+    body: Annotated[str | None, _by("article.body:body", detail_only=True)] = Field(
+        None, description="Full text of the article"
+    )
+    language: Annotated[str | None, _by("article:language")] = Field(None, description="Language code")
+    url: Annotated[str | None, _URL] = Field(None, description="Address of the article")
 
 
 class JobPosting(_Item):
     """An open position."""
 
-    title: str = Field(min_length=1, description="Job title")
-    company: str | None = Field(None, description="Name of the employer")
-    location: str | None = Field(None, description="Where the work is done")
-    date_posted: date | None = Field(None, description="Day the job was posted")
-    employment_type: str | None = Field(None, description="Full time, part time, contract and so on")
-    salary_min: Money | None = Field(None, description="Lowest salary named")
-    salary_max: Money | None = Field(None, description="Highest salary named")
-    salary_currency: Currency | None = Field(None, description="Currency of the salary")
-    salary_period: Literal["hour", "day", "week", "month", "year"] | None = Field(
+    title: Annotated[str, _by("markup", "job.facts:stated", "teasers:card_title")] = Field(
+        min_length=1, description="Job title"
+    )
+    company: Annotated[str | None, _by("markup", *_SHOWN, "job.facts:employer", schema_org="hiringOrganization")] = (
+        Field(None, description="Name of the employer")
+    )
+    location: Annotated[str | None, _by("job.facts:marked_location", *_SHOWN)] = Field(
+        None, description="Where the work is done"
+    )
+    date_posted: Annotated[date | None, _by("markup", *_SHOWN)] = Field(None, description="Day the job was posted")
+    employment_type: Annotated[str | None, _by("job.facts:marked_types", *_SHOWN)] = Field(
+        None, description="Full time, part time, contract and so on"
+    )
+    salary_min: Annotated[Money | None, _SALARY] = Field(None, description="Lowest salary named")
+    salary_max: Annotated[Money | None, _SALARY] = Field(None, description="Highest salary named")
+    salary_currency: Annotated[Currency | None, _SALARY] = Field(None, description="Currency of the salary")
+    salary_period: Annotated[Literal["hour", "day", "week", "month", "year"] | None, _SALARY] = Field(
         None, description="The time that the salary pays for"
     )
-    description: str | None = Field(None, description="Full text of the posting")
-    url: str | None = Field(None, description="Address of the posting")
+    description: Annotated[str | None, _by("job.facts:description")] = Field(
+        None, description="Full text of the posting"
+    )
+    url: Annotated[str | None, _URL] = Field(None, description="Address of the posting")

@@ -11,6 +11,7 @@ from extractor.dom.document import Node
 _CHARACTER = re.compile(r"&#?\w{1,32};")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|font|small|mark)(?:\s[^<>]*+)?>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][a-z0-9:]*+(?:\s[^<>]*+)?/?>|<!--[^<>]*+>", re.IGNORECASE)
+_LINE_END = re.compile(r"<(?:br|/p|/li|/div|/h[1-6]|/tr)\s*/?>|\n", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"<(style|script)\b[^<]*+</\1>", re.IGNORECASE)
 
 
@@ -74,10 +75,22 @@ def plain_text(text: str) -> str:
     return " ".join(decode_characters(text).replace("\\n", " ").replace("\\r", " ").split())
 
 
+def text_lines(text: str) -> list[str]:
+    """Text that may hold HTML, perhaps escaped, as its plain paragraphs."""
+    text = unescape(text) if "&lt;" in text and "<" not in text else text
+    return list(filter(None, map(plain_text, _LINE_END.split(text))))
+
+
+def name_of(thing: dict[str, Any]) -> Any:
+    """A person may have a name only in parts, and an organization only a legal one."""
+    parts = (text_value(thing.get(key)) for key in ("givenName", "additionalName", "familyName"))
+    return thing.get("name") or " ".join(filter(None, parts)) or thing.get("legalName")
+
+
 def text_value(value: Any) -> str | None:
     """The first text in a property: a string, a number, or the name of a nested thing."""
     for item in as_list(value):
-        for candidate in as_list(item.get("name")) if isinstance(item, dict) else [item]:
+        for candidate in as_list(name_of(item)) if isinstance(item, dict) else [item]:
             if type(candidate) in (str, int, float) and (text := plain_text(str(candidate))):
                 return text
     return None

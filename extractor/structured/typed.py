@@ -11,7 +11,7 @@ from typing import Any
 from extractor.dom.document import Document
 from extractor.locales.schema_org import ADDRESS_LINES
 from extractor.schemas import FieldSpec
-from extractor.structured.entity import Entity, as_list, plain_text, short_name
+from extractor.structured.entity import Entity, as_list, name_of, plain_text, short_name
 from extractor.values.dates import parse_date
 from extractor.values.money import machine_amount
 from extractor.values.numbers import parse_number
@@ -63,6 +63,8 @@ def _scalars(held: Any, spec: FieldSpec) -> Iterator[str]:
 def _stand_in(entity: Entity, spec: FieldSpec) -> Any:
     if spec.kind == "text" and entity.is_a("PostalAddress"):
         return ", ".join(filter(None, map(entity.text, ADDRESS_LINES)))
+    if spec.kind == "text" and entity.is_a("Person", "Organization"):
+        return name_of(entity)
     step = ("text",) if entity.is_a("HowToStep", "HowToDirection", "Answer") else ()
     keys = _VALUE_KEYS.get(spec.kind, (*step, "itemListElement", "name", "text", "value", "item", "address", "url"))
     return next((entity[key] for key in keys if entity.get(key) not in (None, "")), None)

@@ -1,7 +1,10 @@
 """Job boards and postings in the manner of the common applicant systems, and bare ones in several languages."""
 
+import json
+
 import pytest
 
+from extractor import read_page
 from extractor.dom.document import Document
 from extractor.extractors.job import read_jobs
 
@@ -141,3 +144,90 @@ def test_a_posting(style, path):
 def test_a_long_guide_to_pay_is_no_posting():
     body = f"<h1>What welders earn</h1><p>Location: cities pay more</p><p>Hourly rate: $35</p>{TEXT * 120}"
     assert read(body, "/guides/pricing-jobs").kind == "other"
+
+
+def posting(body, title="Welder", url="https://boards.example/jobs/401", lang="en", head=""):
+    html = f"<html lang='{lang}'><title>{title}</title>{head}<body><h1>Welder</h1>{body}<a href='a'>Apply</a></body>"
+    (item,) = read_page(html, url, "job").items
+    return item
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "wanted"),
+    [
+        (
+            "de-AT",
+            "<p>Das Mindestgehalt beträgt € 3.410,00 brutto pro Monat (14mal jährlich).</p>",
+            (3410, 3410, "EUR", "month"),
+        ),
+        ("de-AT", "<p>Gehalt: € 3.410 brutto, 14 x jährlich</p>", (3410, 3410, "EUR", None)),
+        (
+            "en",
+            "<p>We give a €1.500 learning budget each year.</p><div>Annual Pay Range</div>"
+            "<div><span>€58.000</span><span>&mdash;</span><span>€72.000 EUR</span></div>",
+            (58000, 72000, "EUR", "year"),
+        ),
+        ("en", "<div data-qa='salary-range'>$28 - $34 an hour</div>", (28, 34, None, "hour")),
+        ("en", "<div>$50,000 - $60,000 USD a year</div>", (50000, 60000, "USD", "year")),
+        ("en", "<p>Salary: <b>£30k</b> to <b>£40k</b> per annum</p>", (30000, 40000, "GBP", "year")),
+        ("en-IN", "<p>Salary: ₹12-18 LPA</p>", (1200000, 1800000, "INR", "year")),
+        ("ru", "<p>Зарплата: от 80 тыс. руб. в месяц</p>", (80000, None, "RUB", "month")),
+        ("en", "<p>The pay is good. We raised $5,000,000 last year.</p><p>£500 a year</p>", (None,) * 4),
+    ],
+)
+def test_pay_further_down(lang, text, wanted):
+    item = posting(DUTIES + TEXT * 6 + text, lang=lang)
+    assert (item.salary_min, item.salary_max, item.salary_currency, item.salary_period) == wanted
+
+
+@pytest.mark.parametrize(
+    ("title", "url", "company"),
+    [
+        ("Job Application for Welder at Acme Tools", "https://boards.example/jobs/401", "Acme Tools"),
+        ("Acme Tools - Welder", "https://jobs.example/acmetools/7f3a9c", "Acme Tools"),
+        ("Welder | Acme Careers", "https://acme.example/jobs/401", "Acme"),
+        ("Welder | Findwork", "https://findwork.example/jobs/401", None),
+        ("Welder - Leeds", "https://boards.example/jobs/401", None),
+        ("Welder | Jobsite", "https://jobsite.example/jobs/401", None),
+    ],
+)
+def test_the_employer_in_the_pages_title(title, url, company):
+    assert posting(DUTIES, title, url).company == company
+
+
+@pytest.mark.parametrize(
+    ("line", "location"),
+    [
+        ("<p>Workshop · Austin, TX</p>", "Austin, TX"),
+        ("<p>Madrid, Spain</p>", "Madrid, Spain"),
+        ("<p><i class='fa fa-map-marker'></i> Leeds</p>", "Leeds"),
+        ("<p>Sales, Marketing</p>", None),
+        (
+            "<table><tr><th>Company</th><td><a href='/at/acme'>Acme</a>"
+            "<tr><th>Location</th><td><a href='/in/7'>Leeds</a></table>",
+            "Leeds",
+        ),
+    ],
+)
+def test_a_place_under_the_title(line, location):
+    assert posting(line + DUTIES).location == location
+
+
+def test_markup_that_fills_the_place_with_something_else():
+    address = {"addressLocality": "Acme", "addressRegion": "-"}
+    data = {"@type": "JobPosting", "title": "Welder", "hiringOrganization": {"@type": "Organization", "name": "Acme"}}
+    data |= {"jobLocation": {"address": address}, "jobLocationType": "TELECOMMUTE"}
+    data |= {"description": "<p>The salary range is €40,000 - €45,000 a year.</p>"}
+    item = posting("", head=f"<script type='application/ld+json'>{json.dumps(data)}</script>")
+    assert (item.company, item.location, item.salary_max) == ("Acme", "Remote", 45000)
+
+
+@pytest.mark.parametrize("style", BOARDS)
+def test_a_board_gives_its_cards_as_items(style):
+    rows = "".join(BOARDS[style].format(n=n, t=title) for n, title in enumerate(TITLES))
+    found = read_page(f"<h1>Current openings at Acme</h1><div>{rows}</div>", "https://boards.example/acme", "job")
+    assert found.item_urls == [f"https://boards.example/acme/jobs/40{n}" for n in range(5)]
+    assert [(item.title, item.url) for item in found.items] == list(zip(TITLES, found.item_urls, strict=True))
+    assert found.next_url is None
+    if style in ("greenhouse", "lever"):
+        assert {item.location for item in found.items} == {"Leeds"}

@@ -6,7 +6,7 @@ import pytest
 
 from extractor import read_page
 from extractor.extractors.job import read_jobs
-from extractor.extractors.job.salary import Salary, parse_salary
+from extractor.values.salary import Salary, parse_salary
 from tests.paging.pages import GRID, SITE, page
 
 ABOUT = "You will taste and grade several hundred samples a week, and travel to the gardens each spring."

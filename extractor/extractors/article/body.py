@@ -3,31 +3,46 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
 from copy import deepcopy
 
 from lxml import etree
 
 from extractor.dom.document import Document, Node
+from extractor.dom.lines import Line
 from extractor.dom.prose import content_lines, frame_of
+from extractor.dom.tree import holds
+from extractor.extractors.fields import Candidate, Subject
 from extractor.extractors.result import Evidence
-from extractor.records.entries import find_teasers
-from extractor.structured import Entity, plain_text
+from extractor.locales.entries import ADVERTS
+from extractor.pagination.labels import Label, label_of
+from extractor.records.entries import find_teasers, own_heading, own_lines
+from extractor.schemas import FieldSpec
+from extractor.structured.entity import text_lines
 from extractor.values.dates import parse_date
 
 _SHORT_TEXT = 2000
+_OWN_TEXT = 200
 _HEAD_LINES = 4
 
 
-def read_body(document: Document, entity: Entity | None, heads: list[str]) -> tuple[str, Evidence] | None:
-    """Paragraphs on lines of their own. `heads` are the lines that belong above the text, such as the headline."""
-    known = set(map(_letters, heads))
-    paragraphs = [line for line in _extract(document).splitlines() if _letters(line) not in known]
-    opening = [line for line in paragraphs[:_HEAD_LINES] if not _is_date(line, document)]
-    text = "\n".join(opening + paragraphs[_HEAD_LINES:])
-    marked = entity.find("articleBody") if entity else None
-    if entity and isinstance(marked, str) and len(plain_text(marked)) > 2 * len(text):
-        return "\n".join(filter(None, map(plain_text, marked.splitlines()))), Evidence(entity.source)
-    return (text, Evidence("page")) if text else None
+def body(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    """Paragraphs on lines of their own, without the headline and the byline."""
+    document, record = subject.document, subject.record
+    heads = [record.values.get("headline"), *record.values.get("authors", ())]
+    heads += [record.evidence["authors"].raw] if "authors" in record.evidence else []
+    known = {_letters(head) for head in heads if head}
+    paragraphs = [
+        line for line in _with_lost_sections(_extract(document).splitlines(), document) if _letters(line) not in known
+    ]
+    paragraphs = [line for line in paragraphs if line.strip().lower() not in ADVERTS]
+    text = "\n".join(
+        [line for line in paragraphs[:_HEAD_LINES] if not _is_date(line, document)] + paragraphs[_HEAD_LINES:]
+    )
+    for entity in subject.entities:
+        if isinstance(marked := entity.find("articleBody"), str) and sum(map(len, text_lines(marked))) > 2 * len(text):
+            yield "\n".join(text_lines(marked)), Evidence(entity.source)
+    yield text, Evidence("page")
 
 
 def _letters(text: str) -> str:
@@ -51,6 +66,26 @@ def _extract(document: Document) -> str:
     )
 
 
+def _with_lost_sections(paragraphs: list[str], document: Document) -> list[str]:
+    """Where adverts cut a text into sections of one class, trafilatura may stop after the first."""
+    places = {_letters(text): place for place, text in enumerate(paragraphs)}
+    lines = [line for line in own_lines(document) if line.is_prose and line.block.tag == "p"]
+    found = [(line, places.get(_letters(line.text))) for line in lines]
+    read = {line.block.getparent() for line, place in found if place is not None}
+    kinds = set(map(_section_kind, read)) - {None}
+    groups, last = [[text] for text in paragraphs], None
+    for line, place in found:
+        if place is not None:
+            last = place
+        elif last is not None and (section := line.block.getparent()) not in read and _section_kind(section) in kinds:
+            groups[last].append(line.text)
+    return [text for group in groups for text in group]
+
+
+def _section_kind(node: Node | None) -> object:
+    return None if node is None or not node.get("class") else (node.getparent(), node.tag, node.get("class"))
+
+
 def _prose_length(document: Document) -> int:
     return sum(len(line.text) for line in content_lines(document) if line.is_prose)
 
@@ -70,4 +105,21 @@ def _unwanted(document: Document) -> set[Node]:
     if not prose:
         return set()
     teasers = {node for teaser in find_teasers(document) for node in teaser.nodes if node.tag != "p"}
-    return frame_of(document) | (teasers if prose < _SHORT_TEXT else set())
+    cards = teasers if prose < _SHORT_TEXT else {node for node in teasers if holds(node, "img")}
+    pagers = (line.block for line in content_lines(document) if _is_pager(line) and not holds(line.block, "p", "div"))
+    return {*frame_of(document), *cards, *pagers, *_other_articles(document), *document.root.iter("figcaption")}
+
+
+def _is_pager(line: Line) -> bool:
+    return len(line.text) < 40 and any(
+        node.tag == "a" and label_of(node.text or "") is Label.NUMBER for node in line.nodes
+    )
+
+
+def _other_articles(document: Document) -> list[Node]:
+    """A page may go on with the next stories in full, each in an <article> beside the one with the heading."""
+    heading = own_heading(document)
+    own = None if heading is None else next(heading.iterancestors("article"), None)
+    related = set() if own is None else {*own.iter(), *own.iterancestors()}
+    inside = sum(len(line.text) for line in content_lines(document) if line.is_prose and line.block in related)
+    return [node for node in document.root.iter("article") if node not in related] if inside > _OWN_TEXT else []

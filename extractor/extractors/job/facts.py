@@ -1,141 +1,209 @@
-"""A job's fields from visible lines: by label first, then by class name, then by what a text looks like."""
+"""The candidates for a job's fields, which `schemas/builtin.py` names: markup, labels, class names, then looks."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Node
 from extractor.dom.lines import Line
-from extractor.dom.text import fold, join, marks_of, text_of
-from extractor.extractors.job.markup import day_of
-from extractor.extractors.job.salary import parse_salary
-from extractor.extractors.result import Evidence, Record
+from extractor.dom.prose import text_of_title
+from extractor.dom.text import marks_of, text_of, words_of
+from extractor.dom.tree import lineage
+from extractor.dom.urls import split
+from extractor.extractors.fields import Candidate, Subject, from_labels
+from extractor.extractors.result import Evidence
 from extractor.locales import jobs as words
+from extractor.schemas import FieldSpec
+from extractor.structured import Entity, as_list, meta_tags, of_type, text_value
+from extractor.structured.entity import text_lines
+from extractor.structured.typed import bare
 
-_FIELD_OF = {label: name for name, labels in words.LABELS.items() for label in labels}
+HEAD_LINES = 8
+MAX_VALUE = 120
+
 _PARTS = re.compile(r" ?[|·•] ?| [–—] (?=[^\W\d])")
 _TYPE_PARTS = re.compile(r" ?[,/] ?")
-_COLON = re.compile(r" ?[:：] ?")
+_TITLE_PARTS = re.compile(r" [|–—·:-] |: ")
+_NO_VALUE = frozenset({"", "na", "null", "none", "unavailable", "undefined"})
+_NOT_A_FACT = frozenset({"description", "about", "start", "closing", "deadline", "label"})
+_PLACE_ICON = re.compile(r" (?:map marker|map pin|location|marker|pin|geo|place) ")
 _POSTED = tuple(label for label in words.LABELS["date_posted"] if len(label) > 5)
-_PAY_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(label for label in words.LABELS['salary'] if label != 'rate')})")
-_MAX_VALUE = 120
-_HEAD_LINES = 8
-
-Fact = tuple[str, str, Node]
-"""A field's name, its text and its element."""
+_AT = re.compile(rf"(?:^| )(?:{'|'.join(words.AT)}) ")
+_CAREERS = re.compile(rf"(?:^| )(?:{'|'.join(words.LIST_HEADINGS)})(?: (?:{'|'.join(words.AT)}))?(?: |$)", re.I)
 
 
-def field_named(label: str) -> str | None:
-    """The field that a label or a column heading names."""
-    return _FIELD_OF.get(label.lower().strip(" :：*")) if len(label) < 40 else None
+def stated(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    """What a label or a class name calls this field. A text under the title goes before any further down."""
+    found = [evidence for _, evidence in from_labels(subject, spec)]
+    found += [Evidence("page", text_of(node), node) for name, node in subject.memo(by_class) if name == spec.name]
+    if spec.kind == "text":
+        head = {node for line in subject.lines[:HEAD_LINES] for piece in line.pieces for node in lineage(piece.node, 2)}
+        found.sort(key=lambda evidence: evidence.node not in head)
+    for evidence in found:
+        yield from _cleaned(evidence, spec)
 
 
-def fill_from_lines(record: Record, lines: list[Line], document: Document) -> int:
-    """Add the fields that `record` lacks. Returns how many kinds of fact stood under a label."""
-    labelled = list(_labelled(lines))
-    for fact in (*labelled, *_by_class(lines)):
-        add_fact(record, fact, document, labelled=True)
-    taken = {record.values.get("title"), *(text for _, text, _ in labelled)}
-    for fact in _by_looks(lines, document):
-        if fact[1] not in taken:
-            add_fact(record, fact, document, labelled=False)
-    return len({name for name, _, _ in labelled})
-
-
-def add_fact(record: Record, fact: Fact, document: Document, *, labelled: bool) -> None:
-    name, text, node = fact
-    values: dict[str, object] = {}
-    if name == "salary":
-        has_salary = "salary_min" in record.values or "salary_max" in record.values
-        if salary := parse_salary(text, document, labelled=labelled):
-            is_same = all(record.values.get(key) == salary.values().get(key) for key in ("salary_min", "salary_max"))
-            values = salary.values() if is_same or not has_salary else {}
-    elif name == "date_posted":
-        stamp = next((time.get("datetime", "") for time in node.iter("time") if text_of(time) in text), "")
-        values = {name: day_of(stamp, document) or day_of(text, document)}
-    elif len(text) <= _MAX_VALUE:
-        first, _, rest = text.partition(" ")
-        values = {name: (rest if name == "company" and first in words.AT else text).rstrip(" /|·•")}
-    for key, value in values.items():
-        if value and key not in record.values:
-            record.values[key], record.evidence[key] = value, Evidence("page", text, node)
-
-
-def _parts(line: Line) -> list[str]:
-    """A line cut at its separators, or else at its elements."""
-    parts = _PARTS.split(line.text)
-    if len(parts) == 1 and not line.is_prose:
-        parts += [fold(piece.text).strip(" ,") for piece in line.pieces if len(line.pieces) > 1]
-    return parts
-
-
-def _labelled(lines: list[Line]) -> Iterator[Fact]:
-    """ "Label: value"; a label in an element of its own; or a label on the line above, as in <dl> and tables."""
-    for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if name := field_named(line.text):
-            if following and _may_be_value(following, name):
-                yield name, _with_label(name, line.text, following.text), following.block
-            continue
-        starts = [(place, name) for place, piece in enumerate(line.pieces) if (name := field_named(fold(piece.text)))]
-        if starts and starts[0][0] == 0:
-            for (start, name), (end, _) in zip(starts, [*starts[1:], (len(line.pieces), "")], strict=True):
-                if value := _PARTS.split(join(line.pieces[start + 1 : end]).lstrip(" :："))[0].strip(" ,"):
-                    yield name, _with_label(name, line.pieces[start].text, value), line.block
-        for part in _PARTS.split(line.text):
-            label, *rest = _COLON.split(part, maxsplit=1)
-            if rest and rest[0] and (name := field_named(label)):
-                yield name, _with_label(name, label, rest[0]), line.block
-
-
-def _may_be_value(line: Line, name: str) -> bool:
-    """Not the next label, the next column's heading, or a paragraph, though a salary may take a sentence."""
-    return not field_named(line.text) and line.block.tag != "th" and (name == "salary" or not line.is_prose)
-
-
-def _with_label(name: str, label: str, value: str) -> str:
-    """ "Monthly salary" holds the period."""
-    return f"{fold(label)} {value}" if name == "salary" else value
-
-
-def _by_class(lines: list[Line]) -> Iterator[Fact]:
-    nodes = (piece.node for line in lines if not line.is_prose for piece in line.pieces)
-    for node in dict.fromkeys(one for inner in nodes for one in (inner, *islice(inner.iterancestors(), 1))):
-        tokens = {*marks_of(node).split(), *node.get("data-ui", "").split("-")}
+def by_class(subject: Subject) -> list[tuple[str, Node]]:
+    """The small elements whose class names say which fact they hold, and that hold no label."""
+    labelled = {node for pair in subject.pairs for node in lineage(pair.label_node, 2)}
+    nodes = (piece.node for line in subject.lines if not _is_text(line) for piece in line.pieces)
+    found = []
+    for node in dict.fromkeys(one for inner in nodes for one in lineage(inner, 2)):
+        tokens = {*marks_of(node).split(), *words_of(node.get("data-ui") or node.get("data-qa") or "")}
         names = [name for name, known in words.CLASS_TOKENS.items() if tokens & known]
-        if (
-            len(names) != 1
-            or len(node) > 3
-            or tokens & {"description", "about", "start", "closing", "deadline", "label"}
-        ):
+        if len(names) != 1 or len(node) > 3 or tokens & _NOT_A_FACT or node in labelled:
             continue
         text = text_of(node)
-        if names[0] == "employment_type" and "employment" not in tokens and not _is_employment_type(text):
+        is_known = names[0] != "employment_type" or "employment" in tokens or _is_employment_type(text)
+        if is_known and not subject.is_label(text) and not re.search("[:：]", text.partition("T")[0][:30]):
+            found.append((names[0], node))
+    return found
+
+
+def by_looks(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    """A part of one of the first lines that can be nothing else: "Blatt GmbH · Austin, TX · Vollzeit"."""
+    taken = {subject.record.values.get("title"), *(pair.value for pair in subject.pairs)}
+    for part, line in head_parts(subject):
+        match spec.name:
+            case "employment_type":
+                fits = _is_employment_type(part)
+            case "company":
+                fits = _is_company(part)
+            case "location":
+                fits = _is_place(part, subject.document.language) or (part == line.text and _has_place_icon(line))
+            case _:
+                fits = part.lower().startswith(_POSTED) or [node.tag for node in line.nodes] == ["time"]
+        if fits and part not in taken:
+            yield from _cleaned(Evidence("page", part, line.block), spec)
+
+
+def head_parts(subject: Subject) -> Iterator[tuple[str, Line]]:
+    """The first lines, cut at their separators or else at their elements."""
+    for line in subject.lines[: HEAD_LINES if subject.is_detail else 2 * HEAD_LINES]:
+        parts = _PARTS.split(line.text)
+        if len(parts) == 1 and not line.is_prose and len(line.pieces) > 1:
+            parts += [piece.text.strip(" ,") for piece in line.pieces]
+        yield from ((part, line) for part in parts)
+
+
+def marked_location(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    """Boards fill a place that they do not know with a dash, or with the company's name."""
+    for entity in subject.entities:
+        unknown = _NO_VALUE | {bare(entity.text("hiringOrganization") or "")}
+        places = (_place(place, unknown) for place in as_list(entity.find("jobLocation")))
+        is_remote = "telecommute" in (entity.text("jobLocationType") or "").lower()
+        text = "; ".join(dict.fromkeys(filter(None, places))) or ("Remote" if is_remote else "")
+        yield text, Evidence(entity.source, text)
+
+
+def marked_types(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    for entity in subject.entities:
+        text = ", ".join(filter(None, map(text_value, as_list(entity.find("employmentType")))))
+        yield text, Evidence(entity.source, text)
+
+
+def employer(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    """From the page's title: "Welder at Acme". The site's own name may be a board's, unless the text speaks as it."""
+    if not subject.is_detail:
+        return
+    document, title = subject.document, subject.record.values.get("title", "")
+    metas = meta_tags(document)
+    titles = [text_of_title(document), metas.get("og:title", "")]
+    for text in titles:
+        if found := _AT.match(text.partition(title or "\0")[2]):
+            yield _TITLE_PARTS.split(found.string[found.end() :])[0], Evidence("meta", text)
+    names = [part for text in titles for part in _TITLE_PARTS.split(text) if part not in title]
+    names += [metas.get("og:site_name", ""), *(one.text("name") or "" for one in of_type(document, "Organization"))]
+    _, host, path, _, _ = split(document.url.lower())
+    account, prose = (
+        bare(path.strip("/").partition("/")[0]),
+        " ".join(one.text for one in subject.lines if one.is_prose),
+    )
+    for stated_name in names:
+        name = _CAREERS.sub(" ", stated_name).strip(" ,")
+        if len(key := bare(name)) < 3 or any(map(key.startswith, words.TOPIC)):
             continue
-        if not field_named(text) and not _COLON.search(text.partition("T")[0][:30]):
-            yield names[0], text, node
+        # An applicant system gives each employer a folder: jobs.example/acme/...
+        is_account = key == account and any(word in host for word in words.TOPIC)
+        is_own_site = bare(name.split()[0]) in bare(host) and (name != stated_name or name in prose)
+        if is_account or is_own_site:
+            yield name, Evidence("meta", stated_name)
 
 
-def _by_looks(lines: list[Line], document: Document) -> Iterator[Fact]:
-    for place, line in enumerate(lines):
-        lowered = line.text.lower()
-        for part in _parts(line) if place < _HEAD_LINES else ():
-            if _is_employment_type(part):
-                yield "employment_type", part, line.block
-            elif _is_company(part):
-                yield "company", part, line.block
-            elif part.lower() in words.REMOTE:
-                yield "location", part, line.block
-            elif part.lower().startswith(_POSTED) or (line.pieces[0].node.tag == "time" and len(line.pieces) == 1):
-                yield "date_posted", part, line.block
-            elif len(part) < 60 and _is_bare_pay(part, document):
-                yield "salary", part, line.block
-        if any(map(str.isdigit, lowered)) and (said := _PAY_WORD.search(lowered)):
-            clause = line.text[max(said.start() - 10, 0) : said.end() + 100]
-            before_sum = re.split(r"\d", clause.lower(), maxsplit=1)[0]
-            if ". " not in before_sum[10:] and not any(word in before_sum for word in words.NOT_PAY):
-                yield "salary", clause, line.block
+def description(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
+    """The markup's text, or the page's from its first running line to its last, with a heading just above."""
+    for entity in subject.entities:
+        for value in as_list(entity.find("description")):
+            yield "\n".join(text_lines(value)) if isinstance(value, str) else None, Evidence(entity.source)
+    lines, facts = subject.lines, {evidence.node for evidence in subject.record.evidence.values()}
+    if not subject.is_detail:
+        yield "\n".join(line.text for line in lines if _is_text(line) and line.block not in facts), Evidence("page")
+    elif places := [place for place, line in enumerate(lines) if _is_running(line) and line.block not in facts]:
+        start = places[0] - (places[0] > 0 and is_section(lines[places[0] - 1]))
+        yield "\n".join(line.text for line in lines[start : places[-1] + 1]), Evidence("page")
+
+
+def is_section(line: Line) -> bool:
+    """Whether a line is one of the usual headings of a posting."""
+    return len(line.text) < 50 and any(phrase in line.text.lower().replace("’", "'") for phrase in words.SECTIONS)
+
+
+def _is_text(line: Line) -> bool:
+    """Prose, and not facts that stand side by side in elements of their own."""
+    return line.is_prose and (line.text[-1] in ".!?。…" or any(node is line.block for node in line.nodes))
+
+
+def _is_running(line: Line) -> bool:
+    is_sentence = line.text.endswith((".", "。", "!")) and line.block.tag == "p"
+    return line.is_prose or (not line.linked and (is_sentence or (line.block.tag == "li" and ":" not in line.text)))
+
+
+def _cleaned(evidence: Evidence, spec: FieldSpec) -> Iterator[Candidate]:
+    text = evidence.raw or ""
+    if spec.kind == "date" and evidence.node is not None:
+        yield from ((time.get("datetime"), evidence) for time in evidence.node.iter("time") if text_of(time) in text)
+    if len(text) <= MAX_VALUE and not (text.endswith(".") and text.count(" ") > 7):
+        at = _AT.match(text) if spec.name == "company" else None
+        yield text[at.end() if at else 0 :].rstrip(" /|·•"), evidence
+
+
+def _place(place: object, unknown: frozenset[str]) -> str:
+    if isinstance(place, Entity):
+        address = next(iter(place.children("address")), place)
+        parts = [address.text(name) for name in ("addressLocality", "addressRegion", "addressCountry")]
+        parts = parts if any(parts) else [place.text("address", "name")]
+    else:
+        parts = [text_value(place)]
+    return ", ".join(dict.fromkeys(part for part in parts if part and bare(part) not in unknown))
+
+
+def _is_place(text: str, language: str) -> bool:
+    """Remote, a country, or a town with its country or state. A town alone cannot be told from a team or a firm."""
+    *towns, last = text.split(", ")
+    if text.lower() in words.REMOTE:
+        return True
+    if len(text) > 60 or not all(part[:1].isupper() and part.count(" ") < 4 for part in (*towns, last)):
+        return False
+    return (bool(towns) and last in words.STATES) or last in _countries("en") or last in _countries(language[:2])
+
+
+@lru_cache(maxsize=32)
+def _countries(language: str) -> frozenset[str]:
+    from babel import Locale, UnknownLocaleError  # slow to import
+
+    try:
+        return frozenset(name for code, name in Locale.parse(language).territories.items() if code.isalpha())
+    except (UnknownLocaleError, ValueError):
+        return frozenset()
+
+
+def _has_place_icon(line: Line) -> bool:
+    node = line.nodes[0]
+    icons = [icon for icon in (*node[:1], node.getprevious()) if icon is not None and not text_of(icon)]
+    names = (" ".join(map(str, part.attrib.values()))[:200] for icon in icons for part in (icon, *icon[:1]))
+    return any(_PLACE_ICON.search(f" {' '.join(words_of(name))} ") for name in names)
 
 
 def _is_company(text: str) -> bool:
@@ -146,14 +214,5 @@ def _is_company(text: str) -> bool:
 
 
 def _is_employment_type(text: str) -> bool:
-    return len(text) < 50 and all(
-        part in words.EMPLOYMENT_TYPES for part in _TYPE_PARTS.split(text.lower().rstrip(" /"))
-    )
-
-
-def _is_bare_pay(text: str, document: Document) -> bool:
-    """With no label, a sum is the pay only if it has a period, is a range, or stands quite alone."""
-    if not any(map(str.isdigit, text)) or any(word in text.lower() for word in words.NOT_PAY):
-        return False
-    salary = parse_salary(text, document)
-    return salary is not None and bool(salary.period or salary.low != salary.high or sum(map(str.isalpha, text)) <= 4)
+    parts = _TYPE_PARTS.split(text.lower().rstrip(" /"))
+    return len(text) < 50 and all(part in words.EMPLOYMENT_TYPES for part in parts)

@@ -8,21 +8,24 @@ from decimal import Decimal
 
 from extractor.dom.document import Document
 from extractor.locales import jobs as words
+from extractor.locales.currencies import CODES
+from extractor.locales.values import MULTIPLIERS
 from extractor.values.amounts import Amount, normal, scan
 from extractor.values.currency import currency_of
 from extractor.values.numbers import plain
 
 _MAX_TEXT = 400
-_FACTORS = {"k": 1000, "K": 1000, "万": 10_000, "萬": 10_000, "만": 10_000}
+_FACTORS = {word.lower(): factor for word, factor in MULTIPLIERS.items()} | words.LARGE_UNITS
 _SHORT_SUM = r"(?<![\d.,])(\d{1,3},\d{3}|\d{1,4}(?:[.,]\d\d?)?)"
+_FACTOR = rf"((?:{'|'.join(sorted(_FACTORS, key=len, reverse=True))})(?![^\W_\u3040-\ud7af]))\.?"
 _SCALED = re.compile(
-    rf"(?:{_SHORT_SUM}( ?(?:[-~]|to|à|bis) ?\D{{0,3}}?))?{_SHORT_SUM} ?([kK](?![^\W\d])|[万萬만](?!\d))"
+    rf"(?:{_SHORT_SUM}( ?(?:{'|'.join(sorted(words.RANGE))}) ?\D{{0,3}}?))?{_SHORT_SUM} ?{_FACTOR}", re.I
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _ABBREVIATION = re.compile(r"\bp[./] ?([amhw])\b")
 _AFTER_PER = re.compile(rf"(?:/ ?|\bp(?:ar|er|r)\.? )({'|'.join(words.PERIODS_AFTER_PER)})\b")
 _PENSION_PLAN = re.compile(r"(?<![$€£\d])401 ?\(?k\)?", re.IGNORECASE)
-_WORKING_TIME = re.compile(r"\b\d{1,2}(?:[.,]\d)? ?(?:hours|hrs|h|stunden|std|heures|horas|ore|uur|days|tage)\b.{0,14}")
+_WORKING_TIME = re.compile(rf"\b\d{{1,2}}(?:[.,]\d)?[ -]?(?:{'|'.join(words.COUNTED)})\b.{{0,14}}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +59,9 @@ def parse_salary(text: str, document: Document, *, labelled: bool = False) -> Sa
     elif place + 1 < len(amounts) and _are_range(first, amounts[place + 1], text):
         last = amounts[place + 1]
     before, after = text[: first.start].lower(), text[last.end :].lower()
-    sign = first.sign or last.sign
+    sign = last.sign if last.sign in CODES else first.sign or last.sign  # "$50,000 - $60,000 USD"
     is_ceiling = first is last and _ends_with(before, words.UP_TO)
-    is_floor = first is last and (
-        _ends_with(before, words.FROM) or after.lstrip().startswith(("+", "~", "以上", "이상"))
-    )
+    is_floor = first is last and (_ends_with(before, words.FROM) or after.lstrip().startswith(words.OR_MORE))
     later = next((amount.start for amount in amounts if amount.sign and amount.start > last.start), len(text))
     return Salary(
         None if is_ceiling else first.value,
@@ -84,13 +85,17 @@ def period_in(text: str, *, is_before: bool = False) -> str | None:
 
 
 def _written_out(found: re.Match[str]) -> str:
-    """ "50-60k" as "50000-60000"."""
+    """ "50-60k" as "50000-60000". "LPA" is lakhs per annum."""
 
     def scaled(digits: str) -> str:
         number = digits.replace(",", "") if len(digits.partition(",")[2]) == 3 else digits.replace(",", ".")
-        return str(int(Decimal(number) * _FACTORS[found[4]]))
+        return str(int(Decimal(number) * _FACTORS[found[4].lower()]))
 
-    return (scaled(found[1]) + found[2] if found[1] else "") + scaled(found[3])
+    return (
+        (scaled(found[1]) + found[2] if found[1] else "")
+        + scaled(found[3])
+        + (" pa" if found[4].lower() == "lpa" else "")
+    )
 
 
 def _is_year(amount: Amount, text: str) -> bool:
