@@ -38,6 +38,12 @@ def keep_errors_short(parser: argparse.ArgumentParser) -> None:
     parser.error = error  # type: ignore[method-assign]
 
 
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", default="-", help="a .csv, .jsonl or .txt file (default: standard output)")
+    add("-f", "--format", help="table, jsonl or csv (default: by the file's ending, else table)")
+
+
 class Command(ScrapyCommand):
     """A command whose docstring is its help."""
 

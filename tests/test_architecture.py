@@ -18,7 +18,7 @@ LAYERS = [
     {"dom", "structured", "values", "locales", "records", "pagination", "navigation", "extractors"},
     {"rules", "slots", "api", "overrides"},
     {"llm", "state", "feeds"},
-    {"net", "chain"},
+    {"net", "chain", "history"},
     {"browser"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}

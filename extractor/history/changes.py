@@ -7,16 +7,24 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from extractor.dom.urls import canonical
-from extractor.history.identity import identify, number_of, roles_of
+from extractor.history.identity import meta_of, number_of, roles_of, site_of_item
+from extractor.schemas import Product
 from extractor.state.runs import Record
 
 Kind = Literal["changed", "new", "removed", "not seen"]
 KINDS: tuple[Kind, ...] = ("changed", "new", "removed", "not seen")
+LABELS = ("price up", "price down", "back in stock", "sold out")
+_PRODUCT_FIELDS = frozenset(Product.model_fields)
+
+
+def slug(name: str) -> str:
+    """A kind or a label as options and the database spell it: "price_up"."""
+    return name.replace(" ", "_")
 
 
 @dataclass(frozen=True, slots=True)
 class FieldChange:
-    """`label` is "price up", "price down", "back in stock", "sold out" or "changed"."""
+    """`label` is one of LABELS, or "changed"."""
 
     field: str
     old: Any
@@ -40,7 +48,7 @@ class Change:
 
     @property
     def site(self) -> str:
-        return identify(self.item, roles_of(tuple(self.item))).site
+        return site_of_item(self.item)
 
     @property
     def title(self) -> Any:
@@ -55,13 +63,32 @@ class Change:
         return self.item.get(roles_of(tuple(self.item)).price or "")
 
 
+def updated(old: Record, new: Record) -> Record:
+    """The item as it now stands.
+
+    A list's card that stands in for a failed page knows less than that page did, so it brings only a price and stock.
+    And a product that is in several lists has the category of the one that is read first, so it keeps the one it had.
+    """
+    meta = meta_of(new)
+    if old.get("category") and new.keys() >= _PRODUCT_FIELDS and meta.get("source_url") != new["url"]:
+        new = new | {"category": old["category"]}
+    if meta.get("read_by") != "card":
+        return new
+    roles = roles_of(tuple(new))
+    price = new.get(roles.price or "")
+    fresh = [name for name in roles.stock if new[name] is not None]
+    if price is not None and price != old.get(roles.price or ""):
+        fresh += [name for name in roles.prices if new[name] is not None or not name.lower().endswith("currency")]
+    return new | old | {name: new[name] for name in (*fresh, "_meta")}
+
+
 def field_changes(old: Record, new: Record, ignored: Collection[str]) -> list[FieldChange]:
     """The fields that both items have and that differ; price and stock come first."""
     roles = roles_of(tuple(new))
     changes = []
     for name, after in new.items():
         before = old.get(name, after)
-        if before == after or name == "_meta" or name in ignored or _same_address(before, after):
+        if before == after or name == "_meta" or name in ignored or _same_url(before, after):
             continue
         label = _stock_label(name, before, after)
         if name == roles.price and (was := number_of(before)) is not None and (now := number_of(after)) is not None:
@@ -78,7 +105,7 @@ def _stock_label(name: str, before: Any, after: Any) -> str:
         before, after = ({"True": "InStock", "False": "OutOfStock"}.get(str(value)) for value in (before, after))
     if before == "OutOfStock" and after == "InStock":
         return "back in stock"
-    return "sold out" if after == "OutOfStock" and before is not None else "changed"
+    return "sold out" if after == "OutOfStock" else "changed"  # many shops state the stock only once it has run out
 
 
 def _same_currency(old: Record, new: Record) -> bool:
@@ -86,7 +113,7 @@ def _same_currency(old: Record, new: Record) -> bool:
     return all(before == after or None in (before, after) for before, after in pairs)
 
 
-def _same_address(before: Any, after: Any) -> bool:
+def _same_url(before: Any, after: Any) -> bool:
     """Two spellings of one URL, say with another session id."""
     both = all(isinstance(value, str) and value.startswith(("http://", "https://")) for value in (before, after))
     return both and canonical(before) == canonical(after)

@@ -19,7 +19,7 @@ COMMON_HEADERS = ("accept", "accept-language", "accept-encoding", "user-agent")
 class Network:
     def __init__(self, settings: BaseSettings) -> None:
         given = Checked(settings)
-        self.addresses = Addresses(settings.getlist("EXTRACTOR_PUBLIC_NETWORKS"))
+        self.addresses = Addresses.from_settings(settings)
         self.proxies = ProxyList(settings.getlist("EXTRACTOR_PROXIES"))
         self.login = load_login(given.text("EXTRACTOR_COOKIES"))
         self.cookies = CookieStore(self.login.cookies)

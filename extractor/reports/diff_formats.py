@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import csv
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import IO, Any
 
-import orjson
+from extractor.history.changes import KINDS, LABELS, Change, FieldChange
+from extractor.reports import formats
+from extractor.reports.display import amount, fit, one_line
+from extractor.state.runs import Record
 
-from extractor.feeds.spreadsheet import csv_cell
-from extractor.feeds.values import to_cell
-from extractor.history.changes import KINDS, Change, FieldChange
-from extractor.reports.display import fit, harmless, one_line
-
-LABELS = ("price up", "price down", "back in stock", "sold out")
 _CSV_HEADER = ("change", "what", "site", "item", "url", "field", "old", "new", "percent", "note")
 _ROWS_MEASURED = 500
 _UNSEEN_SHOWN = 20
@@ -35,24 +31,28 @@ def headline(change: Change) -> str:
     return change.fields[0].label if change.fields else change.kind
 
 
+def name_of(change: Change) -> str:
+    """A variant's name holds its options."""
+    options = change.item.get("options")
+    name = one_line(change.title or change.url)
+    return (
+        f"{name} ({one_line(', '.join(map(str, options.values())))})" if options and isinstance(options, dict) else name
+    )
+
+
 def details(change: Change) -> str:
     """What changed, or else the price; and the note."""
     parts = [_field_details(field) for field in change.fields]
     if not parts and change.price is not None:
-        parts = [one_line(f"{_amount(change.price)} {change.item.get('currency') or ''}", 40)]
+        parts = [amount(change.price, change.item.get("currency"))]
     return "; ".join([*parts, one_line(change.note)] if change.note else parts)
 
 
 def _field_details(change: FieldChange) -> str:
     name = one_line(change.field, 40)
     if change.percent is not None:
-        return f"{name} {_amount(change.old)} → {_amount(change.new)} ({change.percent:+,.10g}%)"
+        return f"{name} {amount(change.old)} → {amount(change.new)} ({change.percent:+,.10g}%)"
     return f"{name} {one_line(change.old, 40)} → {one_line(change.new, 40)}"
-
-
-def _amount(value: Any) -> str:
-    """16.9 as "16.90"; nothing is rounded."""
-    return f"{value:.2f}" if isinstance(value, float) and round(value, 2) == value else one_line(value, 40)
 
 
 def write_table(changes: Iterable[Change], out: IO[str]) -> None:
@@ -75,7 +75,7 @@ def _table_rows(changes: Iterable[Change]) -> Iterator[tuple[str, ...]]:
     for change in changes:
         unseen += change.kind == "not seen"
         if change.kind != "not seen" or unseen <= _UNSEEN_SHOWN:
-            yield headline(change), one_line(change.site), one_line(change.title or change.url), details(change)
+            yield headline(change), one_line(change.site), name_of(change), details(change)
     if unseen > _UNSEEN_SHOWN:
         yield "not seen", "", f"and {unseen - _UNSEEN_SHOWN:,} more", "the CSV and JSON Lines formats list them all"
 
@@ -85,20 +85,18 @@ def _rough_width(text: str) -> int:
 
 
 def write_json_lines(changes: Iterable[Change], out: IO[str]) -> None:
-    for change in changes:
-        fields = {field.field: {"old": field.old, "new": field.new, "what": field.label} for field in change.fields}
-        line = {"change": change.kind, "site": change.site, "fields": fields, "note": change.note or None}
-        out.write(harmless(orjson.dumps(line | {"item": change.item}).decode()) + "\n")
+    formats.write_json_lines(map(_record, changes), out)
+
+
+def _record(change: Change) -> Record:
+    fields = {field.field: {"old": field.old, "new": field.new, "what": field.label} for field in change.fields}
+    note = change.note or None
+    return {"change": change.kind, "site": change.site, "fields": fields, "note": note, "item": change.item}
 
 
 def write_csv(changes: Iterable[Change], out: IO[str]) -> None:
     """One row for each changed field, and for each item that came or went."""
-    writer = csv.writer(out)
-    writer.writerow(_CSV_HEADER)
-    for change in changes:
-        for row in _csv_rows(change):
-            cells = (to_cell(value, "text") for value in row)
-            writer.writerow(csv_cell(harmless(cell) if isinstance(cell, str) else cell) for cell in cells)
+    formats.write_csv(_CSV_HEADER, chain.from_iterable(map(_csv_rows, changes)), out)
 
 
 def _csv_rows(change: Change) -> Iterator[tuple[Any, ...]]:

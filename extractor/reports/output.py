@@ -30,12 +30,30 @@ def open_output(name: str, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
 def _standard_output() -> Iterator[IO[str]]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    out = _Pipe()
+    yield out
+    out.flush()
+
+
+class _Pipe(io.StringIO):
+    """Standard output. Once `| head` has seen enough the rest is dropped, and alerts and exit statuses still come."""
+
+    def write(self, text: str) -> int:
+        with _reader_may_leave():
+            sys.stdout.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with _reader_may_leave():
+            sys.stdout.flush()
+
+
+@contextmanager
+def _reader_may_leave() -> Iterator[None]:
     try:
-        yield sys.stdout
-        sys.stdout.flush()
-    except BrokenPipeError:  # `| head` has seen enough; Python would complain again when it flushes at exit
+        yield
+    except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise SystemExit(0) from None
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from extractor.history.identity import identify, meta_of, number_of, roles_of
+from extractor.history.identity import identify, meta_of, number_of, roles_of, site_of_item
 from extractor.state.runs import Record
 
 MAX_SITES = 2000
@@ -63,8 +63,8 @@ class Profile:
 
     def _add(self, item: Record) -> None:
         roles = roles_of(tuple(item))
-        identity, meta = identify(item, roles), meta_of(item)
-        name = identity.site if identity.site in self.sites or len(self.sites) < MAX_SITES else OTHER_SITES
+        host, meta = site_of_item(item), meta_of(item)
+        name = host if host in self.sites or len(self.sites) < MAX_SITES else OTHER_SITES
         site = self.sites.get(name) or self.sites.setdefault(name, SiteProfile())
         site.items += 1
         site.filled.update([key for key, value in item.items() if value is not None and value not in _EMPTY])
@@ -77,13 +77,14 @@ class Profile:
         self.conflicts += bool(meta.get("conflicts"))
         if (price := number_of(item.get(roles.price or ""))) and price > 0:
             site.magnitudes[round(math.log10(price) * _STEPS_PER_TENFOLD)] += 1
-            self._keep_price(f"{identity.site} {identity.link} {identity.title}".encode(), name, price)
+            link, _, title = identify(item, roles)
+            self._keep_price(f"{host} {link} {title}".encode(), name, price)
 
     def _keep_price(self, key: bytes, site: str, price: float) -> None:
-        lot = zlib.crc32(key)
-        if lot & self._mask:
+        checksum = zlib.crc32(key)
+        if checksum & self._mask:
             return
-        number = hash(key) << 32 | lot
+        number = hash(key) << 32 | checksum
         self.prices[number] = None if number in self.prices else (site, price)
         if len(self.prices) > MAX_PRICES:
             self._mask = self._mask * 2 + 1

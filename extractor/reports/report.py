@@ -11,7 +11,7 @@ from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from extractor.history.changes import KINDS, Change
+from extractor.history.changes import KINDS, LABELS, Change
 from extractor.history.identity import meta_of, roles_of
 from extractor.reports import diff_formats, sections
 from extractor.reports.charts import charts_of
@@ -28,10 +28,10 @@ CHANGES_OF_A_KIND = 3
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`mood` is "good", "warn" or "bad"; `headline` says whether the data can be trusted."""
+    """`tone` is "good", "warn" or "bad"; `headline` says whether the data can be trusted."""
 
     html: str
-    mood: str
+    tone: str
     headline: str
     warnings: list[str]
 
@@ -42,7 +42,7 @@ def build_report(run: Run, previous: Run | None) -> Report:
     before = Profile(previous.items()) if previous else None
     warnings = compare_profiles(profile, before, run) if before else []
     seeds, rejects, events = sections.Seeds(run.seeds()), sections.Rejects(run.rejects()), sections.Events(run.events())
-    mood, headline = _judge(run, seeds, profile.items, warnings, events.kinds["bad_seed"])
+    tone, headline = _assess(run, seeds, profile.items, warnings, events.kinds["bad_seed"])
     vanished = dict.fromkeys(before.sites if before and not run.rerun_of else (), SiteProfile())
     sites = sorted((vanished | profile.sites).items(), key=lambda pair: -pair[1].items)
     samples = _samples(profile)
@@ -52,7 +52,7 @@ def build_report(run: Run, previous: Run | None) -> Report:
     html = page.render(
         run=run,
         previous=previous,
-        mood=mood,
+        run_tone=tone,
         headline=headline,
         warnings=warnings,
         profile=profile,
@@ -72,10 +72,10 @@ def build_report(run: Run, previous: Run | None) -> Report:
         costs=sections.model_costs(run.stats),
         charts=charts_of(run.samples()),
     )
-    return Report(html, mood, headline, warnings)
+    return Report(html, tone, headline, warnings)
 
 
-def _judge(run: Run, seeds: sections.Seeds, items: int, warnings: list[str], bad_rows: int) -> tuple[str, str]:
+def _assess(run: Run, seeds: sections.Seeds, items: int, warnings: list[str], bad_rows: int) -> tuple[str, str]:
     unfinished = seeds.total - seeds.verdicts["complete"] - seeds.verdicts["gone"]
     if not run.finished:
         return "bad", "This run has not finished: it is still going, or it was killed"
@@ -117,7 +117,7 @@ def _first_of_each_kind(changes: Iterable[Change]) -> Iterator[Change]:
 
 
 def _change_order(change: Change) -> int:
-    return (*diff_formats.LABELS, *KINDS).index(diff_formats.headline(change))
+    return (*LABELS, *KINDS).index(diff_formats.headline(change))
 
 
 def _environment() -> Environment:
@@ -140,9 +140,7 @@ def _environment() -> Environment:
         headline=diff_formats.headline,
         details=diff_formats.details,
     )
-    environment.tests["web_address"] = lambda value: (
-        isinstance(value, str) and value.startswith(("http://", "https://"))
-    )
+    environment.tests["web_url"] = lambda value: isinstance(value, str) and value.startswith(("http://", "https://"))
     return environment
 
 

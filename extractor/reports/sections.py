@@ -1,4 +1,4 @@
-"""A run's logs, boiled down to what the report shows. Each keeps a bounded number of rows, however long the run."""
+"""A run's logs, reduced to what the report shows. Each keeps a bounded number of rows, however long the run."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ class Pages:
     def __init__(self, pages: Iterable[Record]) -> None:
         self.outcomes: Counter[str] = Counter()
         self.fetched_by: Counter[str] = Counter()
-        troubles, renders = Groups(), Groups()
+        failures, renders = Groups(), Groups()
         for page in pages:
             outcome = str(page.get("outcome"))
             self.outcomes[outcome] += 1
@@ -89,9 +89,9 @@ class Pages:
             if page.get("rendered_because"):
                 renders.add("browser", page["rendered_because"], page.get("url"))
             if outcome != "extracted":
-                troubles.add(outcome, page.get("reason"), page.get("url"))
+                failures.add(outcome, page.get("reason"), page.get("url"))
         self.total = self.outcomes.total()
-        self.troubles = troubles.ranked(_OUTCOMES)
+        self.failures = failures.ranked(_OUTCOMES)
         self.renders = renders.ranked()
 
 
@@ -132,7 +132,7 @@ class Events:
 
 
 def model_costs(stats: Record) -> list[tuple[str, Record]]:
-    """Each site's calls, tokens and dollars, dearest first."""
+    """Each site's calls, tokens and dollars, most expensive first."""
     sites: dict[str, Record] = {}
     for name, value in stats.items():
         if name.startswith("extractor/llm/site/"):

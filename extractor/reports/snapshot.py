@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from extractor.errors import InputError
+from extractor.history.coverage import doubt_about
 from extractor.history.identity import meta_of
 from extractor.sources import local_path, name_of, open_source, scheme_of, suffix_of
 from extractor.state.runs import Record, Run, find_run, list_runs, read_records
@@ -18,13 +19,13 @@ _OTHER_FEEDS = (".json", ".csv", ".xlsx", ".parquet", ".xml")
 
 
 @dataclass
-class Standing:
-    """`witnesses` are the runs whose seed verdicts speak for the items; `doubt` says why there may be none.
+class Provenance:
+    """`runs` are those whose seed verdicts apply to the items; `doubt` says why there may be none.
 
     The items of `superseded` runs, which lie in the same file as those of a later run, do not count.
     """
 
-    witnesses: list[Run] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
     doubt: str = ""
     superseded: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -44,10 +45,10 @@ class RunSnapshot:
             self._count += 1
             yield item
 
-    def standing(self) -> Standing:
+    def provenance(self) -> Provenance:
         """Valid once the items have been read."""
-        doubt = _doubt(self._run, self._count)
-        return Standing([] if doubt else [self._run], doubt)
+        doubt = doubt_about(self._run, self._count)
+        return Provenance([] if doubt else [self._run], doubt)
 
 
 class FeedSnapshot:
@@ -72,28 +73,28 @@ class FeedSnapshot:
                 self._first_seeds.setdefault(run, meta_of(item).get("seed"))
                 yield item
 
-    def standing(self) -> Standing:
+    def provenance(self) -> Provenance:
         """Valid once the items have been read."""
         runs = [run for run in list_runs(self._state_dir) if run.id in self._counts]
         latest = {run.scope: run for run in runs if not run.rerun_of}
         current = [run for run in runs if not _came_before(run, latest.get(run.scope))]
         unknown = self._counts.keys() - {run.id for run in runs}
         pruned = [name for name in unknown if any(self._was_repeated(name, run) for run in latest.values())]
-        standing = Standing(
+        provenance = Provenance(
             doubt="the feed's run is not in the state folder" if self._counts else "the feed is empty",
             superseded=[*pruned, *(run.id for run in runs if run not in current)],
         )
         for run in current:
             held = sum(self._counts[other.id] for other in current if other.scope == run.scope)
-            if doubt := _doubt(run, held):
-                standing.doubt = doubt
+            if doubt := doubt_about(run, held):
+                provenance.doubt = doubt
             else:
-                standing.witnesses.append(run)
-        if standing.superseded:
-            standing.notes.append(f"{self.name} holds several runs of the same crawl; only the latest counts.")
+                provenance.runs.append(run)
+        if provenance.superseded:
+            provenance.notes.append(f"{self.name} holds several runs of the same crawl; only the latest counts.")
         if len(unknown) - len(pruned) > 1:
-            standing.notes.append(f"{self.name} holds several runs that are not in the state folder; all count.")
-        return standing
+            provenance.notes.append(f"{self.name} holds several runs that are not in the state folder; all count.")
+        return provenance
 
     def _was_repeated(self, name: str, later: Run) -> bool:
         """Whether a run whose record has been pruned is an earlier night of the same crawl as `later`."""
@@ -117,14 +118,3 @@ def _came_before(run: Run, latest: Run | None) -> bool:
     """The workers of one job run at the same time, so none of them takes another's place."""
     end = run.finished or run.started
     return bool(latest and latest is not run and latest.started and end and end <= latest.started)
-
-
-def _doubt(run: Run, items_held: int) -> str:
-    """Why the run's verdicts say nothing about an item that is missing from those held."""
-    if run.rerun_of:
-        return "the run is a rerun of some pages"
-    if not run.finished:
-        return "the run did not finish"
-    if items_held < sum(seed.get("items") or 0 for seed in run.seeds()):
-        return "these are only some of the crawl's items, as in one batch or from one worker"
-    return ""

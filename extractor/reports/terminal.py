@@ -1,4 +1,4 @@
-"""Tables for a terminal. Every cell is made harmless, and no markup in it has a meaning."""
+"""Tables for a terminal. Every cell is escaped, and no markup in it has a meaning."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from extractor.reports.display import harmless, one_line
+from extractor.reports.display import escape_controls, one_line
 from extractor.reports.output import open_output
 
 _GAP = 2
 _NARROWEST = 14
 _OFF_A_TERMINAL = 120
 # Every row has the same host, which would fill the column.
-_ADDRESS = re.compile(r"https?://[^/\s]+(/\S+)")
+_URL = re.compile(r"https?://[^/\s]+(/\S+)")
 _MONEY = ("price", "regular_price")
 
 
@@ -31,7 +31,7 @@ def screen_width() -> int:
 
 def show(lines: Iterable[str]) -> None:
     with open_output("-") as out:
-        out.writelines(harmless(line) + "\n" for line in lines)
+        out.writelines(escape_controls(line) + "\n" for line in lines)
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[Any]], width: int) -> Iterator[str]:
@@ -58,6 +58,6 @@ def item_table(items: Sequence[Mapping[str, Any]], width: int) -> Iterator[str]:
 def _shown(name: str, value: Any) -> Any:
     if name in _MONEY and isinstance(value, int | float) and round(value, 2) == value:
         return f"{value:.2f}"
-    if isinstance(value, str) and (address := _ADDRESS.fullmatch(value)):
-        return f"…{address[1]}"
+    if isinstance(value, str) and (url := _URL.fullmatch(value)):
+        return f"…{url[1]}"
     return value

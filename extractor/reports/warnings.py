@@ -1,4 +1,4 @@
-"""Signs that a run went wrong in a way that no single page shows, found by comparing it with the run before."""
+"""Warnings of faults that no single page shows, found by comparing a run with the one before."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ OFF_FACTOR = 50  # a hundredfold, even on the day that the price halves or doubl
 MIN_ITEMS = 3  # below this, chance explains a share
 
 # A sale that ends empties it.
-_COMES_AND_GOES = ("regular_price", "_meta")
+_MAY_EMPTY = ("regular_price", "_meta")
 
 
 def compare_profiles(now: Profile, before: Profile, run: Run) -> list[str]:
@@ -48,8 +48,8 @@ def _emptied_fields(new: SiteProfile, old: SiteProfile, fields: Sequence[str]) -
     for name in fields or old.filled:
         was, now = old.fill_rate(name), new.fill_rate(name)
         # How many of today's items would have it at the old rate tells an emptied field from bad luck.
-        is_telling = was == 1 or was * new.items >= 2 * MIN_ITEMS
-        if name not in _COMES_AND_GOES and is_telling and now <= EMPTIED * was:
+        is_significant = was == 1 or was * new.items >= 2 * MIN_ITEMS
+        if name not in _MAY_EMPTY and is_significant and now <= EMPTIED * was:
             state = f"is nearly empty ({now:.0%} of items)" if now else "has gone empty"
             yield f"{one_line(name)} {state}; {was:.0%} of items had it in the previous run"
 

@@ -27,7 +27,8 @@ def write_run(state, day, items=(), verdicts=None, logs=None, **info):
     run_id = info.pop("id", f"202603{day:02}T020000Z-abc{day:03}")
     folder = state / runs.RUNS_FOLDER / run_id
     folder.mkdir(parents=True)
-    items = [item | {"_meta": item["_meta"] | {"run": run_id}} for item in items]
+    own = {"run": run_id, "fetched_at": f"2026-03-{day:02}T02:01:00.000Z"}
+    items = [item | {"_meta": item["_meta"] | own} for item in items]
     verdicts = {item["_meta"]["seed"]: "complete" for item in items} | (verdicts or {})
     record = {
         "version": runs.VERSION,

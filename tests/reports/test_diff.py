@@ -11,6 +11,7 @@ from extractor.reports.diff_formats import WRITERS, headline
 from extractor.reports.snapshot import open_snapshot
 from tests.reports.records import SEED, product, write_lines, write_run
 
+SHOP = "https://shop.example"
 OTHER = "https://other.example/tea"
 
 
@@ -79,6 +80,12 @@ def test_removed_only_where_the_seed_was_crawled_completely(tmp_path, info, kind
         ({}, {"url": "https://shop.example/p/1?utm_source=mail"}),
         ({}, {"sku": "A"}),
         ({"url": None}, {"url": None, "name": "TEA  1"}),
+        ({"gtin": "4006381333931"}, {"gtin": "4006381333931", "url": f"{SHOP}/moved", "name": "Renamed"}),
+        ({"url": f"{SHOP}/p/tea-1-10234"}, {"url": f"{SHOP}/p/sencha-10234", "name": "Sencha"}),
+        ({"url": f"{SHOP}/green/815-tea.html"}, {"url": f"{SHOP}/gifts/815-sencha.html", "name": "Sencha"}),
+        ({"url": f"{SHOP}/show.php?id=7&n=tea"}, {"url": f"{SHOP}/show.php?id=7&n=sencha", "name": "Sencha"}),
+        ({"url": f"{SHOP}/green/tea"}, {"url": f"{SHOP}/gifts/green-tea", "description": "Rewritten"}),
+        ({"url": f"{SHOP}/a", "image": "1.jpg"}, {"url": f"{SHOP}/b", "image": "1.jpg", "name": "Organic Tea 1"}),
     ],
 )
 def test_an_item_is_recognised(tmp_path, before, after):
@@ -91,6 +98,13 @@ def test_an_item_is_recognised(tmp_path, before, after):
     [
         (product(1, sku="A"), product(1, sku="B")),
         (product(1), product(2, name="Tea 1")),
+        (product(1, url=f"{SHOP}/assam-2"), product(2, name="Ceylon", url=f"{SHOP}/ceylon-2")),
+        (product(1, url=f"{SHOP}/2024/05/12/assam"), product(2, url=f"{SHOP}/2024/05/12/ceylon")),
+        (product(1, name="Assam 1000", url=f"{SHOP}/a-1000"), product(2, name="Ceylon 1000", url=f"{SHOP}/c-1000")),
+        (product(1, url=f"{SHOP}/a?position=300"), product(2, url=f"{SHOP}/b?position=300")),
+        (product(1, url=f"{SHOP}/a", brand="Leaf"), product(1, url=f"{SHOP}/b", brand="Bud")),
+        (product(1, url=f"{SHOP}/a", image="soon.jpg"), product(2, url=f"{SHOP}/b", image="soon.jpg")),
+        (product(1, options={"Size": "S"}), product(1, options={"Size": "XL"})),
         (product(1, sku="A", url=None), product(1, OTHER, sku="A", url=None)),
     ],
 )
@@ -103,6 +117,63 @@ def test_variants_that_share_a_url(tmp_path):
     old = [product(1, name=name) for name in ("S", "M", "L")]
     two_runs(tmp_path, old, [product(1, name="S"), product(1, name="M", price=12), product(1, name="XL", price=30)])
     assert found(tmp_path) == [("price up", "M"), ("new", "XL"), ("removed", "L")]
+
+
+@pytest.mark.parametrize("shared", [{}, {"sku": "T"}, {"group_id": "T"}])
+def test_variants_that_share_a_url_and_a_name(tmp_path, shared):
+    def night(prices, name):
+        return [product(1, name=name, options={"Size": size}, price=prices[size], **shared) for size in prices]
+
+    two_runs(tmp_path, night({"M": 6, "L": 7}, "Tea"), night({"L": 6, "M": 7}, "Sencha" if shared else "Tea"))
+    assert [(headline(c), c.item["options"]["Size"]) for c in changes(tmp_path)] == [
+        ("price down", "L"),
+        ("price up", "M"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "kinds"),
+    [
+        ("/p/{slug}-{number}", ["price down"]),
+        ("/p/{number}/{slug}", ["price down"]),
+        ("/c/{category}/{slug}", ["new", "removed"]),
+    ],
+)
+def test_the_other_urls_of_a_site_show_what_its_numbers_mean(tmp_path, path, kinds):
+    def tea(number, name, **values):
+        url = SHOP + path.format(slug=name.lower(), number=number, category=1000 + number // 4)
+        return product(number, name=name, url=url, **values)
+
+    rest = [tea(number, name) for number, name in enumerate(["Assam", "Ceylon", "Oolong", "Matcha"])]
+    two_runs(tmp_path, [*rest, tea(4, "Sencha")], [tea(4, "Gyokuro", price=5), *rest])
+    assert [kind for kind, _ in found(tmp_path)] == kinds
+
+
+def test_a_watched_page_that_redirects_to_a_new_slug(tmp_path):
+    old, new = product(1, f"{SHOP}/tea", url=f"{SHOP}/tea"), product(1, f"{SHOP}/tea", url=f"{SHOP}/sencha", name="S")
+    new["_meta"]["source_url"] = new["url"]
+    two_runs(tmp_path, [old], [new])
+    assert found(tmp_path) == [("changed", "S")]
+
+
+def test_a_list_that_is_gone_says_nothing_of_its_items(tmp_path):
+    watched = product(3, f"{SHOP}/3", url=f"{SHOP}/3")
+    two_runs(tmp_path, [product(1), product(2), watched], [], verdicts={SEED: "gone", f"{SHOP}/3": "gone"})
+    assert found(tmp_path) == [("removed", "Tea 3"), ("not seen", "Tea 1"), ("not seen", "Tea 2")]
+
+
+def test_a_card_that_stands_in_for_a_failed_page_brings_only_its_price(tmp_path):
+    whole = [product(number, sku=f"T{number}", description="Green", regular_price=20) for number in (1, 2)]
+    cards = [product(1, name="Tea…", availability=None), product(2, price=5)]
+    for card in cards:
+        card["_meta"]["read_by"] = "card"
+    two_runs(tmp_path, whole, cards)
+    assert [[field.field for field in change.fields] for change in changes(tmp_path)] == [["price", "regular_price"]]
+
+
+def test_the_list_that_is_read_first_changes_no_category(tmp_path):
+    two_runs(tmp_path, [product(1, category="Green"), product(2)], [product(1, category="Gifts"), product(2)])
+    assert found(tmp_path) == []
 
 
 def test_a_users_schema(tmp_path):

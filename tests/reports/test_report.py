@@ -14,7 +14,8 @@ MARKUP = '"><img src=x onerror="document.title=1"><script>document.title=1</scri
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 LOGS = {
     "seeds.jsonl": [
-        {"url": SEED, "verdict": "complete", "reason": "every page was read", "pages": 2, "items": 4},
+        {"url": SEED, "verdict": "complete", "reason": "", "evidence": "the stated total was reached", "items": 4},
+        {"url": f"{SEED}/green", "verdict": "complete", "reason": "every page was read", "pages": 2},
         {"url": "https://walled.example/" + MARKUP, "verdict": "blocked", "reason": MARKUP},
     ],
     "pages.jsonl": [
@@ -61,6 +62,7 @@ def test_the_report_in_a_browser_wide_and_narrow(tmp_path, nights):
             "charts": "peak 108",
         }.items():
             assert text in page.inner_text(f"#{section}")
+        assert all(text in page.inner_text("#seeds") for text in ("stated total was reached", "every page was read"))
         for width in (1280, 360):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -68,7 +70,7 @@ def test_the_report_in_a_browser_wide_and_narrow(tmp_path, nights):
 
 
 @pytest.mark.parametrize(
-    ("items", "info", "mood", "headline"),
+    ("items", "info", "tone", "headline"),
     [
         ([product(1)], {}, "good", "complete"),
         ([product(1)], {"verdicts": {SEED: "partial"}}, "warn", "1 of 1 seed incomplete"),
@@ -77,9 +79,9 @@ def test_the_report_in_a_browser_wide_and_narrow(tmp_path, nights):
         ([], {}, "bad", "no items"),
     ],
 )
-def test_the_headline(tmp_path, items, info, mood, headline):
+def test_the_headline(tmp_path, items, info, tone, headline):
     report = build_report(write_run(tmp_path, 1, items, **info), None)
-    assert report.mood == mood
+    assert report.tone == tone
     assert headline in report.headline
     assert report.headline in report.html
 

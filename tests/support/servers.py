@@ -1,11 +1,16 @@
-"""Real Redis and S3 servers on loopback. `scripts/install-test-servers` installs them."""
+"""Real Redis, PostgreSQL and S3 servers on loopback. `scripts/install-test-servers` installs them."""
 
 import json
 import os
+import secrets
 import shutil
+import signal
 import socket
 import subprocess
+import tempfile
 from contextlib import ExitStack, suppress
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -14,7 +19,8 @@ from tests.support.crawls import ROOT, environment, wait_until
 
 def find_program(name):
     """Without it the test is skipped, except in CI."""
-    places = [os.environ.get("PATH", ""), *map(str, sorted(ROOT.glob(".tools/*/bin")))]
+    folders = [*Path("/usr/lib/postgresql").glob("*/bin"), *sorted(ROOT.glob(".tools/*/bin"))]
+    places = [os.environ.get("PATH", ""), *map(str, folders)]
     if found := shutil.which(name, path=os.pathsep.join(places)):
         return found
     leave_out = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -30,15 +36,16 @@ def free_ports(count):
 class Server:
     """A process that logs to a file in its folder."""
 
-    def __init__(self, folder, command, env=None):
+    def __init__(self, folder, command, env=None, **account):
         folder.mkdir(parents=True, exist_ok=True)
+        self._account = account
         self.folder, self._command, self._env = folder, list(map(str, command)), env or environment()
         self.start()
 
     def start(self):
         with (self.folder / "server.log").open("ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            self.process = subprocess.Popen(self._command, cwd=self.folder, env=self._env, **streams)
+            self.process = subprocess.Popen(self._command, cwd=self.folder, env=self._env, **streams, **self._account)
         try:
             wait_until(self._is_up)
         except BaseException:
@@ -79,6 +86,52 @@ class RedisServer(Server):
         with suppress(RedisError):
             return self.client.ping()
         return False
+
+
+class PostgresServer(Server):
+    """PostgreSQL refuses to run as root, so root runs it as "nobody", in a folder that this user can reach."""
+
+    PASSWORD = "hush:pg@47/11%"
+
+    def __init__(self):
+        programs, folder = Path(find_program("initdb")).resolve().parent, Path(tempfile.mkdtemp(prefix="extractor-pg-"))
+        (folder / "password").write_text(self.PASSWORD)
+        account = {"user": "nobody", "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+        if account:
+            shutil.chown(folder, "nobody")
+            (folder / "password").chmod(0o644)
+        options = ["--username=tester", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C"]
+        subprocess.run(
+            [programs / "initdb", "--no-sync", *options, "data"], cwd=folder, env=environment(), check=True, **account
+        )
+        (self.port,) = free_ports(1)
+        options = ["-h", "127.0.0.1", "-p", self.port, "-k", "", "-c", "fsync=off"]
+        super().__init__(folder, [programs / "postgres", "-D", "data", *options], **account)
+
+    def url(self, database="postgres"):
+        return f"postgresql://tester:{quote(self.PASSWORD, safe='')}@127.0.0.1:{self.port}/{database}"
+
+    def answers(self):
+        import psycopg
+
+        with suppress(psycopg.OperationalError):
+            psycopg.connect(self.url()).close()
+            return True
+        return False
+
+    def new_database(self):
+        """Its URL."""
+        import psycopg
+
+        name = f"t{secrets.token_hex(4)}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def stop(self):
+        """SIGKILL would leave its other processes running."""
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait()
 
 
 class S3Server(Server):

@@ -1,0 +1,1 @@
+"""`scrapy mcp`: extraction, inspection and history as tools of the Model Context Protocol."""

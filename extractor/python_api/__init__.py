@@ -1,0 +1,1 @@
+"""`extractor.extract()`: a crawl from Python, in a process of its own."""
