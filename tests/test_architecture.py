@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -81,3 +82,15 @@ def spellings(value):
     if isinstance(value, float):
         return f"{value:g}", str(value)
     return (",".join(value) if isinstance(value, list) else str(value).lower(), str(value))
+
+
+def test_the_reading_modules_import_each_other_in_no_cycle():
+    parts = {"dom", "scoring", "records", "pagination", "rules", "extractors"}
+    paths = {path.with_suffix("").relative_to(ROOT).parts: path for path in MODULES if part_of(path) in parts}
+    modules = {name[:-1] if name[-1] == "__init__" else name: path for name, path in paths.items()}
+    graph = {
+        module: {tuple(name) if tuple(name) in modules else tuple(name[:-1]) for name in imports(path)} - {module}
+        for module, path in modules.items()
+    }
+    TopologicalSorter(graph).prepare()  # raises CycleError, which names the modules
+    assert graph["extractor", "rules", "ruleset"] >= {("extractor", "rules", "format")}

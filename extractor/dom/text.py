@@ -13,7 +13,7 @@ from lxml import etree
 
 from extractor.dom.document import Document, Node
 from extractor.dom.styles import Styles, declared, styles_of
-from extractor.dom.tree import holds, lineage, with_ancestors
+from extractor.dom.tree import holds, lineage, up_to, with_ancestors
 from extractor.locales.lists import word_set
 
 Look = tuple[bool, bool, bool]
@@ -266,9 +266,19 @@ def look_of(node: Node, styles: Styles | None = None) -> Look:
     return hidden and tag not in ("html", "body"), struck, spoken
 
 
-def is_hidden(node: Node, document: Document) -> bool:
-    """Whether `node` or an ancestor is hidden, by an attribute, a well-known class or a style."""
-    return _inherited_look(node, document)[0]
+def is_hidden(node: Node, document: Document, within: Node | None = None) -> bool:
+    """Whether `node` or an ancestor is hidden, by an attribute, a well-known class or a style.
+
+    With `within`, only what lies below that element counts: a page may hide all of itself until a script runs.
+    """
+    if within is None:
+        return _inherited_look(node, document)[0]
+    return _inherited_look(node, document)[0] and any(hides(one, document) for one in up_to(node, within))
+
+
+def hides(node: Node, document: Document) -> bool:
+    """Whether the element is hidden on its own account."""
+    return look_of(node, styles_of(document))[0]
 
 
 def is_struck(node: Node, document: Document) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +11,12 @@ from statistics import median_low
 
 from extractor.dom.document import Document, Node
 from extractor.dom.lines import Line, value_lines
-from extractor.dom.text import marks_of, text_of, words_of
-from extractor.dom.tree import lineage
+from extractor.dom.regions import ADD_ONS, BOILERPLATE, HEADER, RELATED, heads_content, parts_in, titles_of
+from extractor.dom.text import text_of, words_of
+from extractor.dom.tree import lineage, with_ancestors
 from extractor.llm.view import View
 from extractor.locales.matching import says
-from extractor.locales.products import FRAME_MARKS, OTHER_PRODUCT_MARKS, OTHER_PRODUCTS
+from extractor.locales.products import OTHER_PRODUCTS
 from extractor.records import find_record_groups
 from extractor.schemas import FieldSpec
 
@@ -26,9 +26,6 @@ MIN_LIST_SHARE = 0.3
 """Of the main block's text, for a group of records to be what the page is about."""
 MAX_SHELL_TEXT = 80
 
-_FRAME_TAGS = frozenset({"nav", "footer", "select", "dialog"})
-_FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "dialog"})
-_ASIDE_MARKS = re.compile("|".join(f" {' '.join(words_of(mark))} " for mark in (*FRAME_MARKS, *OTHER_PRODUCT_MARKS)))
 _SUBHEADINGS = ("h2", "h3", "h4", "h5")
 _CARD_DEPTH = 5
 _MIN_CARDS = 3
@@ -57,8 +54,8 @@ class Layout:
     def main(self) -> Node:
         root = self.document.root
         mains = [node for node in root.iter("main", "div") if "main" in (node.tag, node.get("role"))]
-        heading = next(root.iter("h1"), None)
-        if len(mains) == 1 and (heading is None or mains[0] in heading.iterancestors() or _in_banner(heading)):
+        titles = titles_of(self.document)
+        if len(mains) == 1 and (not titles or mains[0] in titles[0].iterancestors()):
             return mains[0]
         return next(root.iter("body"), root)
 
@@ -138,19 +135,14 @@ class Layout:
     @cached_property
     def _frame(self) -> set[Node]:
         """Menus, banners and recommendations. A block with the main heading or most of the text is never one."""
-        titled = {node for h1 in self.main.iter("h1") if not _in_banner(h1) for node in h1.iterancestors()}
-        half = len(text_of(self.main)) / 2
-        frame: set[Node] = set()
-        stack = list(self.main)
-        while stack:
-            node = stack.pop()
-            is_banner = node.tag == "header" and _in_banner(node)
-            is_frame = is_banner or node.tag in _FRAME_TAGS or node.get("role") in _FRAME_ROLES
-            if node not in titled and (is_frame or (_ASIDE_MARKS.search(marks_of(node)) and len(text_of(node)) < half)):
-                frame.add(node)
-            else:
-                stack += node
-        return frame
+        titled, half = with_ancestors(titles_of(self.document)), len(text_of(self.main)) / 2
+
+        def is_content(node: Node, region: int) -> bool:
+            is_named = node.tag not in ("nav", "footer", "select", "dialog") and not node.get("role")
+            is_own_header = region == HEADER and heads_content(node, region)
+            return node in titled or is_own_header or (is_named and len(text_of(node)) >= half)
+
+        return {node for node, _ in parts_in(self.main, BOILERPLATE | RELATED | ADD_ONS, is_content)}
 
     def _is_subject(self, group: Group) -> bool:
         before, inside = self._around(group)
@@ -200,15 +192,6 @@ def _section(heading: Node) -> Iterator[Node]:
 def _is_link(node: Node) -> bool:
     links = [*node.iter("a"), *(above for above in lineage(node, 3) if above.tag == "a")]
     return any(not link.get("href", "#").startswith(("#", "javascript:")) for link in links)
-
-
-def _in_banner(node: Node) -> bool:
-    """In the header of the site, not of an article."""
-    tags = {above.tag for above in (node, *node.iterancestors())}
-    header = node if node.tag == "header" else next(node.iterancestors("header"), None)
-    if header is None or not tags.isdisjoint({"main", "article", "section"}):
-        return False
-    return next(header.iter("nav"), None) is not None or next(header.iter("h1"), None) is None
 
 
 def _is_within(line: Line, roots: set[Node]) -> bool:

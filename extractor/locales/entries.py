@@ -1,16 +1,7 @@
 """Words for telling a page's own text and its list of entries from what stands around them. All in lower case."""
 
-from extractor.locales.lists import phrases_of, set_of, word_set
+from extractor.locales.lists import phrases_of, set_of
 
-# Class names and ids of what is not the page's content.
-FRAME_TOKENS = word_set("""
-    sidebar footer navbar nav menu breadcrumb breadcrumbs related recommended recommendations similar comments
-    comment newsletter cookie consent modal popup share social tags tagcloud pagination pager popular trending filters
-    facets advert ads promo
-""")
-# With one of these, the name describes the layout: "has-sidebar".
-LAYOUT_TOKENS = word_set("has with no without layout content main page post category tag open enabled")
-FRAME_ROLES = word_set("navigation banner contentinfo complementary dialog search menu")
 # Headings above teasers that are beside the point of the page.
 RELATED = phrases_of("entries.related")
 # Path segments of pages that list entries, or that are not entries at all.

@@ -44,21 +44,6 @@ TOTALS = phrases_of("products.totals")
 SOLD = phrases_of("products.sold")
 """Whole texts that close a small ad."""
 
-# The words below are parts of class names and ids, which are English on most sites of any language.
-
-OTHER_PRODUCT_MARKS = phrases("""
-    related | upsell | upsells | up-sell | up-sells | crosssell | cross-sell | cross-sells | crossselling
-    cross-selling | xsell | recommend | recommended | recommendation | recommendations | similar | recently | recent
-    also-bought | also-like | also-viewed | bought-together | accessories | complementary | sponsored | suggestions
-    bestsellers | viewed
-""")
-FRAME_MARKS = phrases("""
-    filters | facet | facets | refinements | price-filter | filter-price | price-slider | minicart | mini-cart
-    mini-basket | minibasket | cart-drawer | cart-dropdown | header-cart | cart-preview | site-header | site-footer
-    footer | navbar | megamenu | mega-menu | main-menu | topbar | top-bar | announcement | breadcrumb | breadcrumbs
-    cookie | cookies | consent | newsletter | modal | popup | popover
-""")
-REVIEW_MARKS = phrases("review-list | reviews-list | review-item | review-body | review-text | comment | comments")
 
 PRICE_KEYS = phrases("""
     saleprice | salesprice | sellingprice | finalprice | currentprice | specialprice | offerprice | discountedprice

@@ -9,23 +9,18 @@ from extractor.extractors.result import Reading
 from extractor.pagination import marks
 from extractor.pagination.controls import Control, find_control, find_lookalikes
 from extractor.pagination.labels import Label
-from extractor.pagination.links import FOLLOW, PLAUSIBLE, SURE, Ranked, guess_by_address, rank_links
+from extractor.pagination.links import NEXT_LINK, SURE, Link, guess_by_url, rank_links
 from extractor.pagination.neighbourhood import Neighbourhood
 from extractor.pagination.numbers import find_rows
 from extractor.pagination.pagers import Pager, choose_pager, position_near
 from extractor.pagination.steps import Step, place_of, step_between
 from extractor.pagination.survey import Survey, survey
 from extractor.pagination.totals import stated_total
+from extractor.scoring import NOTHING
 
 __all__ = ["Control", "Link", "Paging", "find_paging", "stated_total"]
 
 MAX_CANDIDATES = 12
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    url: str
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,17 +43,20 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     found = survey(document, cards)
     pager = choose_pager(found, found.rows)
     kind = reading.kind if reading else None
-    entries = set(reading.entries if reading else ())  # each has a "More" of its own
-    ranked = [link for link in rank_links(found, pager, kind) if link.score >= SURE or link.url not in entries]
-    best = ranked[0] if ranked and ranked[0].score >= FOLLOW else None
-    if best and _is_clear(best, ranked):
+    entries, least = set(reading.entries if reading else ()), NEXT_LINK.weights[NOTHING]
+    ranked = rank_links(found, pager, kind)
+    # Each entry of an index has a "More" of its own.
+    ranked = [link for link in ranked if link.score >= least + SURE or link.candidate.url not in entries]
+    links = [link.candidate for link in ranked]
+    best = links[0] if ranked and ranked[0].score >= least else None
+    if best and ranked[0].score >= least + SURE and NEXT_LINK.is_clear(ranked, lambda link: place_of(link.url)):
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
-    if best is None and (best := guess_by_address(found, kind)):
-        ranked = [best, *(link for link in ranked if link.url != best.url)]
+    if best is None and (best := guess_by_url(found, kind)):
+        links = [best, *(link for link in links if link.url != best.url)]
     lookalikes, numbered = find_lookalikes(document, cards)
     pager = pager or choose_pager(found, find_rows(numbered))
     control = None if kind == "detail" else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
-    candidates = [Link(link.url, link.text) for link in ranked[:MAX_CANDIDATES] if link.score >= PLAUSIBLE]
+    candidates = links[:MAX_CANDIDATES]
     position = position_near(control.node) if control and control.kind == "next" else None
     is_first = position[0] <= 1 if position else _is_first(found, pager)
     has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
@@ -69,11 +67,6 @@ def _cards_of(reading: Reading | None) -> list[Node]:
     """A listing's cards without the last, which may have run on into the pager for want of an end tag."""
     records = reading.records[:-1] if reading and reading.kind == "listing" else []
     return [node for record in records if len(record.nodes) == 1 for node in record.nodes]
-
-
-def _is_clear(best: Ranked, ranked: list[Ranked]) -> bool:
-    rivals = (link for link in ranked[1:] if link.score > best.score - 1)
-    return best.score >= SURE and all(place_of(link.url) == place_of(best.url) for link in rivals)
 
 
 def _is_first(found: Survey, pager: Pager | None) -> bool:

@@ -14,12 +14,11 @@ from extractor.dom.document import Document, Node
 from extractor.dom.urls import without_tracking
 from extractor.errors import InputError
 from extractor.extractors.result import Evidence, Reading, Record
-from extractor.rules.conversions import same
+from extractor.rules.conversions import opinion, same
 from extractor.rules.drift import quoted
 from extractor.rules.learning.locating import records_of
 from extractor.rules.learning.samples import EXAMPLES, Sample
 from extractor.rules.learning.ways import ways_to
-from extractor.rules.readers import opinion
 from extractor.schemas import FieldSpec, describe
 from extractor.values.conversions import NUMERIC, convert, fit
 

@@ -9,16 +9,16 @@ from itertools import islice, takewhile
 from lxml import etree
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
+from extractor.dom.text import HEADING_TAGS, hides, is_hidden, pieces_of, text_of
+from extractor.dom.tree import holds
 from extractor.rules.drift import Drift, quoted
+from extractor.rules.format import Checks
 from extractor.rules.html.paths import evaluate
 from extractor.rules.html.places import step_of
-from extractor.rules.html.visible import Sight
-from extractor.rules.ruleset import Checks
 from extractor.rules.signals import has_price
 
 _LEVELS_AROUND = 3
-_FURNITURE = frozenset({"header", "footer", "nav", "aside", "script", "style", "thead", "dialog"})
+_BOILERPLATE = frozenset({"header", "footer", "nav", "aside", "script", "style", "thead", "dialog"})
 
 
 def find_records(path: str, span: int, document: Document, *, quickly: bool = False) -> list[list[Node]]:
@@ -29,7 +29,7 @@ def find_records(path: str, span: int, document: Document, *, quickly: bool = Fa
     firsts = [node for node in evaluate(path, document.root) if isinstance(node, etree._Element)]
     starts = set(firsts)
     if not quickly:
-        firsts = [node for node in firsts if not document.memo(Sight).hides(node)]
+        firsts = [node for node in firsts if not hides(node, document)]
     if len(parents := parents_of([[node] for node in firsts])) > 1:
         hidden = {parent for parent in parents if is_hidden(parent, document)}
         firsts = [node for node in firsts if node.getparent() not in hidden] or firsts
@@ -55,18 +55,17 @@ def outline(nodes: Sequence[Node], document: Document) -> str:
 def strangers(records: Sequence[Sequence[Node]], document: Document) -> Iterator[Node]:
     """Siblings of the records that have more to them than a heading or a separator has."""
     taken = {node for nodes in records for node in nodes}
-    sight = document.memo(Sight)
     for parent in parents_of(records):
         for node in parent:
             if (
                 node in taken
-                or node.tag in _FURNITURE
+                or node.tag in _BOILERPLATE
                 or node.tag in HEADING_TAGS
                 or _is_header_row(node)
-                or sight.hides(node)
+                or hides(node, document)
             ):
                 continue
-            texts = [piece.text for piece in sight.pieces(node) if not piece.text.isspace()]
+            texts = [piece.text for piece in pieces_of([node], document)]
             if _is_wordy(texts) or any(map(has_price, texts)) or (texts and node.find(".//img") is not None):
                 yield node
 
@@ -77,7 +76,7 @@ def _is_header_row(node: Node) -> bool:
 
 def _is_wordy(texts: list[str]) -> bool:
     """Two texts or more, and not mostly the bare numbers of a pager."""
-    numbers = sum(text.strip().isdigit() for text in texts)
+    numbers = sum(text.isdigit() for text in texts)
     return len(texts) >= 2 and numbers * 2 < len(texts) and max(map(len, texts)) > 12
 
 
@@ -89,7 +88,7 @@ def lookalikes(records: Sequence[Sequence[Node]], document: Document) -> Counter
         outer = {
             parent for node in inner if node.tag not in ("main", "body") and (parent := node.getparent()) is not None
         }
-        blocks = [node for parent in outer for node in parent if node not in inner and node.tag not in _FURNITURE]
+        blocks = [node for parent in outer for node in parent if node not in inner and node.tag not in _BOILERPLATE]
         found.update(step_of(node) for node in blocks if _holds_cards(node, records[0][0], document))
         inner = outer
     return found
@@ -97,12 +96,12 @@ def lookalikes(records: Sequence[Sequence[Node]], document: Document) -> Counter
 
 def _holds_cards(block: Node, card: Node, document: Document) -> bool:
     """Whether a block has the records' own element in it, or an item's make-up: a link, a title and a price."""
-    if len(block) == 0 or document.memo(Sight).hides(block):
+    if len(block) == 0 or hides(block, document):
         return False
     if card.get("class") and step_of(card) in map(step_of, block.iter(str(card.tag))):
         return True
-    titled = next(block.iter("img", *HEADING_TAGS), None) is not None
-    return titled and next(block.iter("a"), None) is not None and has_price(text_of(block, document))
+    titled = holds(block, "img", *HEADING_TAGS)
+    return titled and holds(block, "a") and has_price(text_of(block, document))
 
 
 def headings_of(records: Sequence[Sequence[Node]]) -> list[str]:

@@ -11,11 +11,11 @@ from pydantic import BaseModel
 from extractor.dom.document import Document, Node
 from extractor.errors import InputError
 from extractor.extractors.result import Evidence, Reading, Record
+from extractor.rules.conversions import opinion
+from extractor.rules.format import Source
 from extractor.rules.html.finding import Hit, elements_at, select
 from extractor.rules.html.paths import CSS, check_path
 from extractor.rules.patterns import NUMBER
-from extractor.rules.readers import opinion
-from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec, describe
 from extractor.schemas.fields import derived_fields
 from extractor.values.conversions import NUMERIC, convert, fit

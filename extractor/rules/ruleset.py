@@ -1,99 +1,32 @@
-"""The rule format: plain data that is stored as JSON and that a person may edit."""
+"""The rules of one template as they are stored, and what can be wrong with them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, TypeVar, cast
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import Field, TypeAdapter, ValidationError
 
 from extractor.errors import InputError
+from extractor.rules.conversions import CONVERSIONS, READERS
+from extractor.rules.format import KNOWN_KEYS_ONLY, Checks, Source
+from extractor.rules.html.paths import check_path
+from extractor.rules.json.paths import check_json_path, template_parts
+from extractor.rules.json.reading import FILTERS
+from extractor.rules.patterns import VALUE
 
 VERSION = 1
 
 T = TypeVar("T")
-Scalar = str | int | float | bool | None
-_KNOWN_KEYS_ONLY = with_config(ConfigDict(extra="forbid"))
+_NAMES = {
+    "html": [*CONVERSIONS, *READERS, "constant", "object"],
+    "json": [*CONVERSIONS, "html", "timestamp", "stock_count", "constant", "object"],
+}
 
 
-@_KNOWN_KEYS_ONLY
-@dataclass(frozen=True)
-class Source:
-    """One way to a field's value: where it stands and how it is converted. docs/rules.md explains each key."""
-
-    path: str = "."
-    convert: str = "text"
-    pattern: str | None = None
-    split: list[Annotated[str, Field(min_length=1)]] | None = None
-    scale: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    map: dict[str, Scalar] | None = None
-    value: Scalar = None
-    template: str | None = None
-    above: str | float | None = None
-    digits: Annotated[int, Field(ge=0, le=9)] | None = None
-    struck: bool = False
-    hidden: bool = False
-    fields: dict[str, list[Source]] | None = None
-
-
-@_KNOWN_KEYS_ONLY
-@dataclass
-class FieldCheck:
-    """What the lessons showed of one field."""
-
-    fill: float = 0.0
-    """The share of records that had a value."""
-    wordings: list[str] = field(default_factory=list)
-    """The texts that held its values, numbers masked; empty where any text will do."""
-    blanks: list[str] = field(default_factory=list)
-    """Texts that stood in its place and meant that there is no value."""
-    places: list[str] = field(default_factory=list)
-    length: tuple[int, int] | None = None
-    distinct: bool = False
-    """No two records of a page had the same value."""
-    plain: bool = False
-    """No value was a number, a price, a stock phrase or cut short."""
-    single: bool = False
-    """Its path never found two different texts in one record."""
-    spot: str | None = None
-    """A path by position. An element of an unknown class there, and no value, means that classes were renamed."""
-    classes: list[str] = field(default_factory=list)
-    rivals: list[Source] = field(default_factory=list)
-    """Other ways that gave the same values. They must go on agreeing."""
-
-
-@_KNOWN_KEYS_ONLY
-@dataclass
-class Checks:
-    """What the lessons looked like, to compare each page with."""
-
-    strict: bool = False
-    """The teacher read whole pages, so anything that it never saw is drift."""
-    fields: dict[str, FieldCheck] = field(default_factory=dict)
-    places: dict[str, list[str]] = field(default_factory=dict)
-    """Each place in a record that held something, with its wordings; "*" among them if they varied freely."""
-    witnesses: list[str] = field(default_factory=list)
-    """Fields on which the built-in value readers agreed with the teacher, and can give a second opinion."""
-    skipped: list[str] = field(default_factory=list)
-    """Outlines of blocks that stood among the records and were none."""
-    around: dict[str, int] = field(default_factory=dict)
-    """The blocks that stood around the list, and how many of each."""
-    one_list: bool = False
-    """All the records of a page had one parent."""
-    headings: list[str] = field(default_factory=list)
-    area: str | None = None
-    """For a detail page: the path to the block whose places are watched."""
-    ignored: list[str] = field(default_factory=list)
-    """Large blocks in that area that held no value, such as related items."""
-    markup: list[str] = field(default_factory=list)
-    """The properties of the page's JSON-LD. A built-in reader takes values from there too."""
-    types: dict[str, list[str]] = field(default_factory=dict)
-    """For JSON: the types that each key of a record had."""
-
-
-@_KNOWN_KEYS_ONLY
+@KNOWN_KEYS_ONLY
 @dataclass
 class RuleSet:
     """The rules of one template. Once applied they must not be changed: what is compiled from them is kept."""
@@ -117,9 +50,6 @@ class RuleSet:
     @classmethod
     def from_json(cls, data: Any) -> RuleSet:
         """The inverse of `to_json`. Raises InputError that names what is wrong."""
-        # The checker knows the paths and conversions, which are themselves written in terms of this module.
-        from extractor.rules.validation import problems_of
-
         if not isinstance(data, dict):
             raise InputError("the rules must be a JSON object")
         _check_version(data.get("version"))
@@ -128,7 +58,7 @@ class RuleSet:
         except ValidationError as error:
             problems = [_in_words(problem["loc"], problem["type"], problem["msg"]) for problem in error.errors()]
         else:
-            if not (problems := problems_of(rules)):
+            if not (problems := _problems_of(rules)):
                 return rules
         raise InputError("the rules are not valid: " + "; ".join(problems[:10]))
 
@@ -158,3 +88,65 @@ def _check_version(version: Any) -> None:
 def _in_words(location: tuple[int | str, ...], kind: str, message: str) -> str:
     said = {"unexpected_keyword_argument": "unknown key", "dataclass_type": "expected an object"}.get(kind, message)
     return f"{'.'.join(map(str, location))}: {said}"
+
+
+def _problems_of(rules: RuleSet) -> list[str]:
+    """Each fault in words, with the place where it stands."""
+    check = check_path if rules.source == "html" else check_json_path
+    problems = [*_failure("records", check, rules.records), *_field_problems("fields", rules.fields, rules, check)]
+    if not rules.fields:
+        problems.append("fields: name at least one")
+    if rules.checks:
+        rivals = {name: field.rivals for name, field in rules.checks.fields.items()}
+        problems += _field_problems("checks.fields", rivals, rules, check)
+        for path in filter(None, [rules.checks.area, *(field.spot for field in rules.checks.fields.values())]):
+            problems += _failure("checks", check, path)
+    return problems
+
+
+def _field_problems(
+    where: str, fields: Mapping[str, list[Source]], rules: RuleSet, check: Callable[[str], None]
+) -> Iterator[str]:
+    for name, sources in fields.items():
+        for index, source in enumerate(sources):
+            here = f"{where}.{name}.{index}"
+            yield from _failure(f"{here}.path", check, source.path)
+            yield from (f"{here}: {problem}" for problem in _source_problems(source, rules))
+            if source.template is not None:
+                yield from _failure(f"{here}.template", _check_template, source.template)
+            yield from _field_problems(f"{here}.fields", source.fields or {}, rules, check)
+
+
+def _source_problems(source: Source, rules: RuleSet) -> Iterator[str]:
+    if source.convert not in _NAMES[rules.source]:
+        yield f"unknown conversion {source.convert!r}; use one of {', '.join(_NAMES[rules.source])}"
+    if source.pattern is not None and source.pattern.count(VALUE) != 1:
+        yield f"the pattern must have {VALUE} once, where the value stands"
+    if source.convert == "stock_count" and source.map is None:
+        yield 'the conversion "stock_count" needs a "map" for "some" and "none"'
+    if (source.convert == "object") != bool(source.fields):
+        yield '"fields" and the conversion "object" go together'
+    if (source.convert == "constant") != (source.value is not None):
+        yield '"value" and the conversion "constant" go together'
+    if rules.source == "html" and (source.template, source.above, source.digits) != (None, None, None):
+        yield '"template", "above" and "digits" are for JSON rules'
+    if isinstance(source.above, str) and source.above not in rules.fields:
+        yield f'"above" names {source.above!r}, which has no rule'
+
+
+def _check_template(template: str) -> None:
+    placeholders = [part.partition("|") for part in template_parts(template)[1::2]]
+    if not placeholders:
+        raise InputError(f"the template {template!r} has no {{path}} in it")
+    for path, _, name in placeholders:
+        check_json_path(path)
+        if name not in FILTERS:
+            raise InputError(f"unknown filter {name!r}; use one of {', '.join(filter(None, FILTERS))}")
+
+
+def _failure(where: str, check: Callable[[str], None], text: str) -> list[str]:
+    try:
+        check(text)
+    except InputError as error:
+        return [f"{where}: {error}"]
+    return []

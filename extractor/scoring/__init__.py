@@ -7,7 +7,7 @@ scripts/fit-weights.py where fitting did better on sites that it had not seen.
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -47,7 +47,7 @@ class Scorer:
         scored = (Scored(candidate, self.score(features), features) for candidate, features in candidates)
         return sorted((one for one in scored if one.score >= least), key=lambda one: -one.score)
 
-    def is_clear(self, ranked: list[Scored[T]], value_of: Callable[[T], Hashable]) -> bool:
+    def is_clear(self, ranked: list[Scored[T]], value_of: Callable[[T], object]) -> bool:
         """Whether there is a best candidate, and none of another value comes near it."""
         rivals = (one for one in ranked[1:] if one.score > ranked[0].score - self.margin)
         return bool(ranked) and all(value_of(one.candidate) == value_of(ranked[0].candidate) for one in rivals)

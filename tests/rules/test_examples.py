@@ -195,3 +195,17 @@ def test_a_text_node_is_preferred_to_a_pattern_made_of_another_value():
         [(book(press, "June 2030"), [{"press": press, "month": "June 2030"}]) for press in ("Elm", "Ash")], Book
     )
     assert values(rules, book("Old Oak", "May 2031"), Book) == [{"press": "Old Oak", "month": "May 2031"}]
+
+
+def test_rules_take_a_buy_button_for_stock_only_while_it_can_be_pressed():
+    def detail(number, button="<button>"):
+        name = f"Assam Leaf Blend {number}"
+        return page(
+            f"<div><h1>{name}</h1><p class='price'>£{number}.50</p>{button}Add to cart</button></div>",
+            f"<title>{name}</title>",
+        )
+
+    rules = stored(learn([(document, read_products(document)) for document in map(detail, (3, 4))], Product))
+    assert values(rules, detail(5))[0]["availability"] == "InStock"
+    with pytest.raises(Drift, match="availability"):
+        values(rules, detail(6, "<button disabled>"))

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from extractor.dom.document import Document
 from extractor.dom.urls import canonical, without_tracking
 from extractor.extractors.product.claims import Claim
-from extractor.extractors.product.markup import product_claim
-from extractor.extractors.product.offers import offers_of
+from extractor.extractors.product.markup import offers_of, product_claim
 from extractor.extractors.result import Reading, Record
 from extractor.records import read_listing
 from extractor.records.names import is_cut

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from extractor.dom.document import Document
 from extractor.dom.tree import lineage
-from extractor.extractors.product.offers import offers_of
+from extractor.extractors.product.markup import offers_of
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.title import likeness, page_names, same_thing
 from extractor.records.links import is_this_page, link_away, page_key

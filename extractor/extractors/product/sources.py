@@ -5,16 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from extractor.dom.document import Document, Node
-from extractor.extractors.product.claims import Claim
+from extractor.extractors.product.claims import Claim, likeliest, selected_by_url, url_parameters
 from extractor.extractors.product.embedded import Embedded, embedded_product
-from extractor.extractors.product.markup import open_graph_claim, product_claim, variant_claims
-from extractor.extractors.product.offers import loose_offers
+from extractor.extractors.product.markup import loose_offers, open_graph_claim, product_claim, variant_claims
 from extractor.extractors.product.ownership import marked_products, own_products
 from extractor.extractors.product.price import Shown, shown_price
 from extractor.extractors.product.scope import Scope, find_scope
 from extractor.extractors.product.stock import Statement, shown_stock
 from extractor.extractors.product.title import page_names
-from extractor.extractors.product.variants import likeliest, selected_by_url, url_parameters
 from extractor.records.labels import labelled_value, page_field
 from extractor.structured import Entity
 

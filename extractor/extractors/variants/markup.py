@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extractor.dom.document import Document
-from extractor.extractors.product.markup import product_claim
-from extractor.extractors.product.offers import offer_claim
+from extractor.extractors.product.markup import offer_claim, product_claim
 from extractor.extractors.variants.model import Variant
 from extractor.structured import Entity, as_list, of_type
 from extractor.structured.entity import short_name

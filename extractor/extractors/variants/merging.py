@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import words_of
-from extractor.extractors.product.variants import url_parameters
+from extractor.extractors.product.claims import url_parameters
 from extractor.extractors.variants.controls import UNNAMED, Option
 from extractor.extractors.variants.model import Variant
 from extractor.structured.typed import bare

@@ -14,16 +14,15 @@ from operator import attrgetter, methodcaller
 from typing import Any
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import fold
+from extractor.dom.text import Piece, fold, hides, walk
 from extractor.extractors.result import Evidence, Record
-from extractor.rules.conversions import run
+from extractor.rules.conversions import READERS, run
+from extractor.rules.format import Source
 from extractor.rules.html.checking import Checker
-from extractor.rules.html.finding import Found, Hit, elements_at, read_field, select
+from extractor.rules.html.finding import SEAM, Found, Hit, elements_at, joined, read_field, select
 from extractor.rules.html.paths import compared_attributes, is_structural
 from extractor.rules.html.places import Places
-from extractor.rules.html.visible import SEAM, Piece, Sight, joined
-from extractor.rules.readers import READERS
-from extractor.rules.ruleset import RuleSet, Source
+from extractor.rules.ruleset import RuleSet
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC, fit
 
@@ -115,7 +114,7 @@ class CardReader:
         if len(self._plans) >= _MAX_PLANS:
             self._plans.clear()
             self._harmless.clear()
-        hidden = document.memo(Sight).hides(nodes[0])
+        hidden = hides(nodes[0], document)
         plan = self._plans[key] = _Plan(hidden=True) if hidden else self._examine(nodes, elements, document)
         return plan
 
@@ -133,7 +132,7 @@ class CardReader:
                 number, is_new = _number(piece, numbers), place not in self.checker.checks.places
                 if is_new:
                     plan.new_places.append(place)
-                    self.checker.check_text(place, fold(piece.text), values, nodes, document)
+                    self.checker.check_text(place, piece.text, values, nodes, document)
                 if number not in used:
                     plan.watched.append((number, place, self._harmless.setdefault(place, set())))
             self.checker.check_attributes(list(places.attributes()), nodes)
@@ -231,7 +230,7 @@ def evidence_of(found: Found) -> Evidence:
 
 
 def _number(piece: Piece, numbers: dict[Node, int]) -> int:
-    return numbers[piece.node] + (len(numbers) if piece.is_tail else 0)
+    return numbers[piece.node] if piece.after is None else numbers[piece.after] + len(numbers)
 
 
 def _getter(
@@ -240,11 +239,15 @@ def _getter(
     if name := hit.attribute:
         position = numbers[hit.node]
         return lambda elements, texts: elements[position].get(name)
-    pieces = [hit.piece] if hit.piece else document.memo(Sight).shown(hit.node, hidden=source.hidden)
+    pieces = [hit.piece] if hit.piece else walk([hit.node], document, hidden=source.hidden).pieces
+    pieces = [piece for piece in pieces if not piece.spoken] or pieces
     slots = [_number(piece, numbers) for piece in pieces]
     used.update(slots)
     if len(slots) == 1:
         only = slots[0]
         return lambda elements, texts: texts[only]
-    layout = "".join(f"{' ' if piece.gap else SEAM}{{{slot}}}" for piece, slot in zip(pieces, slots, strict=True))
+    # A piece brings its own white space along, which another record's may lack. Blank text between two is of the shape.
+    has_blanks = any(text.isspace() for text in hit.node.itertext())
+    gaps = (" " if piece.new_line or (piece.spaced and has_blanks) else SEAM for piece in pieces)
+    layout = "".join(f"{gap}{{{slot}}}" for gap, slot in zip(gaps, slots, strict=True))
     return lambda elements, texts: layout.format(*texts)

@@ -7,14 +7,13 @@ from decimal import Decimal
 from typing import Any
 
 from extractor.dom.document import Document, Node
-from extractor.rules.conversions import same
+from extractor.rules.conversions import opinion, same
 from extractor.rules.drift import Drift, quoted
+from extractor.rules.format import Checks, FieldCheck, Source
 from extractor.rules.html.finding import Found
 from extractor.rules.html.paths import is_labelled
 from extractor.rules.html.places import STRUCK, bare
 from extractor.rules.patterns import NUMBER, wording
-from extractor.rules.readers import opinion
-from extractor.rules.ruleset import Checks, FieldCheck, Source
 from extractor.rules.signals import could_hold, is_advert_mark, is_plain, is_telling, labelled_field, shares_word, stems
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC

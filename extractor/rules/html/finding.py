@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,15 +10,17 @@ from typing import Any
 from lxml import etree
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import fold
-from extractor.rules.conversions import run
+from extractor.dom.text import CODE_TAGS, Piece, fold, is_enabled, is_hidden, is_struck, join, pieces_of, walk
+from extractor.rules.conversions import READERS, run
+from extractor.rules.format import Source
 from extractor.rules.html.paths import evaluate
-from extractor.rules.html.visible import Piece, Sight
 from extractor.rules.patterns import cut
-from extractor.rules.readers import READERS
-from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC, fit
+
+SEAM = "\0"
+"""Stands where two pieces touch. A Document holds no such character."""
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)\0(?=\d)")
 
 
 @dataclass(slots=True)
@@ -78,36 +81,59 @@ def select(
 
     `keep_empty` keeps attributes that hold nothing.
     """
-    sight = document.memo(Sight)
     hits = []
     for scope in nodes:
         for result in evaluate(source.path, scope):
-            hit = _hit(result, scope, sight, source, spec)
-            if hit.attribute or (hit.text and _is_wanted(hit, scope, sight, source, spec)):
+            hit = _hit(result, scope, source, spec, document)
+            if _is_wanted(hit, scope, source, spec, document):
                 hits.append(hit)
     return hits if keep_empty else [hit for hit in hits if hit.text]
 
 
-def _hit(result: Any, scope: Node, sight: Sight, source: Source, spec: FieldSpec) -> Hit:
+def _hit(result: Any, scope: Node, source: Source, spec: FieldSpec, document: Document) -> Hit:
     if isinstance(result, etree._Element):
-        return Hit(result, sight.text(result, hidden=source.hidden, numeric=spec.kind in NUMERIC))
+        return Hit(result, text_in(result, document, hidden=source.hidden, numeric=spec.kind in NUMERIC))
     parent = result.getparent() if hasattr(result, "getparent") else None
     if parent is None:
         return Hit(scope, fold(str(result)))
     if result.is_attribute:
         return Hit(parent, fold(result), result.attrname)
-    piece = Piece(parent, result.is_tail)
-    return Hit(piece.owner, fold(result), piece=piece)
+    piece = Piece(fold(result), parent.getparent(), after=parent) if result.is_tail else Piece(fold(result), parent)
+    return Hit(piece.node, piece.text, piece=piece)
 
 
-def _is_wanted(hit: Hit, scope: Node, sight: Sight, source: Source, spec: FieldSpec) -> bool:
-    if not source.hidden and sight.is_hidden(hit.node, scope):
+def text_in(node: Node, document: Document, *, hidden: bool, numeric: bool) -> str:
+    if not len(node):
+        return "" if node.tag in CODE_TAGS else fold(node.text or "")
+    if (node, hidden) not in (known := document.memo(_known_texts)):  # a learner asks again for each candidate path
+        known[node, hidden] = join(walk([node], document, hidden=hidden).pieces, SEAM)
+    return joined(known[node, hidden], numeric)
+
+
+def _known_texts(_: Document) -> dict[tuple[Node, bool], str]:
+    return {}
+
+
+def joined(text: str, numeric: bool) -> str:
+    """Pieces as one folded text. Where a number is wanted, `68<sup>50</sup>` must not become 6850."""
+    return fold((_BETWEEN_DIGITS.sub(" ", text) if numeric else text).replace(SEAM, ""))
+
+
+def _is_wanted(hit: Hit, scope: Node, source: Source, spec: FieldSpec, document: Document) -> bool:
+    if source.map is not None and not is_enabled(hit.node):
+        return False  # the words of a buy button mean "in stock" only while it can be pressed
+    if hit.attribute:
+        return True
+    if not hit.text or (not source.hidden and is_hidden(hit.node, document, scope)):
         return False
-    return spec.kind != "money" or is_struck(hit, sight) == source.struck
+    return spec.kind != "money" or is_struck_out(hit, document) == source.struck
 
 
-def is_struck(hit: Hit, sight: Sight) -> bool:
-    return not hit.attribute and (sight.strikes(hit.node) if hit.piece else sight.is_struck(hit.node))
+def is_struck_out(hit: Hit, document: Document) -> bool:
+    """Whether the first digit of the text, or else its element, is struck through."""
+    pieces = pieces_of([hit.node], document) if len(hit.node) and not (hit.piece or hit.attribute) else ()
+    digits = (piece.node for piece in pieces if any(map(str.isdigit, piece.text)))
+    return not hit.attribute and is_struck(next(digits, hit.node), document)
 
 
 def _members(source: Source, spec: FieldSpec, hits: list[Hit], document: Document) -> list[Any]:
@@ -119,12 +145,11 @@ def _members(source: Source, spec: FieldSpec, hits: list[Hit], document: Documen
 
 
 def elements_at(source: Source, nodes: Sequence[Node], document: Document) -> list[Node]:
-    sight = document.memo(Sight)
     return [
         result
         for scope in nodes
         for result in evaluate(source.path, scope)
-        if isinstance(result, etree._Element) and (source.hidden or not sight.is_hidden(result, scope))
+        if isinstance(result, etree._Element) and (source.hidden or not is_hidden(result, document, scope))
     ]
 
 

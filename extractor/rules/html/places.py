@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from extractor.dom.document import Document, Node
+from extractor.dom.text import Piece, is_struck, pieces_of
 from extractor.rules.html.finding import Hit
-from extractor.rules.html.visible import Piece, Sight, classes_of
 
 STRUCK = " (struck)"
 
@@ -28,17 +28,14 @@ class Places:
 
     def __init__(self, nodes: Sequence[Node], document: Document) -> None:
         self._nodes = nodes
-        self._sight = document.memo(Sight)
+        self._document = document
         self._names: dict[Node, str] = {}
         for index, root in enumerate(nodes):
             self._name_all(root, f"+{index}" if index else ".")
 
     def texts(self) -> Iterator[tuple[str, Piece]]:
         """Each visible piece of text, with its place."""
-        for root in self._nodes:
-            for piece in self._sight.pieces(root):
-                if not piece.text.isspace():
-                    yield self._of_text(piece.owner, piece.text), piece
+        return ((self._of_text(piece), piece) for root in self._nodes for piece in pieces_of([root], self._document))
 
     def attributes(self) -> Iterator[str]:
         """The places of attributes that might hold a value."""
@@ -49,12 +46,12 @@ class Places:
         """The places of the text that a path found."""
         if hit.attribute:
             return []
-        pieces = [hit.piece] if hit.piece else self._sight.pieces(hit.node)
-        return [self._of_text(piece.owner, piece.text) for piece in pieces if not piece.text.isspace()]
+        pieces = [hit.piece] if hit.piece else pieces_of([hit.node], self._document)
+        return list(map(self._of_text, pieces))
 
-    def _of_text(self, owner: Node, text: str) -> str:
-        struck = any(map(str.isdigit, text)) and self._sight.strikes(owner)
-        return self._names.get(owner, "?") + (STRUCK if struck else "")
+    def _of_text(self, piece: Piece) -> str:
+        struck = any(map(str.isdigit, piece.text)) and is_struck(piece.node, self._document)
+        return self._names.get(piece.node, "?") + (STRUCK if struck else "")
 
     def _name_all(self, root: Node, name: str) -> None:
         self._names[root] = name
@@ -81,3 +78,7 @@ def step_of(node: Node) -> str:
 def bare(place: str) -> str:
     """A place without its classes and positions."""
     return _CLASS_OR_POSITION.sub("", place)
+
+
+def classes_of(node: Node) -> list[str]:
+    return (node.get("class") or "").split()

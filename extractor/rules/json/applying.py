@@ -12,11 +12,12 @@ from extractor.errors import InputError
 from extractor.extractors.result import Reading, Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift, quoted
+from extractor.rules.format import Checks
 from extractor.rules.html.checking import check_reduction
 from extractor.rules.json.checks import KeyWatch, keys_outline
 from extractor.rules.json.paths import has_wildcard, steps_of, values_at
 from extractor.rules.json.reading import in_order, read_json_source, read_record
-from extractor.rules.ruleset import Checks, RuleSet
+from extractor.rules.ruleset import RuleSet
 from extractor.schemas import FieldSpec, describe
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from extractor.dom.text import fold
 from extractor.locales.json_keys import BADGE_KEYS, COUNT_KEYS, STOCK_BADGES, STOCK_KEYS
+from extractor.rules.conversions import reader_for
+from extractor.rules.format import Source
 from extractor.rules.json.checks import is_named, words_of
 from extractor.rules.json.matching import Pair
 from extractor.rules.json.paths import EACH, Step, leaves, path_of
 from extractor.rules.json.reading import FILTERS, code_of, raw_values
-from extractor.rules.readers import reader_for
-from extractor.rules.ruleset import Source
 from extractor.rules.signals import stems
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC

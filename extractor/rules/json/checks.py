@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import Any
 
 from extractor.locales.json_keys import BADGE_KEYS, COUNT_KEYS, PRICE_KEYS, STOCK_BADGES, STOCK_KEYS
+from extractor.rules.conversions import reader_for
 from extractor.rules.drift import Drift, quoted
+from extractor.rules.format import Source
 from extractor.rules.json.paths import EACH, Step, leaves, path_of, steps_of, template_parts
-from extractor.rules.readers import reader_for
-from extractor.rules.ruleset import Source
 from extractor.rules.signals import stems
 from extractor.schemas import FieldSpec
 

@@ -11,6 +11,7 @@ from extractor.dom.document import Document
 from extractor.extractors.result import Record
 from extractor.rules.conversions import same
 from extractor.rules.drift import Drift
+from extractor.rules.format import Checks, FieldCheck, Source
 from extractor.rules.json.applying import JsonReader, json_records, page_for
 from extractor.rules.json.candidates import candidates, code_maps
 from extractor.rules.json.checks import KeyWatch, keys_outline
@@ -18,7 +19,7 @@ from extractor.rules.json.matching import Pair, collection_paths, key_field, mat
 from extractor.rules.json.paths import EACH, leaves, path_of, steps_of, values_at
 from extractor.rules.json.reading import in_order, read_json_source
 from extractor.rules.learning.samples import plain_value
-from extractor.rules.ruleset import Checks, FieldCheck, RuleSet, Source
+from extractor.rules.ruleset import RuleSet
 from extractor.schemas import FieldSpec, describe
 
 Rows = list[dict[str, Any]]

@@ -14,8 +14,8 @@ from extractor.dom.document import Document
 from extractor.dom.text import fold, text_of
 from extractor.rules.conversions import CONVERSIONS, run
 from extractor.rules.drift import Drift, quoted
+from extractor.rules.format import Source
 from extractor.rules.json.paths import has_wildcard, steps_of, template_parts, value_at, values_at
-from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC, fit
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from extractor.dom.document import Node
+from extractor.dom.tree import up_to
 from extractor.rules.html.finding import Hit
 from extractor.rules.html.paths import is_name, literal
-from extractor.rules.html.visible import classes_of, up_to
+from extractor.rules.html.places import classes_of
 
 Candidate = tuple[float, str]
 
@@ -40,11 +41,9 @@ def paths_to(hit: Hit, nodes: Sequence[Node], *, many: bool = False) -> list[Can
     to_element += [(cost + doubt * (cost >= _DOUBTFUL_LABEL), path) for cost, path in _labelled(chain, many)]
     to_element += _by_target(chain) if root.getparent() is None else ()
     found = [(cost + extra, path + ending) for cost, path in to_element for extra, ending in _endings(hit, many)]
-    if hit.piece and hit.piece.is_tail:
-        found += [
-            (cost + doubt * (cost >= _DOUBTFUL_LABEL), f"{path}/following-sibling::text()[normalize-space()][1]")
-            for cost, path in _label_of_tail(hit)
-        ]
+    if hit.piece and hit.piece.after is not None and (label := _label_before(hit.piece.after, including=True)):
+        cost = label[0] + doubt * (label[0] >= _DOUBTFUL_LABEL)
+        found.append((cost, f"{label[1]}/following-sibling::text()[normalize-space()][1]"))
     return [(cost, path.removeprefix("./") if not path.startswith(".//") else path) for cost, path in found]
 
 
@@ -179,10 +178,12 @@ def _endings(hit: Hit, many: bool) -> Iterator[Candidate]:
     else:
         yield 0.3, "/text()"
         if not many:
-            before = hit.piece.node.itersiblings(preceding=True)
-            earlier = [hit.node.text, *(node.tail for node in before)] if hit.piece.is_tail else []
+            after = hit.piece.after
+            earlier = (
+                [] if after is None else [hit.node.text, *(one.tail for one in after.itersiblings(preceding=True))]
+            )
             yield 2.5, f"/text()[normalize-space()][{1 + sum(bool(_normalized(text or '')) for text in earlier)}]"
-            rest = hit.piece.node.itersiblings() if hit.piece.is_tail else iter(hit.node)
+            rest = iter(hit.node) if after is None else after.itersiblings()
             if (later := _count(node for node in rest if _normalized(node.tail or ""))) <= _MAX_FROM_END:
                 yield 3 + 0.2 * later, f"/text()[normalize-space()]{_from_end(later)}"
 
@@ -227,11 +228,6 @@ def in_other_number(path: str) -> str | None:
 
 def _as_path(label: Candidate | None, step: str) -> Candidate | None:
     return (label[0], f".//{step}{label[1]}") if label else None
-
-
-def _label_of_tail(hit: Hit) -> list[Candidate]:
-    label = _label_before(hit.piece.node, including=True) if hit.piece else None
-    return [label] if label else []
 
 
 def _labelled(chain: Sequence[Node], many: bool) -> Iterator[Candidate]:

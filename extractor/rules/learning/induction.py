@@ -8,7 +8,8 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from extractor.rules.conversions import same
+from extractor.rules.conversions import reader_for, same
+from extractor.rules.format import Source
 from extractor.rules.html.finding import Hit, read_field, select
 from extractor.rules.learning.anchors import in_other_number, paths_to
 from extractor.rules.learning.locating import smallest_holders
@@ -16,8 +17,6 @@ from extractor.rules.learning.samples import Sample
 from extractor.rules.learning.voting import Trust, Vote
 from extractor.rules.learning.ways import Way, ways_by_reader, ways_by_splitting, ways_to
 from extractor.rules.patterns import wording
-from extractor.rules.readers import reader_for
-from extractor.rules.ruleset import Source
 from extractor.rules.signals import stems
 from extractor.schemas import FieldSpec
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
 from extractor.extractors.result import Reading, Record
-from extractor.rules.conversions import same
+from extractor.rules.conversions import opinion, reader_for, same
 from extractor.rules.drift import Drift
 from extractor.rules.html.applying import apply, markup_of
 from extractor.rules.layout import find_records
@@ -18,7 +18,6 @@ from extractor.rules.learning.profile import Card, profile_detail, profile_listi
 from extractor.rules.learning.record_paths import Cards, all_like, learn_record_path
 from extractor.rules.learning.samples import EXAMPLES, Sample, plain_value
 from extractor.rules.learning.voting import Trust
-from extractor.rules.readers import opinion, reader_for
 from extractor.rules.ruleset import RuleSet
 from extractor.schemas import FieldSpec, describe
 

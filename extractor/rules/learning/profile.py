@@ -5,24 +5,21 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import fold
-from extractor.rules.conversions import same
+from extractor.dom.text import Piece
+from extractor.dom.tree import is_larger, up_to
+from extractor.rules.conversions import opinion, reader_for, same
+from extractor.rules.format import Checks, FieldCheck
+from extractor.rules.html.applying import ENOUGH, first_element, own_part, watched_texts
 from extractor.rules.html.checking import ANY, value_wording
-from extractor.rules.html.details import first_element, own_part, watched_texts
 from extractor.rules.html.finding import Found, Hit, read_field
-from extractor.rules.html.listings import ENOUGH
 from extractor.rules.html.paths import is_labelled
 from extractor.rules.html.places import Places, step_of
-from extractor.rules.html.visible import Piece, up_to
 from extractor.rules.layout import headings_of, lookalikes, outline, parents_of, strangers
 from extractor.rules.learning.anchors import by_position, paths_to
 from extractor.rules.learning.induction import Fields
 from extractor.rules.patterns import wording
-from extractor.rules.readers import opinion, reader_for
-from extractor.rules.ruleset import Checks, FieldCheck
 from extractor.rules.signals import is_plain, is_telling, labelled_field
 from extractor.schemas import FieldSpec
 
@@ -133,7 +130,7 @@ def _note_places(checks: Checks, cards: list[Card], places: list[Places], texts:
                 held[place].add(name)
                 prose.update([place] if checks.fields[name].plain or checks.fields[name].length else [])
         for place, piece in card_texts:
-            seen[place].setdefault(wording(text := fold(piece.text)), text)
+            seen[place].setdefault(wording(piece.text), piece.text)
             holders[place] = holders.get(place, held[place]) & held[place]
     for place, wordings in seen.items():
         free = len(wordings) >= _FREE_PLACE or place in prose
@@ -171,7 +168,7 @@ def _area(cards: list[Card], specs: Sequence[FieldSpec]) -> tuple[str, list[Node
     shown = [_value_nodes(card, order) for card in cards]
     if not all(shown):
         return None
-    blocks = [node for node in shown[0][0].iterancestors() if node.tag != "html" and not _is_larger(node, _AREA_SIZE)]
+    blocks = [node for node in shown[0][0].iterancestors() if node.tag != "html" and not is_larger(node, _AREA_SIZE)]
     blocks.sort(key=lambda block: -sum(block in node.iterancestors() for node in shown[0]))
     for block in blocks[:3]:
         for _, path in sorted(paths_to(Hit(block, ""), cards[0].nodes))[:40]:
@@ -204,9 +201,5 @@ def _other_blocks(cards: list[Card], areas: list[Node]) -> list[str]:
         for above in (found.hit.node, *found.hit.node.iterancestors())
     }
     children = [child for area in areas for child in area]
-    large = {step_of(child) for child in children if _is_larger(child, _OTHER_BLOCK_SIZE)}
+    large = {step_of(child) for child in children if is_larger(child, _OTHER_BLOCK_SIZE)}
     return sorted(large - {step_of(child) for child in children if child in holding})
-
-
-def _is_larger(node: Node, size: int) -> bool:
-    return next(islice(node.iter(), size, None), None) is not None

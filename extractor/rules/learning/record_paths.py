@@ -7,8 +7,7 @@ from itertools import chain, islice
 
 from extractor.dom.document import Document, Node
 from extractor.records import find_record_groups
-from extractor.rules.html.places import step_of
-from extractor.rules.html.visible import classes_of
+from extractor.rules.html.places import classes_of, step_of
 from extractor.rules.layout import find_records, outline, parents_of, strangers
 from extractor.rules.learning.anchors import position_of, stable_classes, tag_of
 

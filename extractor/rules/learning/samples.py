@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from pydantic import AnyUrl
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import fold
+from extractor.dom.text import Outline, fold, is_hidden, walk
 from extractor.dom.tree import is_larger, lineage
 from extractor.extractors.result import Evidence
-from extractor.rules.html.finding import Hit
+from extractor.rules.html.finding import Hit, text_in
 from extractor.rules.html.paths import is_name
-from extractor.rules.html.visible import Sight, up_to
 
 EXAMPLES = "examples"
 """The reader named in a lesson that a user wrote."""
@@ -46,12 +45,10 @@ class Sample:
     def hits(self, longest: int, *, shortest: int = 1, numeric: bool = False) -> Iterator[Hit]:
         """The attributes, text nodes and elements whose text is of about these lengths."""
         yield from (hit for hit in self._small_hits if shortest <= len(hit.text) <= longest)
-        sight = self.document.memo(Sight)
         for node, size in self._sizes.items():
             if shortest <= size * 2 and size <= longest * 4:
-                if (node, numeric) not in self._texts:
-                    self._texts[node, numeric] = sight.text(node, hidden=self.hides(node), numeric=numeric)
-                if shortest <= len(text := self._texts[node, numeric]) <= longest:
+                text = text_in(node, self.document, hidden=self.hides(node), numeric=numeric)
+                if shortest <= len(text) <= longest:
                     yield Hit(node, text)
 
     def around(self, name: str) -> Sample:
@@ -63,35 +60,34 @@ class Sample:
         return Sample(self.document, [(small or [evidence.node])[-1]], {})
 
     def hides(self, node: Node) -> bool:
-        return self.document.memo(Sight).is_hidden(node, self.root_of(node))
+        return is_hidden(node, self.document, self.root_of(node))
 
     def root_of(self, node: Node) -> Node:
         return next((above for above in (node, *node.iterancestors()) if above in self.nodes), self.nodes[0])
 
     @cached_property
-    def _texts(self) -> dict[tuple[Node, bool], str]:
-        return {}
+    def _outlines(self) -> list[Outline]:
+        return [walk([root], self.document, hidden=True) for root in self.nodes]
 
     @cached_property
     def _small_hits(self) -> list[Hit]:
-        sight, hits = self.document.memo(Sight), []
-        for root in self.nodes:
-            pieces = [piece for piece in sight.pieces(root, hidden=True) if not piece.text.isspace()]
-            hits += [Hit(piece.owner, fold(piece.text), piece=piece) for piece in pieces if len(piece.owner)]
+        hits = []
+        for root, outline in zip(self.nodes, self._outlines, strict=True):
+            hits += [Hit(piece.node, piece.text, piece=piece) for piece in outline.pieces if len(piece.node)]
             for node in root.iter("*"):
                 named = [(str(name), str(value)) for name, value in node.items() if is_name(str(name))]
                 hits += [Hit(node, fold(value), name) for name, value in named if len(value) < _MAX_ATTRIBUTE]
         return hits
 
     @cached_property
-    def _sizes(self) -> Counter[Node]:
-        """The length of each element's text, to spare building the text of every large block."""
-        sizes: Counter[Node] = Counter()
-        for root in self.nodes:
-            for piece in self.document.memo(Sight).pieces(root, hidden=True):
-                if size := len(piece.text.strip()):
-                    for node in (*up_to(piece.owner, root), root):
-                        sizes[node] += size
+    def _sizes(self) -> dict[Node, int]:
+        """The length of each element's text, to spare building the text of every large block. Inner ones come first."""
+        sizes: dict[Node, int] = {}
+        for outline in self._outlines:
+            ends = list(accumulate((len(piece.text) for piece in outline.pieces), initial=0))
+            inner_first = reversed(outline.spans.items())
+            spans = sorted(inner_first, key=lambda found: found[1].start)
+            sizes |= {node: ends[span.stop] - ends[span.start] for node, span in spans if span}
         return sizes
 
 

@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import Literal
 
 from extractor.rules.conversions import same
+from extractor.rules.format import Source
 from extractor.rules.html.finding import read_source
 from extractor.rules.learning.samples import Sample
-from extractor.rules.ruleset import Source
 from extractor.schemas import FieldSpec
 
 Trust = Literal["exact", "examples", "model"]

@@ -10,14 +10,14 @@ from itertools import pairwise
 from typing import Any
 
 from extractor.dom.document import Document
-from extractor.dom.text import BLOCK_TAGS, fold
-from extractor.rules.conversions import DEFAULTS, run, same
-from extractor.rules.html.finding import Hit, is_struck
-from extractor.rules.html.visible import Sight, up_to
+from extractor.dom.locate import locate
+from extractor.dom.text import BLOCK_TAGS, fold, walk
+from extractor.dom.tree import up_to
+from extractor.rules.conversions import DEFAULTS, READERS, run, same
+from extractor.rules.format import Source
+from extractor.rules.html.finding import Hit, is_struck_out
 from extractor.rules.learning.samples import SLOT, Sample
 from extractor.rules.patterns import NUMBER, patterns_for, wording
-from extractor.rules.readers import READERS
-from extractor.rules.ruleset import Source
 from extractor.rules.signals import SHORT, has_price, stems
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC, fit
@@ -146,7 +146,7 @@ def _options(
         yield from _number_options(hit, value, spec, document)
     else:
         copied = str(value) if spec.kind == "text" or (spec.kind == "enum" and not raw) else raw
-        for start, end in _occurrences(fold(copied), text) if copied else ():
+        for start, end in locate(copied, text, 3) if copied else ():
             yield from _patterned(usual, text, start, end, spec)
     if spec.kind in ("enum", "boolean") and raw and raw.casefold() == text.casefold():
         yield 2, replace(usual, map={text: value})
@@ -177,24 +177,6 @@ def _number_options(hit: Hit, value: Any, spec: FieldSpec, document: Document) -
                 yield from ((cost + 3 * (source is not usual), option) for cost, option in patterned)
 
 
-def _occurrences(copied: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where `copied` stands in `text` as whole words, or in a script that has no spaces."""
-    haystack = text.lower() if len(text.lower()) == len(text) else text
-    start = haystack.find(copied.lower()) if copied else -1
-    for _ in range(3):
-        if start < 0:
-            return
-        end = start + len(copied)
-        if not _splits_word(text, start) and not _splits_word(text, end):
-            yield start, end
-        start = haystack.find(copied.lower(), end)
-
-
-def _splits_word(text: str, position: int) -> bool:
-    pair = text[max(position - 1, 0) : position + 1]
-    return len(pair) == 2 and pair.isalnum() and max(pair) < "\u0e00"
-
-
 def _patterned(source: Source, text: str, start: int, end: int, spec: FieldSpec) -> Iterator[tuple[float, Source]]:
     for rank, pattern in enumerate(patterns_for(text, start, end)):
         words = len(_WORD.findall(pattern))
@@ -207,7 +189,7 @@ def _patterned(source: Source, text: str, start: int, end: int, spec: FieldSpec)
 def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: FieldSpec, sample: Sample) -> list[Way]:
     """Options with what their place costs, and marked if it is hidden or struck through."""
     hidden = not hit.attribute and sample.hides(hit.node)
-    struck = spec.kind == "money" and is_struck(hit, sample.document.memo(Sight))
+    struck = spec.kind == "money" and is_struck_out(hit, sample.document)
     cost = 4.0 * hidden + 2.5 * (bool(hit.attribute) and spec.kind != "url") + min(len(hit.text), 200) / 400
     above = [hit.node, *hit.node.iterancestors()]
     evidence = sample.evidence.get(spec.name)
@@ -231,6 +213,6 @@ def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: Fie
 
 
 def _has_lines(hit: Hit, sample: Sample) -> bool:
-    pieces = [piece for piece in sample.document.memo(Sight).pieces(hit.node, hidden=True) if piece.text.strip()]
-    blocks = {next((n for n in up_to(piece.owner, hit.node) if n.tag in BLOCK_TAGS), hit.node) for piece in pieces}
+    pieces = walk([hit.node], sample.document, hidden=True).pieces
+    blocks = {next((n for n in up_to(piece.node, hit.node) if n.tag in BLOCK_TAGS), hit.node) for piece in pieces}
     return len(blocks) > 1 or len(hit.node.findall("br")) > 1
