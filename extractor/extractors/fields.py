@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
 
@@ -73,7 +73,13 @@ class Subject:
     @cached_property
     def pairs(self) -> list[Pair]:
         """The values in `lines` whose labels are those of a field."""
-        return _pairs([piece for line in self.lines for piece in line.pieces], self.schema)
+        pairs = _pairs([piece for line in self.lines for piece in line.pieces], self.schema)
+        paired = {pair.label_node for pair in pairs}
+        for above, line in pairwise(self.lines):  # a heading, with its value somewhere in the block below
+            is_open = above.is_heading and above.nodes[0] not in paired and self.is_label(above.text)
+            if is_open and not (line.is_prose or line.is_heading or self.is_label(line.text)):
+                pairs.append(Pair(above.text, line.text, line.block, above.nodes[0], "bare", 0))
+        return pairs
 
     def is_label(self, text: str) -> bool:
         return _knows_label(self.schema)(text)

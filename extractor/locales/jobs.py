@@ -7,7 +7,7 @@ LABELS = {name: phrases(text) for name, text in table_of("labels.job").items()}
 # Parts of class names.
 CLASS_TOKENS = {
     "company": word_set("company employer organization organisation"),
-    "location": word_set("location locations city loc place"),
+    "location": word_set("location locations locality city loc place"),
     "date_posted": word_set("posted published date"),
     "employment_type": word_set("employment commitment contract type"),
     "salary": word_set("salary compensation pay wage"),

@@ -71,7 +71,15 @@ def _teaser_nodes(document: Document) -> set[Node]:
 def entry_urls(document: Document, types: Sequence[str]) -> list[str]:
     """The pages of this site that the teasers lead to, and those that the markup lists."""
     urls = [teaser.url for teaser in find_teasers(document)] + list(_listed_urls(document, types))
-    return list({canonical(url): url for url in urls if same_site(url, document.url)}.values())
+    found = {canonical(url): url for url in urls if same_site(url, document.url)}
+    paths = {split(url)[2].rstrip("/") for url in found}
+    # "/jobs/7/apply" is a part of an entry, as "/story/comments" is.
+    parts = ((url, *split(url)[2].rstrip("/").rpartition("/")[::2]) for url in found.values())
+    return [url for url, above, last in parts if above not in paths or not _is_action(last)]
+
+
+def _is_action(segment: str) -> bool:
+    return _is_generic(segment) or segment in ("comments", "application", "share", "save")
 
 
 def own_url(entity: Entity, document: Document) -> str | None:

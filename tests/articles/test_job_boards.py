@@ -231,3 +231,32 @@ def test_a_board_gives_its_cards_as_items(style):
     assert found.next_url is None
     if style in ("greenhouse", "lever"):
         assert {item.location for item in found.items} == {"Leeds"}
+
+
+def cards(folder, names, more=""):
+    shape = "<li><h3><a href='{0}'>{1}</a></h3><p>Join a small team.</p>" + more + "</li>"
+    return (
+        "<ul>" + "".join(shape.format(f"{folder}/{name.lower().replace(' ', '-')}", name) for name in names) + "</ul>"
+    )
+
+
+def test_offices_and_application_forms_are_no_entries():
+    jobs = cards("/jobs", TITLES[:3], "<h4><a href='{0}/apply'>Apply for {1}</a></h4>")
+    reading = read(f"<h1>Careers</h1>{jobs}{cards('/offices', ['Leeds', 'Hull', 'York', 'Bath'])}", "/careers")
+    assert [url.rpartition("/")[2] for url in reading.entries] == ["welder", "senior-data-engineer", "office-manager"]
+
+
+def test_a_search_with_the_labels_of_a_posting_in_its_filters():
+    filters = "<p>Location: anywhere</p><p>Job type: Full-time</p><button>Apply filters</button>"
+    reading = read(
+        f"<h1>welder near you</h1>{filters}{cards('/jobs', [f'Welder {n}' for n in range(100, 110)])}", "/jobs"
+    )
+    assert (reading.kind, len(reading.entries)) == ("index", 10)
+
+
+def test_facts_by_the_last_word_of_a_name_and_under_a_heading():
+    named = "<div data-testid='header-companyName'><span><a href='/c/7'>Acme</a></span></div>"
+    named += "<div data-testid='header-companyLocation'><div>Leeds</div></div>"
+    headed = "<div><div><div><h2>Job type</h2></div></div></div><div><div><div><b>Seasonal</b></div></div></div>"
+    item = posting(named + DUTIES + headed)
+    assert (item.company, item.location, item.employment_type) == ("Acme", "Leeds", "Seasonal")

@@ -179,7 +179,7 @@ def _names_in_line(line: Line) -> list[str]:
     names: list[str] = []
     for part in map(str.strip, parts):
         name = _leading_name(part)
-        if not name or (" " not in name and name.isascii() and (names or not marked)):
+        if not name or name.endswith(":") or (" " not in name and name.isascii() and (names or not marked)):
             break
         names.append(name)
         if name != part:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from statistics import fmean
 
 from extractor.dom.document import Document, Node
 from extractor.dom.prose import frame_of, main_heading, text_of_title
@@ -22,6 +23,8 @@ from extractor.structured import Entity, of_type
 
 _ENOUGH_SIGNS = 3
 _LONGEST_POSTING = 10_000
+_MANY_ENTRIES = 8
+_ID = re.compile(r"\d{3}")
 _TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
 _JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}\d{{3}}[^/]{{0,120}}/?$")
 
@@ -30,7 +33,7 @@ def read_jobs(document: Document) -> Reading:
     """A posting's page gives that job alone. A list gives its entries, or its rows if they lead nowhere on the site."""
     heading, frame = document.memo(main_heading), frame_of(document)
     marked = [one for one in of_type(document, *JOB.schema_org) if one.node not in frame and _title(one)]
-    entries = entry_urls(document, JOB.schema_org)
+    entries = _job_entries(entry_urls(document, JOB.schema_org))
     if own := _own_markup(marked, heading, entries, document):
         return Reading("detail", [_job(document, Record({}, entities=[own]), is_detail=True).record], "structured")
     if len(marked) > max(len(entries), 1) and not any(_has_own_page(one, document) for one in marked):
@@ -79,6 +82,17 @@ def _own_markup(marked: list[Entity], heading: Node | None, entries: list[str], 
         return None
     is_featured = bool(entries) and (_heads_a_list(shown) or _has_own_page(marked[0], document))
     return None if is_featured and _title(marked[0]) not in shown else marked[0]
+
+
+def _job_entries(urls: list[str]) -> list[str]:
+    """A careers page shows its offices and its stories beside its jobs. Those have other folders and shorter names."""
+    paths = {url: "?".join(split(url)[2:4]) for url in urls}
+    jobs = [path for path in paths.values() if _names_jobs(path.rpartition("/")[0])]
+    others = [path for path in paths.values() if not _names_jobs(path) and not _ID.search(path)]
+    if len(jobs) < 2 or not others or fmean(map(len, jobs)) < fmean(map(len, others)):
+        return urls
+    left_out = set(others)
+    return [url for url in urls if paths[url] not in left_out]
 
 
 def _numbered_jobs(document: Document) -> list[str]:
@@ -151,7 +165,17 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
         is_specific = (can_apply and sections > 0) or (_has_job_facts(record) and not is_marked_otherwise)
     # A careers page may have the usual sections and a way to apply too, but no facts of its own.
     is_careers_page = (entries >= 2 or _heads_a_list(title)) and not (labels or terms)
-    return record if is_specific and signs >= _ENOUGH_SIGNS and not is_careers_page else None
+    # A search's filters have a posting's labels, and its results are all that it has to say.
+    is_search = entries >= _MANY_ENTRIES and not sections and _teased(document) > 2 * _running(job)
+    return record if is_specific and signs >= _ENOUGH_SIGNS and not (is_careers_page or is_search) else None
+
+
+def _teased(document: Document) -> int:
+    return sum(len(text_of(node)) for teaser in find_teasers(document) for node in teaser.nodes)
+
+
+def _running(job: Subject) -> int:
+    return sum(len(line.text) for line in job.lines if line.is_prose)
 
 
 def _names_jobs(text: str) -> bool:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from extractor.dom.document import Node
 from extractor.dom.lines import Line
 from extractor.dom.prose import text_of_title
-from extractor.dom.text import marks_of, text_of, words_of
+from extractor.dom.text import BLOCK_TAGS, marks_of, text_of, words_of
 from extractor.dom.tree import lineage
 from extractor.dom.urls import split
 from extractor.extractors.fields import Candidate, Subject, from_labels
@@ -28,6 +28,7 @@ _TYPE_PARTS = re.compile(r" ?[,/] ?")
 _TITLE_PARTS = re.compile(r" [|–—·:-] |: ")
 _NO_VALUE = frozenset({"", "na", "null", "none", "unavailable", "undefined"})
 _NOT_A_FACT = frozenset({"description", "about", "start", "closing", "deadline", "label"})
+_FIELD_OF_TOKEN = {token: name for name, tokens in words.CLASS_TOKENS.items() for token in tokens}
 _PLACE_ICON = re.compile(r" (?:map marker|map pin|location|marker|pin|geo|place) ")
 _POSTED = tuple(label for label in words.LABELS["date_posted"] if len(label) > 5)
 _AT = re.compile(rf"(?:^| )(?:{'|'.join(words.AT)}) ")
@@ -39,7 +40,7 @@ def stated(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     found = [evidence for _, evidence in from_labels(subject, spec)]
     found += [Evidence("page", text_of(node), node) for name, node in subject.memo(by_class) if name == spec.name]
     if spec.kind == "text":
-        head = {node for line in subject.lines[:HEAD_LINES] for piece in line.pieces for node in lineage(piece.node, 2)}
+        head = {node for line in subject.lines[:HEAD_LINES] for piece in line.pieces for node in lineage(piece.node, 3)}
         found.sort(key=lambda evidence: evidence.node not in head)
     for evidence in found:
         yield from _cleaned(evidence, spec)
@@ -47,19 +48,26 @@ def stated(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
 
 def by_class(subject: Subject) -> list[tuple[str, Node]]:
     """The small elements whose class names say which fact they hold, and that hold no label."""
-    labelled = {node for pair in subject.pairs for node in lineage(pair.label_node, 2)}
+    labelled = {node for pair in subject.pairs for node in lineage(pair.label_node, 3)}
     nodes = (piece.node for line in subject.lines if not _is_text(line) for piece in line.pieces)
     found = []
-    for node in dict.fromkeys(one for inner in nodes for one in lineage(inner, 2)):
-        tokens = {*marks_of(node).split(), *words_of(node.get("data-ui") or node.get("data-qa") or "")}
-        names = [name for name, known in words.CLASS_TOKENS.items() if tokens & known]
-        if len(names) != 1 or len(node) > 3 or tokens & _NOT_A_FACT or node in labelled:
+    for node in dict.fromkeys(one for inner in nodes for one in lineage(inner, 3)):
+        tokens = [*marks_of(node).split(), *words_of(node.get("data-ui") or node.get("data-qa") or "")]
+        # In "company-location" the last word tells.
+        names = [_FIELD_OF_TOKEN[token] for token in reversed(tokens) if token in _FIELD_OF_TOKEN]
+        is_unclear = len(set(names) - {"company"}) > 1 or not _NOT_A_FACT.isdisjoint(tokens)
+        if not names or is_unclear or len(node) > 3 or node in labelled or _has_lines(node):
             continue
         text = text_of(node)
         is_known = names[0] != "employment_type" or "employment" in tokens or _is_employment_type(text)
         if is_known and not subject.is_label(text) and not re.search("[:：]", text.partition("T")[0][:30]):
             found.append((names[0], node))
     return found
+
+
+def _has_lines(node: Node) -> bool:
+    """A box that is named after the company holds its name among other facts."""
+    return sum(child.tag in BLOCK_TAGS and bool(text_of(child)) for child in node) > 1
 
 
 def by_looks(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
