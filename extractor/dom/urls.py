@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from urllib.parse import quote
 
-from extractor.locales import addresses as names
+from extractor.locales import urls as names
 
 _PARTS = re.compile(r"(?:([^:/?#]+)://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
 _PLAIN = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)[0-9]+)?/[A-Za-z0-9/._~-]*")

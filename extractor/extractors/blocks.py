@@ -10,13 +10,13 @@ from itertools import dropwhile, islice, takewhile
 from extractor.dom.document import Document, Node
 from extractor.dom.text import is_hidden, look_of, text_of
 from extractor.dom.urls import split
+from extractor.locales import blocks as words
 from extractor.locales import consent
-from extractor.locales import walls as words
 from extractor.structured import of_type
 
-_WALL_TEXT = 1500
-"""Characters. A wall has little to say, apart from the site's own header and footer."""
-_WALL_LINKS = 12
+_BLOCK_TEXT = 1500
+"""Characters. A block page has little to say, apart from the site's own header and footer."""
+_BLOCK_LINKS = 12
 _REFUSING = (401, 403, 405, 406, 418, 429, 451, 503)
 _NEVER_SHOWN = frozenset({"script", "style", "template", "svg", "select", "head", "dialog"})
 _FRAME = frozenset({"header", "footer", "nav", "aside"})
@@ -24,6 +24,7 @@ _FRAME_NAME = re.compile(r"header|footer|navbar|menu|cookie|consent|newsletter|m
 _TITLE_PARTS = re.compile(r" [|–—:·»-]+ |[|｜]")
 _STATUS_CODE = re.compile(r"\W*(?:(\w+)\W+)?(?:404|410)(?:\W+(\w+))?\W*")
 _AMOUNT = re.compile(r"[$€£¥₩₽] ?[1-9]|\d ?(?:[€£円元원₽]|zł|kr\b|Kč)")
+_NOT_A_SEARCH = re.compile("|".join(words.NOT_A_SEARCH))
 _SKELETON = re.compile("|".join(words.SKELETONS), re.IGNORECASE)
 
 
@@ -47,7 +48,7 @@ def block_reason(document: Document, status: int = 200) -> str | None:
     source = document.html[:300_000].lower()
     is_outage = status >= 500 and status != 503
     for vendor, signs in words.VENDOR_MARKS.items():
-        if not is_outage and len(content.text) < _WALL_TEXT * 0.8 and any(sign in source for sign in signs):
+        if not is_outage and len(content.text) < _BLOCK_TEXT * 0.8 and any(sign in source for sign in signs):
             return f"{vendor} challenge or denial page"
     return _worded_block(document, content, status, has_captcha=any(mark in source for mark in words.CAPTCHA_MARKS))
 
@@ -55,7 +56,7 @@ def block_reason(document: Document, status: int = 200) -> str | None:
 def _worded_block(document: Document, content: _Content, status: int, *, has_captcha: bool) -> str | None:
     headlines = _headlines(document)
     is_refused, is_brief = status in _REFUSING, len(content.text) < 500
-    # "I am not a robot" under a contact form is part of the form, but a wall's form has no other purpose.
+    # "I am not a robot" under a contact form is part of the form, but a challenge's form has no other purpose.
     has_own_form = any(node.tag == "textarea" or node.get("type") in ("email", "password") for node in content.nodes)
     shown = content.outside_forms if has_own_form else content.text
     said = [shown, *headlines] if is_refused or is_brief or has_captcha else []
@@ -133,7 +134,7 @@ def _is_site_name(text: str, document: Document) -> bool:
 def _says_gone(line: str, phrases: tuple[str, ...]) -> bool:
     if code := _STATUS_CODE.fullmatch(line):
         return all(word in words.ERROR_WORDS for word in code.groups() if word)
-    is_search = _first_in([line.replace("recherchez", "").replace("recherchée", "")], words.SEARCH)
+    is_search = _first_in([_NOT_A_SEARCH.sub("", line)], words.SEARCH)
     return len(line) < 120 and "?" not in line and _first_in([line], phrases) is not None and not is_search
 
 
@@ -142,7 +143,7 @@ def _is_about_the_phrase(document: Document) -> bool:
     kinds = (node.get("content", "") for node in document.root.iter("meta") if node.get("property") == "og:type")
     if any("product" in kind for kind in kinds):
         return True
-    if sum(len(text) for node in document.root.iter("p", "pre") if len(text := text_of(node)) > 120) > _WALL_TEXT:
+    if sum(len(text) for node in document.root.iter("p", "pre") if len(text := text_of(node)) > 120) > _BLOCK_TEXT:
         return True
     below = islice(dropwhile(lambda node: node.tag != "h1", _shown(document)), 1, 30)
     own = takewhile(lambda node: node.tag not in ("a", "h2", "h3", "li", "article", "img"), below)
@@ -248,7 +249,7 @@ def _is_left_out(node: Node) -> bool:
 def _sparse_content(document: Document) -> _Content | None:
     """None as soon as the page proves to have real content, which for most pages is at once."""
     main = next(document.root.iter("main"), None)
-    if main is not None and next(islice(main.iter("a"), 2 * _WALL_LINKS, None), None) is not None:
+    if main is not None and next(islice(main.iter("a"), 2 * _BLOCK_LINKS, None), None) is not None:
         return None
     nodes, texts, outside_forms = [], [], []
     size = links = 0
@@ -261,9 +262,9 @@ def _sparse_content(document: Document) -> _Content | None:
             size += len(text)
             if next(node.iterancestors("form"), None) is None:
                 outside_forms.append(text)
-        if size > _WALL_TEXT or links > _WALL_LINKS:
+        if size > _BLOCK_TEXT or links > _BLOCK_LINKS:
             return None
     # The names that mark a frame can mislead, and long paragraphs are content wherever they stand.
-    if sum(size for node in document.root.iter("p") if (size := len(text_of(node))) > 120) > 2 * _WALL_TEXT:
+    if sum(size for node in document.root.iter("p") if (size := len(text_of(node))) > 120) > 2 * _BLOCK_TEXT:
         return None
     return _Content(" ".join(texts), " ".join(outside_forms), nodes)

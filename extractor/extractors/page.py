@@ -50,7 +50,7 @@ def read(document: Document, schema: type[BaseModel]) -> Reading:
 
 
 def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "product") -> Page:
-    """The items of one page and the address of the next. Touches no network, browser, model or disk.
+    """The items of one page and the URL of the next. Touches no network, browser, model or disk.
 
     Raises PageRefused if the page is past a limit.
     """

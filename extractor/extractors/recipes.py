@@ -12,7 +12,7 @@ from extractor.dom.text import BLOCK_TAGS, HEADING_TAGS, join, lines_of, outline
 from extractor.dom.tree import lineage
 from extractor.extractors.product.title import find_title
 from extractor.extractors.result import Evidence, Record
-from extractor.locales.schema_org import INGREDIENT_HEADINGS
+from extractor.locales.entries import INGREDIENT_HEADINGS
 from extractor.schemas import describe
 
 MAX_HEADINGS = 20

@@ -40,7 +40,7 @@ class Record:
 
 @dataclass(slots=True)
 class Reading:
-    """A page's records. An index has none: its `entries` are the addresses of the pages that hold them."""
+    """A page's records. An index has none: its `entries` are the URLs of the pages that hold them."""
 
     kind: PageKind
     records: list[Record] = field(default_factory=list)

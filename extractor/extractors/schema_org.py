@@ -11,9 +11,8 @@ from extractor.extractors.fields import Subject, added_fields, fill
 from extractor.extractors.recipes import complete_recipe
 from extractor.extractors.registry import type_of
 from extractor.extractors.result import Reading, Record
-from extractor.locales import schema_org as vocabulary
 from extractor.schemas import describe
-from extractor.structured import Entity
+from extractor.structured import Entity, vocabulary
 from extractor.structured.graph import with_properties
 from extractor.structured.properties import PropertyReader
 from extractor.structured.typed import bare
@@ -102,7 +101,7 @@ def _agree(first: Record, second: Record) -> bool:
 
 
 def _own(pairs: list[tuple[Entity, Record]], document: Document) -> Record | None:
-    """The one record that the page is about: it alone has the page's heading or address."""
+    """The one record that the page is about: it alone has the page's heading or URL."""
     if len(pairs) == 1:
         return pairs[0][1]
     headings = list(document.root.iter("h1"))

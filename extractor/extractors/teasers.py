@@ -21,7 +21,7 @@ from extractor.schemas import FieldSpec, describe
 MAX_TITLE = 200
 
 _FORMATTING = frozenset({"b", "i", "em", "mark", "sup", "sub", "wbr"})
-_TITLE_MARK = mark_pattern("title", "headline")
+_TITLE_MARK = mark_pattern(r"(?!sub|pre|over)\w*title", "headline")
 
 
 def teaser_records(document: Document, urls: Sequence[str], schema: type[BaseModel]) -> list[Record]:
@@ -52,8 +52,9 @@ def _as_title(piece: Piece, subject: Subject) -> tuple[int, str, Node]:
     heading = next((node for node in around if node.tag in HEADING_TAGS or node.tag == "summary"), None)
     holder = next((node for node in around[:2] if has_mark(node, _TITLE_MARK)), None) if heading is None else heading
     if holder is not None:
-        # A heading may hold a badge beside its link. One with no link may be that of a section.
+        # A heading may hold a badge beside its link or its title. One with no link may be that of a section.
         holder = own_link if own_link is not None and holder in lineage(own_link, 4) else holder
+        holder = next((node for node in holder.iterdescendants() if has_mark(node, _TITLE_MARK)), holder)
         return (0 if own_link is not None else 2) + (heading is None), text_of(holder, document), holder
     if own_link is None:
         return 5 + (link is not None), piece.text, piece.node

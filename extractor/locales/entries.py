@@ -19,3 +19,6 @@ ROLES = phrases_of("articles.roles")
 AFTER_NAME = phrases_of("articles.after_name")
 """These sign a name that stands before them."""
 ADVERTS = set_of("listings.card_words.sponsored")
+
+INGREDIENT_HEADINGS = phrases_of("recipes.ingredient_headings")
+"""How the heading over a recipe's ingredients begins."""

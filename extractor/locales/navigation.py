@@ -6,7 +6,7 @@ Words are in lower case and are matched whole. In Chinese, Japanese and Korean a
 from extractor.locales.lists import phrases_of, set_of, word_set
 
 NEXT = set_of("paging.next")
-# They lead on only where the address or a pager around them says so.
+# They lead on only where the URL or a pager around them says so.
 ONWARD = set_of("paging.onward")
 PREVIOUS = set_of("paging.previous")
 LAST = set_of("paging.last")
@@ -26,6 +26,7 @@ NEGATIONS = set_of("paging.negations")
 # Stems of what must never be clicked.
 COMMITS = phrases_of("paging.commits")
 
+CJK_PAGE = set_of("paging.unspaced.page")
 CJK_NEXT_PAGE = set_of("paging.unspaced.next_page")
 CJK_NEXT = set_of("paging.unspaced.next")
 CJK_PREVIOUS = set_of("paging.unspaced.previous")

@@ -47,3 +47,7 @@ RATING_WORDS = list_text("ratings.rating")
 RATERS = list_text("ratings.raters")
 # Between a rating and the top of its scale.
 OUT_OF = phrases_of("ratings.out_of")
+AFTER_SCALE = phrases_of("ratings.after_scale")
+"""Where the top of the scale comes first: "5 üzerinden 4,5"."""
+POINTS, COUNTERS = "".join(phrases_of("ratings.points")), "".join(phrases_of("ratings.counters"))
+"""Single characters that follow a rating, and a number of reviews."""

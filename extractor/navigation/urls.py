@@ -7,8 +7,9 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, unquote
 
 from extractor.dom.urls import bare_name, canonical, is_route, site_of, split
-from extractor.locales import addresses, currencies
+from extractor.locales import currencies
 from extractor.locales import site_links as words
+from extractor.locales import urls as url_words
 from extractor.values.phrases import Phrases
 
 ACTIONS = Phrases({"action": words.ACTIONS})
@@ -22,12 +23,12 @@ _REGIONAL = re.compile(r"([a-z]{2})[-_]([a-z]{2})")
 _DATE = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-](?:0?[1-9]|1[0-2])(?:[/-][0-3]?\d)?)$")
 _TRAILING_ID = re.compile(r"[_-]c?\d+$")
 _OWN_NUMBER = re.compile(r"\d{3}")
-_PRODUCT_FOLDERS = addresses.PRODUCT_FOLDERS | {"products"}
+_PRODUCT_FOLDERS = url_words.PRODUCT_FOLDERS | {"products"}
 _FILTER_SEGMENT = re.compile(r"^(?:f|filters?|sort|sort-?by|order-?by)$|^(?:filter|sort)[-_:]|[=]")
 _FILTER_PREFIXES = ("filter", "sort", "order", "facet", "selectedfacet", "pref", "minprice", "maxprice", "price")
 _ACTING_PARAMETER = re.compile(r"addto|add2|removeitem|removefrom|wishlist|compare|log(?:out|off)|wpnonce|^add$|^buy$")
-_ROUTING = frozenset(map(bare_name, addresses.ROUTING - {"view"}))
-_SECTIONS = addresses.SECTIONS | words.CATEGORY_FOLDERS
+_ROUTING = frozenset(map(bare_name, url_words.ROUTING - {"view"}))
+_SECTIONS = url_words.SECTIONS | words.CATEGORY_FOLDERS
 _CONTEXT = words.CATEGORY_PARAMETERS - {"c", "cid"}
 
 
@@ -117,7 +118,7 @@ def switch_of(url: str, here: str) -> str:
 def is_view(url: str, here: str) -> bool:
     """Whether a link orders or narrows a list by a parameter or a folder that is known to do so."""
     changed = _changed(url, here).keys() - _ROUTING
-    if changed and all(name in addresses.VIEW or name.startswith(_FILTER_PREFIXES) for name in changed):
+    if changed and all(name in url_words.VIEW or name.startswith(_FILTER_PREFIXES) for name in changed):
         return folders_of(url) == folders_of(here)
     return is_below(url, here) and any(map(_FILTER_SEGMENT.search, folders_of(url)[len(folders_of(here)) :]))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from extractor.dom.urls import bare_name, is_route, split, without_tracking
-from extractor.locales import addresses as names
+from extractor.locales import urls as names
 
 _PAGE_WORDS = "|".join(sorted(names.PAGE, key=len, reverse=True))
 _PAGE_IN_PATH = re.compile(rf"[/_,.;~-]({_PAGE_WORDS})[/_,.:=-]?(\d{{1,5}})(?=[/_,.;-]|$)")

@@ -9,7 +9,7 @@ from itertools import filterfalse, islice
 
 from extractor.dom.document import Document, Node
 from extractor.dom.urls import is_route, same_site
-from extractor.locales.addresses import OFFSET, PAGE
+from extractor.locales.urls import OFFSET, PAGE
 from extractor.pagination import marks
 from extractor.pagination.labels import Label, label_of, short_text, spoken_texts, usable_href
 from extractor.pagination.numbers import Row, find_rows

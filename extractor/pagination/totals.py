@@ -22,7 +22,6 @@ _DIGIT = re.compile(r"\d")
 _SENTENCES = re.compile(r"[|•·()]|[.,] (?=\D)")
 _ELSEWHERE_TAGS = frozenset({"a", "button", "label", "select", "aside", "footer", "dialog"})
 _ELSEWHERE_NAME = re.compile(r"cart|basket|warenkorb|panier|wishlist|compare|review|comment|carousel|slider", re.I)
-_SHOWING = frozenset({"showing", "displaying", "viewing", "zeige", "mostrando", "affichage", "показано"})
 
 
 def stated_total(document: Document, reading: Reading) -> int | None:
@@ -83,11 +82,11 @@ def _total_in(sentence: str) -> tuple[int | None, bool]:
         return None, False
     place, total = numbers[-1]
     if len(numbers) == 1:
-        is_page_size = bool(said & _SHOWING) and "all" not in said
+        is_page_size = bool(said & words.SHOWING) and "all" not in said
         return (total if said & words.RESULTS and not is_page_size and "/" not in said else None), False
     values = [value for _, value in numbers]
     is_out_of = not words.OF.isdisjoint(tokens[numbers[-2][0] : place])
-    is_about_items = len(numbers) == 3 or bool(said & (words.RESULTS | _SHOWING))
+    is_about_items = len(numbers) == 3 or bool(said & (words.RESULTS | words.SHOWING))
     is_fraction = "/" in said and not said & words.RESULTS  # or a date
     return (total if is_out_of and is_about_items and not is_fraction and values == sorted(values) else None), True
 

@@ -83,7 +83,7 @@ def _is_action(segment: str) -> bool:
 
 
 def own_url(entity: Entity, document: Document) -> str | None:
-    """The address that an entity gives as its own."""
+    """The URL that an entity gives as its own."""
     for name in ("url", "mainEntityOfPage"):
         for value in as_list(entity.find(name)):
             text = value.get("@id") or value.get("url") if isinstance(value, dict) else value
@@ -93,7 +93,7 @@ def own_url(entity: Entity, document: Document) -> str | None:
 
 
 def page_url(document: Document) -> str:
-    """The page's address for an item: the canonical one if that is a page of this site, and not its home page."""
+    """The page's URL for an item: the canonical one if that is a page of this site, and not its home page."""
     declared, is_routed = canonical_link(document), is_route(split(document.url)[4])
     if declared and not is_routed and same_site(declared, document.url) and any(_path_and_query(declared)):
         return without_tracking(declared)
@@ -209,7 +209,7 @@ def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
 
 
 def _holders(titles: dict[Node, str]) -> dict[Node, set[str]]:
-    """For each element around a title, the addresses of the titles in it, counted up to two."""
+    """For each element around a title, the URLs of the titles in it, counted up to two."""
     holders: dict[Node, set[str]] = defaultdict(set)
     for link, url in titles.items():
         for outer in link.iterancestors():
@@ -256,7 +256,7 @@ def _links_in_sentences(document: Document) -> set[Node]:
 
 
 def _own_title_links(document: Document) -> set[Node]:
-    """An article's heading often links to the article, under an address that may differ from this one."""
+    """An article's heading often links to the article, under a URL that may differ from this one."""
     heading = document.memo(main_heading)
     if heading is None or text_of(heading).casefold() not in text_of_title(document).casefold():
         return set()
@@ -309,7 +309,7 @@ def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]
 
 
 def _by_address(links: dict[Node, str], document: Document) -> list[Teaser]:
-    """A bare list of short titles looks like a menu, except that its links lead below the page's own address."""
+    """A bare list of short titles looks like a menu, except that its links lead below the page's own URL."""
     own = place_of(document.url).path
     below = [link for link, url in links.items() if own and split(url)[2].lower().startswith(f"{own}/")]
     teasers = [Teaser(links[link], [link]) for link in below if could_be_title(text_of(link))]

@@ -13,7 +13,7 @@ from extractor.dom.document import Document, Node
 from extractor.dom.text import has_mark, mark_pattern
 from extractor.dom.tree import lineage
 from extractor.dom.urls import canonical, split
-from extractor.locales.addresses import PRODUCT_FOLDERS
+from extractor.locales.urls import PRODUCT_FOLDERS
 
 _WORD = re.compile(r"(?<![^\W_])(?!\d{5})[^\W_]+")  # longer numbers are ids
 VARIANT = re.compile(r"[?&](?:variant|colou?r|size|dwvar\w*)=[^&]*|#(?![/!]).*")

@@ -17,7 +17,7 @@ _LINKS = {"a": "href", "link": "href", "area": "href", "object": "data"} | dict.
     ("img", "source", "video", "audio", "embed", "iframe"), "src"
 )
 _VALUES = {"time": "datetime", "data": "value", "meter": "value", "input": "value", "meta": "value"}
-# The standard takes a link's address, but sites that put these properties on a link mean its text.
+# The standard takes a link's URL, but sites that put these properties on a link mean its text.
 _TEXT_PROPERTIES = frozenset({"name", "brand", "manufacturer", "author", "headline", "title", "sku", "reviewCount"})
 _INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "sup", "sub", "font", "small", "bdi", "abbr", "mark"})
 _CODE = frozenset({"script", "style"})

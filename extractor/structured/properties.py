@@ -11,8 +11,8 @@ from pydantic import AliasChoices, BaseModel
 
 from extractor.dom.document import Document
 from extractor.extractors.result import Evidence, Record
-from extractor.locales import schema_org as vocabulary
 from extractor.schemas import FieldSpec, describe
+from extractor.structured import vocabulary
 from extractor.structured.entity import Entity, as_list
 from extractor.structured.typed import bare, typed_values
 

@@ -9,9 +9,9 @@ from decimal import Decimal
 from typing import Any
 
 from extractor.dom.document import Document
-from extractor.locales.schema_org import ADDRESS_LINES
 from extractor.schemas import FieldSpec
 from extractor.structured.entity import Entity, as_list, name_of, plain_text, short_name
+from extractor.structured.vocabulary import ADDRESS_LINES
 from extractor.values.dates import parse_date
 from extractor.values.money import machine_amount
 from extractor.values.numbers import parse_number

@@ -43,7 +43,7 @@ def currency_of(symbol: str | None, document: Document) -> str | None:
 
 
 def page_currency(document: Document, among: tuple[str, ...] | None = None) -> str | None:
-    """The currency that the user, the page's code, its address or its language points to, in that order."""
+    """The currency that the user, the page's code, its URL or its language points to, in that order."""
     return next((code for code in _evidence(document) if among is None or code in among), None)
 
 
@@ -75,7 +75,7 @@ def _names_prices(text: str) -> bool:
 
 
 def _local(document: Document) -> list[str]:
-    """Codes of the country in the address, then of the page's language. Themes often leave "en-US" in place."""
+    """Codes of the country in the URL, then of the page's language. Themes often leave "en-US" in place."""
     try:
         url = urlsplit(document.url.lower())
     except ValueError:

@@ -1,4 +1,4 @@
-"""The address of the picture that an element shows, or will show once its scripts have run."""
+"""The URL of the image that an element shows, or will show once its scripts have run."""
 
 from __future__ import annotations
 
@@ -24,20 +24,20 @@ _BACKGROUND = re.compile(r"""url\(\s*['"]?([^'")]{1,2000})""")
 
 def image_of(node: Node, document: Document) -> str | None:
     """The real image of an <img>, a <picture> or an element with a background; never a placeholder."""
-    for address in _addresses(node):
-        address = address.strip().replace("{width}", TEMPLATE_WIDTH)
-        is_real = address and "{" not in address and not _PLACEHOLDER.search(address.partition("?")[0][-200:])
-        if is_real and (url := document.resolve(address)):
+    for href in _hrefs(node):
+        href = href.strip().replace("{width}", TEMPLATE_WIDTH)
+        is_real = href and "{" not in href and not _PLACEHOLDER.search(href.partition("?")[0][-200:])
+        if is_real and (url := document.resolve(href)):
             return url
     return None
 
 
 def has_backdrop(node: Node) -> bool:
-    """Whether an element shows a picture as its background."""
+    """Whether an element shows an image as its background."""
     return "url(" in node.get("style", "") or node.get("data-bg", node.get("data-bgset")) is not None
 
 
-def _addresses(node: Node) -> Iterator[str]:
+def _hrefs(node: Node) -> Iterator[str]:
     if node.tag == "picture":
         node = next(node.iter("img"), node)
     if not _ALL_LAZY.isdisjoint(node.keys()):
@@ -60,5 +60,5 @@ def _addresses(node: Node) -> Iterator[str]:
 def _largest(srcset: str) -> str:
     if not srcset or srcset.startswith("data:"):
         return ""
-    entries = [(float(size or 1), address) for address, size in _SET_ENTRY.findall(srcset[:8000])]
+    entries = [(float(size or 1), href) for href, size in _SET_ENTRY.findall(srcset[:8000])]
     return max(entries, key=lambda entry: entry[0])[1] if entries else ""

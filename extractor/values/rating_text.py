@@ -6,7 +6,16 @@ import re
 from functools import lru_cache
 
 from extractor.dom.text import fold
-from extractor.locales.values import OUT_OF, RATERS, RATING_WORDS, REVIEW_WORDS
+from extractor.locales.values import (
+    AFTER_SCALE,
+    COUNTERS,
+    MULTIPLIERS,
+    OUT_OF,
+    POINTS,
+    RATERS,
+    RATING_WORDS,
+    REVIEW_WORDS,
+)
 from extractor.values.numbers import NUMBER, parse_integer, plain
 from extractor.values.phrases import Phrases, tokens_of
 
@@ -16,23 +25,17 @@ _RATING_WORDS, _REVIEW_WORDS = Phrases({"rating": RATING_WORDS}), Phrases({"revi
 _RATERS = Phrases({"raters": RATERS})
 _VALUE = r"(?<![\d.,/])(\d{1,3}(?:[.,]\d{1,4})?)"
 _OUT_OF = "|".join(map(re.escape, OUT_OF))
-_SCALED = re.compile(
-    rf"{_VALUE} ?(?:[^\W\d]{{1,9}} )?(?:{_OUT_OF}) ?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)",
-    re.I,
-)
-_SCALE_FIRST = re.compile(
-    r"5 ?(?:つ星のうち|つ星中|段階中|点満点中|点中|점 만점에|점 중"
-    r"|üzerinden|yıldız üzerinden|csillagból|-b[őó]l) ?(\d(?:[.,]\d\d?)?)"
-)
+_SCALED = re.compile(rf"{_VALUE} ?(?:[^\W\d]{{1,9}} )?(?:{_OUT_OF}) ?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)", re.I)
+_SCALE_FIRST = re.compile(rf"5 ?(?:{'|'.join(AFTER_SCALE)}) ?(\d(?:[.,]\d\d?)?)")
 _LONE = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?)(?![\d.,%]|[ ']\d{3})")
 _BY_STAR = re.compile(r"[★☆⭐]\ufe0f? ?(\d[.,]\d\d?)(?!\d)|(?<![\d.,])(\d(?:[.,]\d\d?)?) ?[★⭐]")
-BRACKETED = re.compile(r"[(\[] ?(\d[\d.,' ]{0,10}[kK万]?)\+? ?[件条개건×x]? ?[)\]]")
+BRACKETED = re.compile(rf"[(\[] ?(\d[\d.,' ]{{0,10}}[kK万]?)\+? ?[{COUNTERS}×x]? ?[)\]]")
 _CLAUSE = re.compile(r"[·•|()（）、，]| [-–—/] (?!(?:5|10|100)\b)|[,;] ")
 WHOLE = re.compile(r"\d{1,3}(?:[., ]?\d{3}){0,2}")
 AVERAGE = re.compile(r"[0-5][.,]\d\d?")
-_AFTER_AVERAGE = re.compile(r"^ ?[分点점]")
+_AFTER_AVERAGE = re.compile(f"^ ?[{POINTS}]")
 _ENDS_IN_AVERAGE = re.compile(r"(\d.{0,40}[^\d.,])([0-5][.,]\d\d?)[ )★⭐]{0,3}")
-_POINTS = re.compile(r"([1-5]\.\d\d?) ?[分点점]")
+_POINTS = re.compile(rf"([1-5]\.\d\d?) ?[{POINTS}]")
 PERCENT = re.compile(r"(?<![\d.,])(\d{2,3}) ?%")
 HINT = re.compile(r"[\d★]")
 
@@ -55,7 +58,7 @@ def rating_of(text: str, known: bool = False) -> float | None:
     if (found := PERCENT.search(text)) and found.end() == len(text) and _RATING_WORDS.whole(text):
         return _within(as_float(found[1]), 100)
     if (found := _LONE.search(text)) and review_count_of(text) != as_float(found[1]):
-        tokens = tokens_of(text.rstrip("점点分"))
+        tokens = tokens_of(text.rstrip(POINTS))
         words = sum(hit.end - hit.start for hit in (*_RATING_WORDS.find(tokens), *_REVIEW_WORDS.find(tokens)))
         if _RATING_WORDS.within(text) and len(tokens) - tokens.count("#") - words <= known:
             return _within(as_float(found[1]), 5)
@@ -72,10 +75,10 @@ def review_count_of(text: str) -> int | None:
     for number in reversed(numbers):
         rest = text[number.end() :]
         hits = _REVIEW_WORDS.find(tokens_of(re.sub(r"^(?:[kK万]\b)?\+?", "", rest)))
-        is_average = AVERAGE.fullmatch(number[0]) and rest[:1] not in ("k", "K", "万", "千", "천", "만")
+        is_average = AVERAGE.fullmatch(number[0]) and rest[:1] not in MULTIPLIERS
         if hits and not hits[0].start and not is_average and not _CLAUSE.match(rest.lstrip()):
             return parse_integer(text[number.start() :])
-    if len(numbers) == 1 and _REVIEW_WORDS.whole(text.rstrip("件条개) ")) and not _RATING_WORDS.within(text):
+    if len(numbers) == 1 and _REVIEW_WORDS.whole(text.rstrip(COUNTERS + ") ")) and not _RATING_WORDS.within(text):
         return parse_integer(text)
     return _count_after_label(text, numbers[-1]) if numbers else None
 
@@ -106,8 +109,8 @@ def summary_of(text: str) -> tuple[float, int] | None:
     count = review_count_of(_AFTER_AVERAGE.sub("", after))
     is_bare = (
         has_star
-        and not any(map(str.isalpha, line.removesuffix("件")))
-        and WHOLE.fullmatch(after.strip(" ★☆⭐\ufe0f|·•件"))
+        and not any(map(str.isalpha, line.rstrip(COUNTERS)))
+        and WHOLE.fullmatch(after.strip(" ★☆⭐\ufe0f|·•" + COUNTERS))
     )
     if count is None and (is_bare or _RATERS.within(after)):
         count = parse_integer(after)
@@ -119,7 +122,7 @@ def _count_after_label(text: str, number: re.Match[str]) -> int | None:
     """The number that ends "4.5, reviews: 12". After a word that may also mean the rating, it could be that."""
     tokens = tokens_of(text[: number.start()])
     hits = _REVIEW_WORDS.find(tokens)
-    if not hits or hits[-1].end != len(tokens) or text[number.end() :].strip("件条개건) "):
+    if not hits or hits[-1].end != len(tokens) or text[number.end() :].strip(COUNTERS + ") "):
         return None
     is_label = not hits[-1].start or tokens[hits[-1].start - 1] == "#" or text[: number.start()].endswith(": ")
     return parse_integer(number[0]) if is_label and not _RATING_WORDS.find(tokens[hits[-1].start :]) else None

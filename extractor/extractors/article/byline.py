@@ -44,7 +44,7 @@ _BY = re.compile(
 )
 _BETWEEN_NAMES = re.compile(rf",? (?:{'|'.join(sorted(words.AND))}) |, ?|[、，;] ?| [/|] ")
 _AFTER_NAMES = re.compile(r"[|·•(/@\d]| [–—-] ")
-_AUTHOR_MARK = re.compile(r" (?:author|authors|byline|autor|auteur|writer) ")
+_AUTHOR_MARK = re.compile(r" (?:author|authors|byline|autor|auteur|writer|person|reporter) ")
 _DATE_MARK = re.compile(r" (?:date|published|posted|pubdate|time|timestamp|datum|meta|byline) ")
 _LINES_BEFORE, _LINES_AFTER, _SHORT = 3, 10, 160
 

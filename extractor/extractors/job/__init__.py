@@ -86,6 +86,7 @@ def _own_markup(marked: list[Entity], heading: Node | None, entries: list[str], 
 
 def _job_entries(urls: list[str]) -> list[str]:
     """A careers page shows its offices and its stories beside its jobs. Those have other folders and shorter names."""
+    urls = [url for url in urls if url.rstrip("/").rpartition("/")[2] not in words.LIST_HEADINGS]  # another list
     paths = {url: "?".join(split(url)[2:4]) for url in urls}
     jobs = [path for path in paths.values() if _names_jobs(path.rpartition("/")[0])]
     others = [path for path in paths.values() if not _names_jobs(path) and not _ID.search(path)]

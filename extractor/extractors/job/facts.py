@@ -147,7 +147,8 @@ def description(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
             yield "\n".join(text_lines(value)) if isinstance(value, str) else None, Evidence(entity.source)
     lines, facts = subject.lines, {evidence.node for evidence in subject.record.evidence.values()}
     if not subject.is_detail:
-        yield "\n".join(line.text for line in lines if _is_text(line) and line.block not in facts), Evidence("page")
+        own = [] if "url" in subject.record.values else lines  # a teaser's summary is not the posting's text
+        yield "\n".join(line.text for line in own if _is_text(line) and line.block not in facts), Evidence("page")
     elif places := [place for place, line in enumerate(lines) if _is_running(line) and line.block not in facts]:
         start = places[0] - (places[0] > 0 and is_section(lines[places[0] - 1]))
         yield "\n".join(line.text for line in lines[start : places[-1] + 1]), Evidence("page")

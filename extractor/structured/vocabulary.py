@@ -1,7 +1,5 @@
 """The parts of the schema.org vocabulary that a name alone does not tell."""
 
-from extractor.locales.lists import phrases_of
-
 SUBTYPES = {
     "product": "ProductGroup ProductModel IndividualProduct SomeProducts Vehicle Car Motorcycle",
     "vehicle": "Car Motorcycle BusOrCoach MotorizedBicycle",
@@ -58,6 +56,3 @@ IDENTITY = ("name", "headline", "title", "description", "url", "image", "sku", "
 """Properties that would name the part, not the thing, and so are never taken from inside one."""
 
 ADDRESS_LINES = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
-
-INGREDIENT_HEADINGS = phrases_of("recipes.ingredient_headings")
-"""How the heading over a recipe's ingredients begins."""

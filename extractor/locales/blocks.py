@@ -38,6 +38,8 @@ ERROR_WORDS = phrases_of("blocks.error_words")
 APOLOGIES = phrases_of("blocks.apologies")
 # A search that found nothing is an empty list, and not a page that is gone.
 SEARCH = phrases_of("blocks.search")
+NOT_A_SEARCH = phrases_of("blocks.not_a_search")
+"""As in "the page that you are looking for", where that holds a word for a search."""
 
 LOADING = phrases_of("blocks.loading")
 # Parts of class names.

@@ -1,4 +1,4 @@
-"""Names that sites use in their addresses."""
+"""Names that sites use in their URLs."""
 
 from extractor.locales.lists import set_of, word_set
 
