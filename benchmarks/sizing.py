@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from extractor.crawl.books import page_line
+from extractor.state.log import page_line
 from extractor.state.redis.frontier import RedisFrontier
 from extractor.state.tallies import Ending
 from extractor.state.tasks import Task, digest

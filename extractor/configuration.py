@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from extractor import settings as defaults
+from extractor.checked import Checked
 from extractor.errors import InputError
 
 # Between Scrapy's own priorities: add-on 15, project 20, spider 30, command line 40.
@@ -36,6 +38,16 @@ def add_the_addon(settings: BaseSettings) -> None:
     """Our commands are offered wherever the package is installed, also in a project that does not name the add-on."""
     if not any("extractor" in str(addon) for addon in settings["ADDONS"]):
         settings["ADDONS"].update(defaults.ADDONS)
+
+
+def state_folder(settings: BaseSettings) -> Path:
+    return Path(Checked(settings).text("EXTRACTOR_STATE_DIR")).expanduser().absolute()
+
+
+def overrides_folder(settings: BaseSettings) -> Path | None:
+    if named := Checked(settings).text("EXTRACTOR_OVERRIDES"):
+        return Path(named).expanduser()
+    return folder if (folder := state_folder(settings) / "overrides").is_dir() else None
 
 
 def _profile(name: str) -> ModuleType:

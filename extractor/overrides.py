@@ -10,11 +10,15 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from extractor.configuration import overrides_folder
 from extractor.decoding import read_text
 from extractor.dom.urls import site_of
 from extractor.errors import InputError
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
 
 RENDER_MODES = ("auto", "always", "never")
 _SUFFIXES = (".toml", ".json")
@@ -61,6 +65,10 @@ class Overrides:
         if problems:
             raise InputError("\n".join(problems))
         return cls(sites)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Overrides:
+        return cls.load(overrides_folder(crawler.settings))
 
     def for_url(self, url: str) -> SiteOverride:
         """The override of the URL's site. A file that names no port holds for every port."""

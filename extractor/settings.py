@@ -18,7 +18,7 @@ AUTOTHROTTLE_MAX_DELAY = 30.0
 AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 4
-# The pipelines here never wait, and one item at a time needs no queue. Raise it for a pipeline that does wait.
+# The pipelines here never wait, and one item at a time keeps a list's order. Raise it for a pipeline that does wait.
 CONCURRENT_ITEMS = 1
 RETRY_TIMES = 2
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
@@ -33,7 +33,11 @@ WARN_ON_GENERATOR_RETURN_VALUE = False
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_STORE_EMPTY = False
 STATS_DUMP = False
+URLLENGTH_LIMIT = 32_768
+# Scrapy's HTTP cache would give an outage or a block again and again.
+HTTPCACHE_IGNORE_HTTP_CODES = [401, 403, 407, 408, 429, 500, 502, 503, 504, 522, 524]
 
+EXTRACTOR_ENABLED = False
 EXTRACTOR_PROFILE = ""
 EXTRACTOR_STATE_DIR = ".extractor"
 EXTRACTOR_PAGE_LOG = ""

@@ -1,4 +1,4 @@
-"""Imports point one way, and the reference names every setting and argument."""
+"""Imports point one way and form no cycle, and the reference names every setting and argument."""
 
 import ast
 import re
@@ -8,19 +8,21 @@ from importlib.util import resolve_name
 import pytest
 
 from extractor import settings
+from extractor.arguments import NAMES
 from extractor.chain import DEFAULTS
-from extractor.crawl.arguments import NAMES
 from tests.support.crawls import ROOT
 
 # A part may import from its own layer and those below it.
 LAYERS = [
-    {"errors", "decoding", "checked", "sources", "settings", "threads"},
-    {"schemas", "seeds", "scoring"},
+    {"errors", "decoding", "checked", "sources", "settings", "threads", "files"},
+    {"configuration", "components", "signals"},
+    {"schemas", "seeds", "scoring", "arguments"},
     {"dom", "structured", "values", "locales", "records", "pagination", "navigation", "extractors"},
     {"rules", "slots", "api", "overrides"},
-    {"llm", "state", "feeds"},
-    {"net", "chain", "history"},
-    {"browser"},
+    {"llm"},
+    {"state", "net", "browser"},
+    {"chain", "history"},
+    {"extraction"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 NO_IO = {"scrapy", "twisted", "playwright", "openai", "socket", "sqlite3", "subprocess", "asyncio", "redis"}
@@ -53,7 +55,19 @@ def test_imports_point_down():
     assert set(LEVELS) <= set(map(part_of, MODULES))
 
 
-@pytest.mark.parametrize("part", [*sorted(LAYERS[2]), "rules", "slots", "api"])
+def test_no_modules_import_each_other():
+    """Imports inside functions, and those for type checking, count too."""
+    names = {tuple(path.relative_to(ROOT).with_suffix("").parts): path for path in MODULES}
+    names = {name[:-1] if name[-1] == "__init__" else name: path for name, path in names.items()}
+
+    def module_of(name):
+        return next((tuple(name[:end]) for end in range(len(name), 1, -1) if tuple(name[:end]) in names), None)
+
+    graph = {name: set(map(module_of, imports(path))) - {None, name} for name, path in names.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+@pytest.mark.parametrize("part", [*sorted(LAYERS[3]), "rules", "slots", "api"])
 def test_the_pure_parts_import_nothing_that_does_io(part):
     assert not {name[0] for path in MODULES if part_of(path) == part for name in imports(path)} & NO_IO
 

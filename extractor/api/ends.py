@@ -19,24 +19,24 @@ _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split
 _BESIDE = re.compile(r"facet|filter|aggreg|refine|categor|review|suggest|recommend|related", re.IGNORECASE)
 
 
-def find_signs(data: Any, *, page: int, size: int) -> list[JsonPath]:
+def find_flags(data: Any, *, page: int, size: int) -> list[JsonPath]:
     """The values that promise more in this answer. Call it only where the browser showed that there is more."""
     named = (path for path, _ in leaves(data) if _kind(path) and not any(isinstance(step, int) for step in path[1:]))
-    return [path for path in named if _promises_more(data, path, page, size)]
+    return [path for path in named if _says_more(data, path, page, size)]
 
 
-def firm_signs(data: Any) -> list[JsonPath]:
+def firm_flags(data: Any) -> list[JsonPath]:
     """The values that can be believed untested. Many sources give a next cursor on their last page too."""
     return [path for path, _ in leaves(data) if _kind(path) in ("more", "pages", "total") and _is_about_the_list(path)]
 
 
-def has_more(data: Any, signs: list[JsonPath], *, page: int, size: int) -> bool | None:
-    """None when the answers give no sign. `page` counts from 1; one that is too low errs towards more."""
-    return any(_promises_more(data, path, page, size) for path in signs) if signs else None
+def has_more(data: Any, flags: list[JsonPath], *, page: int, size: int) -> bool | None:
+    """None when the answers give no flag. `page` counts from 1; one that is too low errs towards more."""
+    return any(_says_more(data, path, page, size) for path in flags) if flags else None
 
 
-def stated_total(data: Any, signs: list[JsonPath]) -> int | None:
-    totals = {dig(data, path) for path in signs if _kind(path) == "total" and isinstance(dig(data, path), int)}
+def stated_total(data: Any, flags: list[JsonPath]) -> int | None:
+    totals = {dig(data, path) for path in flags if _kind(path) == "total" and isinstance(dig(data, path), int)}
     return totals.pop() if len(totals) == 1 else None
 
 
@@ -49,7 +49,7 @@ def _is_about_the_list(path: JsonPath) -> bool:
     return not any(isinstance(step, int) for step in path[1:]) and not _BESIDE.search(" ".join(map(str, path)))
 
 
-def _promises_more(data: Any, path: JsonPath, page: int, size: int) -> bool:
+def _says_more(data: Any, path: JsonPath, page: int, size: int) -> bool:
     value, kind = dig(data, path), _kind(path)
     if kind == "last":
         return value is False

@@ -14,6 +14,7 @@ from playwright.async_api import Error as PlaywrightError
 from extractor.browser.driver import Driver
 from extractor.browser.options import BrowserOptions
 from extractor.browser.script import page_script
+from extractor.dom.urls import site_of
 from extractor.net.cookies import BrowserCookie
 from extractor.net.network import Network
 
@@ -26,6 +27,8 @@ class Navigation:
 
     seed: str
     refusal: Callable[[str], Awaitable[str | None]]
+    own_headers: tuple[str, dict[str, str]] = ("", {})
+    """A site, and the headers that the spider gave its request to it."""
     refused: str | None = None
     status: int = 0
     headers: dict[str, str] = field(default_factory=dict)
@@ -40,24 +43,27 @@ class Context:
 
     page: Page
     _session: CDPSession
-    _network: Network
 
-    def __init__(self, driver: Driver, context: BrowserContext, *, public: bool, proxy: str | None) -> None:
-        self.driver, self.public, self.proxy = driver, public, proxy
+    def __init__(
+        self, driver: Driver, context: BrowserContext, network: Network, *, public: bool, proxy: str | None, name: str
+    ) -> None:
+        """One with a `name` is for scrapy-playwright's own requests, and has no tab of ours."""
+        self.driver, self._network, self.public, self.proxy, self.name = driver, network, public, proxy, name
         self.pages = 0
         self.navigation: Navigation | None = None
         self._context = context
-        self._crashed = False
+        self.broken = False
+        context.on("close", self._on_crash)
         self._blocked: list[str] = []
         self._main_frame = ""
         self._cookies: dict[tuple[str, str, str], str] = {}
 
     @property
     def usable(self) -> bool:
-        return self.driver.alive and not self._crashed and not self.page.is_closed()
+        return self.driver.alive and not self.broken and bool(self.name or not self.page.is_closed())
 
-    async def prepare(self, options: BrowserOptions, network: Network) -> None:
-        self._network = network
+    async def prepare(self, options: BrowserOptions) -> None:
+        network = self._network
         self._blocked = [name.capitalize() for name in options.blocked if name != "image"]
         await self._context.add_init_script(page_script(network.common_headers["accept-language"]))
         self.page = await self._context.new_page()
@@ -73,15 +79,15 @@ class Context:
         for domain in {cookie["domain"].lstrip(".") for cookie in network.login.cookies}:
             await self.push_cookies(f"http://{domain}")
 
-    def _on_crash(self, _: Page) -> None:
-        self._crashed = True
+    def _on_crash(self, _: object) -> None:
+        self.broken = True
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
         verdict = await self._judge(event)
         command, more = ("Fetch.failRequest", {"errorReason": "Aborted"}) if verdict is None else (_GO_ON, verdict)
         try:
             await self._session.send(command, {"requestId": event["requestId"], **more})
-        except PlaywrightError as error:  # the page is gone, and its visit reports that
+        except PlaywrightError as error:  # the page is gone, which is reported
             logger.debug("An intercepted request was not answered: %r", error)
 
     async def _judge(self, event: dict[str, Any]) -> dict[str, Any] | None:
@@ -99,7 +105,10 @@ class Context:
         if is_page and (refused := await navigation.refusal(request["url"])):
             navigation.refused = refused
             return None
-        if own := self._network.own_headers(request["url"], navigation.seed):
+        site, own = navigation.own_headers
+        if own := self._network.own_headers(request["url"], navigation.seed) | (
+            own if site_of(request["url"]) == site else {}
+        ):
             return {"headers": [{"name": name, "value": value} for name, value in (request["headers"] | own).items()]}
         return {}
 
@@ -121,6 +130,12 @@ class Context:
             if self._cookies.get(key) != cookie["value"]:
                 self._network.cookies.set(dict(cookie))
         self._cookies = {key: cookie["value"] for key, cookie in found.items()}
+
+    async def new_page(self) -> Page:
+        return await self._context.new_page()
+
+    async def storage_state(self) -> Any:
+        return await self._context.storage_state()
 
     async def close(self) -> None:
         await self._context.close()

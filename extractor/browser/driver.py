@@ -14,8 +14,9 @@ from typing import Any
 import psutil
 from playwright.async_api import BrowserContext
 from playwright.async_api import Error as PlaywrightError
-from scrapy import signals
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from extractor.browser.errors import NoBrowser
@@ -54,6 +55,7 @@ class Driver(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, executable: str | None, *, images: bool) -> None:
         super().__init__(crawler)
         crawler.signals.disconnect(self._maybe_launch_in_thread, signals.engine_started)
+        self.config.startup_context_kwargs = {}  # the pool opens them when they are needed
         given = self.config.launch_options
         arguments = ARGUMENTS + ([] if images else [_NO_IMAGES]) + given.get("args", [])
         # Ctrl-C reaches the whole process group, and the pages in flight should finish.
@@ -86,6 +88,11 @@ class Driver(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         """`name` must never have been used before."""
         context: BrowserContext = (await self._create_browser_context(name, options)).context
         return context
+
+    async def download(self, request: Request) -> Response:
+        """As scrapy-playwright does it, in the page that `meta["playwright_page"]` holds."""
+        response: Response = await self._download_request_with_retry(request, self._crawler.spider)
+        return response
 
     async def _browser_disconnected_callback(self) -> None:
         """The pool replaces the whole driver, so there is nothing to tidy."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import base64
-from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from contextlib import nullcontext
+from typing import Self
 from urllib.parse import quote
 
 from scrapy import Request
@@ -12,44 +12,23 @@ from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from extractor.browser.views import Order, Steps
+from extractor.browser.launcher import Browser
+from extractor.browser.views import RenderOptions
+from extractor.components import shared
 from extractor.dom.urls import site_of
 from extractor.net.network import Network
 from extractor.net.pace import Pace
-
-if TYPE_CHECKING:
-    from extractor.browser.pool import Pool
+from extractor.state.request_state import RENDER, WAY, RequestState, state_of
 
 _PASSED_ON = ("retry-after",)
-
-
-class Host(Protocol):
-    """What the handlers of both schemes share."""
-
-    network: Network
-    pace: Pace
-
-    def pool(self) -> Pool: ...
-
-
-class Visitor(Protocol):
-    """Whoever asked for the page. A rendered page is left open in `steps`, and the visitor closes it."""
-
-    seed: str
-    steps: Steps | None
-
-    def touch(self) -> None: ...
-
-    def interruptible(self) -> AbstractAsyncContextManager[None]: ...
 
 
 class Handler:
     lazy = True
 
     def __init__(self, crawler: Crawler) -> None:
-        spider: Any = crawler.spider
-        self._host: Host = spider.crawl
-        self._stats = crawler.stats
+        self._browser, self._pace = shared(crawler, Browser), shared(crawler, Pace)
+        self._addresses, self._stats = shared(crawler, Network).addresses, crawler.stats
         self._plain = HTTP11DownloadHandler(crawler)
 
     @classmethod
@@ -57,41 +36,40 @@ class Handler:
         return cls(crawler)
 
     async def download_request(self, request: Request) -> Response:
-        visitor: Visitor | None = request.meta.get("visit")
-        answered = False
+        state, answered = state_of(request), False
         try:
-            if visitor is None:
-                await self._host.pace.wait_turn(request.url, lambda: None)
-                response = await self._plain.download_request(request)
-            else:
-                async with visitor.interruptible():
-                    response = await self._download(request, visitor)
+            async with state.interruptible() if state else nullcontext():
+                response = await self._download(request, state)
             answered = True
             return response
         finally:
-            self._host.pace.request_ended(site_of(request.url), answered=answered)
+            self._pace.request_ended(site_of(request.url), answered=answered)
 
-    async def _download(self, request: Request, visitor: Visitor) -> Response:
-        order: Order | None = request.meta.get("order")
-        if order and (rendered := await self._render(request, order, visitor)):
+    async def _download(self, request: Request, state: RequestState | None) -> Response:
+        options = request.meta.get(RENDER)
+        if state and options and (rendered := await self._render(request, options, state)):
             return rendered
-        await self._host.pace.wait_turn(request.url, visitor.touch)
-        self._stats.inc_value(f"extractor/fetched/{'http' if order else request.meta['way']}")
+        await self._pace.wait_turn(request.url, state.touch if state else lambda: None)
+        if request.meta.get("playwright"):
+            self._stats.inc_value("extractor/fetched/browser")
+            public = not await self._addresses.is_private(state.seed if state else request.url)
+            return await self._browser.playwright_requests().download(request, public=public, proxy=_proxy_of(request))
+        self._stats.inc_value(f"extractor/fetched/{'http' if options else request.meta.get(WAY, 'http')}")
         return await self._plain.download_request(request)
 
-    async def _render(self, request: Request, order: Order, visitor: Visitor) -> Response | None:
-        """None for what a browser does not show as a page, such as a sitemap or a PDF."""
+    async def _render(self, request: Request, options: RenderOptions, state: RequestState) -> Response | None:
+        """None for what a browser does not show as a page, such as a sitemap or a PDF. The tab stays open."""
         from extractor.browser.tab import Tab
 
-        pool, pace = self._host.pool(), self._host.pace
+        pool = self._browser.pool()
         # A paused site must not sit in a context.
-        await pace.wait_turn(request.url, visitor.touch, take=False)
-        public = not await self._host.network.addresses.is_private(visitor.seed)
-        tab = Tab(pool, await pool.lease(public=public, proxy=_proxy_of(request)), order, visitor.seed)
+        await self._pace.wait_turn(request.url, state.touch, take=False)
+        public = not await self._addresses.is_private(state.seed)
+        tab = Tab(pool, await pool.lease(public=public, proxy=_proxy_of(request)), options, state.seed)
         try:
-            request.meta["used_proxy"] = tab.proxy
-            await pace.wait_turn(request.url, visitor.touch)
-            visitor.touch()
+            request.meta["used_proxy"], tab.navigation.own_headers = tab.proxy, _own_headers(state.origin)
+            await self._pace.wait_turn(request.url, state.touch)
+            state.touch()
             self._stats.inc_value("extractor/fetched/browser")
             shown = await tab.load(request.url)
         except BaseException:
@@ -102,13 +80,19 @@ class Handler:
         if not shown:
             tab.close()
             return None if status == 200 else Response(request.url, status, headers, request=request)
-        visitor.steps = tab
-        # The page is read from the tab. The body is for the middlewares of a project that adopts the add-on.
+        state.steps = tab
+        # The page is read from the tab. The body is for the spider's callback.
         body, headers = tab.view.document.html, headers | {"content-type": "text/html; charset=utf-8"}
         return HtmlResponse(tab.view.document.url, status, headers, body, ["rendered"], request, encoding="utf-8")
 
     async def close(self) -> None:
         await self._plain.close()
+
+
+def _own_headers(request: Request) -> tuple[str, dict[str, str]]:
+    """Those that the spider gave the request, and the site that they are for."""
+    headers = {name.decode().lower(): b", ".join(values).decode("latin-1") for name, values in request.headers.items()}
+    return site_of(request.url), {name: value for name, value in headers.items() if name not in ("referer", "cookie")}
 
 
 def _proxy_of(request: Request) -> str | None:

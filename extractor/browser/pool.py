@@ -16,7 +16,6 @@ from scrapy.exceptions import DownloadFailedError, DownloadTimeoutError
 from extractor.browser.context import Context
 from extractor.browser.driver import CLOSE_SECONDS, Driver
 from extractor.browser.options import BrowserOptions
-from extractor.net.cookies import CookieStore
 from extractor.net.gateway import Gateway
 from extractor.net.network import Network
 from extractor.net.proxies import for_browser
@@ -43,19 +42,20 @@ class Pool:
         self._names = itertools.count(1)
         self.open = self.busy = self.waiting = 0
 
-    @property
-    def cookies(self) -> CookieStore:
-        return self._network.cookies
+    async def lease(
+        self, *, public: bool, proxy: str | None, name: str = "", options: dict[str, Any] | None = None
+    ) -> Context:
+        """`proxy` is one that the environment or the request names; the list of proxies is used in turn.
 
-    async def lease(self, *, public: bool, proxy: str | None) -> Context:
-        """`proxy` is one that the environment or the request names; the list of proxies is used in turn."""
+        `name` and `options` are those of a context of scrapy-playwright.
+        """
         self.waiting += 1
         try:
             await self._places.acquire()
         finally:
             self.waiting -= 1
         try:
-            context = self._reuse(public, proxy) or await self._create(public, proxy)
+            context = self._reuse(public, proxy, name) or await self._create(public, proxy, name, options or {})
         except BaseException:
             self._places.release()
             raise
@@ -70,40 +70,44 @@ class Pool:
             self._idle[context] = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._retire, context)
         self._places.release()
 
-    def _reuse(self, public: bool, proxy: str | None) -> Context | None:
+    def _reuse(self, public: bool, proxy: str | None, name: str) -> Context | None:
         for context in list(self._idle):
             if not context.usable or self._network.proxies.is_resting(context.proxy):
                 self._retire(context)
-            elif self._network.proxies or (context.public, context.proxy) == (public, proxy):
+            elif context.name == name and (self._network.proxies or (context.public, context.proxy) == (public, proxy)):
                 self._idle.pop(context).cancel()
                 return context
         return None
 
-    async def _create(self, public: bool, proxy: str | None) -> Context:
+    async def _create(self, public: bool, proxy: str | None, name: str, own: dict[str, Any]) -> Context:
         while self.open >= self.options.contexts:
             if not self._retiring:
                 self._retire(next(iter(self._idle)))
             await asyncio.wait(self._retiring, return_when=asyncio.FIRST_COMPLETED)
-            if reused := self._reuse(public, proxy):
+            if reused := self._reuse(public, proxy, name):
                 return reused
         self.open += 1
         self._crawler.stats.max_value("extractor/browser/peak_contexts", self.open)
         try:
-            return await self._new_context(public, self._network.proxies.next() if self._network.proxies else proxy)
+            proxy = self._network.proxies.next() if self._network.proxies else proxy
+            return await self._new_context(public, proxy, name, own)
         except BaseException:
             self.open -= 1
             raise
 
-    async def _new_context(self, public: bool, proxy: str | None) -> Context:
+    async def _new_context(self, public: bool, proxy: str | None, name: str, own: dict[str, Any]) -> Context:
         options: dict[str, Any] = self.options.for_context(self._network)
+        if name:
+            options = {key: options[key] for key in ("user_agent", "ignore_https_errors")}
         if proxy or public:
             options["proxy"] = for_browser(proxy or await self._gateway.url())
         driver = await self._live_driver()
         async with guarded(START_SECONDS, "opening a browser context"):
-            made = await driver.new_context(f"context-{next(self._names)}", options)
-            context = Context(driver, made, public=public, proxy=proxy)
+            made = await driver.new_context(f"context-{next(self._names)}", options | own)
+            context = Context(driver, made, self._network, public=public, proxy=proxy, name=name)
             try:
-                await context.prepare(self.options, self._network)
+                if not name:
+                    await context.prepare(self.options)
             except BaseException:
                 await self._close(context)
                 raise

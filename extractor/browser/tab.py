@@ -16,9 +16,9 @@ from scrapy.exceptions import DownloadTimeoutError
 from extractor.api.calls import Exchange
 from extractor.browser.context import Context, Navigation
 from extractor.browser.errors import Disallowed
-from extractor.browser.patience import GRACE, PATIENCE, Patience
 from extractor.browser.pool import Pool, guarded
-from extractor.browser.views import Mark, Order, View
+from extractor.browser.views import Mark, RenderOptions, View
+from extractor.browser.waiting import GRACE, SETTLE_SECONDS, WaitPolicy
 from extractor.dom.document import Node
 from extractor.errors import PageRefused
 from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
@@ -36,11 +36,11 @@ class Tab:
 
     view: View
 
-    def __init__(self, pool: Pool, context: Context, order: Order, seed: str) -> None:
-        self._pool, self._context, self._order = pool, context, order
+    def __init__(self, pool: Pool, context: Context, options: RenderOptions, seed: str) -> None:
+        self._pool, self._context, self._options = pool, context, options
         self._frame = context.page.main_frame
         self._closed = False
-        self.navigation = context.navigation = Navigation(seed, order.refusal)
+        self.navigation = context.navigation = Navigation(seed, options.refusal)
         context.pages += 1
 
     @property
@@ -69,7 +69,7 @@ class Tab:
             await self._context.push_cookies(url)
             shown = await self._go(url)
             if shown:
-                self.view = View(self._order.parse("", url))
+                self.view = View(self._options.parse("", url))
                 await self._wait_for()
                 await self._settle()
             if self.navigation.refused:
@@ -91,7 +91,7 @@ class Tab:
         return True
 
     async def _wait_for(self) -> None:
-        wait_for, page = self._order.wait_for, self._context.page
+        wait_for, page = self._options.wait_for, self._context.page
         if not wait_for or self.navigation.status >= 400:
             return
         if wait_for == "networkidle":
@@ -101,34 +101,34 @@ class Tab:
 
     async def _settle(self) -> None:
         """Wait until the items stop changing. How long that is worth is learned for each template."""
-        order = self._order
-        patience = Patience(order.habits, self._pool.options.page_seconds)
-        state = await self._look("settle", limit=0 if order.wait_for else 1000, ignore=patience.ignored)
-        reading = await order.peek(self.view.document)
-        if order.wait_for:
+        options = self._options
+        policy = WaitPolicy(options.history, self._pool.options.page_seconds)
+        state = await self._look("settle", limit=0 if options.wait_for else 1000, ignore=policy.ignored)
+        reading = await options.peek(self.view.document)
+        if options.wait_for:
             await self._choose_frame(reading)
             return
         while True:
             reading, whole = await self._find_items(reading)
-            patience.begin_round(whole=whole)
-            if patience.is_over(idle=state["idle"], changed=self.view.changed) or (not whole and self._is_wall()):
+            policy.begin_round(whole=whole)
+            if policy.is_over(idle=state["idle"], changed=self.view.changed) or (not whole and self._is_wall()):
                 break
             placeholders = not whole and is_unfinished(self.view.document)
-            options = patience.wait_again(placeholders=placeholders)
-            state = await self._look("settle", consentPage=is_consent_page(self.view.document), **options)
+            waiting = policy.wait_again(placeholders=placeholders)
+            state = await self._look("settle", consentPage=is_consent_page(self.view.document), **waiting)
             if self.view.changed:
-                before, reading = reading, await order.peek(self.view.document)
-                self.view.changed = patience.weigh_change(of_items=_values(reading) != _values(before))
-        patience.learn(state)
+                before, reading = reading, await options.peek(self.view.document)
+                self.view.changed = policy.weigh_change(of_items=_values(reading) != _values(before))
+        policy.learn(state)
         if whole and not reading.sure:
             await self._choose_frame(reading)
 
     async def _find_items(self, reading: Reading) -> tuple[Reading, bool]:
         """The page's reading, or a frame's where the page's own is not whole, and whether that is whole."""
-        if self._order.is_whole(self.view.document, reading):
+        if self._options.is_whole(self.view.document, reading):
             return reading, True
         if framed := await self._choose_frame(reading):
-            return framed, self._order.is_whole(self.view.document, framed)
+            return framed, self._options.is_whole(self.view.document, framed)
         return reading, False
 
     def _is_wall(self) -> bool:
@@ -147,7 +147,7 @@ class Tab:
                 if not box or not answer or box["height"] < 100:
                     continue
                 view = self._view_of(json.loads(answer))
-                found = await self._order.peek(view.document)
+                found = await self._options.peek(view.document)
                 # One product in a frame is an advertisement.
                 if len(found.records) > max(most, 1) and found.sure:
                     best, most = (frame, view, found), len(found.records)
@@ -163,7 +163,7 @@ class Tab:
         return await self._step("scroll", target=_target(last))
 
     async def linger(self) -> View:
-        return await self._step("linger", limit=PATIENCE * 1000)
+        return await self._step("linger", limit=SETTLE_SECONDS * 1000)
 
     async def picture(self, marks: Sequence[Mark]) -> bytes:
         """The page as a PNG, with these elements of the current view outlined."""
@@ -190,7 +190,7 @@ class Tab:
 
     async def _await_items(self) -> None:
         """A step that brought placeholders, or a new page, is not over yet."""
-        await self._look("settle", limit=PATIENCE * 1000, withTimers=True, eager=True, grace=GRACE * 300)
+        await self._look("settle", limit=SETTLE_SECONDS * 1000, withTimers=True, eager=True, grace=GRACE * 300)
 
     async def _look(self, action: str, **options: Any) -> dict[str, Any]:
         """Run an action of the page's script, and take in the view that it reports."""
@@ -218,7 +218,7 @@ class Tab:
         if state["html"] is None:
             return View(self.view.document, exchanges, changed=False)
         url = state["url"] if state["url"].startswith("http") else state["base"]
-        return View(self._order.parse(state["html"], url), exchanges)
+        return View(self._options.parse(state["html"], url), exchanges)
 
 
 def _target(node: Node) -> dict[str, Any]:

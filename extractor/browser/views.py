@@ -25,26 +25,27 @@ class View:
 
 
 @dataclass(slots=True)
-class Habits:
-    """What patient visits have shown about a template, so that later ones need not wait as long."""
+class WaitHistory:
+    """What waiting on its first pages has shown about a template, so that later ones need not wait as long."""
 
     prompt: int = 0
-    """Visits in a row on which waiting for the page's timers changed no item."""
+    """Pages in a row on which waiting for the page's timers changed no item."""
     late: bool = False
     endless_requests: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Order:
+class RenderOptions:
     """How to render one page."""
 
+    reason: str
     parse: Callable[[str, str], Document]
     """From HTML and URL."""
     peek: Callable[[Document], Awaitable[Reading]]
     is_whole: Callable[[Document, Reading], bool]
     refusal: Callable[[str], Awaitable[str | None]]
     """Why the tab may not go on to a URL."""
-    habits: Habits
+    history: WaitHistory
     wait_for: str | None = None
 
 

@@ -12,13 +12,13 @@ from typing import Any
 
 from extractor.chain.options import read_options
 from extractor.errors import ExtractorError, InputError
+from extractor.files import write_atomically
 from extractor.llm import ModelError, prompts
 from extractor.llm.budget import MemoryLedger
 from extractor.llm.client import ModelClient
 from extractor.llm.config import ModelConfig
 from extractor.schemas.inline import TYPES, Column, json_schema
 from extractor.slots.words import tokens
-from extractor.state.sites import write_atomically
 
 VERSION = 1
 _MAX_FIELDS = 40

@@ -38,7 +38,7 @@ class NextLinks:
         """One of the candidates, or None. If the model cannot say, the rules' own guess stands."""
         site, template = site_of(document.url), template_of(document.url)
         if _is_open(self._sites.get(site, {}).get(template), paging):
-            async with self._store.lesson(site, NAME):
+            async with self._store.lock(site, NAME):
                 await self._learn(site, template, document.url, paging)
         choices = self._sites[site].get(template, {})
         if alike := [link for link in paging.candidates if _wording(link) == choices.get("next")]:

@@ -43,7 +43,7 @@ class SiteRules:
     @asynccontextmanager
     async def lock(self) -> AsyncIterator[None]:
         """The sole right to learn about this site, with whatever others have learned meanwhile."""
-        async with self._store.lesson(self.name, self._document_name):
+        async with self._store.lock(self.name, self._document_name):
             self._refresh()
             yield
 

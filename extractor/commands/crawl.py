@@ -9,8 +9,8 @@ from scrapy.commands.crawl import Command as ScrapyCrawl
 from scrapy.exceptions import UsageError
 
 from extractor.cli import keep_errors_short
-from extractor.crawl.feed_uris import GZIP, zipped_format
 from extractor.feeds import FEED_EXPORTERS, REQUIRES
+from extractor.feeds.uris import GZIP, zipped_format
 from extractor.settings import BOT_NAME
 
 
@@ -58,7 +58,7 @@ class Command(ScrapyCrawl):
         if len(args) != 1 or not any("extractor" in str(addon) for addon in self.settings["ADDONS"]):
             super().run(args, opts)
             return
-        from extractor.crawl.running import is_ours, run_crawl
+        from extractor.runner import is_ours, run_crawl
 
         if is_ours(self.crawler_process, args[0]):
             self.exitcode = run_crawl(self.crawler_process, args[0], opts.spargs)

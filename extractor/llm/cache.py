@@ -7,7 +7,7 @@ import json
 import logging
 from pathlib import Path
 
-from extractor.state.sites import write_atomically
+from extractor.files import write_atomically
 
 logger = logging.getLogger(__name__)
 

@@ -1,71 +1,107 @@
-"""Answering from the page cache. A page is stored only later, once reading has shown it to be no error or block."""
+"""Answering from the page cache. A page is stored only when it ends, and reading has shown it to be no error."""
 
 from __future__ import annotations
 
+import math
 import time
-from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
 
-from scrapy import Request
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
+from scrapy.statscollectors import StatsCollector
+from scrapy.utils.project import data_path
 
-from extractor.crawl.cache import KEPT_HEADERS, Entry, Playback, Recording
-from extractor.crawl.component import Component
-from extractor.crawl.session import Crawl
-from extractor.crawl.visit import visit_of
+from extractor.browser.recording import Playback, Recording
+from extractor.checked import Checked
+from extractor.configuration import state_folder
+from extractor.state.pages import KEPT_HEADERS, Entry, PageCache
+from extractor.state.request_state import RENDER, WAY, RequestState, state_of
+from extractor.state.tallies import OVER_LIMIT, TOO_DEEP
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+# A limit, the schema or the model ended the page. That is when the user tries again, and wants it at hand.
+_NOT_THE_PAGES_FAULT = (OVER_LIMIT, TOO_DEEP, "the model failed", "the schema rejected")
 
 
-class Cache(Component):
-    def __init__(self, crawl: Crawl) -> None:
-        if crawl.cache is None:
+class Cache:
+    """Under Scrapy's own HTTP cache it keeps only the rendered pages, which that one cannot."""
+
+    def __init__(self, cache: PageCache, stats: StatsCollector, ways: tuple[str, ...]) -> None:
+        self._cache, self._stats, self._ways = cache, stats, ways
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings, given = crawler.settings, Checked(crawler.settings)
+        if given.flag("EXTRACTOR_CACHE"):
+            cache = PageCache(state_folder(settings) / "pages", given.number("EXTRACTOR_CACHE_SECONDS"), settings)
+            middleware = cls(cache, crawler.stats, ("http", "api", "browser"))
+        elif settings.getbool("HTTPCACHE_ENABLED") and "DummyPolicy" in str(settings["HTTPCACHE_POLICY"]):
+            folder = Path(data_path(settings["HTTPCACHE_DIR"]), f"{crawler.spidercls.name}-rendered")
+            cache = PageCache(folder, settings.getint("HTTPCACHE_EXPIRATION_SECS") or math.inf, settings)
+            middleware = cls(cache, crawler.stats, ("browser",))
+        else:
             raise NotConfigured
-        super().__init__(crawl)
-        self._cache = crawl.cache
+        crawler.signals.connect(cache.prune, signals.spider_closed)
+        return middleware
 
     def process_request(self, request: Request) -> Response | None:
-        visit = visit_of(request)
-        # A redirect is stored under the address that was asked for.
-        if visit is None or "cache_key" in request.meta or request.meta["way"] == "robots":
+        state, meta = state_of(request), request.meta
+        # A redirect is stored under the URL that was asked for.
+        if not (state and state.schema) or "cache_key" in meta or meta.get(WAY, "http") not in self._ways:
             return None
-        request.meta["cache_key"] = key = self._cache.key(request)
-        if (entry := self._cache.load(key)) is None:
+        if state.origin.meta.get("dont_cache") or meta.get("playwright"):
+            return None
+        options = meta.get(RENDER)
+        meta["cache_key"] = key = self._cache.key(request, meta.get(WAY, "http"), options and options.wait_for)
+        if state.task.attempts or (entry := self._cache.load(key)) is None:
             return None
         if self._cache.is_fresh(entry):
             if entry.views:
-                visit.steps = Playback(self._cache, entry, request.meta["order"])
-            request.meta["fetched_at"] = f"{datetime.fromtimestamp(entry.stored_at, UTC):%Y-%m-%dT%H:%M:%S.000Z}"
+                state.steps = Playback(entry, meta[RENDER], self._cache.remove)
+            meta["cache_timestamp"] = entry.stored_at
             return self._response(entry, request)
         if entry.way != "browser" and request.method == "GET":
             request.headers.update(
                 {ask: entry.headers[name] for name, ask in _CONDITIONS.items() if name in entry.headers}
             )
-            request.meta["cache_entry"] = entry
+            meta["cache_entry"] = entry
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:
-        visit = visit_of(request)
-        if visit is None or "cached" in response.flags or "cache_key" not in request.meta:
+        state = state_of(request)
+        if state is None or "cached" in response.flags or "cache_key" not in request.meta:
             return response
         if response.status == 304 and (entry := request.meta.get("cache_entry")):
             entry.stored_at = time.time()
-            visit.to_cache.append(entry)
+            self._store_later(state, entry)
             return self._response(entry, request)
         if response.status == 200:
             found = {name: value.decode("latin-1") for name in KEPT_HEADERS if (value := response.headers.get(name))}
-            live = visit.steps if "rendered" in response.flags else None
-            way, body = ("browser", "") if live else (request.meta["way"], response.body.decode("latin-1"))
-            way = "http" if way == "browser" and not live else way
+            live = state.steps if "rendered" in response.flags else None
+            way = "browser" if live else "api" if request.meta.get(WAY) == "api" else "http"
+            body = "" if live else response.body.decode("latin-1")
             entry = Entry(request.meta["cache_key"], way, response.url, time.time(), found, body)
             if live:
-                visit.steps = Recording(live, entry)
-            visit.to_cache.append(entry)
+                state.steps = Recording(live, entry)
+            self._store_later(state, entry)
         return response
 
+    def _store_later(self, state: RequestState, entry: Entry) -> None:
+        state.to_cache.append(entry)
+        state.on_end.callback(self._store, state)
+
+    def _store(self, state: RequestState) -> None:
+        over, goes_on = state.ending, bool(state.successor and state.release_for is not None)
+        if goes_on or (over and (not over.verdict or over.reason.startswith(_NOT_THE_PAGES_FAULT))):
+            self._cache.store(state.to_cache, whole=bool(over and not over.verdict))
+        state.to_cache.clear()
+
     def _response(self, entry: Entry, request: Request) -> Response:
-        self.crawl.crawler.stats.inc_value("extractor/fetched/cache")
+        self._stats.inc_value("extractor/fetched/cache")
         body, kind = entry.body.encode("latin-1"), entry.headers.get("Content-Type", "")
         made = responsetypes.from_content_type(kind)
         return made(entry.url, headers=entry.headers, body=body, flags=["cached"], request=request)

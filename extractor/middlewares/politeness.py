@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
+from typing import Self
+
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from extractor.crawl.component import Component
-from extractor.crawl.visit import visit_of
+from extractor.components import shared
 from extractor.dom.urls import site_of
-from extractor.net.pace import retry_after
+from extractor.net.pace import Pace, retry_after
+from extractor.net.retries import RetryPolicy
+from extractor.state.request_state import WAY, state_of
 
 # A site that names a wait we can afford will let us in again, so it gets more tries than an error does.
 PATIENT_RETRIES = 5
 
 
-class Politeness(Component):
+class Politeness:
+    def __init__(self, pace: Pace, retries: RetryPolicy, retry_times: int) -> None:
+        self._pace, self._retries, self._most_retries = pace, retries, max(PATIENT_RETRIES, retry_times)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(shared(crawler, Pace), shared(crawler, RetryPolicy), crawler.settings.getint("RETRY_TIMES"))
+
     def process_response(self, request: Request, response: Response) -> Response:
         if response.status not in (429, 503):
             return response
-        pace, asked = self.crawl.pace, retry_after((response.headers.get(b"Retry-After") or b"").decode("latin-1"))
+        pace, asked = self._pace, retry_after((response.headers.get(b"Retry-After") or b"").decode("latin-1"))
         if response.status == 429 or asked is not None:
             pace.pause(site_of(request.url), asked)
         if asked is not None and asked <= pace.max_pause and response.status == 429:
-            request.meta["max_retry_times"] = max(PATIENT_RETRIES, self.crawl.crawler.settings.getint("RETRY_TIMES"))
+            request.meta["max_retry_times"] = self._most_retries
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        visit = visit_of(request)
-        is_last_try = visit and request.meta["way"] == "http" and not self.crawl.has_attempts(visit)
-        if is_last_try and isinstance(exception, self.crawl.passing_errors):
-            self.crawl.pace.page_unanswered(site_of(request.url))
+        state = state_of(request)
+        is_last_try = state and request.meta.get(WAY) == "http" and not self._retries.has_attempts(state)
+        if is_last_try and isinstance(exception, self._retries.passing_errors):
+            self._pace.page_unanswered(site_of(request.url))

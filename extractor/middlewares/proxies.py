@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
+from typing import Self
+
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadConnectionRefusedError, DownloadFailedError, DownloadTimeoutError, NotConfigured
 from scrapy.http import Response
 
-from extractor.crawl.component import Component
-from extractor.crawl.session import Crawl
+from extractor.components import shared
+from extractor.net.network import Network
+from extractor.net.proxies import ProxyList
+from extractor.state.log import CrawlLog
+from extractor.state.request_state import RENDER, state_of
 
 _MAX_SWITCHES = 10
 _PROXY_WORDS = ("ERR_PROXY", "ERR_INVALID_AUTH", "407")
 
 
-class Proxies(Component):
-    def __init__(self, crawl: Crawl) -> None:
-        if not crawl.network.proxies:
+class Proxies:
+    def __init__(self, proxies: ProxyList, log: CrawlLog) -> None:
+        self._proxies, self._log = proxies, log
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (proxies := shared(crawler, Network).proxies):
             raise NotConfigured
-        super().__init__(crawl)
-        self._proxies = crawl.network.proxies
+        return cls(proxies, shared(crawler, CrawlLog))
 
     def process_request(self, request: Request) -> None:
-        if "order" not in request.meta or "proxy" not in request.meta:
+        if RENDER not in request.meta or "proxy" not in request.meta:
             request.meta["proxy"] = request.meta["used_proxy"] = self._proxies.next()
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
@@ -29,7 +38,7 @@ class Proxies(Component):
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
         """A refused or silent connection is the proxy's: it would report the site's failure with a status."""
-        if "order" in request.meta or "Tunnel" in type(exception).__name__:
+        if RENDER in request.meta or "Tunnel" in type(exception).__name__:
             to_blame = any(words in str(exception) for words in _PROXY_WORDS)
         else:
             to_blame = isinstance(
@@ -40,9 +49,9 @@ class Proxies(Component):
     def _switch(self, request: Request) -> Request | None:
         """Send the request through another proxy. That costs the page none of its attempts."""
         switches = request.meta.get("proxy_switches", 0)
-        self.crawl.books.count("proxy_failures")
+        self._log.count("proxy_failures")
         if not self._proxies.rest(request.meta["used_proxy"]) or switches >= _MAX_SWITCHES:
             return None
-        if visit := request.meta.get("visit"):
-            visit.close_page(broken=True)
+        if state := state_of(request):
+            state.close_page(broken=True)
         return request.replace(meta=request.meta | {"proxy_switches": switches + 1})

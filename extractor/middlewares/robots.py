@@ -19,10 +19,13 @@ from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler
 
 from extractor.browser.errors import Disallowed, Interrupted
-from extractor.crawl.books import printable
-from extractor.crawl.session import Crawl
-from extractor.crawl.visit import visit_of
+from extractor.components import shared
 from extractor.dom.urls import site_of
+from extractor.net.pace import Pace
+from extractor.net.retries import RetryPolicy
+from extractor.state.log import printable
+from extractor.state.request_state import WAY, state_of
+from extractor.state.requests import STATE
 
 logger = logging.getLogger(__name__)
 
@@ -43,12 +46,12 @@ class _Rules:
 
 
 class Robots(RobotsTxtMiddleware):
-    """The file is fetched as part of the visit that first needs it, so it has that visit's bounds and stops with it."""
+    """The file is fetched for the page that first needs it, so it has that page's bounds and stops with it."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._crawl = Crawl.of(crawler)
-        self._failures: tuple[type[Exception], ...] = (IgnoreRequest, ValueError, *self._crawl.fetch_errors)
+        self._pace, fetch_errors = shared(crawler, Pace), shared(crawler, RetryPolicy).fetch_errors
+        self._failures: tuple[type[Exception], ...] = (IgnoreRequest, ValueError, *fetch_errors)
         self._origins: LocalCache[str, _Rules] = LocalCache(_KEPT_ORIGINS)
 
     async def robot_parser(self, request: Request) -> RobotParser | None:
@@ -70,14 +73,16 @@ class Robots(RobotsTxtMiddleware):
             rules.parser = parser = build_from_crawler(self._parserimpl, self.crawler, body[:MAX_BYTES])
             rules.delay = float(parser.crawl_delay(self._robotstxt_useragent or self._default_useragent) or 0)
             if 0 < rules.delay <= MAX_CRAWL_DELAY:
-                self._crawl.pace.set_crawl_delay(site_of(origin), rules.delay)
+                self._pace.set_crawl_delay(site_of(origin), rules.delay)
             await self.crawler.signals.send_catch_log_async(signals.robots_parsed, robotparser=parser, request=request)
 
     async def _fetch(self, origin: str, request: Request) -> bytes | None:
         """Empty where the site has no such file, and None where that is not known."""
         timeout = min(TIMEOUT_SECONDS, self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
-        meta = {"dont_obey_robotstxt": True, "way": "robots", "visit": visit_of(request), "download_timeout": timeout}
-        asking = Request(f"{origin}/robots.txt", NO_CALLBACK, meta=meta | {"download_slot": site_of(origin)})
+        meta = {"dont_obey_robotstxt": True, WAY: "robots", STATE: state_of(request), "download_timeout": timeout}
+        asking = Request(
+            f"{origin}/robots.txt", NO_CALLBACK, meta=meta | {"download_slot": site_of(origin)}, dont_filter=True
+        )
         try:
             response = await self.crawler.engine.download_async(asking)
             if response.status < 500 and response.status != 429:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from http.cookiejar import Cookie
@@ -30,19 +30,19 @@ class CookieStore:
         for cookie in cookies:
             self.set(cookie)
 
-    def add_header(self, request: Request) -> None:
+    def add_cookie_header(self, request: Request) -> None:
         if self._jars and (jar := self._jars.get(_shelf(urlparse_cached(request).hostname or ""))):
             jar.add_cookie_header(request)
 
-    def take_from(self, response: Response, request: Request) -> None:
-        if b"Set-Cookie" not in response.headers:
-            return
+    def make_cookies(self, response: Response, request: Request) -> Sequence[Cookie]:
+        return CookieJar().make_cookies(response, request) if b"Set-Cookie" in response.headers else ()
+
+    def accept(self, cookies: Iterable[Cookie], request: Request) -> None:
         host = urlparse_cached(request).hostname or ""
-        jar = self._jar(host)
-        for cookie in jar.make_cookies(response, request):
+        for cookie in cookies:
             domain = cookie.domain.lstrip(".")
             if not cookie.domain_specified or domain == host or not _is_public_suffix()(domain):
-                jar.set_cookie_if_ok(cookie, request)
+                self._jar(host).set_cookie_if_ok(cookie, request)
 
     def near(self, url: str) -> list[BrowserCookie]:
         """The cookies of the URL's site and its subdomains."""

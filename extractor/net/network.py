@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import Self
+
+from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from extractor.checked import Checked
@@ -25,7 +28,7 @@ class Network:
         self.cookies = CookieStore(self.login.cookies)
         defaults = settings.getdict("DEFAULT_REQUEST_HEADERS")
         headers = {name.lower(): str(value) for name, value in defaults.items() if value}
-        self._for_seeds = {name: value for name, value in headers.items() if name not in COMMON_HEADERS}
+        self.default_headers = {name: value for name, value in headers.items() if name not in COMMON_HEADERS}
         self.common_headers = {"user-agent": given.text("USER_AGENT"), "accept-language": "en"}
         self.common_headers |= {name: value for name, value in headers.items() if name in COMMON_HEADERS}
         if language := given.text("EXTRACTOR_LANGUAGE"):
@@ -37,12 +40,19 @@ class Network:
             url = site if "://" in site else f"http://{site}"
             self._by_site[site_of(url)] = {name.lower(): str(value) for name, value in own.items()}
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.settings)
+
     @property
     def has_own_headers(self) -> bool:
-        return bool(self._by_site or self._for_seeds)
+        return bool(self._by_site or self.default_headers)
 
     def own_headers(self, url: str, seed: str) -> dict[str, str]:
         """The user's headers for this URL. They may hold a key, so no redirect or third party gets them."""
         if not self.has_own_headers:
             return {}
-        return (self._for_seeds if same_site(url, seed) else {}) | self._by_site.get(site_of(url), {})
+        return (self.default_headers if same_site(url, seed) else {}) | self.site_headers(url)
+
+    def site_headers(self, url: str) -> dict[str, str]:
+        return self._by_site.get(site_of(url), {})

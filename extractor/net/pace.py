@@ -9,12 +9,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from typing import Self
 
+from scrapy.crawler import Crawler
 from scrapy.utils.datatypes import LocalCache
 
+from extractor.checked import Checked
+from extractor.components import shared
 from extractor.dom.urls import site_of
 from extractor.overrides import Overrides
 from extractor.state.frontier import Frontier
+from extractor.state.job import Job
 from extractor.state.tallies import Verdict
 
 logger = logging.getLogger(__name__)
@@ -65,6 +70,19 @@ class Pace:
         self._rate, self._burst, self._max_blocks = rate, burst, max_blocks
         self.max_pause = max_pause
         self._sites: LocalCache[str, _Site] = LocalCache(50_000)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        given = Checked(crawler.settings)
+        return cls(
+            shared(crawler, Job).frontier,
+            shared(crawler, Overrides),
+            rate=given.number("EXTRACTOR_RATE"),
+            burst=given.whole("EXTRACTOR_BURST", 1),
+            max_pause=given.number("EXTRACTOR_MAX_PAUSE"),
+            max_blocks=given.whole("EXTRACTOR_MAX_BLOCKS"),
+            retry_seconds=given.number("EXTRACTOR_RETRY_SECONDS"),
+        )
 
     def _site(self, site: str) -> _Site:
         if site not in self._sites:

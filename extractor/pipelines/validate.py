@@ -3,34 +3,72 @@
 from __future__ import annotations
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
+from itemadapter import ItemAdapter
 from pydantic import BaseModel, ValidationError
+from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from extractor.crawl.component import Component
-from extractor.crawl.visit import Item
+from extractor.arguments import Schemas
+from extractor.components import shared
+from extractor.extraction.items import Item, ItemBuilder, keys_of, own_meta
+from extractor.extractors.result import Record
 from extractor.schemas import JobPosting, Product
 from extractor.schemas.builtin import json_number
+from extractor.state.log import CrawlLog
+from extractor.state.request_state import RequestState, current_state
 
 
-class Validate(Component):
+class Validate:
+    """A callback's item is checked against the spider's schema, unless it is plainly of another kind."""
+
+    def __init__(self, schema: type[BaseModel] | None, builder: ItemBuilder, log: CrawlLog) -> None:
+        self._schema, self._builder, self._log = schema, builder, log
+        fields = schema.model_fields.items() if schema else ()
+        self._names = {key for name, field in fields for key in (name, field.alias, field.serialization_alias) if key}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(shared(crawler, Schemas).own, shared(crawler, ItemBuilder), shared(crawler, CrawlLog))
+
     def process_item(self, item: Any) -> Any:
-        if not isinstance(item, Item):
+        state = current_state.get()
+        if (meta := own_meta(item)) and (schema := (state and state.schema) or self._schema):
+            del item["_meta"]
+            try:
+                values = self._checked(item, schema, meta, state)
+                item.clear()
+                item.update(values)
+            finally:
+                item["_meta"] = meta
             return item
-        meta = item.pop("_meta")
-        try:
-            model = self.crawl.schema.model_validate(item, by_name=True)
-        except ValidationError as error:
-            item["_meta"] = meta
-            errors = [{"field": ".".join(map(str, e["loc"])), "message": e["msg"]} for e in error.errors()]
-            self.crawl.books.reject(item, errors)
-            raise DropItem("it does not fit the schema", log_level="DEBUG") from error
-        values = json_values(model)
-        item.clear()
-        item.update(values)
-        item["_meta"] = meta
+        if self._schema and (not isinstance(item, BaseModel) or isinstance(item, self._schema)):
+            given = ItemAdapter(item).asdict()
+            if self._names & given.keys():
+                return self._of_a_callback(given, self._schema, state)
         return item
+
+    def _of_a_callback(self, given: Item, schema: type[BaseModel], state: RequestState | None) -> Item:
+        """It gets a `_meta` as ours do, and keeps the keys that the schema does not have."""
+        meta = self._builder.meta(state, state.response_url if state else None, "callback")
+        item = self._checked(given, schema, meta, state)
+        item |= {name: value for name, value in given.items() if name not in self._names}
+        (key,) = keys_of([Record(item)], schema, state.site if state else "")
+        return item | {"_meta": meta | {"key": f"{key:016x}"}}
+
+    def _checked(self, values: Item, schema: type[BaseModel], meta: Item, state: RequestState | None) -> Item:
+        try:
+            return json_values(schema.model_validate(values, by_name=True))
+        except ValidationError as error:
+            if state:
+                state.rejected += 1
+            self._log.reject(values, error_list(error), meta)
+            raise DropItem("it does not fit the schema", log_level="DEBUG") from error
+
+
+def error_list(error: ValidationError) -> list[dict[str, str]]:
+    return [{"field": ".".join(map(str, one["loc"])), "message": one["msg"]} for one in error.errors()]
 
 
 def json_values(model: BaseModel) -> dict[str, Any]:

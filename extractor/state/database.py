@@ -13,12 +13,13 @@ import orjson
 from extractor.errors import ExtractorError
 from extractor.state.frontier import StorageError
 
-VERSION = 1
+VERSION = 2
 FILE = "job.sqlite"
 # Removing a file works on a full disk too, so this tells a kill from every orderly end.
 _RUNNING = "running"
 
-_TABLES = """
+# A new file is made by all of them in turn, and an older one by those that it lacks.
+_VERSION_1 = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
 CREATE TABLE journal (stream TEXT, lines BLOB);
 CREATE TABLE tasks (id INTEGER PRIMARY KEY, site TEXT, rank REAL, deaths INTEGER DEFAULT 0, task BLOB);
@@ -34,6 +35,13 @@ CREATE TABLE seeds (
     total INTEGER, joined INTEGER DEFAULT 0, open INTEGER DEFAULT 0, trouble TEXT, reason TEXT DEFAULT '',
     extra BLOB
 );
+"""
+_VERSION_2 = """
+ALTER TABLE seeds ADD evidence TEXT DEFAULT '';
+ALTER TABLE seeds ADD shared INTEGER DEFAULT 0;
+ALTER TABLE seeds ADD parent INTEGER DEFAULT 0;
+ALTER TABLE emitted ADD seed INTEGER DEFAULT 0;
+UPDATE seeds SET evidence = 'an earlier release found no way on' WHERE open = 0;
 """
 
 
@@ -68,8 +76,8 @@ class Database:
         version = run("PRAGMA user_version").fetchone()[0]
         if version > VERSION:
             raise ExtractorError(f"{self._name} has format {version}, and this release reads up to {VERSION}: upgrade")
-        if version == 0:
-            self._connection.executescript(f"BEGIN; {_TABLES} PRAGMA user_version = {VERSION}; COMMIT;")
+        if steps := "".join((_VERSION_1, _VERSION_2)[version:]):
+            self._connection.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
 
     def run(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
         try:

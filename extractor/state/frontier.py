@@ -1,8 +1,9 @@
-"""The frontier: the pages still to visit, and all else that a job must remember. Its rules are here.
+"""The frontier: the requests still to make, and all else that a job must remember. Its rules are here.
 
 A task is leased, not removed, when it is handed out, and finished only when its items are safe. Each site has a queue
 of its own, ordered by rank, highest first. A rank of TIMED or more is the time from which a waiting task is due;
-pages found on the way rank between 0 and 1 and seeds below 0, so that started seeds are finished first.
+pages found on the way rank between 0 and 1 and seeds below 0, so that started seeds are finished first. A
+request's priority puts it above or below both.
 """
 
 from __future__ import annotations
@@ -12,13 +13,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Literal
 
 from extractor.errors import ExtractorError
-from extractor.state.tallies import Ending, Tally
+from extractor.state.tallies import OVER_LIMIT, Ending, Tally
 from extractor.state.tasks import Task
 
 TIMED = 2.0
-# A page that was in flight when this many workers died is visited alone, so that no other is blamed with it.
+# A page that was in flight when this many workers died is fetched alone, so that no other is blamed with it.
 SUSPECT_DEATHS = 2
 MAX_DEATHS = 4
+_MAX_PRIORITY = 10_000
 
 Admission = Literal["queued", "seen", "over"]
 
@@ -29,7 +31,10 @@ class StorageError(ExtractorError):
 
 def rank(task: Task, sequence: int) -> float:
     """The rank of the `sequence`th task of a job, counted from 1."""
-    return -float(sequence) if task.role == "seed" else 1 / sequence
+    priority: int = max(-_MAX_PRIORITY, min((task.request or {}).get("priority", 0), _MAX_PRIORITY))
+    if priority > 0:
+        return 1 + (priority + 1 / sequence) / (_MAX_PRIORITY + 2)
+    return priority * 1e10 - sequence if priority or task.role == "seed" else 1 / sequence
 
 
 def is_suspect(task: Task) -> bool:
@@ -45,14 +50,16 @@ class Frontier(ABC):
 
     shared: ClassVar[bool] = False
     """Other workers use it too."""
+    admitted: int
+    """Pages counted against `max_pages`, as last heard."""
 
     @abstractmethod
-    def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:
+    def add(self, tasks: Sequence[Task], max_pages: int | None, reason: str = OVER_LIMIT) -> list[Admission]:
         """Queue the tasks whose id is new, as far as `max_pages` allows, and keep their seeds' tallies.
 
-        A new task of role "seed" opens a tally. One past the limit makes its seed partial. A seed or "next" page
-        that another seed has seen marks its own seed as joined. Any task without a card that another seed has seen
-        is noted for `joins`.
+        A new task opens its tally, and its seed's. One past the limit makes its tally partial, for `reason`. A seed
+        or "next" page that another list has seen marks its own as joined. Of the tasks that another seed has seen,
+        one without a card is noted for `joins`, and an item's page counts as shared.
         """
 
     @abstractmethod
@@ -85,11 +92,14 @@ class Frontier(ABC):
 
     @abstractmethod
     def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
-        """Note records as shown by the seed's list. Gives how many are new, or were first noted for this `batch`."""
+        """Note records as shown by the task's list. Gives how many are new, or were first noted for this `batch`."""
 
     @abstractmethod
-    def claim(self, task: Task, key: int) -> bool:
-        """Whether the item with this key should be emitted: no other page has emitted it, or is about to."""
+    def claim(self, task: Task | None, key: int) -> bool:
+        """Whether the item with this key should be emitted: no other page has emitted it, or is about to.
+
+        If another seed's page has, it counts as shared. A start item has no task.
+        """
 
     @abstractmethod
     def keep(self, keys: Collection[int]) -> None:
@@ -112,7 +122,7 @@ class Frontier(ABC):
 
     @abstractmethod
     def tallies(self) -> Iterator[Tally]:
-        """One for each seed."""
+        """One for each seed and each further list."""
 
     @abstractmethod
     def joins(self) -> Iterator[tuple[int, int]]:
@@ -130,8 +140,8 @@ class Frontier(ABC):
         """The page log of all workers, where the frontier is shared."""
         return iter(())
 
-    def over_limit(self) -> Iterator[Task]:
-        """The tasks that `max_pages` kept out, where the frontier is shared."""
+    def kept_out(self) -> Iterator[tuple[Task, str]]:
+        """The tasks that `add` kept out, each with the reason, where the frontier is shared."""
         return iter(())
 
     def troubled(self) -> Iterator[Task]:

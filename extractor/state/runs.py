@@ -24,6 +24,7 @@ SEEDS_FILE = "seeds.jsonl"
 REJECTS_FILE = "rejects.jsonl"
 EVENTS_FILE = "events.jsonl"
 SAMPLES_FILE = "samples.jsonl"
+TODO_FILE = "todo.jsonl"
 
 Record = dict[str, Any]
 

@@ -6,7 +6,6 @@ import asyncio
 import hashlib
 import json
 import logging
-import os
 import re
 import uuid
 from collections import defaultdict
@@ -16,6 +15,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from filelock import FileLock, Timeout
+
+from extractor.files import write_atomically
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class SiteStore(Protocol):
     def save(self, site: str, name: str, data: dict[str, Any]) -> None:
         """Replace the document, all at once."""
 
-    def lesson(self, site: str, name: str) -> AbstractAsyncContextManager[None]:
+    def lock(self, site: str, name: str) -> AbstractAsyncContextManager[None]:
         """The right to change the document: one holder across coroutines and processes, freed if it dies."""
 
 
@@ -76,7 +77,7 @@ class FileSiteStore:
             self._report(f"{path} is not updated, so what this run learns there is not kept: {error}")
 
     @asynccontextmanager
-    async def lesson(self, site: str, name: str) -> AsyncIterator[None]:
+    async def lock(self, site: str, name: str) -> AsyncIterator[None]:
         path = self.path(site, name)
         async with self._turns[path]:
             # The kernel frees this lock when its holder dies.
@@ -125,20 +126,6 @@ def _read(path: Path) -> dict[str, Any] | None:
     if version != VERSION or not isinstance(data := stored.get("data"), dict):
         raise _Damaged('it lacks "version" or "data"')
     return data
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _file_name(text: str) -> str:

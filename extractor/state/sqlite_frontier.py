@@ -22,52 +22,71 @@ class SqliteFrontier(Frontier):
 
     def __init__(self, database: Database) -> None:
         self._db = database
-        self._claimed: set[int] = set()
+        self._claimed: dict[int, int] = {}
         self._buckets: dict[str, float] = {}
         self._pauses: dict[str, float] = database.get("pauses") or {}
-        self._admitted: int = database.get("admitted") or 0
+        self.admitted = database.get("admitted") or 0
         self._pending: int = database.run("SELECT count(*) FROM tasks").fetchone()[0]
         database.run("UPDATE tasks SET rank = 1, deaths = deaths + ? WHERE rank IS NULL", (database.was_killed,))
         database.run("INSERT OR REPLACE INTO sites SELECT DISTINCT site, 0 FROM tasks")
 
-    def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:
-        admissions = [self._add(task, max_pages) for task in tasks]
+    def add(self, tasks: Sequence[Task], max_pages: int | None, reason: str = OVER_LIMIT) -> list[Admission]:
+        admissions = [self._add(task, max_pages, reason) for task in tasks]
         for site in {task.site for task, admission in zip(tasks, admissions, strict=True) if admission == "queued"}:
             self._wake(site, time.time())
-        self._db.put("admitted", self._admitted)
+        self._db.put("admitted", self.admitted)
         return admissions
 
-    def _add(self, task: Task, max_pages: int | None) -> Admission:
-        run, seed = self._db.run, task.seed_id
-        if not run("INSERT OR IGNORE INTO seen VALUES (?, ?)", (task.id, seed)).rowcount:
-            (first,) = run("SELECT seed FROM seen WHERE id = ?", (task.id,)).fetchone()
-            if first != seed and task.role in ("seed", "next"):
-                join = "INSERT INTO seeds (id, url, joined) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET joined = 1"
-                run(join, (seed, task.seed))
-            if first != seed and not task.card:
-                run("INSERT OR IGNORE INTO joins VALUES (?, ?)", (seed, first))
+    def _add(self, task: Task, max_pages: int | None, reason: str) -> Admission:
+        run, tally = self._db.run, task.tally_id
+        if not run("INSERT OR IGNORE INTO seen VALUES (?, ?)", (task.id, tally)).rowcount:
+            self._note_seen(task)
             return "seen"
-        over = max_pages is not None and self._admitted >= max_pages
-        run(
-            "INSERT INTO seeds (id, url, open) VALUES (?, ?, ?3) ON CONFLICT DO UPDATE SET open = open + ?3",
-            (seed, task.seed, not over),
-        )
+        over = max_pages is not None and self.admitted >= max_pages
+        self._open_tally(task, not over)
         if over:
-            run(f"UPDATE seeds SET {_TROUBLE} WHERE id = ?3", ("partial", OVER_LIMIT, seed))
+            run(f"UPDATE seeds SET {_TROUBLE} WHERE id = ?3", ("partial", reason, tally))
             return "over"
-        self._admitted += 1
+        self.admitted += 1
         self._pending += 1
-        run("INSERT INTO tasks VALUES (?, ?, ?, 0, ?)", (task.id, task.site, rank(task, self._admitted), task.dump()))
+        run("INSERT INTO tasks VALUES (?, ?, ?, 0, ?)", (task.id, task.site, rank(task, self.admitted), task.dump()))
         return "queued"
+
+    def _open_tally(self, task: Task, opened: int) -> None:
+        parent = task.seed_id if task.tally_id != task.seed_id else 0
+        if parent:
+            self._db.run("INSERT OR IGNORE INTO seeds (id, url) VALUES (?, ?)", (parent, task.seed))
+        self._db.run(
+            "INSERT INTO seeds (id, url, parent, open) VALUES (?, ?, ?, ?4) ON CONFLICT DO UPDATE SET open = open + ?4",
+            (task.tally_id, task.list_url if parent else task.seed, parent, opened),
+        )
+
+    def _note_seen(self, task: Task) -> None:
+        run, seed = self._db.run, task.seed_id
+        query = "SELECT seed, iif(parent, parent, seed) FROM seen LEFT JOIN seeds ON seeds.id = seed WHERE seen.id = ?"
+        first_list, first_seed = run(query, (task.id,)).fetchone()
+        if first_list != task.tally_id and task.role in ("seed", "next"):
+            self._open_tally(task, 0)
+            run("UPDATE seeds SET joined = 1 WHERE id = ?", (task.tally_id,))
+        if first_seed != seed and not task.card:
+            run("INSERT OR IGNORE INTO joins VALUES (?, ?)", (seed, first_seed))
+        if task.role == "detail":
+            self._share(task, task.id, first_seed)
+
+    def _share(self, task: Task, key: int, first_seed: int) -> None:
+        """Count an item once for a seed that is not the first to lead to it."""
+        if first_seed not in (0, task.seed_id):
+            new = self._db.run("INSERT OR IGNORE INTO listed VALUES (?, 0)", (~(key ^ task.seed_id),)).rowcount
+            self._db.run("UPDATE seeds SET shared = shared + ? WHERE id = ?", (new, task.tally_id))
 
     def _wake(self, site: str, at: float) -> None:
         self._db.run("INSERT INTO sites VALUES (?, ?2) ON CONFLICT DO UPDATE SET turn = min(turn, ?2)", (site, at))
 
     def spend_page(self, max_pages: int) -> bool:
-        if self._admitted >= max_pages:
+        if self.admitted >= max_pages:
             return False
-        self._admitted += 1
-        self._db.put("admitted", self._admitted)
+        self.admitted += 1
+        self._db.put("admitted", self.admitted)
         return True
 
     def lease(self, busy: Collection[str]) -> Task | None:
@@ -109,8 +128,8 @@ class SqliteFrontier(Frontier):
         self._pending -= self._db.run("DELETE FROM tasks WHERE id = ?", (task.id,)).rowcount
         self._db.run(
             f"UPDATE seeds SET {_TROUBLE}, pages = pages + 1, items = items + ?3, total = coalesce(total, ?4),"
-            " open = open - 1, extra = coalesce(extra, ?5) WHERE id = ?6",
-            (ending.trouble, ending.reason, ending.items, ending.total, extra, task.seed_id),
+            " open = open - 1, extra = coalesce(extra, ?5), evidence = iif(?7 = '', evidence, ?7) WHERE id = ?6",
+            (ending.trouble, ending.reason, ending.items, ending.total, extra, task.tally_id, ending.evidence),
         )
 
     def pending(self) -> int:
@@ -120,7 +139,7 @@ class SqliteFrontier(Frontier):
         return (Task.load(*row) for row in self._db.run("SELECT task, deaths FROM tasks"))
 
     def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
-        seed = task.seed_id
+        seed = task.tally_id
         rows = [(key ^ seed, batch) for key in keys]
         new = self._db.run_many("INSERT OR IGNORE INTO listed VALUES (?, ?)", rows)
         self._db.run("UPDATE seeds SET listed = listed + ? WHERE id = ?", (new, seed))
@@ -130,20 +149,22 @@ class SqliteFrontier(Frontier):
             bool(self._db.run("SELECT 1 FROM listed WHERE key = ? AND batch = ?", row).fetchone()) for row in rows
         )
 
-    def claim(self, task: Task, key: int) -> bool:
+    def claim(self, task: Task | None, key: int) -> bool:
         # A claim is stored only with its item, so a kill between the two loses nothing.
-        if key in self._claimed or self._db.run("SELECT 1 FROM emitted WHERE key = ?", (key,)).fetchone():
-            return False
-        self._claimed.add(key)
-        return True
+        row = self._db.run("SELECT seed FROM emitted WHERE key = ?", (key,)).fetchone()
+        if (first_seed := row[0] if row else self._claimed.get(key)) is None:
+            self._claimed[key] = task.seed_id if task else 0
+        elif task:
+            self._share(task, key, first_seed)
+        return first_seed is None
 
     def keep(self, keys: Collection[int]) -> None:
-        self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?)", [(key,) for key in keys])
-        self._claimed.difference_update(keys)
+        rows = [(key, self._claimed.pop(key, 0)) for key in keys]
+        self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?, ?)", rows)
 
     def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
         self._db.run_many("INSERT OR IGNORE INTO seen VALUES (?, 0)", ((page,) for page in pages))
-        self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?)", ((key,) for key in keys))
+        self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?, 0)", ((key,) for key in keys))
 
     def take_turn(self, site: str, interval: float, burst: int) -> float:
         now = time.time()
@@ -163,7 +184,7 @@ class SqliteFrontier(Frontier):
         self._db.put("pauses", self._pauses)
 
     def tallies(self) -> Iterator[Tally]:
-        columns = "url, pages, items, listed, total, joined, open, trouble, reason, extra"
+        columns = "url, pages, items, listed, total, joined, open, trouble, reason, evidence, shared, parent, extra"
         for *row, extra in self._db.run(f"SELECT {columns} FROM seeds ORDER BY rowid"):
             tally = Tally(*row)
             tally.extra = orjson.loads(extra) if extra else {}

@@ -17,16 +17,19 @@ TOO_DEEP = "max_depth was reached"
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """What a finished page adds to its seed's tally. The first trouble and the first total are kept."""
+    """What a finished page adds to its seed's tally. The first trouble and total are kept, and the last evidence."""
 
     items: int = 0
     total: int | None = None
     trouble: Verdict | None = None
     reason: str = ""
+    evidence: str = ""
 
 
 @dataclass(slots=True)
 class Tally:
+    """Of a seed, or of a list that a link of the seed leads to."""
+
     url: str
     pages: int = 0
     items: int = 0
@@ -38,6 +41,11 @@ class Tally:
     open: int = 0
     trouble: Verdict | None = None
     reason: str = ""
+    evidence: str = ""
+    shared: int = 0
+    """Items that it led to, and that another seed emitted."""
+    parent: int = 0
+    """The id of its seed, if it is not one."""
     extra: dict[str, Any] = field(default_factory=dict)
     """The seed's own columns, kept where a total is stated, since a rerun may have to start from the seed."""
 
@@ -52,6 +60,34 @@ class Tally:
         if self.joined:
             return "complete", "its list goes on in another seed's pages"
         return "complete", "every page was read" if self.listed or self.items else "no items were found"
+
+
+def seed_tallies(tallies: Callable[[], Iterable[Tally]], joins: Iterable[tuple[int, int]]) -> Iterator[Tally]:
+    """One for each seed, with its lists added in. It is complete only if they are."""
+    lists: dict[int, Tally] = {}
+    for tally in tallies():
+        if tally.parent:
+            _add(lists.setdefault(tally.parent, Tally("")), tally)
+
+    def whole() -> Iterator[Tally]:
+        for tally in tallies():
+            if not tally.parent:
+                if lists and (more := lists.get(seed_id(tally.url))):
+                    _add(tally, more)
+                yield tally
+
+    return with_shared_trouble(whole, joins)
+
+
+def _add(whole: Tally, part: Tally) -> None:
+    verdict, why = part.verdict()
+    if verdict != "complete" and whole.verdict()[0] == "complete":
+        whole.trouble, whole.reason = "partial", why if part.trouble else f"{part.url}: {why}"
+    whole.pages, whole.items, whole.shared = (
+        whole.pages + part.pages,
+        whole.items + part.items,
+        whole.shared + part.shared,
+    )
 
 
 def with_shared_trouble(tallies: Callable[[], Iterable[Tally]], joins: Iterable[tuple[int, int]]) -> Iterator[Tally]:

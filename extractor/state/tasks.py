@@ -1,4 +1,4 @@
-"""A page to visit, as plain data that any frontier can store."""
+"""A request as a frontier stores it: plain data, with its seed and its progress."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ import orjson
 
 from extractor.dom.urls import canonical, site_of
 
-Role = Literal["seed", "next", "detail", "entry"]
-"""How a page was reached: as a seed, by pagination, from a card or an index, or from a sitemap or feed."""
+Role = Literal["seed", "next", "detail", "entry", "link"]
+"""How a page was reached: as a seed, by pagination, from a card or an index, from a sitemap, or by a callback."""
 
 
 def digest(text: str) -> int:
@@ -20,9 +20,11 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()) >> 1
 
 
-@lru_cache(1024)
-def seed_id(url: str) -> int:
+def url_id(url: str) -> int:
     return digest(canonical(url))
+
+
+seed_id = lru_cache(1024)(url_id)
 
 
 @dataclass(slots=True)
@@ -54,23 +56,40 @@ class Task:
     """A sitemap index names it, so pages are missing if it cannot be read."""
     card_sent: bool = False
     """An earlier run could not read the page, and emitted its card in its place."""
+    list_url: str = ""
+    """The first page of its list, where that is a link and not the seed. Each list has a tally of its own."""
+    request: dict[str, Any] | None = None
+    """The Request's method, headers, callback, meta and so on, where they are not at their defaults."""
+    extract: str | bool = ""
+    """The schema that a callback asked for, after the request was stored."""
+    shortfall: str = ""
+    """What went wrong in the batches that are already read."""
     id: int = 0
     deaths: int = 0
     """Leases of it that ended with their worker. The frontier keeps this count."""
 
     def __post_init__(self) -> None:
-        self.id = self.id or digest(canonical(self.url))
+        self.id = self.id or url_id(self.url)
 
     @property
     def site(self) -> str:
-        return site_of(self.url)
+        """Its queue. A request that holds a browser page must not wait behind those that wait for one."""
+        return site_of(self.url) + (" (open page)" if self.request and self.request.get("open_page") else "")
 
     @property
     def seed_id(self) -> int:
-        return self.id if self.role == "seed" else seed_id(self.seed)
+        return seed_id(self.seed)
+
+    @property
+    def tally_id(self) -> int:
+        return seed_id(self.list_url or self.seed)
+
+    @property
+    def progress(self) -> tuple[int, ...]:
+        return self.id, self.attempts, self.step, self.fallbacks
 
     def child(self, url: str, role: Role, **more: Any) -> Task:
-        return Task(url, self.seed, role, self.extra, **more)
+        return Task(url, self.seed, role, self.extra, list_url=url if role == "link" else self.list_url, **more)
 
     def dump(self, *, progress: bool = True) -> bytes:
         """JSON, with the fields that are at their default left out. Without `progress`, as if never begun."""
@@ -84,4 +103,5 @@ class Task:
 
 
 _STORED = tuple(name for name in Task.__slots__ if name != "deaths")
-_GIVEN = tuple(name for name in _STORED if name not in ("attempts", "items", "step", "call", "fallbacks", "render"))
+_PROGRESS = ("attempts", "items", "step", "call", "fallbacks", "render", "shortfall", "id")
+_GIVEN = tuple(name for name in _STORED if name not in _PROGRESS)

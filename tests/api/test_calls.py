@@ -6,7 +6,7 @@ import random
 import pytest
 
 from extractor.api.calls import Call
-from extractor.api.ends import find_signs, has_more
+from extractor.api.ends import find_flags, has_more
 from extractor.api.numbering import find_counter, learn_numbering
 from extractor.api.steps import learn_stepper
 
@@ -76,9 +76,9 @@ def test_a_category_is_not_taken_for_the_page():
 
 
 def test_a_count_of_the_batch_is_not_taken_for_the_total():
-    signs = find_signs({"count": 24, "paging": {"pages": 3}, "rows": [{"total": 99}]}, page=1, size=24)
-    assert signs == [("paging", "pages")]
-    assert [has_more({"paging": {"pages": 3}}, signs, page=page, size=24) for page in (2, 3)] == [True, False]
+    flags = find_flags({"count": 24, "paging": {"pages": 3}, "rows": [{"total": 99}]}, page=1, size=24)
+    assert flags == [("paging", "pages")]
+    assert [has_more({"paging": {"pages": 3}}, flags, page=page, size=24) for page in (2, 3)] == [True, False]
 
 
 def test_any_slot_takes_a_new_value_and_leaves_the_others():

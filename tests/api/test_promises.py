@@ -3,7 +3,7 @@ import json
 import pytest
 
 from extractor.api.calls import Exchange
-from extractor.api.promises import Promises
+from extractor.api.has_more import HasMoreFlags
 from extractor.extractors.result import Record
 
 NAMES = [f'Théière "{letter}"' for letter in "ABCDEF"]
@@ -15,14 +15,14 @@ def answer(**data):
 
 
 def after(*answers):
-    promises = Promises()
+    promises = HasMoreFlags()
     promises.watch(answers[:1], SHOWN)
     promises.watch(answers[1:], [])
     return promises
 
 
 @pytest.mark.parametrize("said", [{"has_more": True}, {"meta": {"totalPages": 2}}, {"total": 7}])
-def test_what_promises_more(said):
+def test_what_says_more(said):
     assert after(answer(rows=NAMES, **said)).more_than(6)
 
 

@@ -19,7 +19,7 @@ HOLDER = """
 import asyncio, sys
 from extractor.state.sites import FileSiteStore
 async def hold():
-    async with FileSiteStore(sys.argv[1]).lesson("a.example", "rules"):
+    async with FileSiteStore(sys.argv[1]).lock("a.example", "rules"):
         print("held", flush=True)
         await asyncio.sleep(120)
 asyncio.run(hold())
@@ -58,7 +58,7 @@ def test_a_newer_file_is_never_replaced(tmp_path, caplog):
 
 def test_no_update_is_lost_between_stores_that_take_turns(tmp_path):
     async def add_one(store):
-        async with store.lesson("a.example", "rules"):
+        async with store.lock("a.example", "rules"):
             count = (store.load("a.example", "rules") or {"count": 0})["count"]
             await asyncio.sleep(0.001)
             store.save("a.example", "rules", {"count": count + 1})
@@ -72,7 +72,7 @@ def test_no_update_is_lost_between_stores_that_take_turns(tmp_path):
 
 def test_a_lock_is_freed_when_its_holder_is_killed(tmp_path):
     async def enter(seconds):
-        async with asyncio.timeout(seconds), FileSiteStore(tmp_path).lesson("a.example", "rules"):
+        async with asyncio.timeout(seconds), FileSiteStore(tmp_path).lock("a.example", "rules"):
             return True
 
     with subprocess.Popen([sys.executable, "-c", HOLDER, tmp_path], stdout=subprocess.PIPE) as holder:

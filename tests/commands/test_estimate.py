@@ -1,7 +1,7 @@
 """The size of a full crawl, from a sample."""
 
-from extractor.crawl.sheet import make_sheet, paging_of
 from extractor.dom.document import Document
+from extractor.extraction.result import make_result, paging_of
 from extractor.extractors.page import read
 from extractor.reports.samples import estimate
 from extractor.reports.samples.inspection import Inspection
@@ -18,9 +18,9 @@ def inspection(above="", below=NEXT, *, verdict="partial", details=False, interv
     document = Document(shop.page(f"<h1>Tea</h1>{above}{shop.grid(range(7))}{below}"), URL)
     reading = read(document, Product)
     paging = paging_of(document, reading)
-    sheet = make_sheet(document, reading, paging, paging.next_url, first_page=True)
+    result = make_result(document, reading, paging, paging.next_url, first_page=True)
     sample = Sample([], pages=[{}] * 5, seeds=[{"verdict": verdict}], intervals={"shop.example": interval})
-    return Inspection(Product, details, sample, [(Task(URL, URL), sheet)])
+    return Inspection(Product, details, sample, [(Task(URL, URL), result)])
 
 
 def size(*arguments, **options):

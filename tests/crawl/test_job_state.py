@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from extractor.crawl.appended import take_back
 from extractor.errors import ExtractorError
+from extractor.feeds.appended import take_back
 from extractor.state.database import FILE, VERSION, Database
 from extractor.state.sqlite_frontier import SqliteFrontier
 from extractor.state.tallies import Ending, Tally, with_shared_trouble

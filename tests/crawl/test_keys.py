@@ -2,14 +2,15 @@
 
 from decimal import Decimal
 
-from extractor.crawl.harvest import keys_of
+from extractor import Product
+from extractor.extraction.items import keys_of
 from extractor.extractors.result import Record
 
 TEA = {"name": "Sencha", "price": Decimal("4.50")}
 
 
 def keys(*rows, site="a.example"):
-    return keys_of([Record(row) for row in rows], "name", site)
+    return keys_of([Record(row) for row in rows], Product, site)
 
 
 def test_the_same_offer_at_two_shops_is_two_items():

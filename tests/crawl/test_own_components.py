@@ -4,7 +4,7 @@ import asyncio
 import json
 
 import pytest
-from scrapy import signals
+from scrapy import Request, signals
 
 from tests.crawl.helpers import check_books
 from tests.support import shop
@@ -14,9 +14,8 @@ HERE = "tests.crawl.test_own_components"
 
 class Branding:
     async def process_spider_output(self, response, result):
-        async for item in result:
-            item["brand"] = "Ours"
-            yield item
+        async for output in result:
+            yield output if isinstance(output, Request) else output | {"brand": "Ours"}
 
 
 class Overlapping:

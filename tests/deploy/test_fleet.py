@@ -8,9 +8,9 @@ import threading
 import pytest
 from scrapy.settings import Settings
 
-from extractor.crawl.arguments import read_arguments
-from extractor.crawl.fleet import check_call
+from extractor.arguments import read_arguments
 from extractor.errors import InputError
+from extractor.state.distributed import check_call
 from extractor.state.frontier import MAX_DEATHS
 from extractor.state.tasks import Task
 from tests.support import shop

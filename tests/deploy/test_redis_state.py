@@ -16,7 +16,7 @@ from extractor.state.frontier import StorageError
 from extractor.state.redis import link as link_module
 from extractor.state.redis.frontier import RedisFrontier
 from extractor.state.redis.learning import RedisLedger, RedisSiteStore
-from extractor.state.redis.parcels import Parcel, Parcels
+from extractor.state.redis.uploads import PendingUploads, Upload
 from extractor.state.tallies import Ending
 from extractor.state.tasks import Task
 from tests.deploy.links import link_to
@@ -185,7 +185,7 @@ def test_one_worker_learns_at_a_time_however_long_it_takes(link):
     stores = [RedisSiteStore(link(EXTRACTOR_LEASE_SECONDS=2)) for _ in range(2)]
 
     async def learn(store):
-        async with store.lesson("a.example", "rules"):
+        async with store.lock("a.example", "rules"):
             if store.load("a.example", "rules"):
                 return 0
             await asyncio.sleep(2.3)
@@ -204,7 +204,7 @@ def test_a_dead_workers_lesson_goes_to_the_next(link, name):
     assert link(EXTRACTOR_LEASE_SECONDS=1).step("lock", f"{name}:v1:lesson:a.example:rules")
 
     async def learn():
-        async with asyncio.timeout(60), RedisSiteStore(link()).lesson("a.example", "rules"):
+        async with asyncio.timeout(60), RedisSiteStore(link()).lock("a.example", "rules"):
             return time.monotonic() - began
 
     assert asyncio.run(learn()) > 0.9
@@ -229,8 +229,8 @@ def test_workers_share_one_budget_one_bucket_and_one_pause(link):
 
 
 def test_a_parcel_is_adopted_only_from_the_dead_and_never_read_in_part(link):
-    owner, heir = Parcels(link(EXTRACTOR_LEASE_SECONDS=1)), Parcels(link())
-    parcel = Parcel("run:0:1", {"place": "there"})
+    owner, heir = PendingUploads(link(EXTRACTOR_LEASE_SECONDS=1)), PendingUploads(link())
+    parcel = Upload("run:0:1", {"place": "there"})
     for number in range(250):
         owner.pack(parcel, b'{"n": %d}\n' % number)
     assert heir.adopt() == (None, True)

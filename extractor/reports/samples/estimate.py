@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from extractor.api.numbering import learn_numbering, patterns
-from extractor.crawl.sheet import Sheet
+from extractor.extraction.result import PageResult
 from extractor.reports.display import counted, duration
 from extractor.reports.samples.inspection import Inspection
 
@@ -21,12 +21,12 @@ class Size:
     """The sample was the full crawl."""
 
 
-def last_page_shown(sheet: Sheet) -> int:
+def last_page_shown(result: PageResult) -> int:
     """The highest page of this list that the page links to, counted from this one."""
-    numbering = learn_numbering(sheet.document.url, sheet.next_url or "")
+    numbering = learn_numbering(result.document.url, result.next_url or "")
     if numbering is None:
         return 0
-    links = filter(None, (sheet.document.resolve(link.get("href")) for link in sheet.document.root.iter("a")))
+    links = filter(None, (result.document.resolve(link.get("href")) for link in result.document.root.iter("a")))
     numbers = (dict(patterns(link)).get(numbering.pattern, 0) for link in links)
     return (max(numbers, default=0) - numbering.number) // numbering.step + 1
 
@@ -39,7 +39,7 @@ def size_of(found: Inspection) -> Size:
     if all(seed["verdict"] == "complete" for seed in sample.seeds):
         return Size(seen, True, "the sample reached the end", whole=True)
     if first is None:
-        kinds = [sheet.reading.kind for _, sheet in found.sheets]
+        kinds = [result.reading.kind for _, result in found.results]
         if kinds and kinds == ["detail"] * (len(sample.tried) - 1):
             return Size(seen, True, f"it names {seen - 1:,}, and those in the sample had one item each")
         return Size(seen, False, "the pages that it names may lead to more")
@@ -94,7 +94,7 @@ def model_text(found: Inspection, size: Size) -> str:
     spent = counted(calls, "call") + f" (${dollars:.4f})" * bool(dollars)
     if size.whole:
         return spent
-    readers = [sheet.reading.reader for _, sheet in found.sheets if sheet.reading.records]
+    readers = [result.reading.reader for _, result in found.results if result.reading.records]
     if readers and readers[-1] != "model":
         return f"{spent} at the start; later pages were read without it"
     if len(readers) > 1 and size.known:

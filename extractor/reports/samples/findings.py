@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from extractor.crawl.sheet import Sheet
-from extractor.crawl.signs import find_signs
 from extractor.dom.text import text_of
+from extractor.extraction.hints import find_hints
+from extractor.extraction.result import PageResult
 from extractor.extractors.result import Evidence
 from extractor.reports.display import counted, one_line
 from extractor.reports.samples import estimate
@@ -28,7 +28,7 @@ _SHOWN_TROUBLES = 5
 def describe_url(found: Inspection, rows: int, width: int) -> Iterator[str]:
     yield from _items_and_fields(found, rows, width)
     yield from _troubles(found)
-    if not (found.sheets or any(page["outcome"] == "extracted" for page in found.sample.pages)):
+    if not (found.results or any(page["outcome"] == "extracted" for page in found.sample.pages)):
         return
     yield _fact("Page", _page(found))
     yield _fact("Browser", _browser(found))
@@ -42,14 +42,14 @@ def describe_url(found: Inspection, rows: int, width: int) -> Iterator[str]:
 
 
 def describe_file(found: Inspection, rows: int, width: int) -> Iterator[str]:
-    sheet = found.first
-    assert sheet
+    result = found.first
+    assert result
     yield from _items_and_fields(found, rows, width)
     yield from _troubles(found)
     yield _fact("Page", _page(found))
-    signs = find_signs(sheet, found.schema, {}, first_page=True)
+    hints = find_hints(result, found.schema, {}, first_page=True)
     yield _fact(
-        "Browser", f"perhaps: {signs[0].reason}" if signs else "the saved page shows no sign that one is needed"
+        "Browser", f"perhaps: {hints[0].reason}" if hints else "the saved page shows no sign that one is needed"
     )
     yield _fact("Paging", _paging(found))
     if calls := found.sample.stat("llm/calls"):
@@ -76,7 +76,7 @@ def _items_and_fields(found: Inspection, rows: int, width: int) -> Iterator[str]
 
 def _fields(found: Inspection) -> Iterator[tuple[str, ...]]:
     items = found.sample.items
-    records = [record for _, sheet in found.sheets for record in sheet.reading.records]
+    records = [record for _, result in found.results for record in result.reading.records]
     for name, field in found.schema.model_fields.items():
         key = field.serialization_alias or name
         filled = sum(item.get(key) not in (None, []) for item in items)
@@ -110,9 +110,9 @@ def _troubles(found: Inspection) -> Iterator[str]:
 
 
 def _page(found: Inspection) -> str:
-    if (sheet := found.first) is None:
+    if (result := found.first) is None:
         return "a sitemap or a feed"
-    reading = sheet.reading
+    reading = result.reading
     count = len(reading.records) or len(reading.entries)
     if not count:
         return "no items" + f": {reading.note}" * bool(reading.note)
@@ -125,7 +125,7 @@ def _browser(found: Inspection) -> str:
         return f"unknown: {failed['reason']}"
     if not (reason := found.rendered_because):
         doubts = [
-            sign for _, sheet in found.sheets[:1] for sign in find_signs(sheet, found.schema, {}, first_page=True)
+            hint for _, result in found.results[:1] for hint in find_hints(result, found.schema, {}, first_page=True)
         ]
         return f"not tried, though {doubts[0].reason}" if doubts else "not needed: the plain page is enough"
     if not found.needs_browser:
@@ -135,19 +135,19 @@ def _browser(found: Inspection) -> str:
 
 
 def _paging(found: Inspection) -> str:
-    if (sheet := found.first) is None:
+    if (result := found.first) is None:
         return f"it names the pages ({len(found.sample.pages) - 1:,} so far)"
     stopped = any(seed["reason"] == OVER_LIMIT for seed in found.sample.seeds)
-    if sheet.next_url:
-        return f"by links; the next page is {sheet.next_url}"
-    if sheet.control is not None:
-        return f"by a control with no link: “{_label(sheet)}”"
-    if found.steps or (stopped and sheet.reading.kind == "listing" and not found.details):
+    if result.next_url:
+        return f"by links; the next page is {result.next_url}"
+    if result.control is not None:
+        return f"by a control with no link: “{_label(result)}”"
+    if found.steps or (stopped and result.reading.kind == "listing" and not found.details):
         return "by scrolling"
-    return "none: it is one item's page" if sheet.reading.kind == "detail" else "no way to a next page was found"
+    return "none: it is one item's page" if result.reading.kind == "detail" else "no way to a next page was found"
 
 
-def _label(sheet: Sheet) -> str:
-    control = sheet.control
+def _label(result: PageResult) -> str:
+    control = result.control
     assert control is not None
     return one_line(control.get("aria-label") or text_of(control) or control.get("value") or "", 40)

@@ -10,26 +10,30 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
+from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
+from extractor.arguments import Arguments
 from extractor.browser.views import Mark
 from extractor.chain import build_chain
-from extractor.crawl.fetching import fetch, render_mode, rendered_request
-from extractor.crawl.routes import Route
-from extractor.crawl.session import Crawl, overrides_folder
-from extractor.crawl.sheet import Sheet, make_sheet, paging_of
-from extractor.crawl.stores import JobLedger
-from extractor.crawl.visit import Visit
+from extractor.components import shared
+from extractor.configuration import overrides_folder
 from extractor.dom.document import Document
 from extractor.dom.limits import MAX_PAGE_SIZE
 from extractor.errors import ExtractorError, InputError, PageRefused
+from extractor.extraction.fetching import Fetcher
+from extractor.extraction.reader import Reader, Readers
+from extractor.extraction.result import PageResult, make_result, paging_of
+from extractor.extraction.routes import Route
 from extractor.extractors.result import Reading
 from extractor.llm import ModelError
 from extractor.overrides import Overrides
-from extractor.pipelines.validate import json_values
+from extractor.pipelines.validate import error_list, json_values
 from extractor.reports.samples.sample import Sample, take_sample
 from extractor.schemas import load_schema
 from extractor.state.database import Database
+from extractor.state.job import JobLedger
+from extractor.state.request_state import RequestState
 from extractor.state.sites import FileSiteStore
 from extractor.state.tasks import Task
 
@@ -42,7 +46,7 @@ class Inspection:
     schema: type[BaseModel]
     details: bool = False
     sample: Sample = field(default_factory=lambda: Sample([]))
-    sheets: list[tuple[Task, Sheet]] = field(default_factory=list)
+    results: list[tuple[Task, PageResult]] = field(default_factory=list)
     """Each page as it was first read. The tasks go on changing, so they tell how each list went on."""
     needs_browser: bool = False
     """A rendered page gave more than the plain one, or the browser was asked for."""
@@ -54,12 +58,12 @@ class Inspection:
     @property
     def steps(self) -> int:
         """Batches that a click or a scroll brought. A page that was read again counts once."""
-        return sum({task.id: task.step for task, _ in self.sheets}.values())
+        return sum({task.id: task.step for task, _ in self.results}.values())
 
     @property
-    def first(self) -> Sheet | None:
+    def first(self) -> PageResult | None:
         """None for a sitemap or a feed, and for a page that could not be read."""
-        return next((sheet for task, sheet in self.sheets if task.role == "seed"), None)
+        return next((result for task, result in self.results if task.role == "seed"), None)
 
 
 def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, picture: bool) -> Inspection:
@@ -67,17 +71,18 @@ def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, p
 
     routes: list[Route] = []
 
-    async def observe(crawl: Crawl, visit: Visit, sheet: Sheet) -> None:
-        routes.append(crawl.routes.of(visit.task.url))
-        found.needs_browser |= render_mode(crawl, visit.task.url) == "always"
-        found.details = crawl.arguments.details
-        found.sheets.append((visit.task, sheet))
-        found.rendered_because = found.rendered_because or visit.rendered_because
-        if picture and len(found.sheets) == 1:
-            found.renders_aside = int(not visit.steps)
-            failures: tuple[type[Exception], ...] = (*crawl.fetch_errors, PageRefused, ModelError)
+    async def observe(crawler: Crawler, state: RequestState, result: PageResult) -> None:
+        reader, fetcher = shared(crawler, Readers).of(state.schema), shared(crawler, Fetcher)
+        routes.append(reader.routes.of(state.task.url))
+        found.needs_browser |= fetcher.mode(state) == "always"
+        found.details = shared(crawler, Arguments).details
+        found.results.append((state.task, result))
+        found.rendered_because = found.rendered_because or state.rendered_because
+        if picture and len(found.results) == 1:
+            found.renders_aside = int(not state.steps)
+            failures: tuple[type[Exception], ...] = (*fetcher.retries.fetch_errors, PageRefused, ModelError)
             try:
-                found.picture = await _picture(crawl, visit, sheet)
+                found.picture = await _picture(reader, fetcher, state, result)
             except failures as error:
                 found.no_picture = str(error)
 
@@ -91,18 +96,18 @@ def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, p
     return found
 
 
-async def _picture(crawl: Crawl, visit: Visit, sheet: Sheet) -> bytes:
+async def _picture(reader: Reader, fetcher: Fetcher, state: RequestState, result: PageResult) -> bytes:
     """Of the crawl's own tab. A page that needed none is rendered once more, aside."""
     from extractor.browser.tab import Tab  # with Playwright, which a served site does not need otherwise
 
-    if isinstance(visit.steps, Tab):
-        return await visit.steps.picture(_marks(sheet.reading))
-    aside = Visit(Task(visit.task.url, visit.seed))
+    if isinstance(state.steps, Tab):
+        return await state.steps.picture(_marks(result.reading))
+    aside = RequestState(Task(state.task.url, state.seed), state.origin, state.schema)
     try:
-        await fetch(crawl, rendered_request(crawl, aside, "a screenshot"))
+        await fetcher.download(aside, fetcher.rendered(aside, "a screenshot"))
         if not isinstance(aside.steps, Tab):
             raise PageRefused("the browser shows no page at this address")
-        return await aside.steps.picture(_marks(await crawl.chain.read(aside.steps.view.document)))
+        return await aside.steps.picture(_marks(await reader.chain.read(aside.steps.view.document)))
     finally:
         aside.close_page()
 
@@ -130,23 +135,22 @@ def inspect_file(path: Path, url: str, settings: Settings, schema: str) -> Inspe
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     found = Inspection(load_schema(schema))
     try:
-        sheet = asyncio.run(_read_saved(html, url, settings, found))
+        result = asyncio.run(_read_saved(html, url, settings, found))
     except ModelError as error:
         raise ExtractorError(f"the model failed: {error}") from error
-    found.sheets.append((Task(url, url), sheet))
-    for record in sheet.reading.records:
+    found.results.append((Task(url, url), result))
+    for record in result.reading.records:
         try:
             found.sample.items.append(json_values(found.schema.model_validate(record.values, by_name=True)))
         except ValidationError as error:
-            errors = [{"field": ".".join(map(str, e["loc"])), "message": e["msg"]} for e in error.errors()]
-            found.sample.rejects.append({"errors": errors})
+            found.sample.rejects.append({"errors": error_list(error)})
     return found
 
 
-async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspection) -> Sheet:
+async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspection) -> PageResult:
     settings.set("EXTRACTOR_FIELD_SOURCES", True, "cmdline")
     state = Path(settings["EXTRACTOR_STATE_DIR"])
-    overrides = Overrides.load(overrides_folder(settings["EXTRACTOR_OVERRIDES"], state))
+    overrides = Overrides.load(overrides_folder(settings))
     counts: Counter[str] = Counter()
     chain = build_chain(
         found.schema,
@@ -166,4 +170,4 @@ async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspecti
         raise ExtractorError(f"the page has no schema.org data for {found.schema.__name__}: set EXTRACTOR_LLM_MODEL")
     found.sample.stats, found.sample.has_model = dict(counts), chain.has_model
     paging = paging_of(document, reading)
-    return make_sheet(document, reading, paging, paging.next_url, first_page=True)
+    return make_result(document, reading, paging, paging.next_url, first_page=True)

@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from scrapy import signals
-from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from extractor.crawl.running import run_to_the_end
-from extractor.crawl.session import Crawl, Observer
+from extractor.components import shared
+from extractor.configuration import state_folder
 from extractor.dom.urls import site_of
 from extractor.errors import ExtractorError
+from extractor.extraction.reader import Readers
+from extractor.extraction.result import PageResult
+from extractor.net.pace import Pace
+from extractor.runner import run_to_the_end
+from extractor.signals import page_read
+from extractor.state.job import Job
+from extractor.state.request_state import RequestState
 from extractor.state.runs import Record, Run
+from extractor.state.status import RunStatus
 from extractor.state.tallies import OVER_LIMIT
 
-# Everything by which a crawl would leave a trace, join a job, or hand its items to the user's own systems.
+# Everything by which a crawl would leave a trace or join a job.
 _NO_TRACE: dict[str, Any] = {
-    "FEEDS": {},
-    "ITEM_PIPELINES": {},
     "JOBDIR": None,
     "EXTRACTOR_PAGE_LOG": "",
     "EXTRACTOR_REJECTS": "",
@@ -33,6 +38,8 @@ _NO_TRACE: dict[str, Any] = {
     "EXTRACTOR_PROGRESS": False,
 }
 _LEARNED = ("sites", "overrides")
+
+Observer = Callable[[Crawler, RequestState, PageResult], Awaitable[None]]
 
 
 @dataclass(slots=True)
@@ -57,19 +64,24 @@ class Sample:
         return [page for page in self.pages if (page["outcome"], page["reason"]) != ("skipped", OVER_LIMIT)]
 
 
+def leave_no_trace(settings: Settings, user: Settings | None, folder: str) -> None:
+    """Make `folder` the state folder, with a copy of the rules and overrides that the `user`'s settings lead to."""
+    for source in (state_folder(user) / name for name in _LEARNED) if user else ():
+        try:
+            if source.is_dir():
+                shutil.copytree(source, Path(folder, source.name))
+        except OSError as error:
+            raise ExtractorError(f"cannot read what was learned in {source.parent}: {error}") from error
+    settings.setdict(_NO_TRACE | {"EXTRACTOR_STATE_DIR": folder}, "cmdline")
+
+
 @contextmanager
 def scratch(settings: Settings, *, learned: bool = True) -> Iterator[Settings]:
-    """Settings for samples. With `learned`, they start from a copy of the user's rules and overrides."""
-    state = Path(settings["EXTRACTOR_STATE_DIR"]).expanduser()
+    """Settings for samples, whose items go to none of the user's own systems."""
     with TemporaryDirectory(prefix="extractor-") as folder:
-        try:
-            for name in _LEARNED if learned else ():
-                if (state / name).is_dir():
-                    shutil.copytree(state / name, Path(folder, name))
-        except OSError as error:
-            raise ExtractorError(f"cannot read what was learned in {state}: {error}") from error
         own = settings.copy()
-        own.setdict(_NO_TRACE | {"EXTRACTOR_STATE_DIR": folder}, "cmdline")
+        leave_no_trace(own, settings if learned else None, folder)
+        own.setdict({"FEEDS": {}, "ITEM_PIPELINES": {}}, "cmdline")
         # What goes wrong is in the sample. -L brings the log back.
         own.set("LOG_LEVEL", "CRITICAL", "spider")
         yield own
@@ -80,16 +92,16 @@ def take_sample(settings: Settings, arguments: Mapping[str, str], observer: Obse
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler("items")
 
-    def attach() -> None:
-        Crawl.of(crawler).observer = observer
+    async def observe(state: RequestState, result: PageResult) -> None:
+        if observer:
+            await observer(crawler, state, result)
 
-    crawler.signals.connect(attach, signals.spider_opened)
+    crawler.signals.connect(observe, page_read)
     run_to_the_end(process, crawler, dict(arguments))
-    crawl: Crawl | None = getattr(crawler.spider, "crawl", None)
-    if crawl and crawl.failure:
-        raise crawl.failure
-    run = Run.load(crawl.record.folder) if crawl else None
-    if not (crawl and run and run.started and run.finished) or run.finish_reason == "shutdown":
+    if failure := shared(crawler, RunStatus).failure:
+        raise failure
+    run = Run.load(shared(crawler, Job).record.folder) if crawler.spider else None
+    if not (run and run.started and run.finished) or run.finish_reason == "shutdown":
         raise ExtractorError("the crawl was stopped before its end")
     pages = list(run.pages())
     return Sample(
@@ -100,6 +112,6 @@ def take_sample(settings: Settings, arguments: Mapping[str, str], observer: Obse
         rejects=list(run.rejects()),
         stats=run.stats,
         seconds=(run.finished - run.started).total_seconds(),
-        intervals={site_of(page["seed"]): crawl.pace.interval(page["seed"]) for page in pages},
-        has_model=crawl.chain.has_model,
+        intervals={site_of(page["seed"]): shared(crawler, Pace).interval(page["seed"]) for page in pages},
+        has_model=any(reader.chain.has_model for reader in shared(crawler, Readers).by_schema.values()),
     )

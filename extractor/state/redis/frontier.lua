@@ -10,7 +10,7 @@ local function tally_of(seed, url)
     return cjson.decode(stored)
   end
   call('RPUSH', 'order', seed)
-  return { url = url }
+  return { url = url, evidence = '' }
 end
 
 local function save(seed, tally)
@@ -31,20 +31,44 @@ local function has_room(max_pages)
   return max_pages == '' or tonumber(call('HGET', 'job', 'admitted') or 0) < tonumber(max_pages)
 end
 
-local function add_one(max_pages, over_reason, id, seed, seed_url, site, rank, role, has_card, task)
-  if call('HSETNX', 'seen', id, seed) == 0 then
-    local first = call('HGET', 'seen', id)
-    if first ~= seed and (role == 'seed' or role == 'next') then
-      local tally = tally_of(seed, seed_url)
+-- `list` is the tally that the task counts for: its seed's, or that of a link.
+local function tally_for(seed, seed_url, list, list_url)
+  if list == seed then
+    return tally_of(seed, seed_url)
+  end
+  save(seed, tally_of(seed, seed_url))
+  local tally = tally_of(list, list_url)
+  tally.parent = tally.parent or seed
+  return tally
+end
+
+-- Counts an item once for a seed that is not the first to lead to it.
+local function share(seed, list, key, first_seed)
+  if first_seed and first_seed ~= '0' and first_seed ~= seed and call('HSETNX', 'listed', seed .. ' ' .. key, 0) == 1 then
+    local tally = tally_of(list, '')
+    grow(tally, 'shared', 1)
+    save(list, tally)
+  end
+end
+
+local function add_one(max_pages, over_reason, id, seed, seed_url, list, list_url, site, rank, role, has_card, task)
+  if call('HSETNX', 'seen', id, list) == 0 then
+    local first_list = call('HGET', 'seen', id)
+    local first_seed = cjson.decode(call('HGET', 'seeds', first_list) or '{}').parent or first_list
+    if first_list ~= list and (role == 'seed' or role == 'next') then
+      local tally = tally_for(seed, seed_url, list, list_url)
       tally.joined = true
-      save(seed, tally)
+      save(list, tally)
     end
-    if first ~= seed and has_card == '0' then
-      call('ZADD', 'joins', 0, seed .. ' ' .. first)
+    if first_seed ~= seed and has_card == '0' then
+      call('ZADD', 'joins', 0, seed .. ' ' .. first_seed)
+    end
+    if role == 'detail' then
+      share(seed, list, id, first_seed)
     end
     return 'seen'
   end
-  local tally, admitted = tally_of(seed, seed_url), has_room(max_pages)
+  local tally, admitted = tally_for(seed, seed_url, list, list_url), has_room(max_pages)
   if admitted then
     grow(tally, 'open', 1)
     call('HINCRBY', 'job', 'admitted', 1)
@@ -53,16 +77,16 @@ local function add_one(max_pages, over_reason, id, seed, seed_url, site, rank, r
     wake(site, exact(now))
   else
     note_trouble(tally, 'partial', over_reason)
-    call('RPUSH', 'over', task)
+    call('RPUSH', 'over', task .. '\n' .. over_reason)
   end
-  save(seed, tally)
+  save(list, tally)
   return admitted and 'queued' or 'over'
 end
 
 function steps.add(max_pages, over_reason)
   local admissions = {}
-  for at = FIRST + 2, #ARGV, 8 do
-    admissions[#admissions + 1] = add_one(max_pages, over_reason, unpack(ARGV, at, at + 7))
+  for at = FIRST + 2, #ARGV, 10 do
+    admissions[#admissions + 1] = add_one(max_pages, over_reason, unpack(ARGV, at, at + 9))
   end
   return { call('HGET', 'job', 'admitted') or '0', admissions }
 end
@@ -174,7 +198,7 @@ function steps.release(lease, unkept, task, delay)
   return id and 1
 end
 
-function steps.finish(lease, unkept, seed, items, total, trouble, reason, extra, line, to_redo)
+function steps.finish(lease, unkept, seed, items, total, trouble, reason, evidence, extra, line, to_redo)
   local id = settle(lease, unkept)
   if not id then
     return 0
@@ -184,6 +208,9 @@ function steps.finish(lease, unkept, seed, items, total, trouble, reason, extra,
   grow(tally, 'items', items)
   grow(tally, 'open', -1)
   note_trouble(tally, trouble, reason)
+  if evidence ~= '' then
+    tally.evidence = evidence
+  end
   if total ~= '' and not tally.total then
     tally.total, tally.extra = total, extra
   end
@@ -216,12 +243,17 @@ function steps.note_listed(seed, seed_url, batch)
 end
 
 -- A claim lasts as long as its lease, so the items of a page that died in flight can be emitted again.
-function steps.claim(lease, key)
+function steps.claim(lease, key, seed, list)
+  if not holds(lease) then
+    return 0
+  end
   local earlier = call('HGET', 'claims', key)
-  if not holds(lease) or call('SISMEMBER', 'emitted', key) == 1 or (earlier and holds(earlier)) then
+  if call('SISMEMBER', 'emitted', key) == 1 or (earlier and holds(earlier)) then
+    share(seed, list, key, call('HGET', 'owners', key))
     return 0
   end
   call('HSET', 'claims', key, lease)
+  call('HSET', 'owners', key, seed)
   return 1
 end
 

@@ -41,16 +41,15 @@ class RedisFrontier(Frontier):
     def __init__(self, link: Link) -> None:
         self.link = link
         self._leases: dict[int, _Lease] = {}
-        # As last heard. It only orders tasks, so it may lag behind the other workers.
-        self._admitted = 0
+        self.admitted = 0
 
-    def add(self, tasks: Sequence[Task], max_pages: int | None) -> list[Admission]:
+    def add(self, tasks: Sequence[Task], max_pages: int | None, reason: str = OVER_LIMIT) -> list[Admission]:
         admissions: list[Admission] = []
         for part in _parts(tasks):
-            rows = (_row(task, sequence) for sequence, task in enumerate(part, self._admitted + 1))
+            rows = (_row(task, sequence) for sequence, task in enumerate(part, self.admitted + 1))
             limit = "" if max_pages is None else max_pages
-            admitted, answers = self.link.step("add", limit, OVER_LIMIT, *itertools.chain.from_iterable(rows))
-            self._admitted = int(admitted)
+            admitted, answers = self.link.step("add", limit, reason, *itertools.chain.from_iterable(rows))
+            self.admitted = int(admitted)
             admissions += [answer.decode() for answer in answers]
         return admissions
 
@@ -60,7 +59,7 @@ class RedisFrontier(Frontier):
     def lease(self, busy: Collection[str]) -> Task | None:
         while leased := self.link.step("lease", *busy):
             name, data, deaths, kept, admitted = leased
-            task, self._admitted = Task.load(data, int(deaths)), int(admitted)
+            task, self.admitted = Task.load(data, int(deaths)), int(admitted)
             task.items += int(kept)
             if task.id not in self._leases:
                 self._leases[task.id] = _Lease(name)
@@ -79,8 +78,8 @@ class RedisFrontier(Frontier):
     def finish(self, task: Task, ending: Ending, line: bytes) -> None:
         total, extra = ("", b"") if ending.total is None else (ending.total, orjson.dumps(task.extra))
         to_redo = task.dump() if ending.trouble not in (None, "gone") else b""
-        trouble = (ending.trouble or "", ending.reason)
-        self._settle("finish", task, task.seed_id, ending.items, total, *trouble, extra, line, to_redo)
+        trouble = (ending.trouble or "", ending.reason, ending.evidence)
+        self._settle("finish", task, task.tally_id, ending.items, total, *trouble, extra, line, to_redo)
 
     def _settle(self, step: str, task: Task, *arguments: Any) -> None:
         lease = self._leases.pop(task.id, None)
@@ -98,13 +97,15 @@ class RedisFrontier(Frontier):
             yield from map(Task.load, tasks.values())
 
     def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
-        seed = task.seed_id
+        seed = task.tally_id
         parts = _parts(key ^ seed for key in keys)
-        return sum(self.link.step("note_listed", seed, task.seed, batch, *part) for part in parts)
+        return sum(self.link.step("note_listed", seed, task.list_url or task.seed, batch, *part) for part in parts)
 
-    def claim(self, task: Task, key: int) -> bool:
+    def claim(self, task: Task | None, key: int) -> bool:
+        if task is None:
+            return not self.link.read("SISMEMBER", "emitted", key)
         lease = self._leases.get(task.id)
-        if lease is None or not self.link.step("claim", lease.name, key):
+        if lease is None or not self.link.step("claim", lease.name, key, task.seed_id, task.tally_id):
             return False
         lease.unkept.add(key)
         return True
@@ -131,7 +132,9 @@ class RedisFrontier(Frontier):
         for seeds in self.link.pages_of("order"):
             for stored in map(orjson.loads, self.link.read("HMGET", "seeds", *seeds)):
                 total, extra = stored.pop("total", None), stored.pop("extra", "{}")
-                yield Tally(**stored, total=total and int(total), extra=orjson.loads(extra))
+                parent = int(stored.pop("parent", 0))
+                stored.setdefault("evidence", "an earlier release found no way on")  # version 1 kept none
+                yield Tally(**stored, total=total and int(total), parent=parent, extra=orjson.loads(extra))
 
     def joins(self) -> Iterator[tuple[int, int]]:
         for pair in self.link.entries_of("joins", "ZRANGE"):
@@ -147,8 +150,10 @@ class RedisFrontier(Frontier):
     def page_lines(self) -> Iterator[bytes]:
         return map(b"".join, self.link.pages_of("pages"))
 
-    def over_limit(self) -> Iterator[Task]:
-        return map(Task.load, self.link.entries_of("over"))
+    def kept_out(self) -> Iterator[tuple[Task, str]]:
+        for entry in self.link.entries_of("over"):
+            task, _, reason = entry.partition(b"\n")
+            yield Task.load(task), reason.decode() or OVER_LIMIT
 
     def troubled(self) -> Iterator[Task]:
         return map(Task.load, self.link.entries_of("troubled"))
@@ -159,8 +164,8 @@ class RedisFrontier(Frontier):
 
 def _row(task: Task, sequence: int) -> tuple[Any, ...]:
     """The arguments of `add_one` in the script."""
-    has_card = int(bool(task.card))
-    return task.id, task.seed_id, task.seed, task.site, rank(task, sequence), task.role, has_card, task.dump()
+    tallies = task.seed_id, task.seed, task.tally_id, task.list_url
+    return task.id, *tallies, task.site, rank(task, sequence), task.role, int(bool(task.card)), task.dump()
 
 
 def _parts(values: Iterable[T]) -> Iterator[list[T]]:

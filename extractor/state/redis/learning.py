@@ -1,4 +1,4 @@
-"""What a fleet has learned, and what the model has cost it."""
+"""What the workers have learned, and what the model has cost them."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class RedisSiteStore:
         self._link.command(lambda client: client.hset(self._key(site), name, json.dumps(data)))
 
     @asynccontextmanager
-    async def lesson(self, site: str, name: str) -> AsyncIterator[None]:
+    async def lock(self, site: str, name: str) -> AsyncIterator[None]:
         """The lock is a lease: it runs out unless its holder keeps renewing it."""
         key = f"{self._link.root}lesson:{site}:{name}"
         async with self._turns[key]:
@@ -56,7 +56,7 @@ class RedisSiteStore:
                 self._link.step("unlock", key)
 
     async def _keep_renewing(self, key: str) -> None:
-        with suppress(StorageError):  # the lesson's next call meets it too
+        with suppress(StorageError):  # the holder's next call meets it too
             while True:
                 await asyncio.sleep(self._link.lease_seconds / 4)
                 self._link.step("lock", key)

@@ -38,7 +38,7 @@ SOCKET_SECONDS = 10
 FIRST_CONTACT_SECONDS = 3
 PAGE = 1_000
 
-_PARTS = ("job.lua", "frontier.lua", "parcels.lua")
+_PARTS = ("job.lua", "frontier.lua", "uploads.lua")
 _SCRIPT = "\n".join([*(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS), "return run()"])
 _SHA = hashlib.sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 _PASSING = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError, exceptions.MasterDownError)

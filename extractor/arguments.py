@@ -1,0 +1,103 @@
+"""A spider's arguments, checked, and the schema that each of its requests asks for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from typing import Any, Self
+
+from pydantic import BaseModel
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from extractor.checked import Checked
+from extractor.errors import InputError
+from extractor.schemas import load_schema
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Arguments:
+    seeds: str
+    schema: str
+    max_pages: int | None
+    max_depth: int | None
+    details: bool
+    render: str
+    wait_for: str | None
+    job: str
+    rerun: str
+    examples: str
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Arguments:
+        """Any other spider than ours has its arguments as attributes, and its own way to get its URLs."""
+        if isinstance(arguments := getattr(crawler.spider, "arguments", None), Arguments):
+            return arguments
+        given = {name: getattr(crawler.spider, name, None) for name in NAMES if name != "seeds"}
+        return read_arguments({name: value for name, value in given.items() if isinstance(value, str | int)})
+
+    @property
+    def shown_seeds(self) -> str:
+        """Without any password."""
+        return re.sub(r"//[^/@\s]*@", "//", self.seeds)[:200]
+
+
+NAMES = tuple(field.name for field in fields(Arguments))
+
+
+def read_arguments(given: Mapping[str, Any]) -> Arguments:
+    """Names that are none of ours are left for feed URIs and subclasses, unless they look like a slip."""
+    for name in given:
+        if name not in NAMES and not name.startswith("_") and (close := get_close_matches(name, NAMES, 1, 0.75)):
+            raise InputError(f"there is no argument {name!r}; did you mean {close[0]!r}?")
+    checked = Checked(given, {"render": "auto", "details": False})
+    arguments = Arguments(
+        seeds=checked.text("seeds"),
+        schema=checked.text("schema"),
+        max_pages=checked.whole("max_pages", 1) if checked.text("max_pages") else None,
+        max_depth=checked.whole("max_depth") if checked.text("max_depth") else None,
+        details=checked.flag("details"),
+        render=checked.choice("render", ("auto", "always", "never")),
+        wait_for=checked.text("wait_for") or None,
+        job=checked.text("job"),
+        rerun=checked.text("rerun"),
+        examples=checked.text("examples"),
+    )
+    if arguments.wait_for and arguments.render == "never":
+        raise InputError("wait_for needs the browser, which render=never rules out")
+    return arguments
+
+
+class Schemas:
+    """What `meta["extract"]` means: a type's name, a schema, True for the spider's own, or False."""
+
+    def __init__(self, own: type[BaseModel] | None, *, by_default: bool) -> None:
+        self.own, self._by_default = own, by_default
+        self._loaded: dict[str, type[BaseModel]] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        spider = crawler.spider
+        named = (getattr(spider, name, None) for name in ("schema", "item_class"))
+        own = next((one for one in named if isinstance(one, str) or _is_model(one)), None)
+        is_ours = isinstance(getattr(spider, "arguments", None), Arguments)
+        return cls(load_schema(own) if own else None, by_default=is_ours)
+
+    def of(self, request: Request, asked_later: str | bool = "") -> type[BaseModel] | None:
+        """None for a request that is not extracted. Raises InputError."""
+        wanted = asked_later or request.meta.get("extract", self._by_default)
+        if wanted is True and self.own is None:
+            raise InputError('meta["extract"] is True, and the spider has no item_class: name a type, as in "product"')
+        if wanted is True or not wanted:
+            return self.own if wanted else None
+        if _is_model(wanted):
+            return load_schema(wanted)
+        if (key := repr(wanted)) not in self._loaded:
+            self._loaded[key] = load_schema(wanted)
+        return self._loaded[key]
+
+
+def _is_model(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, BaseModel)

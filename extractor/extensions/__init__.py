@@ -1,0 +1,1 @@
+"""Scrapy extensions that watch a crawl: progress, the watchdog, and the verdicts at its end."""

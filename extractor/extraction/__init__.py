@@ -1,0 +1,1 @@
+"""From a response to items and further Requests. The extraction middleware calls `outputs.py`."""

@@ -1,0 +1,76 @@
+"""Reading documents under one schema: its extractor chain, and what is known of fetching each template."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from pydantic import BaseModel
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from extractor.arguments import Schemas
+from extractor.chain import ExtractorChain, build_chain
+from extractor.components import shared
+from extractor.dom.document import Document
+from extractor.extraction.result import PageResult, make_result, paging_of
+from extractor.extraction.routes import Routes
+from extractor.overrides import Overrides
+from extractor.state.job import Job
+from extractor.state.log import CrawlLog
+from extractor.state.tasks import Task
+from extractor.threads import off_the_loop
+
+
+class Reader:
+    def __init__(self, schema: type[BaseModel], chain: ExtractorChain, overrides: Overrides) -> None:
+        self.schema, self.chain, self._overrides = schema, chain, overrides
+        self.routes = Routes()
+
+    def parse(self, html: str | bytes, url: str, task: Task, content_type: str = "") -> Document:
+        """A page, with the currency that an override or the seed's own column names."""
+        named = str(task.extra.get("currency") or "").strip().upper()
+        currency = self._overrides.for_url(url).currency or (named if len(named) == 3 and named.isalpha() else None)
+        return Document(html, url, content_type=content_type, currency=currency)
+
+    async def read(self, document: Document, task: Task, *, provisional: bool = False) -> PageResult:
+        reading = await self.chain.read(document, provisional=provisional)
+        paging = await off_the_loop(len(document.html), lambda: paging_of(document, reading))
+        next_url = await self.chain.choose_next(document, paging) if reading.count else paging.next_url
+        return make_result(document, reading, paging, next_url, first_page=task.role != "next")
+
+
+class Readers:
+    """One for each schema that the spider's requests ask for."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._settings, self._overrides = crawler.settings, shared(crawler, Overrides)
+        job, self._log = shared(crawler, Job), shared(crawler, CrawlLog)
+        self._sites, self._ledger = job.sites, job.ledger
+        self.by_schema: dict[type[BaseModel], Reader] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        readers = cls(crawler)
+        if own := shared(crawler, Schemas).own:
+            readers.of(own)  # a wrong setting shows before any request
+        crawler.signals.connect(readers._close, signals.spider_closed)
+        return readers
+
+    def of(self, schema: type[BaseModel] | None) -> Reader:
+        assert schema
+        if schema not in self.by_schema:
+            chain = build_chain(
+                schema,
+                self._settings,
+                store=self._sites,
+                overrides=self._overrides,
+                ledger=self._ledger,
+                count=self._log.count,
+                event=self._log.event,
+            )
+            self.by_schema[schema] = Reader(schema, chain, self._overrides)
+        return self.by_schema[schema]
+
+    async def _close(self) -> None:
+        for reader in self.by_schema.values():
+            await reader.chain.close()

@@ -1,0 +1,225 @@
+"""Going on without the browser: learning a page's data source, checking it over plain HTTP, and reading from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from scrapy.http import Response, TextResponse
+
+from extractor.api.calls import Call, Exchange, parse_json
+from extractor.api.decoder import Decoder
+from extractor.api.ends import find_flags, has_more, stated_total
+from extractor.api.numbering import find_counter, learn_numbering
+from extractor.api.sources import is_followed_up, plain, same_values
+from extractor.api.steps import Stepper, learn_stepper
+from extractor.dom.document import Document
+from extractor.extraction.answers import explain, read_answer
+from extractor.extraction.fetching import Fetcher
+from extractor.extraction.reader import Reader
+from extractor.extraction.result import PageResult, make_result, paging_of
+from extractor.extraction.routes import NumberedSource
+from extractor.extractors.result import Reading, Record
+from extractor.rules import Drift
+from extractor.state.log import CrawlLog
+from extractor.state.request_state import Again, RequestState
+from extractor.structured import embedded_state
+
+# After this many, a template stays with the browser.
+MAX_FAILURES_TO_LEARN = 4
+_KEPT_EXCHANGES = 12
+_MAX_VIEWS = 60
+
+
+def answer_text(response: Response) -> str:
+    if response.status >= 300:
+        raise Drift(f"it answered HTTP {response.status}")
+    return response.text if isinstance(response, TextResponse) else response.body.decode("utf-8", "replace")
+
+
+class Replayer:
+    def __init__(self, state: RequestState, reader: Reader, fetcher: Fetcher, log: CrawlLog) -> None:
+        self._state, self._task, self._reader, self._fetcher, self._log = state, state.task, reader, fetcher, log
+        self._route = reader.routes.of(state.task.url)
+        self._exchanges: list[Exchange] = []
+        self._explained: list[tuple[Exchange, list[Record]]] = []
+        self._shown: list[Record] = []
+        self._views = self._batch_size = 0
+
+    @property
+    def may_learn(self) -> bool:
+        return self._route.failures_to_learn < MAX_FAILURES_TO_LEARN and self._views < _MAX_VIEWS
+
+    # A list whose pages have addresses
+
+    async def learn_numbered(self, result: PageResult, exchanges: Sequence[Exchange], served: Document | None) -> None:
+        """`served` is the page as it came over plain HTTP, where that is at hand."""
+        if not (self.may_learn and result.next_url and result.reading.records):
+            return
+        source = (served and self._from_state(result, served)) or await self._from_exchanges(result, exchanges)
+        if source is None:
+            self._route.failures_to_learn += 1
+            return
+        self._reader.routes.remember(self._task.url, source)
+        self._announce(source.call, source.state)
+
+    def _from_state(self, result: PageResult, served: Document) -> NumberedSource | None:
+        linked = paging_of(served, result.reading).next_url == result.next_url
+        for name, data in embedded_state(served).items():
+            if (source := self._explain_page(result, "", data)) and (linked or source.numbering):
+                return replace(source, state=name, numbering=None if linked else source.numbering)
+        return None
+
+    async def _from_exchanges(self, result: PageResult, exchanges: Sequence[Exchange]) -> NumberedSource | None:
+        for exchange in _usable(exchanges):
+            source = self._explain_page(result, exchange.text, parse_json(exchange.text))
+            if not source or not (numbering := source.numbering) or is_followed_up(exchange, _usable(exchanges)):
+                continue
+            counter = find_counter(exchange, numbering.page(numbering.number), source.size)
+            if counter and await self._agrees(exchange.call, source.decoder, result.reading.records, source.size):
+                return replace(source, call=exchange.call, counter=counter)
+        return None
+
+    def _explain_page(self, result: PageResult, text: str, data: Any) -> NumberedSource | None:
+        shown = result.reading.records
+        found = explain(self._reader, self._task, result, shown, text, data)
+        if not found or not same_values(found[1], shown) or not same_values(shown, found[1]):
+            return None
+        numbering = learn_numbering(result.document.url, result.next_url or "")
+        flags = find_flags(data, page=numbering.page(numbering.number) if numbering else 1, size=len(shown))
+        return NumberedSource(decoder=found[0], size=len(shown), flags=flags, numbering=numbering)
+
+    def read_numbered(self, source: NumberedSource, answer: Response | Document) -> PageResult:
+        """Raises Drift where only the browser can tell what the page holds."""
+        task = self._task
+        if isinstance(answer, Document):
+            text, data = "", embedded_state(answer).get(source.state or "")
+        else:
+            text = answer_text(answer)
+            data = parse_json(text)
+        result = read_answer(source.decoder, self._reader, task, text, data, task.url)
+        count = len(result.reading.records)
+        if not count and not task.guessed:
+            raise Drift("it gave an empty page where more was expected")
+        if source.numbering is None:
+            assert isinstance(answer, Document)
+            paging = paging_of(answer, result.reading)
+            return make_result(answer, result.reading, paging, paging.next_url, first_page=task.role != "next")
+        number = source.number_of(task.url)
+        more = has_more(data, source.flags, page=source.numbering.page(number), size=source.size)
+        if count and more is not False:
+            result.next_url = source.numbering.url(number + source.numbering.step)
+            result.guessed = more is None and count < source.size
+        return result
+
+    # A list that goes on by clicking or scrolling
+
+    async def watch(
+        self, result: PageResult, fresh: Sequence[Record], exchanges: Sequence[Exchange], step: int
+    ) -> bool:
+        """Take in one view. True when the task now holds the request for the next batch."""
+        self._views += 1
+        self._shown += fresh
+        self._exchanges = [*self._exchanges, *_usable(exchanges)][-_KEPT_EXCHANGES:]
+        if not self.may_learn:
+            self._shown = []
+            return False
+        for exchange in list(self._exchanges) if fresh else ():
+            found = explain(self._reader, self._task, result, self._shown, exchange.text)
+            if not found or not same_values(found[1], self._shown):
+                continue
+            self._exchanges.remove(exchange)
+            self._explained.append((exchange, plain(found[1])))
+            is_last = same_values(self._shown[-1:], found[1])
+            # A batch shorter than the one before is most likely the list's end.
+            is_full, self._batch_size = len(found[1]) >= self._batch_size, len(found[1])
+            if is_last and is_full and step >= self._task.step and await self._hand_over(exchange, *found):
+                return True
+        return False
+
+    async def _hand_over(self, exchange: Exchange, decoder: Decoder, records: list[Record]) -> bool:
+        before = self._batch_before(exchange, records)
+        if before is None or is_followed_up(exchange, self._exchanges):
+            return False
+        earlier, data, size = parse_json(before.text), parse_json(exchange.text), len(records)
+        page = len(self._shown) // size
+        flags = find_flags(earlier, page=page - 1, size=size)
+        stepper = learn_stepper(before.call, earlier, exchange.call)
+        following = stepper and stepper.next(exchange.call, data)
+        if not stepper or not following or has_more(data, flags, page=page, size=size) is False:
+            return False
+        if not await self._agrees(exchange.call, decoder, self._shown, size):
+            self._route.failures_to_learn += 1
+            return False
+        self._task.call = {"call": asdict(following), "decoder": decoder.to_json(), "stepper": asdict(stepper)}
+        self._task.call |= {"signs": flags, "size": size, "page": page + 1, "may_end": False}
+        self._task.call |= {"because": self._state.rendered_because, "total": self._state.total}
+        self._announce(exchange, None)
+        return True
+
+    def _batch_before(self, exchange: Exchange, records: list[Record]) -> Exchange | None:
+        """Only the batch right before this one will do: a step learned across a gap would skip as many each time."""
+        last = next((record for record in reversed(self._shown) if not same_values([record], records)), None)
+        for other, given in reversed(self._explained[:-1]):
+            if last and other.endpoint == exchange.endpoint and same_values([last], given):
+                return other
+        return None
+
+    def read_batch(self, response: Response) -> tuple[PageResult, dict[str, Any] | None]:
+        """The batch, and the task's `call` for the one after. Raises Drift like `read_numbered`."""
+        state = self._task.call
+        assert state
+        if state["may_end"] and response.status in (400, 404):
+            return PageResult(self._reader.parse("", self._task.url, self._task), Reading("listing")), None
+        text = answer_text(response)
+        data = parse_json(text)
+        result = read_answer(Decoder.from_json(state["decoder"]), self._reader, self._task, text, data)
+        count, flags = len(result.reading.records), [tuple(path) for path in state["signs"]]
+        result.total = state["total"] or stated_total(data, flags)
+        more = has_more(data, flags, page=state["page"], size=state["size"])
+        if not count and not state["may_end"] and more is not False:
+            raise Drift("it gave an empty batch where more was expected")
+        following = Stepper(**state["stepper"]).next(Call(**state["call"]), data) if count else None
+        if count and more and not following:
+            raise Drift("it promised more, but not how to ask for it")
+        if not following or more is False:
+            return result, None
+        is_enough = state["page"] * state["size"] >= result.total if result.total else count < state["size"]
+        may_end = more is None and is_enough
+        return result, state | {"call": asdict(following), "page": state["page"] + 1, "may_end": may_end}
+
+    def next_batch(self) -> Again:
+        """Go on with the task's `call`, as a request of its own."""
+        task = self._task
+        assert task.call
+        task.attempts, task.shortfall = 0, self._state.shortfall
+        return Again(self._fetcher.api(self._state, Call(**task.call["call"])))
+
+    def back_to_the_browser(self, why: str) -> Again:
+        """Change the task so that its page is rendered, and its list walked past the batches that were read."""
+        task = self._task
+        task.step += bool(task.call)
+        task.call, task.attempts, task.fallbacks = None, 0, task.fallbacks + 1
+        task.render = f"the page's data source was not enough: {why}"
+        self._state.to_cache.clear()
+        return Again()
+
+    async def _agrees(self, call: Call, decoder: Decoder, shown: Sequence[Record], size: int) -> bool:
+        """Whether plain HTTP gets what the browser got."""
+        failures: tuple[type[Exception], ...] = (Drift, *self._fetcher.retries.fetch_errors)
+        try:
+            text = answer_text(await self._fetcher.download(self._state, self._fetcher.api(self._state, call)))
+            found = read_answer(decoder, self._reader, self._task, text, parse_json(text)).reading.records
+        except failures:
+            self._state.to_cache = [entry for entry in self._state.to_cache if entry.way != "api"]
+            return False
+        return len(found) == size and same_values(found, shown)
+
+    def _announce(self, call: Call | None, state: str | None) -> None:
+        where = f"{call.method} {call.url.partition('?')[0]}" if call else f"the page's embedded {state}"
+        self._log.event("api", self._state.site, f"the items come from {where}; going on without the browser")
+
+
+def _usable(exchanges: Sequence[Exchange]) -> list[Exchange]:
+    return [exchange for exchange in exchanges if exchange.status == 200 and exchange.text and exchange.only_reads]

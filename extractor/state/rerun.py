@@ -1,0 +1,85 @@
+"""Going on from what an earlier run left undone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from scrapy.crawler import Crawler
+
+from extractor.arguments import Arguments, Schemas
+from extractor.components import shared
+from extractor.configuration import state_folder
+from extractor.errors import InputError
+from extractor.state import runs
+from extractor.state.frontier import Frontier
+from extractor.state.tasks import Task, url_id
+
+SEEDS_UNREAD = "extractor/seeds_unread"
+
+
+class Rerun:
+    """`earlier` is None unless the argument `rerun` names a run."""
+
+    def __init__(self, state: Path, job_folder: Path | None, spider: str, schema: str, arguments: Arguments) -> None:
+        self._state, self.job_folder = state, job_folder
+        self.earlier: runs.Run | None = None
+        if arguments.rerun:
+            is_last = arguments.rerun == "last"
+            run = self._last(spider, arguments.shown_seeds) if is_last else runs.find_run(state, arguments.rerun)
+            _check(run, spider, schema)
+            # A rerun is a job of its own, also where the command still names the first run's folder.
+            self.earlier, self.job_folder = run, self._folder(run.id)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        schema, named = shared(crawler, Schemas).own, crawler.settings["JOBDIR"]
+        names = crawler.spidercls.name, schema.__name__ if schema else ""
+        return cls(state_folder(crawler.settings), Path(named) if named else None, *names, shared(crawler, Arguments))
+
+    def _last(self, spider: str, seeds: str) -> runs.Run:
+        """The last on these seeds, if seeds are named. A rerun that can be resumed stands for the run that it mends."""
+        run = runs.find_run(self._state, "last")
+        if seeds and (run.spider, run.seeds_argument) != (spider, seeds):
+            alike = [one for one in runs.list_runs(self._state) if (one.spider, one.seeds_argument) == (spider, seeds)]
+            if not alike:
+                raise InputError(f"there is no run of {spider} on {seeds} to rerun")
+            run = alike[-1]
+        folder = self._folder(run.rerun_of) if run.rerun_of else None
+        if run.rerun_of and run.finish_reason != "finished" and folder and folder.is_dir():
+            return runs.find_run(self._state, run.rerun_of)
+        return run
+
+    def _folder(self, earlier: str) -> Path | None:
+        return self.job_folder and self.job_folder / f"rerun-of-{earlier}"
+
+    def undone(self) -> Iterator[Task]:
+        assert self.earlier
+        with (self.earlier.folder / runs.TODO_FILE).open("rb") as lines:
+            yield from map(Task.load, lines)
+
+    def inherit(self, frontier: Frontier) -> None:
+        """Neither fetch a page again that earlier runs read, nor emit one of their items."""
+        run = self.earlier
+        assert run
+        undone = {url_id(task.url) for task in self.undone()}
+        from_the_start = {seed["url"] for seed in run.seeds() if seed.get("short_of_total")}
+        while True:
+            read = (page for page in run.pages() if page["seed"] not in from_the_start)
+            pages = (id for page in read if (id := url_id(page["url"])) not in undone)
+            # A card that stood in for its page does not keep the whole item out.
+            metas = (item.get("_meta") or {} for item in run.items())
+            frontier.inherit(pages, (int(m["key"], 16) for m in metas if m.get("key") and m.get("read_by") != "card"))
+            if not run.rerun_of:
+                return
+            run = runs.find_run(self._state, run.rerun_of)
+
+
+def _check(run: runs.Run, spider: str, schema: str) -> None:
+    if (run.spider, run.schema) != (spider, schema):
+        raise InputError(f"run {run.id} was of the spider {run.spider} with the schema {run.schema}")
+    if not run.finished:
+        raise InputError(f"run {run.id} did not end, so what it left undone is not known; resume it by its JOBDIR")
+    if run.stats.get(SEEDS_UNREAD):
+        raise InputError(f"run {run.id} stopped before all its seeds were read: resume it, or start anew")
