@@ -25,7 +25,7 @@ _LABELLED = re.compile(rf"[(\[【]?([^:：】]{{1,{MAX_LABEL}}}?) ?(?:[:：】](
 _BEFORE_NUMBER = re.compile(r"[(\[]?(\D{2,30}?(?:[ -]?1[03](?= ))?)(\.? |\.|(?<=[\u0e00-\ud7af]))(\S*\d.*)")
 # Where one fact ends for certain, and where it does if a label follows.
 _HARD_BREAK = re.compile(r" ?[·•|｜] ?")
-_SOFT_BREAK = re.compile(r"( [/–—-] |[,;] | ?[(（【〈《「\[]|(?<=\d) (?=(?:EAN|GTIN|UPC|JAN|ISBN)\b))")
+_SOFT_BREAK = re.compile(r"( [/–—-] |[,;] | ?[(（【〈《「\[](?!e?s\))|(?<=\d) (?=(?:EAN|GTIN|UPC|JAN|ISBN)\b))")
 _CLOSING = {"(": ")", "（": "）", "[": "]", "〈": "〉", "《": "》", "「": "」", "【": "】"}
 
 Form = Literal["colon", "cells", "column", "bare"]

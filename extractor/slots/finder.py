@@ -37,7 +37,7 @@ _NOT_THE_ITEM = MENU | FOOTER | MINI_CART | POPUP | FILTERS | RELATED | COMMENTS
 _MAX_MARKUP_VALUES = 500
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Slot:
     """`values` are by the index of their item. `echoes` are other places that always show the same text."""
 
@@ -153,11 +153,13 @@ class Slot:
         named = any({"title", "name", "headline"} & set(tokens(mark)[-1:]) for one in lines for mark in one.marks)
         if self.items[0].is_page:
             share = median(min(len(v.text) / (len(self.items[i].title) or 999), 1) for i, v in self.sample.items())
-            score = 0.4 * heading + self.in_title * (0.25 + 0.2 * min(share * 2, 1)) + 0.1 * named
-            score += 0.04 * min(len(self.echoes), 3) + 0.1 * self._opens_title
+            score = 0.4 * heading + self.in_title * (0.15 + 0.2 * min(share * 2, 1)) + 0.1 * named
+            score += 0.04 * min(len(self.echoes), 3) + 0.25 * self._opens_title
             # "Blue Door Review" is headed by a name and a word of the template, if the name also stands alone.
             score += 0.1 * (self.whole is None and any(_is_most_of_heading(echo) for echo in self.echoes))
-            score -= 0.25 * all(place.whole is not None or place.is_a("title") for place in self.places)
+            score -= (0.25 - 0.15 * self._opens_title * (not self.is_a("title"))) * all(
+                place.whole is not None or place.is_a("title") for place in self.places
+            )
         else:
             is_first = self.share(lambda value: value.position == self._starts.get(value.node))
             score = 0.6 * bool(heading) + 0.4 * ("a" in self.tags) + 0.3 * named + 0.35 * is_first
@@ -213,11 +215,15 @@ def find_slots(items: Sequence[Item]) -> list[Slot]:
     slots = [slot for slot in _distinct(by_key.items(), items) if _is_slot(slot, texts)]
     _set_nearness(slots, items)
     for whole in sorted(slots, key=lambda slot: -max(slot.nearness, slot.is_a("title"), bool(slot.label)))[:MAX_SPLIT]:
-        if not whole.is_a("block") and not whole.is_a("link"):
+        if not whole.is_a("link"):
             cut = (((*key, own), part) for key, part in parts_of(whole.values).items() for own in whole.keys)
             parts = [part for part in _distinct(cut, items) if len(part.values) >= 0.5 * len(whole.values)]
             for part in parts:
                 part.whole, part.nearness = whole, whole.nearness
+            if any(part.is_a("inner") for part in parts):
+                slots.remove(whole)
+                for part in parts:
+                    part.whole = None
             slots += [part for part in parts if not part.is_constant or not whole.is_a("title")]
     slots = _with_echoes(slots)
     _set_nearness(slots, items)

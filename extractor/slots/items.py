@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from extractor.dom.document import Document, Node
@@ -14,7 +15,7 @@ from extractor.dom.lines import Line, value_lines
 from extractor.dom.pairs import MAX_LABEL, Pair, pairs_in
 from extractor.dom.tables import Known, Tables
 from extractor.dom.text import Outline, Piece, fold, join, outline_of, pieces_of, text_of
-from extractor.dom.tree import holds, lineage
+from extractor.dom.tree import common_ancestor, holds, lineage
 from extractor.extractors.page import read
 from extractor.extractors.result import Reading
 from extractor.rules.patterns import wording
@@ -135,6 +136,9 @@ class Item:
         if not self.is_page:
             cells = [pair for node in self.nodes for pair in self.tables.cells_of(node)]
             values += [self._of_element(cell, label=heading) for heading, cell in cells if heading]
+        if in_columns := list(self._side_by_side()):
+            values = [value for value in values if value.label not in {one.label for one in in_columns}] + in_columns
+        values += [part for value in values for part in _by_slashes(value)]
         found: dict[Key, Value] = {}
         seen = Counter[object]()
         for value in values:
@@ -191,6 +195,19 @@ class Item:
         if self.title and (node := self.document.root.find("head/title")) is not None:
             found["title",] = Value(self.title, node, 0, is_hidden=True)
         return found
+
+    def _side_by_side(self) -> Iterator[Value]:
+        """A column of labels, and next to it a column of as many values."""
+        for _, run in groupby(enumerate(self.lines), lambda pair: pair[1].is_label and pair[1].node.getparent()):
+            labels = [pair for pair in run if pair[1].is_label]
+            if len(labels) < 2:
+                continue
+            start = labels[-1][0] + 1
+            values = self.lines[start : start + len(labels)]
+            holder = common_ancestor(values[0].node, values[-1].node) if len(values) == len(labels) else None
+            if holder is not None and text_of(holder, self.document) == " ".join(line.text for line in values):
+                for (_, label), line in zip(labels, values, strict=True):
+                    yield Value(line.text, line.node, self._position(line.node), label.text.strip(_LABEL_FILLER))
 
     def _position(self, node: Node) -> int:
         return self.outline.span(node).start
@@ -304,6 +321,15 @@ def as_products(document: Document) -> Reading:
 
 def _cards(document: Document) -> dict[Node, Mapping[str, Any]]:
     return {record.nodes[0]: record.values for record in document.memo(as_products).records if record.nodes}
+
+
+def _by_slashes(value: Value) -> list[Value]:
+    """ "Height/Weight: 6-5/205" is two facts."""
+    if "/" not in value.label or "(" in value.label:
+        return []
+    labels, texts = value.label.split("/"), re.split("/" if "/" in value.text else ", ", value.text)
+    pairs = zip(labels, texts, strict=True) if len(labels) == len(texts) else ()
+    return [replace(value, label=label.strip(), text=text.strip()) for label, text in pairs]
 
 
 def _is_subheading(line: Line) -> bool:

@@ -35,7 +35,9 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _POSTCODE = re.compile(r"[^\W\d],? [A-Z]{2},? \d{5}\b|, \d{4,5} [A-ZÀ-Ý][a-zà-ÿ]{2}|\b[A-Z]{1,2}\d\w? \d[A-Z]\w\b")
-_TOWN_AND_REGION = re.compile(r"[A-ZÀ-Ý][^\W\d][^\d,]{1,30}, [A-Z]{2}(?:,? \d{5})?(?:, [A-Z][^\d,]{1,20})?")
+_TOWN_AND_REGION = re.compile(
+    r"(?!.* [|·•–-] )[A-ZÀ-Ý][^\W\d][^\d,]{1,30}, [A-Z]{2}(?:,? \d{5})?(?:, [A-Z][^\d,]{1,20})?"
+)
 
 
 def _is_date(text: str) -> bool:
@@ -50,6 +52,10 @@ def _is_phone(text: str) -> bool:
 
 def _is_address(text: str) -> bool:
     return bool(_STREET.search(text) or ("," in text and _POSTCODE.search(text) and text[0].isdigit()))
+
+
+def has_postcode(text: str) -> bool:
+    return bool(_POSTCODE.search(text))
 
 
 def _has_digit(text: str) -> bool:

@@ -17,13 +17,14 @@ from extractor.slots.scoring import Encoder, Scorer, could_fill
 ACCEPT = 0.5
 """Below this score a field stays empty."""
 CONFIDENT = 0.85
-MARGIN = 0.04
+MARGIN = 0.08
 """A slot that no label names must lead by this much."""
 CONFIDENT_MARGIN = 0.15
 MAX_CANDIDATES = 6
+_LOOSE = 0.7
 _FLOOR = 0.12
 _BEAM = 40
-_OVERLAP_COST = 0.25
+_OVERLAP_COST = 0.5
 _KEPT_BONUS = 1.0
 
 
@@ -83,7 +84,11 @@ def match(
             for option in options
             if not (own and option.slot.overlaps(own.slot)) and not any(map(option.slot.equals, taken))
         ]
-        is_guess = own and not one.title_weight and (not own.is_named or (one.kind is MONEY and not own.slot.label))
+        is_guess = (
+            own
+            and not one.title_weight
+            and (not own.is_named or own.score < _LOOSE or (one.kind is MONEY and not own.slot.label))
+        )
         if own and is_guess and others and own.score - others[0].score < MARGIN:
             others, own = [own, *others], None
         own = own and replace(own, slot=_completed(own.slot, slots))

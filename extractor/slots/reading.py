@@ -156,7 +156,12 @@ class SlotReader:
 
 def _worth_as_list(listing: Assignment, document: Document, *, is_main: bool) -> float:
     if listing.reading(document).records:
-        return listing.worth + _MAIN_LIST_WORTH if is_main else listing.worth * min(len(listing.items) / 12 + 0.3, 0.9)
+        count = len(listing.items)
+        return (
+            (listing.worth + _MAIN_LIST_WORTH) * min(count / 5, 1)
+            if is_main
+            else listing.worth * min(count / 12 + 0.3, 0.9)
+        )
     return is_main * (_TITLE_WORTH + (0.4 if listing.worth > 0.6 else -0.05))
 
 

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from extractor.dom.tree import holds
+from extractor.locales.lists import phrases, table_of
 from extractor.rules.patterns import NUMBER
 from extractor.slots.fields import MAX_EMBEDDED, Wanted
 from extractor.slots.finder import Slot
-from extractor.slots.kinds import ADDRESS, DATE, MONEY, NUMERIC_KINDS, PLACE, PROSE, WEB
+from extractor.slots.items import MAX_REPEATS
+from extractor.slots.kinds import ADDRESS, DATE, MONEY, NUMERIC_KINDS, PHONE, PLACE, PROSE, WEB, has_postcode
 from extractor.slots.words import STOP_WORDS, content_words, name_similarity, share_found, tokens
 from extractor.values.amounts import parse_amount
 from extractor.values.money import find_prices
 
+_PRICE_LABELS = set(map(content_words, phrases(table_of("labels.product")["price"])))
+_LIST_PRICE_LABELS = set(map(content_words, phrases(table_of("labels.product")["regular_price"])))
 _MAX_TEXTS = 60
 _EXCLUSIVE_KINDS = ("money", "date", "phone", "email", "web address", "address")
 
@@ -32,9 +36,17 @@ class Scorer:
         self._by_label: dict[tuple[Wanted, str], float] = {}
         self._by_value: dict[tuple[Wanted, str], float] = {}
         self._has_price = any(one.kind is MONEY and not one.specific for one in wanted)
-        prices = (slot for slot in slots if slot.kinds["money"] > 50 and slot.coverage > 0.6 and not slot.is_constant)
-        nearest = [] if not self._has_price or not slots or not slots[0].items[0].is_page else list(prices)
-        self._first_price = max(nearest, key=lambda slot: (slot.nearness, -slot.length), default=None)
+        usual = [slot for slot in slots if slot.coverage > 0.6 and not slot.is_constant and slot.items[0].is_page]
+        self._nearest = {
+            one: max(own, key=lambda slot: (slot.nearness, -slot.length * (one.kind is not ADDRESS)), default=None)
+            for one in wanted
+            if one.kind and one.kind is not DATE and not one.specific
+            for own in [[slot for slot in usual if slot.kinds[one.kind.name] > 50]]
+        }
+        prices = [slot for slot in slots if slot.kinds["money"] > 50] if self._has_price else []
+        self._to_pay = {
+            slot: share for slot in prices if _may_be_price(slot) and (share := _as_in_products(slot, "price"))
+        }
         self._title = max(slots, key=lambda slot: slot.title_score, default=None)
         if encoder and wanted:
             self._embed(wanted, slots, encoder)
@@ -44,7 +56,9 @@ class Scorer:
             return 0.0
         named = self.name_score(wanted, slot)
         look = _look(wanted, slot, named)
-        look += 0.2 * (slot is self._first_price and wanted.kind is MONEY and not wanted.specific)
+        if wanted.kind and not wanted.specific and slot.kinds[wanted.kind.name] > 50:
+            look += self._price_score(slot) if wanted.kind is MONEY else 0
+            look += 0.15 * (slot is self._nearest.get(wanted))
         meaning = self._meaning(wanted, slot, named)
         title = (
             wanted.title_weight * min(0.35 + slot.title_score, 1.4) if wanted.title_weight and slot.title_score else 0
@@ -57,9 +71,22 @@ class Scorer:
             # "Name:" also stands in contact boxes and forms, so on a page it needs to look like a title too.
             named *= 0.75 if slot.items[0].is_page and wanted.title_weight > 0.9 else 1
             title -= 0.4 * slot.is_boilerplate
-            return max(title + 0.25 * named + 0.3 * meaning, named + look + _standing(wanted, slot))
+            return max(
+                title + 0.25 * named + (0.3 if wanted.title_weight < 0.9 else 0) * meaning,
+                named + look + _standing(wanted, slot),
+            )
         taken_for_title = 0.4 * (named < 0.5 and self._is_title(slot))
         return (named + look + meaning + _standing(wanted, slot) - taken_for_title) * (0.5 + 0.5 * readable)
+
+    def _price_score(self, slot: Slot) -> float:
+        """Among a page's amounts, the one to pay is near the title, always there, and not one of a list."""
+        score = 0.25 * self._to_pay.get(slot, 0) - 0.45 * _other_price(slot, has_rival=bool(self._to_pay))
+        return (
+            score
+            + 0.5 * (slot.nearness - 1)
+            - 0.6 * (1 - slot.coverage)
+            - 0.25 * slot.share(lambda value: value.repeats > 2)
+        )
 
     def _is_title(self, slot: Slot) -> bool:
         title = self._title
@@ -89,11 +116,11 @@ class Scorer:
         cosines = [self._by_value[key] for text in _embedded(slot) if (key := (wanted, text)) in self._by_value]
         if not cosines or (
             not slot.label
-            and (slot.length < 3 or (slot.share(lambda value: value.repeats > 4) > 0.5 and not slot.in_title))
+            and (slot.length < 3 or (slot.share(lambda value: value.repeats > MAX_REPEATS) > 0.5 and not slot.in_title))
         ):
             return 0.0
-        meaning = min(max(sum(cosines) / len(_embedded(slot)) - 0.22, 0) * 2.6, 0.55)
-        return meaning * (0.5 if slot.label and named < 0.1 else 1 - 0.6 * min(named, 1))
+        meaning = min(max(sum(cosines) / len(_embedded(slot)) - 0.22, 0) * 2.8, 0.7)
+        return meaning * (0.4 if slot.label and named < 0.3 else 1 - 0.6 * min(named, 1))
 
     def _embed(self, wanted: Sequence[Wanted], slots: Sequence[Slot], encoder: Encoder) -> None:
         """Encoding is the dear part, so only the likelier labels and values are compared."""
@@ -194,9 +221,16 @@ def _look(wanted: Wanted, slot: Slot, named: float) -> float:
     if named < 0.3 and (slot.label or slot.is_a("link")):
         # The page says that it is something else. Only a field that asks for any such value may take it.
         weight *= 0.2 if wanted.specific or slot.is_a("link") else 0.75
-    if kind is MONEY and not wanted.specific:
-        score += 0.25 * _as_in_products(slot, "price") - 0.45 * _other_price(slot) + 0.5 * (slot.nearness - 1)
-        score -= 0.6 * (1 - slot.coverage) + 0.25 * slot.share(lambda value: value.repeats > 2)
+    if not kind.members.isdisjoint(set(tokens(slot.label)) - wanted.allowed - set(wanted.name)) and kind.is_strict:
+        score -= 0.4  # A fax is no phone.
+    if kind.name == "phone":
+        score -= 0.15 * (slot.length > 24)
+    if kind is MONEY and content_words(slot.label or slot.hint) in _LIST_PRICE_LABELS:
+        score += 0.15 * (not wanted.specific)  # It is a price of the item, which an unknown label may not be.
+    if kind is ADDRESS:
+        score += 0.15 * slot.share(lambda value: has_postcode(value.text)) - 0.3 * slot.share(
+            lambda value: PHONE.search(value.text)
+        )
     return score + share * weight * (1 - 0.6 * min(named, 1))
 
 
@@ -210,14 +244,21 @@ def _as_in_products(slot: Slot, name: str) -> float:
     return agreed / len(sample)
 
 
-def _other_price(slot: Slot) -> float:
+def _may_be_price(slot: Slot) -> bool:
+    """Unless its label calls it something else."""
+    return (
+        not slot.label or not MONEY.words.isdisjoint(tokens(slot.label)) or content_words(slot.label) in _PRICE_LABELS
+    )
+
+
+def _other_price(slot: Slot, *, has_rival: bool) -> float:
     """How surely it is a former price, a saving, a rate or a charge. A list price may be all that a page has."""
     sample, total = list(slot.sample.items())[:3], 0.0
     for index, value in sample:
         item = slot.items[index]
         roles = {price.role for price in find_prices([value.node], item.document)}
         if value.is_struck or (roles and "current" not in roles):
-            total += 2 if value.is_struck else 0.2 if roles == {"regular"} and "price" not in item.product else 1
+            total += 2 if value.is_struck else 0.2 if roles == {"regular"} and not has_rival else 1
     return total / len(sample)
 
 
@@ -227,7 +268,9 @@ def _standing(wanted: Wanted, slot: Slot) -> float:
     score = 0.2 * (slot.nearness - 0.5) + (0.2 if is_labelled else 0.3) * (slot.coverage - 1)
     score -= 0.5 * (1 - slot.coverage) * (1 - slot.nearness)
     score += 0.03 * min(len(slot.echoes), 2) + 0.08 * slot.in_title * (not slot.is_a("title"))
-    score -= slot.is_constant * (0.12 if is_labelled else 0.35) + 0.4 * slot.is_boilerplate
+    score -= (
+        slot.is_constant * (0.12 if is_labelled else 0.2 if slot.nearness > 0.85 else 0.35) + 0.4 * slot.is_boilerplate
+    )
     score -= 0.1 * slot.share(lambda value: value.is_hidden)
     is_block = slot.share(lambda value: value.members) > 0.5
     if wanted.spec.many:
@@ -244,7 +287,7 @@ def _standing(wanted: Wanted, slot: Slot) -> float:
         score -= 0.05
     if slot.whole is not None:
         is_cleaner = wanted.kind and slot.kinds[wanted.kind.name] > 50 and wanted.kind not in (ADDRESS, PROSE)
-        score -= -0.02 if is_cleaner and wanted.kind and wanted.kind.weight > 0.5 else 0.2 if slot.label else 0.1
+        score -= -0.02 if is_cleaner and wanted.kind and wanted.kind.weight > 0.5 else 0.15 if slot.label else 0.08
     if not is_labelled and "a" in slot.tags and len(slot.items) == 1:
         score -= 0.4 * slot.share(lambda value: value.repeats > 3)  # A menu under its heading.
     if not is_labelled and not slot.hint:

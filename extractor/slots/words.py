@@ -78,4 +78,6 @@ def name_similarity(name: Words, label: Words, allowed: Collection[str] = ()) ->
         return 0.8
     if not (recall := share_found(name, label)):
         return 0.0
-    return recall * (0.45 + 0.55 * share_found(label, {*name, *allowed}))
+    precision = share_found(label, {*name, *allowed})
+    # "Fuel type" is no "fuel tank": where one word stands in place of another, it names another thing.
+    return recall * (0.38 + 0.62 * precision) * (0.5 if recall <= 0.5 and precision <= 0.5 else 1)

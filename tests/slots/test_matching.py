@@ -56,6 +56,27 @@ def test_a_field_with_no_clear_slot_is_null(tmp_path, field, body):
     assert read(tmp_path, f"name,owner,{field}", boat_pages("<p>Owner: {owner}</p>" + body)) == OWNERS
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Port: {port} Owner: {owner} Built: {year}</p>",
+        "<p>Port/Owner: {port}/{owner}</p>",
+        "<div><div>Port:</div><div>Owner:</div></div><div><div>{port}</div><div>{owner}</div></div>",
+        "<p>Port(s): {port}</p><p>Owner(s): {owner}</p>",
+        "<p>See <a href='/ports/{year}'>{port}</a> or <a href='/owners/{year}'>{owner}</a></p>",
+    ],
+)
+def test_facts_that_share_a_line_or_a_block_are_told_apart(tmp_path, body):
+    wanted = [{"name": name, "owner": owner, "port": port} for name, owner, port, *_ in BOATS]
+    assert read(tmp_path, "name,owner,port", boat_pages(body)) == wanted
+
+
+def test_an_address_ends_before_the_phone_number_and_a_fax_is_no_phone(tmp_path):
+    body = "<p>Fax: (617) 555-9{price}</p><p>{year} Mill Lane<br>{port}, MA 0{year}<br>(617) 555-{year}</p>"
+    first = read(tmp_path, "name,address,phone", boat_pages(body))[0]
+    assert (first["address"], first["phone"]) == ("1998 Mill Lane Kiel, MA 01998", "(617) 555-1998")
+
+
 def test_the_assignment_is_for_the_whole_schema(tmp_path):
     body = "<p>Price: €{price}</p><p>Mooring price: €{year}</p>"
     first = read(tmp_path, "name,mooring_price:number,price:number", boat_pages(body))[0]
