@@ -38,9 +38,9 @@ class Scorer:
         self._has_price = any(one.kind is MONEY and not one.specific for one in wanted)
         usual = [slot for slot in slots if slot.coverage > 0.6 and not slot.is_constant and slot.items[0].is_page]
         self._nearest = {
-            one: max(own, key=lambda slot: (slot.nearness, -slot.length * (one.kind is not ADDRESS)), default=None)
+            one: max(own, key=lambda slot: (slot.nearness, -slot.length), default=None)
             for one in wanted
-            if one.kind and one.kind is not DATE and not one.specific
+            if one.kind and one.kind not in (DATE, ADDRESS) and not one.specific
             for own in [[slot for slot in usual if slot.kinds[one.kind.name] > 50]]
         }
         prices = [slot for slot in slots if slot.kinds["money"] > 50] if self._has_price else []
@@ -228,7 +228,7 @@ def _look(wanted: Wanted, slot: Slot, named: float) -> float:
     if kind is MONEY and content_words(slot.label or slot.hint) in _LIST_PRICE_LABELS:
         score += 0.15 * (not wanted.specific)  # It is a price of the item, which an unknown label may not be.
     if kind is ADDRESS:
-        score += 0.15 * slot.share(lambda value: has_postcode(value.text)) - 0.3 * slot.share(
+        score += 0.2 * slot.share(lambda value: has_postcode(value.text)) - 0.3 * slot.share(
             lambda value: PHONE.search(value.text)
         )
     return score + share * weight * (1 - 0.6 * min(named, 1))
