@@ -29,6 +29,7 @@ from extractor.dom.tree import common_ancestor, lineage
 
 STRUCK = "struck out"
 _SENTENCE = 60
+_WIDE = re.compile("[^\0-\u303f]")
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Line:
 
 def weight(text: str) -> int:
     """Length in Latin letters: a Chinese, Japanese or Korean character says about as much as three."""
-    return len(text) if text.isascii() else len(text) + 2 * sum(character >= "\u3040" for character in text)
+    return len(text) if text.isascii() else len(text) + 2 * len(_WIDE.findall(text))
 
 
 def lines_in(nodes: Sequence[Node], document: Document, without: Collection[Node] = ()) -> list[Line]:

@@ -156,13 +156,23 @@ def _teasers(document: Document) -> list[Teaser]:
         if url := _entry_url(node.get("href"), document):
             links[node] = url
     teasers = {teaser.url: teaser for teaser in _by_titles(links)}
-    for group in find_record_groups(document)[:_GROUPS]:
+    for group in find_record_groups(document)[:_GROUPS] if _may_have_more(links, teasers) else ():
         taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
         for teaser in _by_records(group, links):
             if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
                 teasers[teaser.url] = teaser
     teasers = teasers or {teaser.url: teaser for teaser in _by_address(links, document)}
     return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
+
+
+def _may_have_more(links: dict[Node, str], teasers: dict[str, Teaser]) -> bool:
+    """Whether a link outside the teasers has a like of it, as in a row of records. Looking for those takes long."""
+    taken = {link for teaser in teasers.values() for part in teaser.nodes for link in part.iter("a")}
+    kinds: dict[object, set[str]] = defaultdict(set)
+    for link, url in links.items():
+        kinds[tuple(node.tag for node in lineage(link, 3))].add(url)
+    free = {url for link, url in links.items() if link not in taken and url not in teasers}
+    return any(len(urls) > 1 and not free.isdisjoint(urls) for urls in kinds.values())
 
 
 def _without_main_text(teasers: list[Teaser], document: Document) -> list[Teaser]:

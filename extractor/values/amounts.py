@@ -251,7 +251,9 @@ def _next_number_owns(text: str, stop: int, gap: str, digits: str, sign: str) ->
     if SOFT in gap and not next_gap_text and sign in ("€", "EUR") and not following[0].isdecimal():
         return True  # a name that ends in a number, then "€80.90" in an element of its own
     own = _SIGN_AFTER.match(text, following.end())
-    if own and own[2].startswith(sign) and sign not in ("$", "£"):
+    # A price in two currencies, "12 лв. 6,14 €", has a sign after each amount.
+    is_signed = own and (own[2].startswith(sign) or (next_gap_text and own[2] in currencies.SIGNS))
+    if is_signed and sign not in ("$", "£"):
         return False
     if (distance := _distance(gap)) != (next_distance := _distance(next_gap_text)):
         return next_distance < distance

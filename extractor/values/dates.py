@@ -20,7 +20,9 @@ _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d
 _DAY_MONTH = re.compile(rf"(?<!\d)(\d\d?){_ORDINAL}[ -]?{_OF}{_WORD},?[ -]{_OF}(\d{{4}})(?!\d)")
 _MONTH_DAY = re.compile(rf"(?<![^\W\d_]){_WORD} (\d\d?){_ORDINAL},? (\d{{4}})(?!\d)")
 _YEAR_MONTH = re.compile(rf"(?<!\d)(\d{{4}})\.? {_WORD} (\d\d?)(?!\d)")
-_DAY_IN_FIGURES = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?!\d)|(?<![\d/])\d\d/\d\d(?![\d/])|\d ?[月월] ?\d\d? ?[日일]")
+_DAY_IN_FIGURES = re.compile(
+    r"(?<![\d.])\d\d?\.\d\d?\.(?!\d)|(?<![\d/])(?:[0-3]\d/[01]\d|[01]\d/[0-3]\d)(?![\w/])|\d ?[月월] ?\d\d? ?[日일]"
+)
 _DAY_BY_NAME = re.compile(rf"\b(?=\d\d?{_ORDINAL} {_OF}{_WORD}|{_WORD} \d\d?(?!\d))")
 _TIME = re.compile(
     rf"(?:\D{{0,12}}?)(?P<half>{'|'.join(words.MORNING + words.AFTERNOON)})? ?(?P<hour>\d\d?)"

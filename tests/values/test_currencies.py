@@ -51,6 +51,7 @@ def price(text, language="en", host="shop.example"):
         ("11,33 Br", "en", "shop.example", "11.33", None),
         ("45 руб.", "ru", "shop.example.by", "45", "BYN"),
         ("6 300 Р", "ru", "shop.example", "6300", "RUB"),
+        ("12 лв. 6,14 €", "bg", "shop.example", "12", "BGN"),
         ("Q120", "es", "tienda.example.gt", "120", "GTQ"),
         ("C$ 350", "es", "tienda.example.ni", "350", "NIO"),
         ("<b>24,90</b> <i>KM</i>", "bs", "shop.example", "24.90", "BAM"),
@@ -70,6 +71,7 @@ def test_prices_of_many_countries(text, language, host, amount, currency):
         ("Canon R5 200.00 €", ["200"]),
         ("12 AWG wire, 5 KM, AMD 5600, TOP 10", []),
         ('<p class="price"><b>9,90 €</b> <i>5 L</i></p>', ["9.9"]),
+        ("12 лв. 6,14 €", ["12", "6.14"]),
         ("From 26 to 50 €", ["26", "50"]),
     ],
 )

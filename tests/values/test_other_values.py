@@ -161,7 +161,8 @@ def test_numbers():
             "InStock",
             "Only 3 left in stock (more on the way)|2 in stock - order soon.|5 in stock. More due soon",
         ),
-        ("InStock", "Skladem, u vás 12. 3.|In stock as of 12 March|即将售罄|En stock, livré demain|In stock 12.5 m"),
+        ("InStock", "Skladem, u vás 12. 3.|In stock as of 12 March|即将售罄|En stock, livré demain"),
+        ("InStock", "In stock 12.5 m|En stock 24/48h|Auf Lager und wird heute verschickt"),
     ],
 )
 def test_stock_in_the_future_tense(state, texts):

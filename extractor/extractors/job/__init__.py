@@ -42,12 +42,16 @@ def read_jobs(document: Document) -> Reading:
     is_list = heading is None or _heads_a_list(text_of(heading))
     if heading is not None and is_list and not entries:
         entries = _numbered_jobs(document)
-    rows = _rows(document, alone=is_list)
-    may_be_posting = heading is not None and not (is_list and (rows or entries))
+    texts = [document.url, text_of_title(document), "" if heading is None else text_of(heading), *entries[:1]]
+    is_about_jobs = bool(marked) or any(map(_names_jobs, texts))
+    if is_list and is_about_jobs and entries and 2 * len(entries) >= max(map(len, _groups(document))):
+        return Reading("index", entries=entries)  # whatever the rows hold
+    rows = _rows(document, alone=True) if is_list else []
+    may_be_posting = not (is_list and (rows or entries))
     if heading is not None and may_be_posting and (posting := _visible_posting(heading, len(entries), document)):
         return Reading("detail", [posting])
-    texts = [document.url, text_of_title(document), "" if heading is None else text_of(heading), *entries[:1]]
-    if marked or any(map(_names_jobs, texts)) or 2 * sum(map(_has_job_facts, rows)) > len(rows):
+    rows = rows if is_list else _rows(document, alone=False)
+    if is_about_jobs or 2 * sum(map(_has_job_facts, rows)) > len(rows):
         if entries and 2 * len(entries) >= len(rows):
             return Reading("index", entries=entries)
         if rows:
@@ -105,12 +109,16 @@ def _numbered_jobs(document: Document) -> list[str]:
     return [url for url in dict.fromkeys(map(without_tracking, found)) if not is_this_page(url, document)]
 
 
+def _groups(document: Document) -> list[list[list[Node]]]:
+    return [*find_record_groups(document)[:3], [teaser.nodes for teaser in find_teasers(document)]]
+
+
 def _rows(document: Document, *, alone: bool) -> list[Record]:
     """The best group of records in which most have a title and one more fact. With `alone`, one row is enough."""
     teasers, frame = find_teasers(document), frame_of(document)
     links = {node: teaser.url for teaser in teasers for node in teaser.nodes}
     lone = list(_lone_row(document)) if alone else []
-    for group in (*find_record_groups(document)[:3], [teaser.nodes for teaser in teasers], lone):
+    for group in (*_groups(document), lone):
         runs = [run for run in group if run[0] not in frame and (run[0].tag != "tr" or holds(run[0], "td"))]
         rows = [_job(document, Record({}, nodes=run, entities=[])).record for run in runs]
         records = [row for row in rows if "title" in row.values]
