@@ -120,7 +120,7 @@ class Tab:
                 before, reading = reading, await options.peek(self.view.document)
                 self.view.changed = policy.weigh_change(of_items=_values(reading) != _values(before))
         policy.learn(state)
-        if whole and not reading.sure:
+        if whole and not reading.confident:
             await self._choose_frame(reading)
 
     async def _find_items(self, reading: Reading) -> tuple[Reading, bool]:
@@ -149,7 +149,7 @@ class Tab:
                 view = self._view_of(json.loads(answer))
                 found = await self._options.peek(view.document)
                 # One product in a frame is an advertisement.
-                if len(found.records) > max(most, 1) and found.sure:
+                if len(found.records) > max(most, 1) and found.confident:
                     best, most = (frame, view, found), len(found.records)
         if best is None:
             return None

@@ -108,7 +108,7 @@ class ExtractorChain:
 
     async def choose_next(self, document: Document, paging: Paging) -> str | None:
         """The next page's URL. The model chooses among the page's own links if `paging` is unsure."""
-        if paging.sure or not paging.candidates or self._next_links is None:
+        if paging.confident or not paging.candidates or self._next_links is None:
             return paging.next_url
         return await self._next_links.choose(document, paging)
 
@@ -145,10 +145,10 @@ class ExtractorChain:
             self._trainer.report_disagreement(page)
             return reading
         builtin = await page.work(lambda: page.builtin)
-        if builtin.records and builtin.sure:
+        if builtin.records and builtin.confident:
             await self._learn_from(page, builtin)
             return builtin
-        if builtin.kind == "index" or (builtin.sure and self._has_reader):
+        if builtin.kind == "index" or (builtin.confident and self._has_reader):
             return builtin
         if self._slots and not _has_better_labels(page) and not await page.work(skip_reason, page):
             if (reading := await self._slots.read(page)).records:
@@ -157,7 +157,7 @@ class ExtractorChain:
         if self._model is None and (builtin.records or not page.drifts):
             return builtin
         if reason := await page.work(skip_reason, page):
-            return replace(builtin, sure=False, note=builtin.note if builtin.records else reason)
+            return replace(builtin, confident=False, note=builtin.note if builtin.records else reason)
         if self._model is None:
             return await self._unrecoverable_drift(page)
         if builtin.records:
@@ -166,7 +166,7 @@ class ExtractorChain:
 
     async def _by_model_alone(self, page: Page, model: ModelExtractor) -> Reading:
         if reason := await page.work(skip_reason, page):
-            return Reading("other", sure=False, note=reason)
+            return Reading("other", confident=False, note=reason)
         if page.builtin.kind == "index":
             return page.builtin
         try:
@@ -206,7 +206,7 @@ class ExtractorChain:
             self._trainer.report_drift(page, kind)
         advice = "give an example of this page, or set EXTRACTOR_LLM_MODEL"
         shortfall = f"the site's rules do not fit this page ({drifted[1].reason}): {advice}"
-        return Reading("other", sure=False, shortfall=shortfall)
+        return Reading("other", confident=False, shortfall=shortfall)
 
 
 def _has_better_labels(page: Page) -> bool:

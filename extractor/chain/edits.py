@@ -48,7 +48,7 @@ def look_for_edits(template: Template, page: Page) -> None:
 
 def disagreement(ruled: Reading, fresh: Reading) -> str | None:
     """The first count or value that a confident fresh reading has otherwise."""
-    if not fresh.sure or fresh.kind != ruled.kind:
+    if not fresh.confident or fresh.kind != ruled.kind:
         return None
     if len(fresh.records) != len(ruled.records):
         return f"they find {len(ruled.records)} records, and a fresh reading {len(fresh.records)}"

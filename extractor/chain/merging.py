@@ -37,7 +37,7 @@ def merged(learned: Reading, builtin: Reading, fields: Sequence[FieldSpec]) -> R
     """A model's records, or those of its rules, with the built-in extractor's values where these are stronger."""
     twins = {id(record): twin for record, twin in pairs(learned, builtin)}
     records = [
-        _merged(one, twins[id(one)], fields, builtin.sure) if id(one) in twins else one for one in learned.records
+        _merged(one, twins[id(one)], fields, builtin.confident) if id(one) in twins else one for one in learned.records
     ]
     return replace(learned, records=records)
 
@@ -48,11 +48,11 @@ def adds_nothing(combined: Reading, builtin: Reading) -> bool:
     return len(twins) == len(combined.records) and all(ours.values == theirs.values for ours, theirs in twins)
 
 
-def _merged(record: Record, builtin: Record, fields: Sequence[FieldSpec], sure: bool) -> Record:
+def _merged(record: Record, builtin: Record, fields: Sequence[FieldSpec], confident: bool) -> Record:
     result = Record(dict(record.values), dict(record.evidence), record.nodes, list(builtin.conflicts))
     for spec in (spec for spec in fields if spec.name in builtin.values):
         ours, theirs = record.values.get(spec.name), builtin.values[spec.name]
-        if ours is None or sure or _is_strong(builtin, spec) or _is_part(ours, theirs):
+        if ours is None or confident or _is_strong(builtin, spec) or _is_part(ours, theirs):
             result.values[spec.name] = theirs
             result.evidence.pop(spec.name, None)
             if spec.name in builtin.evidence:

@@ -17,7 +17,7 @@ def skip_reason(page: Page) -> str | None:
     document = page.document
     if page.provisional and _waits_for_scripts(page):
         return "the page waits for its scripts"
-    if page.builtin.records and page.builtin.sure:
+    if page.builtin.records and page.builtin.confident:
         return None
     if reason := gone_reason(document):
         return f"gone: {reason}"

@@ -114,7 +114,7 @@ def _may_have_moved(template: Template, ruled: Reading, page: Page) -> bool:
 def _is_main_list(reading: Reading, page: Page) -> bool:
     """Cards of the same make also stand under a product, and on a "not found" page."""
     builtin = page.builtin
-    if builtin.kind == "listing" and builtin.sure:
+    if builtin.kind == "listing" and builtin.confident:
         return True
     if builtin.kind == "detail" and builtin.records:
         # A list of one can pass for a detail page.
@@ -129,7 +129,7 @@ def _first_value(reading: Reading) -> object:
 
 def _is_own_item(reading: Reading, page: Page) -> bool:
     """Rules for a single item must not pick the first of a list."""
-    if page.builtin.kind in ("listing", "index") and page.builtin.sure:
+    if page.builtin.kind in ("listing", "index") and page.builtin.confident:
         return False
     anchor = next((one.node for one in reading.records[0].evidence.values() if one.node is not None), None)
     around = set() if anchor is None else {anchor, *anchor.iterancestors()}
@@ -145,13 +145,13 @@ def _under_markup(reading: Reading, page: Page) -> Reading:
     if reading.kind == "listing":
         return builtin if len(builtin.records) >= len(reading.records) else reading
     combined = merged(reading, builtin, describe(page.schema))
-    return builtin if builtin.sure and adds_nothing(combined, builtin) else combined
+    return builtin if builtin.confident and adds_nothing(combined, builtin) else combined
 
 
 def _compare(reading: Reading, template: Template, page: Page) -> None:
     """Against a fresh built-in reading, where that is sure of itself."""
     builtin = page.builtin
-    if builtin.kind == "listing" and builtin.sure:
+    if builtin.kind == "listing" and builtin.confident:
         page.was_compared = True
         if reason := difference(reading, builtin, in_full=template.label_source == BUILTIN):
             raise Drift(reason)

@@ -23,7 +23,7 @@ _LANGUAGE_METAS = ("content-language", "og:locale", "language", "dc.language", "
 
 
 class Document:
-    """A page's text, tree and address. Readers share it, so none of them may change the tree."""
+    """A page's text, tree and URL. Readers share it, so none of them may change the tree."""
 
     def __init__(self, html: str | bytes, url: str, *, content_type: str = "", currency: str | None = None) -> None:
         """`content_type` is the response's header; `currency` is what the user says that the site's prices are in.

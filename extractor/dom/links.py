@@ -1,4 +1,4 @@
-"""Resolving a link against a page's address, as a browser does it."""
+"""Resolving a link against a page's URL, as a browser does it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class Base:
-    """An address that links are relative to.
+    """A URL that links are relative to.
 
     Letters outside ASCII, and spaces in a query, stay as the page wrote them: every client escapes them the same way.
     """
@@ -30,7 +30,7 @@ class Base:
             self.origin, self.path, self.query = f"{self.scheme}://{host}", f"/{path}", mark + query
 
     def resolve(self, href: str) -> str | None:
-        """The absolute address; None unless it is a valid http or https one."""
+        """The absolute URL; None unless it is a valid http or https one."""
         if self.origin and not _UNUSUAL.search(href):
             if href[:1] == "/" and href[1:2] != "/":
                 return self.origin + href

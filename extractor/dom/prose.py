@@ -28,16 +28,16 @@ from extractor.dom.tree import holds, is_inside, with_ancestors
 from extractor.locales import entries as words
 
 _LONG_TEXT = 1000
-_FRAME = BOILERPLATE | ASIDE | MARGIN | RELATED | COMMENTS | WIDGET
+_AROUND_CONTENT = BOILERPLATE | ASIDE | MARGIN | RELATED | COMMENTS | WIDGET
 
 
-def frame_of(document: Document) -> set[Node]:
+def boilerplate_of(document: Document) -> set[Node]:
     """Every element in the site's header, footer, menus, sidebars, comments and related teasers."""
-    return document.memo(_frame)
+    return document.memo(_boilerplate)
 
 
 def content_lines(document: Document) -> list[Line]:
-    """The visible lines outside the frame, in order."""
+    """The visible lines outside the boilerplate, in order."""
     return document.memo(_content_lines)
 
 
@@ -45,11 +45,11 @@ def main_heading(document: Document) -> Node | None:
     """The <h1> of the content. Of several, the one that the page's title repeats."""
     title = text_of_title(document).casefold()
     shown = [node for node in islice(document.root.iter("h1"), 20) if not is_hidden(node, document) and text_of(node)]
-    own = [node for node in shown if node not in frame_of(document) and not is_logo(node, document)]
+    own = [node for node in shown if node not in boilerplate_of(document) and not is_logo(node, document)]
     in_title = [node for node in own if text_of(node).casefold() in title]
     if in_title:
         return max(in_title, key=lambda node: len(text_of(node)))
-    lower = (node for node in islice(document.root.iter("h2", "h3"), 40) if node not in frame_of(document))
+    lower = (node for node in islice(document.root.iter("h2", "h3"), 40) if node not in boilerplate_of(document))
     after_site = title.partition(" - ")[2] or None
     texts = ((node, text_of(node).casefold()) for node in lower)
     repeated = (node for node, text in texts if (len(text) > 8 and title.startswith(text)) or text == after_site)
@@ -61,10 +61,10 @@ def text_of_title(document: Document) -> str:
 
 
 def _content_lines(document: Document) -> list[Line]:
-    return lines_in(document.root.findall("body"), document, frame_of(document))
+    return lines_in(document.root.findall("body"), document, boilerplate_of(document))
 
 
-def _frame(document: Document) -> set[Node]:
+def _boilerplate(document: Document) -> set[Node]:
     titles = (node for node in islice(document.root.iter("h1"), 5) if not is_logo(node, document))
     content = {*content_of(document), *with_ancestors(titles), *document.root.iter("article")}
     around_text = with_ancestors(_longest_text(document))
@@ -74,12 +74,12 @@ def _frame(document: Document) -> set[Node]:
         is_misnamed = node in around_text and not region & ~(MARGIN | WIDGET)
         return node in content or is_misnamed or heads_content(node, region)
 
-    parts = parts_in(document.root, _FRAME, is_content)
-    frame = {inner for part, _ in parts for inner in part.iter()}
+    parts = parts_in(document.root, _AROUND_CONTENT, is_content)
+    boilerplate = {inner for part, _ in parts for inner in part.iter()}
     for heading in document.root.iter("h2", "h3", "h4", "h5", "h6"):
-        if heading not in frame and _introduces_related(heading):
-            frame.update(inner for part in _section_under(heading, content_of(document)) for inner in part.iter())
-    return frame
+        if heading not in boilerplate and _introduces_related(heading):
+            boilerplate.update(inner for part in _section_under(heading, content_of(document)) for inner in part.iter())
+    return boilerplate
 
 
 def _longest_text(document: Document) -> list[Node]:

@@ -357,9 +357,9 @@ def _inherited_look(node: Node, document: Document) -> tuple[bool, bool]:
     return look
 
 
-def is_enabled(control: Node) -> bool:
+def is_enabled(button: Node) -> bool:
     """Whether a button can be pressed."""
-    for node in lineage(control, 3):
+    for node in lineage(button, 3):
         # "disabled:opacity-50" only says how it would look.
         is_named = "disabled:" not in node.get("class", "") and " disabled " in marks_of(node)
         if is_named or node.get("disabled") is not None or node.get("aria-disabled") == "true":

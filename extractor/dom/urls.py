@@ -1,4 +1,4 @@
-"""Addresses: when two are the same page, the same site, or the same kind of page."""
+"""URLs: when two are the same page, the same site, or the same kind of page."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def is_route(fragment: str) -> bool:
 
 
 def without_tracking(url: str) -> str:
-    """The address without tracking and session parameters, and otherwise as it was."""
+    """The URL without tracking and session parameters, and otherwise as it was."""
     if "?" not in url and ";" not in url and "#" not in url:
         return url
     rest, _, fragment = url.partition("#")
@@ -49,7 +49,7 @@ def without_tracking(url: str) -> str:
 
 
 def canonical(url: str) -> str:
-    """One spelling for all addresses of a page. For identity, not for fetching. Routes and variants are kept."""
+    """One spelling for all URLs of a page. For identity, not for fetching. Routes and variants are kept."""
     if _PLAIN.fullmatch(url):
         return url
     scheme, authority, path, query, fragment = split(without_tracking(url.strip()))
@@ -67,12 +67,12 @@ def site_of(url: str) -> str:
 
 
 def same_site(first: str, second: str) -> bool:
-    """Whether both addresses are on one site."""
+    """Whether both URLs are on one site."""
     return site_of(first) == site_of(second)
 
 
 def template_of(url: str) -> str:
-    """The shape of an address, shared by pages that probably have one template, and by all pages of one list."""
+    """The shape of a URL, shared by pages that probably have one template, and by all pages of one list."""
     _, _, path, query, fragment = split(without_tracking(url))
     shape = _path_shape(path)
     if query:

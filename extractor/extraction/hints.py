@@ -76,7 +76,7 @@ def _of_the_items(result: PageResult, schema: type[BaseModel], cleared: Mapping[
             yield SHELL if is_shell(document) else _EMPTY
     elif scripts and lacks_prices(reading, schema):
         yield _PRICES
-    elif scripts and not reading.sure:
+    elif scripts and not reading.confident:
         yield _THIN
     elif issubclass(schema, Article) or cleared.get(_DRAWN.name, 0) >= CLEARED:
         return

@@ -41,7 +41,7 @@ def make_result(
     total = stated_total(document, reading) if is_first else None
     control = paging.control.node if paging.control and is_list else None
     # A link that is only a guess gives way to a control.
-    usable = next_url and same_site(next_url, document.url) and (paging.sure or control is None)
+    usable = next_url and same_site(next_url, document.url) and (paging.confident or control is None)
     return PageResult(
         document, reading, next_url if usable else None, control, paging.has_pager, total, is_first=is_first
     )

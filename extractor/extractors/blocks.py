@@ -19,8 +19,8 @@ _BLOCK_TEXT = 1500
 _BLOCK_LINKS = 12
 _REFUSING = (401, 403, 405, 406, 418, 429, 451, 503)
 _NEVER_SHOWN = frozenset({"script", "style", "template", "svg", "select", "head", "dialog"})
-_FRAME = frozenset({"header", "footer", "nav", "aside"})
-_FRAME_NAME = re.compile(r"header|footer|navbar|menu|cookie|consent|newsletter|modal|drawer", re.IGNORECASE)
+_BOILERPLATE_TAGS = frozenset({"header", "footer", "nav", "aside"})
+_BOILERPLATE_NAME = re.compile(r"header|footer|navbar|menu|cookie|consent|newsletter|modal|drawer", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—:·»-]+ |[|｜]")
 _STATUS_CODE = re.compile(r"\W*(?:(\w+)\W+)?(?:404|410)(?:\W+(\w+))?\W*")
 _AMOUNT = re.compile(r"[$€£¥₩₽] ?[1-9]|\d ?(?:[€£円元원₽]|zł|kr\b|Kč)")
@@ -47,8 +47,8 @@ def block_reason(document: Document, status: int = 200) -> str | None:
         return None
     source = document.html[:300_000].lower()
     is_outage = status >= 500 and status != 503
-    for vendor, signs in words.VENDOR_MARKS.items():
-        if not is_outage and len(content.text) < _BLOCK_TEXT * 0.8 and any(sign in source for sign in signs):
+    for vendor, marks in words.VENDOR_MARKS.items():
+        if not is_outage and len(content.text) < _BLOCK_TEXT * 0.8 and any(mark in source for mark in marks):
             return f"{vendor} challenge or denial page"
     return _worded_block(document, content, status, has_captcha=any(mark in source for mark in words.CAPTCHA_MARKS))
 
@@ -159,7 +159,7 @@ def is_unfinished(document: Document) -> bool:
     if content is not None:
         waiting = (node for node in content.nodes if _says_loading(node) or _is_busy(node) or _is_placeholder(node))
         return any(not is_hidden(node, document) for node in waiting)
-    if not any(sign in document.html for sign in ("aria-busy", "Skeleton", "Shimmer", *words.SKELETONS)):
+    if not any(mark in document.html for mark in ("aria-busy", "Skeleton", "Shimmer", *words.SKELETONS)):
         return False
     skeletons = 0
     for node in _shown(document):
@@ -233,7 +233,7 @@ def _shown(document: Document) -> Iterator[Node]:
         node = next(pending[-1], None)
         if node is None:
             pending.pop()
-        elif node.tag not in _NEVER_SHOWN and node.tag not in _FRAME and not _is_left_out(node):
+        elif node.tag not in _NEVER_SHOWN and node.tag not in _BOILERPLATE_TAGS and not _is_left_out(node):
             yield node
             pending.append(iter(node))
 
@@ -242,8 +242,8 @@ def _is_left_out(node: Node) -> bool:
     if node.tag in ("body", "main", "noscript"):
         return False
     names = f"{node.get('id', '')} {node.get('class', '').partition(' ')[0]}"
-    is_frame = bool(_FRAME_NAME.search(names)) and next(node.iter("h1", "main"), None) is None
-    return is_frame or look_of(node)[0]
+    is_boilerplate = bool(_BOILERPLATE_NAME.search(names)) and next(node.iter("h1", "main"), None) is None
+    return is_boilerplate or look_of(node)[0]
 
 
 def _sparse_content(document: Document) -> _Content | None:
@@ -264,7 +264,7 @@ def _sparse_content(document: Document) -> _Content | None:
                 outside_forms.append(text)
         if size > _BLOCK_TEXT or links > _BLOCK_LINKS:
             return None
-    # The names that mark a frame can mislead, and long paragraphs are content wherever they stand.
+    # The names that mark boilerplate can mislead, and long paragraphs are content wherever they stand.
     if sum(size for node in document.root.iter("p") if (size := len(text_of(node))) > 120) > 2 * _BLOCK_TEXT:
         return None
     return _Content(" ".join(texts), " ".join(outside_forms), nodes)

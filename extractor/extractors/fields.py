@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, PydanticUserError, TypeAdapter, Vali
 from extractor.dom.document import Document, Node
 from extractor.dom.lines import Line, lines_in
 from extractor.dom.pairs import MAX_LABEL, Pair, pairs_in
-from extractor.dom.prose import frame_of
+from extractor.dom.prose import boilerplate_of
 from extractor.dom.text import Piece, outline_of
 from extractor.dom.tree import holds, lineage
 from extractor.errors import InputError
@@ -31,7 +31,7 @@ from extractor.structured.typed import bare
 from extractor.values.conversions import convert
 
 T = TypeVar("T")
-_CONTROLS = frozenset({"a", "button", "option", "summary", "label"})
+_INTERACTIVE = frozenset({"a", "button", "option", "summary", "label"})
 
 Candidate = tuple[Any, Evidence]
 """A value and where it stands. Text is parsed as the field's type."""
@@ -142,12 +142,12 @@ def _pairs(pieces: list[Piece], schema: type[BaseModel]) -> list[Pair]:
     return [
         pair
         for pair in pairs_in(pieces, _knows_label(schema))
-        if pair.form != "bare" or all(node.tag not in _CONTROLS for node in lineage(pair.label_node, 3))
+        if pair.form != "bare" or all(node.tag not in _INTERACTIVE for node in lineage(pair.label_node, 3))
     ]
 
 
 def _hidden_pairs(subject: Subject) -> list[Pair]:
-    left_out = frame_of(subject.document) | teaser_nodes(subject.document)
+    left_out = boilerplate_of(subject.document) | teaser_nodes(subject.document)
     pieces = outline_of(subject.document).pieces
     return _pairs([piece for piece in pieces if piece.hidden and piece.node not in left_out], subject.schema)
 

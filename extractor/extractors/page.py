@@ -68,8 +68,8 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
             items.append(model.model_validate(record.values, by_name=True))
         except ValidationError as error:
             rejects.append(error)
-    # What is paged on one product's page is its reviews or its pictures, not a list of products.
-    is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.sure
+    # What is paged on one product's page is its reviews or its images, not a list of products.
+    is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.confident
     next_url = None if is_one_product else find_paging(document, reading).next_url
     urls = reading.entries or [record.values["url"] for record in reading.records if "url" in record.values]
     return Page(items, next_url, rejects, list(dict.fromkeys(urls)), _source=(html, url, model))

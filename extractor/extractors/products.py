@@ -26,7 +26,7 @@ from extractor.records.links import leads_to_maker, link_away
 from extractor.structured import meta_tags
 
 DOUBT = 1.5
-"""The strength from which a page may be a detail page after all, so that no other reading of it is sure."""
+"""The strength from which a page may be a detail page after all, so that no other reading is confident."""
 
 
 def read_products(document: Document) -> Reading:
@@ -38,9 +38,9 @@ def read_products(document: Document) -> Reading:
         return detail.read()
     listing = document.memo(read_list)
     if not listing.records:
-        return detail.read() if detail.is_product else replace(listing, sure=not _may_hold_products(detail))
+        return detail.read() if detail.is_product else replace(listing, confident=not _may_hold_products(detail))
     if _are_ways_to_buy(detail, listing):
-        return replace(detail.read(), sure=False)
+        return replace(detail.read(), confident=False)
     if not is_about_list(detail, listing):
         return detail.read()
     if _is_article(document, listing):
@@ -48,11 +48,11 @@ def read_products(document: Document) -> Reading:
     if (scope := detail.sources.scope) and is_one_of(scope.title.text, words.CART_PAGES):
         return Reading("other", note="a shopping cart")
     has_own_box = detail.strength >= DOUBT and bool(buy_box(detail.sources, listing))
-    return replace(listing, sure=listing.sure and not has_own_box)
+    return replace(listing, confident=listing.confident and not has_own_box)
 
 
 def _may_hold_products(detail: Detail) -> bool:
-    """Whether a page that gave nothing has signs that a browser or a model might make more of."""
+    """Whether a page that gave nothing has features that a browser or a model might make more of."""
     document = detail.sources.document
     if detail.strength >= DOUBT or len(marked_products(document)) > 1:
         return True
@@ -90,7 +90,7 @@ def _are_ways_to_buy(detail: Detail, listing: Reading) -> bool:
         return False
     names = [record.values.get("name", "") for record in records]
     are_sellers = bool(sources.entities) and all("url" in record.values for record in records)
-    return are_sellers or (bool(sources.controls) and all(name[:1].isdigit() and not is_name(name) for name in names))
+    return are_sellers or (bool(sources.buttons) and all(name[:1].isdigit() and not is_name(name) for name in names))
 
 
 def _leads_to_product(link: Node, document: Document) -> bool:

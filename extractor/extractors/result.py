@@ -46,7 +46,7 @@ class Reading:
     records: list[Record] = field(default_factory=list)
     reader: str = "builtin"
     """One of "structured", "builtin", "rules", "slots" and "model"."""
-    sure: bool = True
+    confident: bool = True
     """False when the evidence was thin, so that a model or a rendered page is worth asking."""
     entries: list[str] = field(default_factory=list)
     note: str = ""

@@ -30,7 +30,7 @@ def read_schema_org(document: Document, schema: type[BaseModel]) -> Reading:
     if not chosen:
         shown = Record({})
         if "recipe" in names and complete_recipe(shown, schema, document) and shown.values.keys() >= set(required):
-            return Reading("detail", [shown], sure=False, note="no markup: read from the page's headings")
+            return Reading("detail", [shown], confident=False, note="no markup: read from the page's headings")
         return Reading("other", note=f"the page has no schema.org data of type {schema.__name__}")
     pairs = _merged([(entity, PropertyReader(document).record(entity, schema)) for entity in chosen])
     own = _own(pairs, document)
@@ -53,7 +53,7 @@ def read_schema_org(document: Document, schema: type[BaseModel]) -> Reading:
         "detail" if len(records) == 1 and not left_out else "listing",
         records,
         reader="structured",
-        sure=not left_out and 2 * len(filled) >= len(describe(schema)),
+        confident=not left_out and 2 * len(filled) >= len(describe(schema)),
         note=f"{left_out} entities lack a required field" if left_out else "",
     )
 
@@ -109,5 +109,5 @@ def _own(pairs: list[tuple[Entity, Record]], document: Document) -> Record | Non
     named = [record for entity, record in pairs if heading and _label(entity) == heading]
     here = canonical(document.url)
     links = [(document.resolve(entity.text("url")) or "", record) for entity, record in pairs]
-    addressed = [record for link, record in links if "#" not in link and link and canonical(link) == here]
-    return next((matches[0] for matches in (named, addressed) if len(matches) == 1), None)
+    at_url = [record for link, record in links if "#" not in link and link and canonical(link) == here]
+    return next((matches[0] for matches in (named, at_url) if len(matches) == 1), None)

@@ -23,7 +23,7 @@ DESCRIPTION_HEADINGS = phrases_of("products.description_headings")
 
 BUY = phrases_of("products.buy")
 BUY_ALONE = phrases_of("products.buy_alone")
-"""These count only as the whole text of a control."""
+"""These count only as the whole text of a button."""
 
 OTHER_PRODUCTS = phrases_of("products.other_products")
 """Headings over other products than the page's own."""

@@ -99,7 +99,7 @@ def _is_featured(reading: Reading) -> bool:
     first = next((node for record in reading.records for node in record.nodes), None)
     if first is None or reading.count > MAX_FEATURED:
         return False
-    return not reading.sure or any(_FEATURED.search(marks_of(node)) for node in islice(first.iterancestors(), 5))
+    return not reading.confident or any(_FEATURED.search(marks_of(node)) for node in islice(first.iterancestors(), 5))
 
 
 def _is_empty_menu(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""How a list goes on: by a link, or by a control that only a browser can work."""
+"""How a list goes on: by a link, or by a button that only a browser can work."""
 
 from __future__ import annotations
 
@@ -25,13 +25,13 @@ MAX_CANDIDATES = 12
 
 @dataclass(frozen=True, slots=True)
 class Paging:
-    """When `sure` is False, `next_url` is a best guess or None, and `candidates` holds the links to choose from."""
+    """Unless `confident`, `next_url` is a best guess or None, and `candidates` holds the links to choose from."""
 
     next_url: str | None = None
-    sure: bool = True
+    confident: bool = True
     candidates: list[Link] = field(default_factory=list)
     control: Control | None = None
-    """Given only when there is no sure link."""
+    """Given only when there is no confident link."""
     has_pager: bool = False
     """The list is split into pages, even if this is the last."""
     is_first: bool = True

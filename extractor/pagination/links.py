@@ -80,7 +80,7 @@ def _url_features(found: Survey, url: str, step: Step, kind: PageKind | None, *,
 
 
 def guess_by_url(found: Survey, kind: PageKind | None) -> Link | None:
-    """The link to this same list one page on, whatever it says. It is followed, but never as a sure one."""
+    """The link to this same list one page on, whatever it says. It is followed, but never with confidence."""
     if kind == "detail":
         return None
     here = found.here

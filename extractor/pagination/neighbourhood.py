@@ -1,4 +1,4 @@
-"""Where a control stands in relation to the page's main list, and so what it would extend."""
+"""Where a button stands in relation to the page's main list, and so what it would extend."""
 
 from __future__ import annotations
 
@@ -27,14 +27,14 @@ class Stand(Enum):
 
 
 class Neighbourhood:
-    """Finds the main list only when asked, because most pages have no control to ask about."""
+    """Finds the main list only when asked, because most pages have no button to ask about."""
 
     def __init__(self, document: Document, reading: Reading | None) -> None:
         self._document = document
         self._read = [node for record in reading.records for node in record.nodes] if reading else []
 
-    def stand_of(self, control: Node) -> Stand:
-        lineage = [control, *control.iterancestors()]
+    def stand_of(self, button: Node) -> Stand:
+        lineage = [button, *button.iterancestors()]
         if not self._records:
             near = takewhile(lambda node: next(node.iter("h1"), None) is None, lineage[:5])
             return Stand.ASIDE if any(map(_is_aside, near)) else Stand.NO_LIST
@@ -42,10 +42,10 @@ class Neighbourhood:
         if any(node in self._records or _is_aside(node) for node in own) or self._list_is_aside:
             return Stand.ASIDE
         elements, place = self._order
-        if place[control] < place[self._last]:
+        if place[button] < place[self._last]:
             return Stand.ABOVE_LIST
         start = place[self._last] + sum(1 for _ in self._last.iter())
-        between = elements[max(start, place[control] - _MAX_BETWEEN) : place[control]]
+        between = elements[max(start, place[button] - _MAX_BETWEEN) : place[button]]
         return _judge_gap([node for node in between if not is_hidden(node, self._document)])
 
     @cached_property

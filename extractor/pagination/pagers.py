@@ -56,7 +56,7 @@ def position_near(node: Node) -> tuple[int, int] | None:
 
 
 def _implied_current(found: Survey, row: Row) -> int | None:
-    """The number that links to this very page, or else what the address says."""
+    """The number that links to this very page, or else what the URL says."""
     for number in row.numbers:
         if (url := found.target(usable_href(number.node))) and place_of(url) == found.here:
             return number.value

@@ -1,4 +1,4 @@
-"""How a link's address relates to the page's own: one page on, back, another view, or somewhere else."""
+"""How a link's URL relates to the page's own: one page on, back, another view, or somewhere else."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Step(Enum):
 
 
 class Place(NamedTuple):
-    """An address taken apart: which list it is, and where in the list."""
+    """A URL taken apart: which list it is, and where in the list."""
 
     path: str
     query: dict[str, str]
@@ -45,13 +45,13 @@ class Place(NamedTuple):
 
     @property
     def is_inside(self) -> bool:
-        """Whether the address names a later part of its list."""
+        """Whether the URL names a later part of its list."""
         return (self.page or 0) > 1 or (self.offset or 0) > 1 or bool(self.cursor)
 
 
 @lru_cache(maxsize=256)
 def place_of(url: str) -> Place:
-    """Take an address apart. A route after "#" counts as more path and more query."""
+    """Take a URL apart. A route after "#" counts as more path and more query."""
     _, _, path, query, fragment = split(without_tracking(url[:4000]))
     if is_route(fragment):
         route, _, route_query = fragment.lstrip("!").partition("?")
@@ -91,7 +91,7 @@ def _path_position(path: str) -> tuple[str, int | None, int | None, str | None]:
 
 
 def step_between(here: Place, there: Place, number: int | None = None) -> Step:
-    """`number` is the page that the pager says we are on, for addresses that do not."""
+    """`number` is the page that the pager says we are on, for URLs that do not."""
     if here == there:
         return Step.SAME
     if there.page is not None and there.page != here.page:

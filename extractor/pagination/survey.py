@@ -24,7 +24,7 @@ _VAGUE = (Label.NONE, Label.ARROW, Label.DOUBLE_ARROW, Label.MORE, Label.SHOW_MO
 
 @dataclass(frozen=True, slots=True)
 class Clickable:
-    """`href` is None unless it leads to another address."""
+    """`href` is None unless it leads to another URL."""
 
     node: Node
     text: str
@@ -80,13 +80,13 @@ def _may_be_icon(node: Node, text: str) -> bool:
         return "next" in (rel := node.get("rel", "").lower()) or "prev" in rel
     if len(text) >= 3:
         return bool(marks.marks_of_names(node.get("class")) & _TELLING) or node.get("rel") == "next"
-    # A link around a photo is the commonest link without text, and its address shows that it needs no closer look.
+    # A link around a photo is the commonest link without text, and its URL shows that it needs no closer look.
     is_photo = len(node) and node[0].tag in ("img", "picture") and not 0 < len(node[0].get("alt", "")) < 16
     return not is_photo or node.get("rel") == "next" or _MAY_PAGE.search(node.get("href", "#")) is not None
 
 
 def unlabelled_links(found: Survey) -> list[Clickable]:
-    """Links that say nothing known, but whose address names a page. For other languages, and for fancy wording."""
+    """Links that say nothing known, but whose URL names a page. For other languages, and for fancy wording."""
     known = {clickable.node for clickable in found.clickables}.union(found.numbered)
     links = (node for node in found.document.root.iter("a") if _NAMES_PAGE.search(node.get("href", "")))
     return [

@@ -175,7 +175,7 @@ def _put_prices(card: Card, name: Text, in_name: set[Node], document: Document) 
 
 
 def _put_url(card: Card, name: Text, document: Document) -> None:
-    """The name's link, else the one that the card repeats most, else an address kept for a script."""
+    """The name's link, else the one that the card repeats most, else a URL kept for a script."""
     run = card.record.nodes
     link, href = name.link, None
     if link is None:

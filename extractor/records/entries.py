@@ -10,7 +10,7 @@ from itertools import islice
 
 from extractor.dom.document import Document, Node
 from extractor.dom.lines import Line, weight
-from extractor.dom.prose import content_lines, frame_of, main_heading, text_of_title
+from extractor.dom.prose import boilerplate_of, content_lines, main_heading, text_of_title
 from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
 from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import canonical, is_route, same_site, split, template_of, without_tracking
@@ -113,15 +113,15 @@ def _path_and_query(url: str) -> tuple[str, str]:
 
 
 def _listed_urls(document: Document, types: Sequence[str]) -> Iterator[str]:
-    frame = frame_of(document)
+    boilerplate = boilerplate_of(document)
     listed: list[object] = [*of_type(document, *types)]
     for holder in of_type(document, "ItemList"):
-        if not holder.is_a("BreadcrumbList", "SiteNavigationElement") and holder.node not in frame:
+        if not holder.is_a("BreadcrumbList", "SiteNavigationElement") and holder.node not in boilerplate:
             listed += as_list(holder.find("itemListElement"))
     for element in listed:
         inner = element.find("item") or element if isinstance(element, Entity) else element
         if isinstance(inner, Entity):
-            if inner.node in frame or (inner["@type"] and not inner.is_a(*types, "ListItem", "WebPage", "Thing")):
+            if inner.node in boilerplate or (inner["@type"] and not inner.is_a(*types, "ListItem", "WebPage", "Thing")):
                 continue
             inner = own_url(inner, document) or (inner.get("@id") if inner is not element else None)
         if isinstance(inner, str) and inner.startswith(("http", "/")) and (url := _entry_url(inner, document)):
@@ -147,7 +147,7 @@ def _entry_url(href: str | None, document: Document) -> str | None:
 
 
 def _teasers(document: Document) -> list[Teaser]:
-    left_out = frame_of(document) | _links_in_sentences(document) | _own_title_links(document)
+    left_out = boilerplate_of(document) | _links_in_sentences(document) | _own_title_links(document)
     links = {}
     for node in document.root.iter("a"):
         is_label = not {"tag", "author"}.isdisjoint(node.get("rel", "").split())
@@ -161,7 +161,7 @@ def _teasers(document: Document) -> list[Teaser]:
         for teaser in _by_records(group, links):
             if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
                 teasers[teaser.url] = teaser
-    teasers = teasers or {teaser.url: teaser for teaser in _by_address(links, document)}
+    teasers = teasers or {teaser.url: teaser for teaser in _by_url(links, document)}
     return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
 
 
@@ -318,7 +318,7 @@ def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]
     return teasers if 2 * len(teasers) > len(group) else []
 
 
-def _by_address(links: dict[Node, str], document: Document) -> list[Teaser]:
+def _by_url(links: dict[Node, str], document: Document) -> list[Teaser]:
     """A bare list of short titles looks like a menu, except that its links lead below the page's own URL."""
     own = place_of(document.url).path
     below = [link for link, url in links.items() if own and split(url)[2].lower().startswith(f"{own}/")]

@@ -32,11 +32,11 @@ _UNFOLDING = (Label.LOAD_MORE, Label.SHOW_MORE, Label.MORE, Label.NEXT, Label.NE
 
 @dataclass(slots=True)
 class Group:
-    """Records of one template. `linked` ones lead to pages of their own; `pictured` ones have an image each."""
+    """Records of one template. `linked` ones lead to pages of their own; `with_image` ones have an image each."""
 
     runs: list[Run]
     linked: bool = False
-    pictured: bool = False
+    with_image: bool = False
     headed: bool = False
     weight: float = placement.MAIN
 
@@ -64,7 +64,7 @@ class Finder(ABC):
     def may_be_record(self, node: Node) -> bool:
         return True
 
-    def is_frame(self, node: Node) -> bool:
+    def is_container(self, node: Node) -> bool:
         """Whether an element holds a list or the page's title, and so cannot be part of a record."""
         return node in self.containers or node in self.places.page
 
@@ -128,7 +128,7 @@ class Finder(ABC):
         return cards if self.places.heading_over(cards[0]) in (None, self.places.heading_over(model)) else []
 
     def _fits(self, run: Run, model: Node, core: Shape) -> bool:
-        if run[0].tag != model.tag or any(map(self.is_frame, run)) or not self.may_be_record(run[0]):
+        if run[0].tag != model.tag or any(map(self.is_container, run)) or not self.may_be_record(run[0]):
             return False
         document = self.document
         if is_hidden(run[0], document) and not is_hidden(model, document):
@@ -137,7 +137,7 @@ class Finder(ABC):
 
     def _is_variation(self, node: Node, model: Node, core: Shape) -> bool:
         """Whether a sibling that leads where the cards do is one of them, cut down (sold out) or enlarged."""
-        if self.is_frame(node) or is_hidden(node, self.document):
+        if self.is_container(node) or is_hidden(node, self.document):
             return False
         if not (folder := _folder_of(node)) or folder != _folder_of(model):
             return False
@@ -183,5 +183,5 @@ def _has_button(last: Node, document: Document) -> bool:
 
 
 def _folder_of(card: Node) -> str:
-    """The address of a card's first link, without its last part."""
+    """The URL of a card's first link, without its last part."""
     return next(iter(links_of([card])), "").partition("?")[0].rstrip("/").rpartition("/")[0]

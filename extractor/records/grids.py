@@ -22,7 +22,7 @@ from extractor.values.images import has_backdrop
 SAMPLE = 8
 MAX_GRIDS = 40
 CARD_DEPTH = 12
-# A few priced lines with no link or picture may be the options of one card; more are a list.
+# A few priced lines with no link or image may be the options of one card; more are a list.
 MAX_OPTIONS = 4
 MAX_COLOUR_NAME = 25
 
@@ -46,7 +46,7 @@ class GridFinder(Finder):
             for group in self._groups_in(parent):
                 if self._is_inside_card(group, parent):
                     continue
-                if group.linked or group.pictured:
+                if group.linked or group.with_image:
                     self.containers.add(parent)
                 elif len(group.runs) > MAX_OPTIONS:
                     self._lists.update(islice((parent, *parent.iterancestors()), 4))
@@ -56,7 +56,9 @@ class GridFinder(Finder):
         self.found.reverse()
 
     def worth(self, group: Group) -> float:
-        return len(group.runs) * group.weight * (0.25 + 0.5 * group.linked + 0.25 * group.pictured + 0.1 * group.headed)
+        return (
+            len(group.runs) * group.weight * (0.25 + 0.5 * group.linked + 0.25 * group.with_image + 0.1 * group.headed)
+        )
 
     @cached_property
     def grids(self) -> list[Group]:
@@ -68,17 +70,17 @@ class GridFinder(Finder):
         return list(islice(outer, MAX_GRIDS))
 
     def _is_inside_card(self, group: Group, parent: Node) -> bool:
-        """Whether a few priced lines are one product's offers: they share the picture and the link of a card."""
+        """Whether a few priced lines are one product's offers: they share the image and the link of a card."""
         if _are_swatches(group, parent):
             return True
-        if len(group.runs) > MAX_OPTIONS or group.pictured or group.headed:
+        if len(group.runs) > MAX_OPTIONS or group.with_image or group.headed:
             return False
-        above = list(takewhile(lambda node: not self.is_frame(node), islice((parent, *parent.iterancestors()), 7)))
-        card = next((node for node in above if node in self.survey.pictured), None)
+        above = list(takewhile(lambda node: not self.is_container(node), islice((parent, *parent.iterancestors()), 7)))
+        card = next((node for node in above if node in self.survey.with_image), None)
         if card is None or (group.linked and len(group.runs) > 2 and card is not parent):
             return False
-        pictures = (next(image.iterancestors("a"), None) for image in islice(card.iter("img"), SAMPLE))
-        targets = {VARIANT.sub("", link.get("href", "")) for link in pictures if link is not None}
+        image_links = (next(image.iterancestors("a"), None) for image in islice(card.iter("img"), SAMPLE))
+        targets = {VARIANT.sub("", link.get("href", "")) for link in image_links if link is not None}
         own = {VARIANT.sub("", link) for run in group.runs for link in links_of(run)}
         return len(targets) == 1 and (targets <= own or any(node.tag == "a" for node in above))
 
@@ -88,8 +90,8 @@ class GridFinder(Finder):
             return []
         priced = [child for child in parent if child in survey.priced or child in survey.priced_tails]
         if priced and len(priced[0]) > 1 and (columns := columns_in(parent, survey)):
-            return [Group(columns, True, columns[0][0] in survey.pictured, False)]
-        free = [child for child in priced if not self.is_frame(child)]
+            return [Group(columns, True, columns[0][0] in survey.with_image, False)]
+        free = [child for child in priced if not self.is_container(child)]
         if len(free) < 2:
             return []
         found = self._clusters([child for child in free if child in survey.priced])
@@ -124,7 +126,7 @@ class GridFinder(Finder):
     def _are_whole(self, group: Group) -> bool:
         """Whether each of the group's elements is plainly a card. Some that only say "sold out" may be first rows."""
         has_amounts = any(run[0] in self.survey.with_amount for run in group.runs)
-        return group.linked and (group.pictured or group.headed) and has_amounts and not self._are_parts(group)
+        return group.linked and (group.with_image or group.headed) and has_amounts and not self._are_parts(group)
 
     def _are_parts(self, group: Group) -> bool:
         """Whether more of each record stands beside its element: a row, a price or a name, leading nowhere else."""
@@ -143,7 +145,7 @@ class GridFinder(Finder):
 
     def _is_record(self, run: Run) -> bool:
         survey = self.survey
-        if any(map(self.is_frame, run)):
+        if any(map(self.is_container, run)):
             return False
         return any(node in survey.with_amount or node in survey.priced_tails for node in run) and bool(wording_of(run))
 
@@ -155,7 +157,7 @@ class GridFinder(Finder):
         if len(wordings) <= half:
             return None
         links = {products_linked(run) for run in sample} - {frozenset()}
-        pictured = sum(any(node in self.survey.pictured or _is_painted(node) for node in run) for run in sample)
+        with_image = sum(any(node in self.survey.with_image or _is_painted(node) for node in run) for run in sample)
         headed = sum(any(node in self.survey.headed or node.tag == "dt" for node in run) for run in sample)
         if len(links) < 2 and (len(set(wordings)) < 2 or (links and _are_copies(wordings))):
             # Cards with a heading each may differ in no more than a size, a price or an image.
@@ -163,8 +165,8 @@ class GridFinder(Finder):
             if headed < len(sample) or len(looks) < max(len(sample), 3 - (len(set(wordings)) < 2)):
                 return None
         # Whole cards that share their links are the sizes or colours of a few products.
-        are_variants = min(pictured, headed, sum(map(bool, map(links_of, sample)))) == len(sample)
-        return Group(runs, len(links) > max(1, half - 1) or are_variants, pictured > half, headed > half)
+        are_variants = min(with_image, headed, sum(map(bool, map(links_of, sample)))) == len(sample)
+        return Group(runs, len(links) > max(1, half - 1) or are_variants, with_image > half, headed > half)
 
     def _by_heading(self, group: Group) -> list[Group]:
         """A group, weighed, and cut where a heading such as "You may also like" stands among its cards."""
@@ -204,5 +206,5 @@ def _are_swatches(group: Group, parent: Node) -> bool:
 
 
 def _is_painted(card: Node) -> bool:
-    """Whether a card has its picture as a background."""
+    """Whether a card has its image as a background."""
     return any(map(has_backdrop, islice(card.iter("div", "a", "figure"), SAMPLE)))

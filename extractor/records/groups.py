@@ -33,7 +33,7 @@ def find_record_groups(document: Document) -> list[list[Run]]:
 def _find(document: Document) -> list[list[Run]]:
     finder = _TextFinder(document)
     listing = read_listing(document)
-    grid = [record.nodes for record in listing.records if record.nodes] if listing.sure else []
+    grid = [record.nodes for record in listing.records if record.nodes] if listing.confident else []
     groups = [grid] if grid else []
     used = {inner for run in grid for node in run for inner in node.iter("*")}
     found = sorted(islice(finder.whole_groups(), MAX_CANDIDATES), key=finder.worth, reverse=True)

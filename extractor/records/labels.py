@@ -173,7 +173,7 @@ def _sku(text: str) -> str | None:
 
 
 def clean_sku(text: str | None) -> str | None:
-    """An article number from markup; None for a placeholder, an address or a template that was not filled."""
+    """An article number from markup; None for a placeholder, a URL or a template that was not filled."""
     text = re.sub(r"^sku\s*:\s*", "", text or "", flags=re.IGNORECASE).strip()
     if text.lower() in _PLACEHOLDERS or len(text) > 64 or "{" in text or "://" in text:
         return None

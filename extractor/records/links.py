@@ -43,7 +43,7 @@ def is_product_link(href: str) -> bool:
 
 
 def links_of(nodes: Sequence[Node]) -> tuple[str, ...]:
-    """The first few addresses in `nodes` that could be a product's."""
+    """The first few URLs in `nodes` that could be a product's."""
     hrefs = (link.get("href", "") for node in nodes for link in islice(node.iter("a"), 20))
     return tuple(islice(filter(is_product_link, hrefs), 4)) or tuple(filter(None, map(scripted_link, nodes)))
 
@@ -54,7 +54,7 @@ def products_linked(nodes: Sequence[Node]) -> frozenset[str]:
 
 
 def scripted_link(node: Node) -> str | None:
-    """The address that a card keeps for a script to open."""
+    """The URL that a card keeps for a script to open."""
     return node.get("data-href") or node.get("data-url") or node.get("data-product-url")
 
 
@@ -68,12 +68,12 @@ def main_link(run: Sequence[Node]) -> tuple[str, bool]:
 
 
 def leads_to_maker(link: Node) -> bool:
-    """Whether a link's address or class says that it names a brand or a seller, and not a product."""
+    """Whether a link's URL or class says that it names a brand or a seller, and not a product."""
     return bool(_MAKER_PATH.search(link.get("href", ""))) or any(has_mark(node, _MAKER) for node in lineage(link, 2))
 
 
 def link_away(node: Node, document: Document) -> str | None:
-    """Where a link leads, unless that is this page or a picture."""
+    """Where a link leads, unless that is this page or an image."""
     href = (node.get("href") or "").strip()
     if not is_page_link(href) or not (url := document.resolve(href)):
         return None
@@ -87,7 +87,7 @@ def _other_item(url: str, own: str) -> bool:
 
 
 def is_this_page(url: str, document: Document) -> bool:
-    """Whether an address is this page's, perhaps with another variant or host."""
+    """Whether a URL is this page's, perhaps with another variant or host."""
     return page_key(url) in document.memo(_own_keys)
 
 
@@ -97,13 +97,13 @@ def _own_keys(document: Document) -> set[str]:
 
 
 def canonical_link(document: Document) -> str | None:
-    """The address that the page names as its own."""
+    """The URL that the page names as its own."""
     links = (link for link in document.root.iter("link") if (link.get("rel") or "").lower() == "canonical")
     return next((document.resolve(link.get("href")) for link in links), None)
 
 
 def page_key(url: str) -> str:
-    """What tells one product's address from another's: the path and route, or the query where a script serves all."""
+    """What tells one product's URL from another's: the path and route, or the query where a script serves all."""
     _, _, path, query, route = split(canonical(url))
     path = unquote(path).rstrip("/").lower()
     if query and (not path or path.endswith((".php", ".asp", ".aspx", ".jsp", ".cfm", ".cgi", ".do"))):
@@ -112,13 +112,13 @@ def page_key(url: str) -> str:
 
 
 def folder_of(url: str) -> str:
-    """The first folder of an address and its depth, which the products of one shop have in common; else empty."""
+    """The first folder of a URL and its depth, which the products of one shop have in common; else empty."""
     parts = url.partition("?")[0].rstrip("/").lower().split("/")[3:]
     return f"{parts[0]}/{len(parts)}" if len(parts) > 1 else ""
 
 
 def is_product_url(url: str) -> bool:
-    """Whether an absolute address has one of the folders in which shops keep single products, as in "/p/oak-stool"."""
+    """Whether an absolute URL has one of the folders in which shops keep single products, as in "/p/oak-stool"."""
     folders = url[:400].partition("?")[0].partition("#")[0].lower().rstrip("/").split("/")[3:]
     return len(folders) > 1 and folders[-2] in PRODUCT_FOLDERS
 
@@ -129,7 +129,7 @@ def is_later_page(url: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def slug_of(href: str) -> frozenset[str]:
-    """The words of the wordiest folder among the last three of an address."""
+    """The words of the wordiest folder among the last three of a URL."""
     folders = unquote(href[:400].partition("?")[0].partition("#")[0]).lower().rstrip("/").split("/")
     folders = folders[3:] if "//" in href[:8] else folders
     if "products" in folders[:-1]:  # "/collections/NAME/products/NAME"
@@ -138,7 +138,7 @@ def slug_of(href: str) -> frozenset[str]:
 
 
 def agreement(text: str, slug: frozenset[str]) -> float:
-    """From 0 to 1, how far a text and an address have the same words."""
+    """From 0 to 1, how far a text and a URL have the same words."""
     if len(slug) < 2:
         return 0.0
     words = set(_WORD.findall(text.lower()))

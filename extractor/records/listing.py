@@ -55,27 +55,27 @@ def _read(document: Document) -> Reading:
             continue
         cards, note = _products_among(read_cards(grid.runs, document), grid)
         if cards and trust.is_catalogue(cards, grid, document):
-            sure = not own_price and trust.is_beyond_doubt(cards, grid, document)
-            sure = sure and MAIN_GRID.is_clear(ranked[place:], lambda rival: core_of(rival.runs))
+            confident = not own_price and trust.is_beyond_doubt(cards, grid, document)
+            confident = confident and MAIN_GRID.is_clear(ranked[place:], lambda rival: core_of(rival.runs))
             records, copies = _without_copies(cards)
             unread = count_unread(records, document, copies)
-            return Reading("listing", records, sure=sure, note=note, unread_cards=unread)
+            return Reading("listing", records, confident=confident, note=note, unread_cards=unread)
     return Reading("other", note="no grid of priced products")
 
 
 def _loose_prices(finder: GridFinder) -> list[Node]:
-    """Prices in the main content that belong to no group of linked or pictured cards."""
-    cards = {node for group in finder.found if group.linked or group.pictured for run in group.runs for node in run}
+    """Prices in the main content that belong to no group of linked or illustrated cards."""
+    cards = {node for group in finder.found if group.linked or group.with_image for run in group.runs for node in run}
     spots = (spot for spot in finder.survey.spots if cards.isdisjoint(lineage(spot)))
     return [spot for spot in islice(spots, MAX_LOOSE) if finder.places.weight(spot) == placement.MAIN]
 
 
 def _lone_cards(spots: list[Node], finder: GridFinder) -> list[Group]:
     """A grid of one for each card that stands alone around one of `spots`."""
-    found = (run_around(spot, finder.survey, finder.is_frame) for spot in spots)
+    found = (run_around(spot, finder.survey, finder.is_container) for spot in spots)
     grouped = {run[0] for group in finder.found for run in group.runs if len(run) == 1}
     return [
-        Group([run], True, any(node in finder.survey.pictured for node in run), True, finder.places.weight(run[0]))
+        Group([run], True, any(node in finder.survey.with_image for node in run), True, finder.places.weight(run[0]))
         for run in {run[0]: run for run in found if run and run[0] not in grouped}.values()
     ]
 
@@ -88,7 +88,7 @@ def _features(grids: list[Group], finder: GridFinder) -> list[Features]:
     titled = {grid.first for grid in grids if places.heading_over(grid.first) is not None}
     plain = [grid for grid in grids if grid.weight == placement.MAIN]
     cores = {grid.first: core_of(grid.runs) for grid in grids}
-    sorter = placement.sort_control(document.root)
+    sorter = placement.sort_button(document.root)
     starts = {grid.first: outline.span(grid.first).start for grid in plain if grid.linked}
     below = (first for first, start in starts.items() if sorter is not None and start >= outline.span(sorter).start)
     is_sorted = (first := min(below, key=starts.__getitem__, default=None)) is not None and first not in titled
@@ -104,7 +104,7 @@ def _features(grids: list[Group], finder: GridFinder) -> list[Features]:
         return {
             "logarithm of its cards": math.log(count),
             "its cards have links": grid.linked,
-            "its cards have images": grid.pictured,
+            "its cards have images": grid.with_image,
             "its cards have headings": grid.headed,
             **{name: grid.weight == weight for weight, name in _PLACES.items()},
             "under a heading of its own": is_titled,
@@ -145,7 +145,7 @@ def _products_among(cards: list[Card], grid: Group) -> tuple[list[Card], str]:
 
 
 def _is_built_like(card: Card, core: Shape, folders: Counter[str]) -> bool:
-    """Whether a card has the address and most parts of the priced ones. A flat address says less."""
+    """Whether a card has the URL and most parts of the priced ones. A flat URL says less."""
     if "url" not in card.record.values or (folder := folder_of(card.record.values["url"])) not in folders:
         return False
     return len(shape_of(card.record.nodes) & core) >= (0.6 if folder else 0.8) * len(core)
@@ -168,7 +168,7 @@ def _without_copies(cards: list[Card]) -> tuple[list[Record], list[Record]]:
 
 
 def _is_copy(card: Card, other: Card) -> bool:
-    """A copy is built for its own screen, where it may have a smaller picture and say less, but nothing else."""
+    """A copy is built for its own screen, where it may have a smaller image and say less, but nothing else."""
     ours, theirs = ({piece.text for piece in one.pieces} for one in (card, other))
     first, second = card.record.nodes[0], other.record.nodes[0]
     if "url" in card.record.values and (first.getparent(), stems_of(first)) != (second.getparent(), stems_of(second)):

@@ -18,11 +18,11 @@ MAX_NODES = 150
 MAX_SIBLINGS = 6
 
 
-def run_around(spot: Node, survey: Survey, is_frame: Callable[[Node], bool]) -> Run | None:
-    """The smallest part around `spot` with a link and wording, and its picture. `is_frame` tells what is too much."""
+def run_around(spot: Node, survey: Survey, is_container: Callable[[Node], bool]) -> Run | None:
+    """The smallest part around `spot` with a link and wording, and its image. `is_container` tells what is too much."""
     card, top = None, spot
     for node in (spot, *spot.iterancestors()):
-        if is_frame(node) or is_larger(node, MAX_NODES):
+        if is_container(node) or is_larger(node, MAX_NODES):
             break
         top = node
         if is_labelled_row(node, survey):
@@ -30,13 +30,13 @@ def run_around(spot: Node, survey: Survey, is_frame: Callable[[Node], bool]) -> 
         if links_of([node]) and wording_of([node]):
             if node.tag in ("li", "tr", "article"):
                 return [node]
-            if card is None or (node in survey.pictured and card not in survey.pictured) or _wraps_link(node, card):
+            if card is None or (node in survey.with_image and card not in survey.with_image) or _wraps_link(node, card):
                 card = node
-    return _siblings_around(top, is_frame) if card is None else [card]
+    return _siblings_around(top, is_container) if card is None else [card]
 
 
 def _wraps_link(node: Node, card: Node) -> bool:
-    """Where one link holds the picture, name and price, the stock and the rating often stand beside it."""
+    """Where one link holds the image, name and price, the stock and the rating often stand beside it."""
     return card.tag == "a" and card.getparent() is node and links_of([node]) == links_of([card])
 
 
@@ -46,11 +46,11 @@ def is_labelled_row(node: Node, survey: Survey) -> bool:
     return "price" in fields and not fields.isdisjoint(("name", "description"))
 
 
-def _siblings_around(node: Node, is_frame: Callable[[Node], bool]) -> Run | None:
+def _siblings_around(node: Node, is_container: Callable[[Node], bool]) -> Run | None:
     """A record with no wrapper: from the heading before `node` to the pager after it, or all around a linked name."""
 
     def is_part(one: Node) -> bool:
-        return not is_frame(one) and len(set(links_of([one]))) < 2
+        return not is_container(one) and len(set(links_of([one]))) < 2
 
     before = [*takewhile(is_part, islice(node.itersiblings(preceding=True), MAX_SIBLINGS))]
     after = [*takewhile(is_part, islice(node.itersiblings(), MAX_SIBLINGS))]

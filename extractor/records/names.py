@@ -81,9 +81,9 @@ def texts_of(run: Run, pieces: Sequence[Piece], prices: Sequence[Price]) -> list
     texts = [found for owner, held in groups if held and (found := _scored(owner, held, run, labels, seen))]
     if len(texts) > 1:
         texts = _joined(texts, [label for label, _ in labels])
-        _weigh_by_address(texts, run)
+        _weigh_by_url(texts, run)
     for text, node in labels:
-        if _LETTER.search(text) and len(text) <= MAX_NAME and not _is_furniture(text):
+        if _LETTER.search(text) and len(text) <= MAX_NAME and not _is_boilerplate(text):
             texts.append(
                 Text(text, node, ("@", str(node.tag)), _length_score(text) - 1.5, "label", _link_around(node, run))
             )
@@ -91,7 +91,7 @@ def texts_of(run: Run, pieces: Sequence[Piece], prices: Sequence[Price]) -> list
 
 
 def _joined(texts: list[Text], labels: list[str]) -> list[Text]:
-    """`texts` with two halves of a name as one, where they share a link and the picture's label is both."""
+    """`texts` with two halves of a name as one, where they share a link and the image's label is both."""
     for place, (first, second) in enumerate(pairwise(texts)):
         whole, parent = f"{first.text} {second.text}", first.node.getparent()
         inline = first.node.tag == second.node.tag == "span" and first.role == second.role
@@ -101,10 +101,10 @@ def _joined(texts: list[Text], labels: list[str]) -> list[Text]:
     return texts
 
 
-def _weigh_by_address(texts: list[Text], run: Run) -> None:
-    """Favour the text that the card's address spells out, and doubt links elsewhere: to a brand or a category."""
-    address, is_repeated = main_link(run)
-    slug = slug_of(address)
+def _weigh_by_url(texts: list[Text], run: Run) -> None:
+    """Favour the text that the card's URL spells out, and doubt links elsewhere: to a brand or a category."""
+    url, is_repeated = main_link(run)
+    slug = slug_of(url)
     for text in texts:
         text.score += SLUG_WEIGHT * agreement(text.text, slug) * (0.5 if text.role == "extra" else 1)
         leads_elsewhere = text.link is not None and slug_of(text.link.get("href", "")) != slug
@@ -232,7 +232,7 @@ def _link_around(node: Node, run: Run) -> Node | None:
 
 
 @lru_cache(maxsize=4096)
-def _is_furniture(text: str) -> bool:
+def _is_boilerplate(text: str) -> bool:
     if card_word(text) or is_sign(text) or (text[-1] in ":：" and len(text) < 25):
         return True
     return len(text) < 45 and (rating_of(text) is not None or review_count_of(text) is not None)
@@ -268,7 +268,7 @@ def _scored(
     if (
         not text
         or (not _LETTER.search(text) and not title)
-        or (_is_furniture(text) and not (title and card_word(text) == "badge"))
+        or (_is_boilerplate(text) and not (title and card_word(text) == "badge"))
     ):
         return None
     role, score = _signal(marks_of(owner))

@@ -106,8 +106,8 @@ class Placement:
         return weight
 
     def _wraps_list(self, node: Node) -> bool:
-        """Whether an element has most prices and the list's controls, and so is the content under any name."""
-        return self._prices_inside[node] * 2 > len(self._prices) > 1 and has_list_controls(node)
+        """Whether an element has most prices and the list's buttons, and so is the content under any name."""
+        return self._prices_inside[node] * 2 > len(self._prices) > 1 and has_list_buttons(node)
 
     @cached_property
     def _prices(self) -> list[Node]:
@@ -150,8 +150,8 @@ def as_heading(node: Node) -> Node | None:
     return node if is_phrase and _HEADINGS.within(text) == "aside" else None
 
 
-def sort_control(part: Node) -> Node | None:
-    """The first control inside `part` that sets the order of a list."""
+def sort_button(part: Node) -> Node | None:
+    """The first button inside `part` that sets the order of a list."""
     for node in part.iter("select", "button"):
         before = node.getprevious()
         label = before.text if before is not None and before.tag == "label" else None
@@ -161,6 +161,6 @@ def sort_control(part: Node) -> Node | None:
     return None
 
 
-def has_list_controls(part: Node) -> bool:
+def has_list_buttons(part: Node) -> bool:
     """Whether `part` holds what only the page's own list has."""
-    return sort_control(part) is not None or any(_SECOND_PAGE.search(a.get("href", "")) for a in part.iter("a"))
+    return sort_button(part) is not None or any(_SECOND_PAGE.search(a.get("href", "")) for a in part.iter("a"))

@@ -53,7 +53,7 @@ def _sorts(children: list[Node], looks: list[Look]) -> Iterator[list[int]]:
     places: dict[Look, list[int]] = {}
     for place, look in enumerate(looks):
         places.setdefault(look, []).append(place)
-        # The first line may have a picture or a price in some records only.
+        # The first line may have an image or a price in some records only.
         places.setdefault(look[:2], []).append(place)
         if children[place].tag == "tr":  # the rows of one record differ in what their cells hold
             places.setdefault((*look, *map(kind_of, islice(children[place].iter("*"), 4))), []).append(place)
@@ -148,7 +148,7 @@ def columns_in(parent: Node, survey: Survey) -> list[Run]:
         if not rows or any(cell not in survey.priced or wording_of([cell]) for cell in cells):
             return []
         columns = [list(column) for column in zip(*rows, cells, strict=True)]
-        # One product's old and new price, under its picture and name, are not two products.
+        # One product's old and new price, under its image and name, are not two products.
         links = {links_of(column) for column in columns}
         if () in links or len(links) < len(columns) or (not runs and len(columns) < 2):
             return []

@@ -42,7 +42,7 @@ class Survey:
         self.priced = with_ancestors(self.spots)
         self.with_amount = with_ancestors([*(piece.node for piece in pieces if not _is_stand_in(piece.text)), *cells])
         """As `priced`, without the elements that only say why they have no price."""
-        self.pictured = with_ancestors(document.root.iter("img", "picture") if self.spots else ())
+        self.with_image = with_ancestors(document.root.iter("img", "picture") if self.spots else ())
         self.headed = with_ancestors(document.root.iter(*HEADING_TAGS) if self.spots else ())
 
     def _bare_price_cells(self, table: Node) -> list[Node]:

@@ -39,7 +39,7 @@ _COLLECTION_PATH = re.compile(r"/(?:collections|product-category|product-tag)/[^
 
 def fewest_cards(grid: Group, document: Document) -> int:
     """How long a grid must be to count, where it stands. Some categories are laid out as sliders alone."""
-    if grid.weight == placement.CAROUSEL and grid.linked and grid.pictured and _is_collection(document):
+    if grid.weight == placement.CAROUSEL and grid.linked and grid.with_image and _is_collection(document):
         return FEW_CARDS + 1
     return FEWEST.get(grid.weight, 1)
 
@@ -48,19 +48,19 @@ def is_catalogue(cards: list[Card], grid: Group, document: Document) -> bool:
     """False for what only has a grid's form: teasers and comments that mention money, fees in an article."""
     if len(cards) < fewest_cards(grid, document) or not _states_prices(cards, grid):
         return False
-    if (not grid.linked and _is_bill(cards, grid)) or (not grid.pictured and _are_reviews(cards)):
+    if (not grid.linked and _is_bill(cards, grid)) or (not grid.with_image and _are_reviews(cards)):
         return False
     sample = cards[:SAMPLE]
     on_site = sum(same_site(card.record.values.get("url", ""), document.url) for card in sample)
     own = grid.linked and 2 * on_site > len(sample)
     length = median(map(_length, sample))
-    if len(cards) > FEW_CARDS and own and grid.pictured and grid.weight >= placement.SIDE and len(grid.runs[0]) == 1:
+    if len(cards) > FEW_CARDS and own and grid.with_image and grid.weight >= placement.SIDE and len(grid.runs[0]) == 1:
         return length < 5 * PROSE_CARD
     if length > PROSE_CARD or (len(cards) == 1 and not _is_lone_product(cards[0], document)):
         return False
     if not own and median(map(_longest_line, sample)) > PARAGRAPH:
         return False
-    return (own and grid.pictured and _is_collection(document)) or _outweighs_prose(cards, own, document)
+    return (own and grid.with_image and _is_collection(document)) or _outweighs_prose(cards, own, document)
 
 
 def is_beyond_doubt(cards: list[Card], grid: Group, document: Document) -> bool:
@@ -70,7 +70,7 @@ def is_beyond_doubt(cards: list[Card], grid: Group, document: Document) -> bool:
     if unpriced or grid.weight < least or explained < 0.7 * len(cards):
         return False
     if len(cards) > FEW_CARDS:
-        return grid.linked or grid.pictured or grid.headed or grid.runs[0][0].tag == "tr"
+        return grid.linked or grid.with_image or grid.headed or grid.runs[0][0].tag == "tr"
     return grid.weight == placement.MAIN and grid.linked and (len(cards) > 1 or is_later_page(document.url))
 
 
@@ -106,7 +106,7 @@ def _states_prices(cards: list[Card], grid: Group) -> bool:
         else:
             stated += card.explains_no_price
     # Makers show a price on the few things that they sell themselves.
-    share = 6 if grid.linked and grid.pictured and priced >= FEW_CARDS else 3
+    share = 6 if grid.linked and grid.with_image and priced >= FEW_CARDS else 3
     return stated * share > len(cards) and stated >= 0.6 * priced
 
 
@@ -186,6 +186,6 @@ def _is_slogan(price: Price) -> bool:
 
 
 def _is_collection(document: Document) -> bool:
-    """Whether the page says that it is a shop's category, by a platform's address for one."""
+    """Whether the page says that it is a shop's category, by a platform's URL for one."""
     path = split(document.url)[2]
     return bool(_COLLECTION_PATH.search(path)) and "/products/" not in path and not of_type(document, "BlogPosting")

@@ -38,7 +38,7 @@ def count_unread(records: Sequence[Record], document: Document, repeats: Sequenc
         is_alike = kind_of(node) in kinds and likeness(shape_of([node]), core) >= MIN_LIKENESS
         if not urls or not targets:
             return is_alike and shows_price(node)
-        # A folder that the records share, such as "/p/", says more than an address at the top of the site.
+        # A folder that the records share, such as "/p/", says more than a URL at the top of the site.
         new = [folder for url in targets - urls if folders[folder := folder_of(url)] * 2 > len(urls)]
         return bool(new) and not targets & urls and (shows_price(node) if any(new) else is_alike and shows_price(node))
 

@@ -133,12 +133,12 @@ class SlotReader:
         if any(one.kind is MONEY for one in wanted_in(self.schema)):
             products = document.memo(as_products)
             if (
-                products.sure
+                products.confident
                 and products.kind == "listing"
                 and (cards := [one.nodes for one in products.records if one.nodes])
             ):
                 groups, main = [cards, *(group for group in groups if group != cards)], [cards]
-            elif products.sure and products.kind == "detail":
+            elif products.confident and products.kind == "detail":
                 main = []
         listings = []
         for group in groups:

@@ -143,7 +143,7 @@ def test_pages_that_hold_nothing_do_not_cost_a_call_each(tmp_path, model, rig):
 )
 def test_a_page_that_waits_for_its_scripts_is_not_paid_for(model, rig, main):
     reading = rig.read(Document(html(main), f"https://{SITE}/tours"), provisional=True)
-    assert (reading.records, reading.sure, model.calls) == ([], False, [])
+    assert (reading.records, reading.confident, model.calls) == ([], False, [])
 
 
 def test_a_block_page_is_not_shown_to_the_model_and_unlearns_nothing(model, rig):
@@ -173,7 +173,7 @@ def unsure(monkeypatch):
 
     def doubt(wrong):
         def reader(document, schema):
-            reading = replace(read(document, schema), sure=False)
+            reading = replace(read(document, schema), confident=False)
             for record in reading.records if wrong else ():
                 record.values["name"] = record.nodes[0].findtext("small")
             return reading

@@ -1,4 +1,4 @@
-"""A buy box has links, pictures and sums of its own, and is still no other product's card."""
+"""A buy box has links, images and sums of its own, and is still no other product's card."""
 
 from decimal import Decimal
 
@@ -10,7 +10,7 @@ FLAT = "https://shop.example/oak-stool.html"
 STORY = "".join(f"<p>Line {n} about the wood.</p>" for n in range(12))
 
 
-def test_gift_wrapping_with_a_picture_closes_the_box():
+def test_gift_wrapping_with_an_image_closes_the_box():
     box = (
         '<div><b class="price">$48.20</b><i>incl. tax</i><i>Over</i><i>20</i><i>sold</i><i>so far</i>'
         f'{BUY}<a href="/info/88"><img src="/bow.png" alt=""></a><a href="/info/88">Wrap it as a present</a></div>'
@@ -45,7 +45,7 @@ def test_long_cards_at_one_price_are_a_list():
     assert [record.values["name"] for record in reading.records] == ["Puppet Fox", "Puppet Owl", "Puppet Hare"]
 
 
-def test_a_price_drawn_as_pictures_does_not_borrow_the_count_below():
+def test_a_price_drawn_as_images_does_not_borrow_the_count_below():
     box = f'<div>Price: <b>$</b><span class="d4"></span><span class="d8"></span></div><br>72 in stock<br>{BUY}'
     values = values_of(f"<h1>Oak Stool</h1><p>SKU: OAK-1042</p>{box}")
     assert (values.get("price"), values["availability"]) == (None, "InStock")
@@ -63,7 +63,7 @@ def test_a_lowest_price_counts_only_right_at_the_title(prices):
     assert values_of(f"<h1>Oak Stool</h1>{prices}{BUY}")["price"] == Decimal("48.20")
 
 
-def test_a_slogan_with_a_sum_and_a_picture_is_no_product():
+def test_a_slogan_with_a_sum_and_an_image_is_no_product():
     main = '<div><a href="/club"><img src="/c.png" alt="Birchwood Club"></a><p>2.400 € de lots !</p></div>'
     assert reading_of(main, url="https://shop.example/join", title="Join", lang="fr").records == []
 

@@ -36,7 +36,7 @@ def test_every_field_comes_from_markup_with_its_evidence():
         "review_count": 1204,
         "url": URL,
     }
-    assert (reading.reader, reading.sure, record.conflicts) == ("structured", True, [])
+    assert (reading.reader, reading.confident, record.conflicts) == ("structured", True, [])
     assert record.evidence.keys() == record.values.keys()
     price = record.evidence["price"]
     assert (price.source, price.raw, price.node.get("class")) == ("json-ld", "$80.00", "price")
@@ -73,13 +73,13 @@ def test_prices_by_the_kilo_and_for_members_are_not_the_price():
 def test_a_placeholder_price_is_no_price(claimed):
     reading = reading_of(f"{TITLE}<a href='/q'>Request a quote</a>{cards(4)}", json_ld(product(offers=offer(claimed))))
     assert reading.kind == "detail"
-    assert reading.sure
+    assert reading.confident
     assert "price" not in reading.records[0].values
 
 
-def test_a_price_that_a_script_has_yet_to_fill_in_is_unsure():
+def test_a_price_that_a_script_has_yet_to_fill_in_is_doubtful():
     reading = reading_of(f'{TITLE}<p class="price">$0.00</p>{BUY}', json_ld(product(sku="OS-1")))
-    assert (reading.kind, reading.sure, reading.records[0].values.get("price")) == ("detail", False, None)
+    assert (reading.kind, reading.confident, reading.records[0].values.get("price")) == ("detail", False, None)
 
 
 @pytest.mark.parametrize("button", ["", BUY, "<button disabled>Add to cart</button>"])
@@ -140,7 +140,7 @@ def group(link):
         (URL, URL + "?size=m"),
     ],
 )
-def test_the_address_selects_the_variant(link, url, shown):
+def test_the_url_selects_the_variant(link, url, shown):
     values = values_of(TITLE + shown + BUY, f'<link rel="canonical" href="{URL}">{group(link)}', url)
     assert [values[name] for name in ("price", "sku", "availability", "brand")] == [12, "OS-1", "OutOfStock", "Ansa"]
     assert values["url"] == url

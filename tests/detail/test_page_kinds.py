@@ -113,4 +113,4 @@ def test_a_cart_is_no_listing():
 
 def test_a_buy_button_without_a_title_leaves_doubt():
     reading = reading_of(f"<div>Oak Stool</div><p>$80.00</p>{BUY}", title="Birchwood")
-    assert (reading.records, reading.sure) == ([], False)
+    assert (reading.records, reading.confident) == ([], False)

@@ -119,7 +119,7 @@ def test_a_missing_required_field_is_named():
 
 def test_entities_that_are_left_out_are_counted():
     reading = read(json_ld([event("Choir"), event("Organ"), {"@type": "Event", "name": "Undated"}]))
-    assert (len(reading.records), reading.sure, reading.note) == (2, False, "1 entities lack a required field")
+    assert (len(reading.records), reading.confident, reading.note) == (2, False, "1 entities lack a required field")
 
 
 def test_another_type_fills_nothing():

@@ -155,7 +155,7 @@ def test_the_logos_heading_is_not_the_name():
 
 def test_a_title_and_a_price_alone_are_thin_evidence():
     reading = reading_of(f"{TITLE}<p>$80.00</p>")
-    assert (reading.kind, reading.sure) == ("detail", False)
+    assert (reading.kind, reading.confident) == ("detail", False)
 
 
 @pytest.mark.parametrize("title", ["Birchwood", "Birchwood - Oak Stool", "Oak Stool | Birchwood"])

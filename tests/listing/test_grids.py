@@ -53,7 +53,7 @@ def json_ld(*items):
     ],
 )
 @pytest.mark.parametrize("last", [1, 3, 8])
-def test_other_zones_are_left_out_even_when_longer(other, last):
+def test_other_regions_are_left_out_even_when_longer(other, last):
     other = other.format(grid(50, 59))
     assert numbers(read(other + grid(1, last))) == numbers(read(grid(1, last) + other)) == list(range(1, last + 1))
 
@@ -84,7 +84,7 @@ def test_a_grid_goes_on_after_a_banner(between):
 )
 def test_what_stands_over_a_grid_does_not_shake_it(before):
     reading = read(before + grid(1, 5))
-    assert (numbers(reading), reading.sure) == ([1, 2, 3, 4, 5], True)
+    assert (numbers(reading), reading.confident) == ([1, 2, 3, 4, 5], True)
 
 
 @pytest.mark.parametrize(
@@ -150,12 +150,12 @@ def test_pages_with_no_listing(main):
     assert (read(main).kind, read(main).records) == ("other", [])
 
 
-def test_a_grid_under_the_pages_own_price_is_not_sure():
-    assert not read(f"<p>$49.00</p><button>Add to cart</button>{grid(1, 4)}").sure
+def test_a_grid_under_the_pages_own_price_is_not_confident():
+    assert not read(f"<p>$49.00</p><button>Add to cart</button>{grid(1, 4)}").confident
 
 
-def test_one_card_is_sure_only_on_a_later_page():
-    assert [read(grid(1, 1), path=path).sure for path in ("/jugs", "/jugs?page=4")] == [False, True]
+def test_one_card_is_confident_only_on_a_later_page():
+    assert [read(grid(1, 1), path=path).confident for path in ("/jugs", "/jugs?page=4")] == [False, True]
 
 
 def test_markup_fills_cards_and_never_shortens_the_list():
@@ -168,10 +168,10 @@ def test_markup_fills_cards_and_never_shortens_the_list():
     assert record.conflicts == ["price: the page shows 1.50, the markup says 9"]
 
 
-def test_markup_alone_is_not_sure():
+def test_markup_alone_is_not_confident():
     items = ({"name": f"Jug {n}", "offers": {"price": n, "priceCurrency": "EUR"}} for n in (1, 2))
     reading = read('<div id="app"></div>', json_ld(*items))
-    assert (reading.kind, reading.reader, reading.sure) == ("listing", "structured", False)
+    assert (reading.kind, reading.reader, reading.confident) == ("listing", "structured", False)
     assert reading.records[1].values == {"name": "Jug 2", "price": 2, "currency": "EUR"}
 
 

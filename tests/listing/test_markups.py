@@ -28,7 +28,7 @@ def test_reads_exactly(name, count):
         items = catalogue(max(count, markup.fewest), seed, markup.whole)
         reading = read(markup, markup.cards(items))
         assert shown(reading, markup) == [markup.expected(item) for item in items]
-        assert reading.sure or count < 4 or "url" not in markup.shows
+        assert reading.confident or count < 4 or "url" not in markup.shows
 
 
 @pytest.mark.parametrize("count", [2, 9])

@@ -1,4 +1,4 @@
-"""Small pages to put a pager, a control or a message in."""
+"""Small pages to put a pager, a button or a message in."""
 
 from extractor.dom.document import Document
 

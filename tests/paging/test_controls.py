@@ -58,7 +58,7 @@ def test_load_more_in_many_languages(label):
         '<p>You have seen 6 of 120 products</p><button id="it" class="disabled:opacity-50">Show more</button>',
     ],
 )
-def test_controls_in_any_markup(below):
+def test_buttons_in_any_markup(below):
     assert control(listing(below)) == ("more", "it")
 
 
@@ -133,11 +133,11 @@ def test_a_button_in_every_card_is_the_cards():
     assert control(page(GRID.replace("</li>", "<button>Show more</button></li>"))) is None
 
 
-def test_an_items_page_has_no_control():
+def test_an_items_page_has_no_button():
     assert find_paging(listing("<button>Load more</button>"), Reading("detail")).control is None
 
 
-def test_a_real_link_goes_before_a_control():
+def test_a_real_link_goes_before_a_button():
     found = find_paging(listing('<a href="?page=2">Load more</a><button>Next</button>'))
     assert found.next_url.endswith("?page=2")
     assert found.control is None

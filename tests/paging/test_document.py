@@ -109,7 +109,7 @@ def test_links_resolve_as_in_a_browser(href, url):
     assert Document("", URL).resolve(href) == url
 
 
-def test_the_first_base_with_an_address_counts():
+def test_the_first_base_with_a_url_counts():
     document = Document('<base target="_top"><base href="/shop/"><base href="/other/">', URL)
     assert document.resolve("p/1") == "https://shop.example/shop/p/1"
     assert Document('<base href="javascript:x">', URL).resolve("p") == "https://shop.example/c/tea/p"

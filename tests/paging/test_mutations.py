@@ -54,7 +54,7 @@ def test_pages(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_addresses_and_sitemaps(seed):
+def test_urls_and_sitemaps(seed):
     rng = random.Random(seed)
     for _ in range(30):
         href = mutated(f"{SITE}:8080/a/../page/2?x=1&sid=abc#/r?page=2", rng)
@@ -68,5 +68,6 @@ def test_addresses_and_sitemaps(seed):
 
 
 def test_importing_the_package_loads_no_reader():
-    code = "import sys, extractor; print([m for m in ('trafilatura', 'extractor.extractors.products') if m in sys.modules])"
+    modules = "('trafilatura', 'extractor.extractors.products')"
+    code = f"import sys, extractor; print([m for m in {modules} if m in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"

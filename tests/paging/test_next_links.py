@@ -38,7 +38,7 @@ def next_path(below, path="/c/tea", **options):
 )
 def test_labels_in_many_languages_and_as_icons(label):
     found = find_paging(listing(f'<a href="?page=2">{label}</a>'))
-    assert (found.next_url, found.sure, found.has_pager) == (f"{SITE}/c/tea?page=2", True, True)
+    assert (found.next_url, found.confident, found.has_pager) == (f"{SITE}/c/tea?page=2", True, True)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_rel_next_in_the_head():
         ("/app", "/app#page=2"),
     ],
 )
-def test_shapes_of_addresses(here, there):
+def test_shapes_of_urls(here, there):
     assert next_path(f'<a href="{there}">Next</a>', here) == there
 
 
@@ -93,7 +93,7 @@ def test_the_number_after_the_current_one(mark):
     assert next_path(f"<div>{numbers(3, 6, mark=mark)}</div>", "/c/tea?page=3") == "/c/tea?page=4"
 
 
-def test_numbers_whose_addresses_say_nothing():
+def test_numbers_whose_urls_say_nothing():
     assert next_path(f'<div class="pagination">{numbers(2, 4, "/l/x{}q")}</div>', "/l/b") == "/l/x3q"
 
 
@@ -159,16 +159,16 @@ def test_the_small_pagers_of_forum_threads_are_not_the_forums():
 
 def test_a_bare_next_is_a_candidate_until_the_page_is_known_to_be_a_list():
     document = listing('<a href="/browse/kq">Next</a>')
-    unsure = find_paging(document)
-    assert (unsure.next_url, unsure.sure) == (None, False)
-    assert [(link.url, link.text) for link in unsure.candidates] == [(f"{SITE}/browse/kq", "Next")]
+    doubtful = find_paging(document)
+    assert (doubtful.next_url, doubtful.confident) == (None, False)
+    assert [(link.url, link.text) for link in doubtful.candidates] == [(f"{SITE}/browse/kq", "Next")]
     assert find_paging(document, Reading("listing")).next_url == f"{SITE}/browse/kq"
-    assert find_paging(document, Reading("detail")).sure
+    assert find_paging(document, Reading("detail")).confident
 
 
-def test_an_unknown_label_is_followed_by_its_address_but_not_as_sure():
+def test_an_unknown_label_is_followed_by_its_url_but_not_as_confident():
     found = find_paging(listing('<a href="?page=2&sort=new">Fresh</a> <a href="?page=2">Ymlaen</a>'))
-    assert (found.next_url, found.sure) == (f"{SITE}/c/tea?page=2", False)
+    assert (found.next_url, found.confident) == (f"{SITE}/c/tea?page=2", False)
 
 
 def test_a_class_that_denies_being_current():

@@ -19,7 +19,7 @@ SITE = "https://shop.example"
         ("/app", "/app#/"),
     ],
 )
-def test_addresses_of_one_page(first, second):
+def test_urls_of_one_page(first, second):
     assert canonical(SITE + first) == canonical(SITE + second) == canonical(canonical(SITE + second))
 
 
@@ -35,7 +35,7 @@ def test_addresses_of_one_page(first, second):
         ("/a%2Fb", "/a/b"),
     ],
 )
-def test_addresses_of_different_pages(first, second):
+def test_urls_of_different_pages(first, second):
     assert canonical(SITE + first) != canonical(SITE + second)
 
 

@@ -30,7 +30,7 @@ def read_articles(document: Document) -> Reading:
     if "headline" not in record.values:
         return Reading("other", note="the page is neither an article nor a list of articles")
     reader = "structured" if record.entities else "builtin"
-    return Reading("detail", [record], reader, sure="body" in record.values, continues_at=next_part(document))
+    return Reading("detail", [record], reader, confident="body" in record.values, continues_at=next_part(document))
 
 
 def headline(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:

@@ -10,7 +10,7 @@ from lxml import etree
 
 from extractor.dom.document import Document, Node
 from extractor.dom.lines import Line
-from extractor.dom.prose import content_lines, frame_of
+from extractor.dom.prose import boilerplate_of, content_lines
 from extractor.dom.tree import holds
 from extractor.extractors.fields import Candidate, Subject
 from extractor.extractors.result import Evidence
@@ -100,14 +100,14 @@ def _pruned_copy(document: Document) -> Node:
 
 
 def _unwanted(document: Document) -> set[Node]:
-    """trafilatura takes the whole page when an article is short, so the frame and the teasers must go first."""
+    """trafilatura takes the whole page when an article is short, so the boilerplate and the teasers must go first."""
     prose = _prose_length(document)
     if not prose:
         return set()
     teasers = {node for teaser in find_teasers(document) for node in teaser.nodes if node.tag != "p"}
     cards = teasers if prose < _SHORT_TEXT else {node for node in teasers if holds(node, "img")}
     pagers = (line.block for line in content_lines(document) if _is_pager(line) and not holds(line.block, "p", "div"))
-    return {*frame_of(document), *cards, *pagers, *_other_articles(document), *document.root.iter("figcaption")}
+    return {*boilerplate_of(document), *cards, *pagers, *_other_articles(document), *document.root.iter("figcaption")}
 
 
 def _is_pager(line: Line) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extractor.dom.document import Document
 from extractor.dom.lines import weight
-from extractor.dom.prose import content_lines, frame_of
+from extractor.dom.prose import boilerplate_of, content_lines
 from extractor.dom.text import text_of
 from extractor.extractors.article.byline import byline_lines
 from extractor.extractors.fields import Subject, declared_fields, fill
@@ -66,7 +66,7 @@ class PageFacts:
 
     def _is_paged(self) -> bool:
         paging = find_paging(self.subject.document)
-        return (paging.sure and paging.next_url is not None) or not paging.is_first
+        return (paging.confident and paging.next_url is not None) or not paging.is_first
 
     def _is_home(self) -> bool:
         here = place_of(self.subject.document.url)
@@ -80,7 +80,7 @@ class PageFacts:
         from extractor.extractors.products import read_products
 
         reading = read_products(self.subject.document)
-        return reading.sure and any("price" in record.values for record in reading.records)
+        return reading.confident and any("price" in record.values for record in reading.records)
 
 
 def examine(document: Document) -> PageFacts:
@@ -108,8 +108,10 @@ def _is_offered(entity: Entity) -> bool:
 
 def _own_entities(document: Document) -> list[Entity]:
     """Index pages and related teasers mark up articles too: those have another URL or another headline."""
-    frame, teasers, heading = frame_of(document), teaser_nodes(document), own_heading(document)
-    found = [one for one in of_type(document, *ARTICLE.schema_org) if one.node not in teasers and one.node not in frame]
+    boilerplate, teasers, heading = boilerplate_of(document), teaser_nodes(document), own_heading(document)
+    found = [
+        one for one in of_type(document, *ARTICLE.schema_org) if one.node not in teasers and one.node not in boilerplate
+    ]
     shown = text_of(heading).casefold() if heading is not None else None
     here = [one for one in found if (url := own_url(one, document)) and is_this_page(url, document)]
     if own := [one for one in found if (one.text("headline", "name") or "").casefold() == shown or one in here]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from extractor.dom.document import Document, Node
-from extractor.dom.prose import frame_of, main_heading, text_of_title
+from extractor.dom.prose import boilerplate_of, main_heading, text_of_title
 from extractor.dom.text import is_hidden, text_of
 from extractor.dom.tree import holds
 from extractor.dom.urls import same_site, split, without_tracking
@@ -21,7 +21,7 @@ from extractor.records.entries import entry_urls, find_teasers, is_this_page, ow
 from extractor.schemas import JobPosting
 from extractor.structured import Entity, of_type
 
-_ENOUGH_SIGNS = 3
+_ENOUGH_FEATURES = 3
 _LONGEST_POSTING = 10_000
 _MANY_ENTRIES = 8
 _ID = re.compile(r"\d{3}")
@@ -31,8 +31,8 @@ _JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}
 
 def read_jobs(document: Document) -> Reading:
     """A posting's page gives that job alone. A list gives its entries, or its rows if they lead nowhere on the site."""
-    heading, frame = document.memo(main_heading), frame_of(document)
-    marked = [one for one in of_type(document, *JOB.schema_org) if one.node not in frame and _title(one)]
+    heading, boilerplate = document.memo(main_heading), boilerplate_of(document)
+    marked = [one for one in of_type(document, *JOB.schema_org) if one.node not in boilerplate and _title(one)]
     entries = _job_entries(entry_urls(document, JOB.schema_org))
     if own := _own_markup(marked, heading, entries, document):
         return Reading("detail", [_job(document, Record({}, entities=[own]), is_detail=True).record], "structured")
@@ -102,8 +102,8 @@ def _job_entries(urls: list[str]) -> list[str]:
 
 def _numbered_jobs(document: Document) -> list[str]:
     """A board with one opening has no row of teasers, but the link to it has a job's URL."""
-    frame = frame_of(document)
-    links = (link for link in document.root.iter("a") if link not in frame and not is_hidden(link, document))
+    boilerplate = boilerplate_of(document)
+    links = (link for link in document.root.iter("a") if link not in boilerplate and not is_hidden(link, document))
     urls = (url for link in links if (url := document.resolve(link.get("href"))) and same_site(url, document.url))
     found = (url.partition("#")[0] for url in urls if _JOB_PATH.search(split(url)[2].lower()))
     return [url for url in dict.fromkeys(map(without_tracking, found)) if not is_this_page(url, document)]
@@ -115,11 +115,11 @@ def _groups(document: Document) -> list[list[list[Node]]]:
 
 def _rows(document: Document, *, alone: bool) -> list[Record]:
     """The best group of records in which most have a title and one more fact. With `alone`, one row is enough."""
-    teasers, frame = find_teasers(document), frame_of(document)
+    teasers, boilerplate = find_teasers(document), boilerplate_of(document)
     links = {node: teaser.url for teaser in teasers for node in teaser.nodes}
     lone = list(_lone_row(document)) if alone else []
     for group in (*_groups(document), lone):
-        runs = [run for run in group if run[0] not in frame and (run[0].tag != "tr" or holds(run[0], "td"))]
+        runs = [run for run in group if run[0] not in boilerplate and (run[0].tag != "tr" or holds(run[0], "td"))]
         rows = [_job(document, Record({}, nodes=run, entities=[])).record for run in runs]
         records = [row for row in rows if "title" in row.values]
         with_facts = sum(bool(row.values.keys() - {"title", "description"}) for row in records)
@@ -133,9 +133,9 @@ def _rows(document: Document, *, alone: bool) -> list[Record]:
 
 def _lone_row(document: Document) -> Iterator[list[Node]]:
     """The one block with a heading of its own, or the one row of a table."""
-    frame = frame_of(document)
-    blocks = [node.getparent() for node in document.root.iter("h2", "h3", "h4") if node not in frame]
-    blocks += [row for row in document.root.iter("tr") if row not in frame and row.find("th") is None]
+    boilerplate = boilerplate_of(document)
+    blocks = [node.getparent() for node in document.root.iter("h2", "h3", "h4") if node not in boilerplate]
+    blocks += [row for row in document.root.iter("tr") if row not in boilerplate and row.find("th") is None]
     if len(blocks) == 1 and blocks[0] is not None and not holds(blocks[0], "h1"):
         yield [blocks[0]]
 
@@ -164,7 +164,7 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     can_apply = any(len(one.text) < 40 and any(word in one.text.lower() for word in words.APPLY) for one in job.lines)
     terms = len(record.values.keys() & {"employment_type", "salary_period"})
     in_jobs, text = _names_jobs(document.url), record.values.get("description", "")
-    signs = labels + sections + can_apply + terms + in_jobs + bool((in_jobs or terms > 1) and terms and text)
+    features = labels + sections + can_apply + terms + in_jobs + bool((in_jobs or terms > 1) and terms and text)
     if len(text) > _LONGEST_POSTING:  # a guide names pay and places too
         is_specific = can_apply and sections > 0
     elif in_jobs:
@@ -176,7 +176,7 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     is_careers_page = (entries >= 2 or _heads_a_list(title)) and not (labels or terms)
     # A search's filters have a posting's labels, and its results are all that it has to say.
     is_search = entries >= _MANY_ENTRIES and not sections and _teased(document) > 2 * _running(job)
-    return record if is_specific and signs >= _ENOUGH_SIGNS and not (is_careers_page or is_search) else None
+    return record if is_specific and features >= _ENOUGH_FEATURES and not (is_careers_page or is_search) else None
 
 
 def _teased(document: Document) -> int:

@@ -62,8 +62,8 @@ def _candidates(subject: Subject) -> Iterator[tuple[Salary, Evidence]]:
         *((line.text, line, False) for line in subject.lines),
     ):
         if len(text) < _SHORT and _may_be_pay(text) and (bare := parse_salary(text, subject.document)):
-            signs = bool(bare.period), bare.low != bare.high
-            if all(signs) or (is_head and (any(signs) or sum(map(str.isalpha, text)) <= 4)):
+            features = bool(bare.period), bare.low != bare.high
+            if all(features) or (is_head and (any(features) or sum(map(str.isalpha, text)) <= 4)):
                 yield bare, Evidence("page", text, line.block)
 
 

@@ -44,7 +44,7 @@ def take_first(record: Record, name: str, *claims: Claim) -> None:
 
 
 def selected_by_url(variants: list[Claim], url: str) -> Claim | None:
-    """The variant that the address picks out from the others, by its parameters or its path."""
+    """The variant that the URL picks out from the others, by its parameters or its path."""
     parameters, key = url_parameters(url), page_key(url)
     wanted = {value for name, value in parameters if name not in ("qty", "quantity", "page")}
 

@@ -27,7 +27,7 @@ def read_list(document: Document) -> Reading:
         _complete_from_markup(listing.records, document)
     # A review lists the products that it discusses, too.
     elif (records := _listed_products(document)) and prose_of(document, set()) < 5 * SHOP_BLURB:
-        return Reading("listing", records, "structured", sure=False, note="only the markup lists products")
+        return Reading("listing", records, "structured", confident=False, note="only the markup lists products")
     return listing
 
 
@@ -40,7 +40,7 @@ def _listed_products(document: Document) -> list[Record]:
 
 
 def _complete_from_markup(records: list[Record], document: Document) -> None:
-    """Fill each card from the marked-up product with its address or name, and note a price that differs."""
+    """Fill each card from the marked-up product with its URL or name, and note a price that differs."""
     products = of_type(document, *_PRODUCT_TYPES)
     if not products:
         return

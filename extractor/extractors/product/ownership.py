@@ -28,8 +28,8 @@ class _Tie(IntEnum):
     NONE = 0
     SAME_PRICE = 1
     SIMILAR_NAME = 2
-    NAME_BUT_OTHER_ADDRESS = 3
-    ADDRESS = 4
+    NAME_BUT_OTHER_URL = 3
+    URL = 4
     CERTAIN = 5
 
 
@@ -56,8 +56,8 @@ def own_products(products: list[Entity], document: Document, scope: Scope | None
         entity
         for tie, entity in ties
         if tie is _Tie.CERTAIN
-        or (tie and _name(entity) == _name(leader) and (tie is best or tie is not _Tie.NAME_BUT_OTHER_ADDRESS))
-        or (tie is _Tie.ADDRESS and same_thing(entity.text("name") or judge.titles[0], judge.titles[0]))
+        or (tie and _name(entity) == _name(leader) and (tie is best or tie is not _Tie.NAME_BUT_OTHER_URL))
+        or (tie is _Tie.URL and same_thing(entity.text("name") or judge.titles[0], judge.titles[0]))
     ]
     return sorted(own, key=lambda one: ("offers" not in one and "hasVariant" not in one, one is not leader))
 
@@ -89,11 +89,11 @@ class _Judge:
         urls = [url for link in links if link and (url := self.document.resolve(link)) and page_key(url)]
         is_here = any(is_this_page(url, self.document) for url in urls)
         if name and name in map(bare, self.titles):
-            return _Tie.NAME_BUT_OTHER_ADDRESS if urls and not is_here else _Tie.CERTAIN
+            return _Tie.NAME_BUT_OTHER_URL if urls and not is_here else _Tie.CERTAIN
         if name in self._linked_to():
             return _Tie.NONE
         if is_here:
-            return _Tie.ADDRESS
+            return _Tie.URL
         if urls and (not self.is_alone or not self._linked_to().isdisjoint(map(page_key, urls))):
             return _Tie.NONE
         return self._weak_tie(entity)
@@ -108,7 +108,7 @@ class _Judge:
         return _Tie.SAME_PRICE if shown and not shown.isdisjoint(offered) else _Tie.NONE
 
     def _linked_to(self) -> set[str]:
-        """The names and addresses of the other products on the page."""
+        """The names and URLs of the other products on the page."""
         if self._others is None:
             self._others = set()
             scope = self.scope

@@ -102,9 +102,9 @@ def _offer(record: Record, sources: Sources) -> None:
 
 def _working_button(sources: Sources, price: Shown | None) -> Node | None:
     """Where nothing speaks of stock, a price with a buy button that can be pressed is an offer to sell."""
-    if sources.scope is None or price is None or not sources.controls or not all(map(is_enabled, sources.controls)):
+    if sources.scope is None or price is None or not sources.buttons or not all(map(is_enabled, sources.buttons)):
         return None
-    button = sources.controls[0]
+    button = sources.buttons[0]
     is_near = abs(sources.scope.distance(button) - price.distance) <= BUTTON_REACH
     is_said = any(one.values.get("availability") for one in sources.variants)
     is_said = is_said or any(is_promised(piece.text) for _, piece in sources.scope.around(5, BUTTON_REACH))
@@ -112,7 +112,7 @@ def _working_button(sources: Sources, price: Shown | None) -> Node | None:
 
 
 def _shows_other_variant(sources: Sources) -> bool:
-    """Servers often send the first variant, or a range, and leave it to a script to show the one in the address."""
+    """Servers often send the first variant, or a range, and leave it to a script to show the one in the URL."""
     if not sources.is_selected:
         return False
     seen = {"price": sources.shown.price.amount if sources.shown else None, "sku": sources.labelled.values.get("sku")}
@@ -153,13 +153,13 @@ def _presentation(record: Record, sources: Sources) -> None:
 
 def _url(record: Record, sources: Sources) -> None:
     own, declared = without_tracking(sources.document.url), canonical_link(sources.document)
-    if declared and _is_own_address(declared, own, record.values.get("name", ""), sources):
+    if declared and _is_own_url(declared, own, record.values.get("name", ""), sources):
         record.values["url"], record.evidence["url"] = declared, Evidence("canonical", declared)
     else:
         record.values["url"], record.evidence["url"] = own, Evidence("address", sources.document.url)
 
 
-def _is_own_address(declared: str, own: str, name: str, sources: Sources) -> bool:
+def _is_own_url(declared: str, own: str, name: str, sources: Sources) -> bool:
     """Canonical links also point at the home page, a category, a staging host, or the product without its variant."""
     if not same_site(declared, own) or (own.startswith("https:") and declared.startswith("http:")):
         return False

@@ -39,7 +39,7 @@ class Scope:
     outline: Outline
     title: Title
     foreign: list[bool]
-    """For each piece, whether it belongs to another product or to the frame."""
+    """For each piece, whether it belongs to another product or to the boilerplate."""
     others: list[bool]
     """For each piece, whether it belongs to another product."""
     prices: list[Price]
@@ -139,12 +139,12 @@ def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     if title is None:
         return None
     size, neighbours = len(outline.pieces) + 1, Neighbours(document, title.node)
-    frame, strips = neighbours.named_parts()
+    boilerplate, strips = neighbours.named_parts()
     strips += neighbours.headed_strips()
-    set_apart = _covered([*frame, *strips], size)
+    set_apart = _covered([*boilerplate, *strips], size)
     offered = [price.node for price, at in placed if not set_apart[at] and price.role not in _NOT_OFFERED]
     cards = neighbours.cards(offered) if offered else []
-    foreign, others = _covered([*frame, *strips, *cards], size), _covered([*strips, *cards], size)
+    foreign, others = _covered([*boilerplate, *strips, *cards], size), _covered([*strips, *cards], size)
     own = [price for price, at in placed if not foreign[at]]
     visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
     return Scope(document, outline, title, foreign, others, own, len(cards), visible, positions)

@@ -29,7 +29,7 @@ _BRAND = mark_pattern("brand", "vendor", "manufacturer")
 
 
 def shown_image(scope: Scope) -> Claim:
-    """The picture nearest the title that is in a gallery, carries the product's name, or is at least no icon."""
+    """The image nearest the title that is in a gallery, carries the product's name, or is at least no icon."""
     claim = Claim("page")
     own = islice(scope.elements_near(120, 40, "img"), MAX_IMAGES)
     for score, node in sorted(((_image_score(node, scope), node) for node in own), key=lambda pair: -pair[0]):

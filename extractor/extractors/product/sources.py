@@ -19,7 +19,7 @@ from extractor.structured import Entity
 
 @dataclass(slots=True)
 class Sources:
-    """`offer` is the variant in question; `is_selected` when the address chose it from among several."""
+    """`offer` is the variant in question; `is_selected` when the URL chose it from among several."""
 
     document: Document
     scope: Scope | None
@@ -28,7 +28,7 @@ class Sources:
     meta: Claim
     embedded: Embedded
     labelled: Claim
-    controls: list[Node]
+    buttons: list[Node]
     variants: list[Claim]
     offer: Claim
     is_selected: bool
@@ -81,7 +81,7 @@ def gather(document: Document) -> Sources:
         meta=meta,
         embedded=embedded,
         labelled=labelled,
-        controls=scope.buttons if scope else [],
+        buttons=scope.buttons if scope else [],
         variants=variants,
         offer=offer,
         is_selected=selected is not None,

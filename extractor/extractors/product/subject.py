@@ -1,4 +1,4 @@
-"""Where a page has both a title with signs of a product and a list of cards: which of the two is it about?"""
+"""Where a page has both a title with evidence of a product and a list of cards: which of the two is it about?"""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from extractor.dom.tree import holds, lineage
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.product.title import same_thing
-from extractor.extractors.product.verdict import Detail, is_addressed_by_number
+from extractor.extractors.product.verdict import Detail, has_sku_in_url
 from extractor.extractors.result import Reading, Record
 from extractor.records.links import agreement, is_later_page, is_product_url, slug_of
 from extractor.scoring import Features, Scorer
@@ -29,7 +29,7 @@ def is_beyond_doubt(detail: Detail) -> bool:
     if scope is None or not detail.is_product or _is_featured(scope, sources):
         return False
     is_offered = detail.is_certain and _has_one_offer(sources) and bool(buy_box(sources))
-    return is_addressed_by_number(sources) or (is_offered and scope.title.names_page(scope.document))
+    return has_sku_in_url(sources) or (is_offered and scope.title.names_page(scope.document))
 
 
 def is_about_list(detail: Detail, listing: Reading) -> bool:
@@ -49,11 +49,11 @@ def _features(detail: Detail, listing: Reading, scope: Scope) -> Features:
     numbers = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
     offers = [offer for entity in sources.entities for offer in entity.children("offers")]
     is_banner = own is not None and is_starting_price(own.price.wording) and own.price.amount <= min(prices)
-    has_price, has_button = own is not None and own.price.node in box, any(node in sources.controls for node in box)
+    has_price, has_button = own is not None and own.price.node in box, any(node in sources.buttons for node in box)
     lone = records[0] if len(records) == 1 else None
     return {
-        "too few signs of a product": not detail.is_product,
-        "signs beyond doubt": detail.is_certain,
+        "too little evidence of a product": not detail.is_product,
+        "evidence beyond doubt": detail.is_certain,
         "logarithm of the cards": math.log(min(len(records), MANY_CARDS)),
         "the cards are in strips of other products": not scope.loose_cards and not any(map(scope.owns, cards)),
         "one card, not linked as cards are": lone is not None and not _is_linked_like_card(lone, scope),
@@ -83,7 +83,7 @@ def _features(detail: Detail, listing: Reading, scope: Scope) -> Features:
 def buy_box(sources: Sources, listing: Reading | None = None) -> list[Node]:
     """The price and the buy buttons by the title, outside the cards. A range alone may be a list's price filter."""
     scope, shown = sources.scope, sources.shown
-    box = [node for node in sources.controls if scope and abs(scope.distance(node)) <= BUY_BOX_REACH]
+    box = [node for node in sources.buttons if scope and abs(scope.distance(node)) <= BUY_BOX_REACH]
     if shown and shown.is_clear:
         may_be_filter = shown.distance > 1 or any(
             node.tag in ("aside", "form", "li") for node in shown.price.node.iterancestors()

@@ -26,7 +26,7 @@ PRICE_REACH = 25
 TITLE = Scorer("title")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _TITLE_MARK = re.compile(r" (?:product|prod|prd|item|goods|pdp|article|deal) ?(?:\w+ )?(?:title|name|heading) ")
-_FRAME_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site title", "menu", "footer", "minicart", "modal")
+_BOILERPLATE_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site title", "menu", "footer", "minicart", "modal")
 _SEGMENTS = re.compile(r" [|–—·»:-]+ |[|｜]")
 MAX_NAME_LENGTH = 300
 
@@ -93,7 +93,7 @@ def _doubts(title: Title, document: Document) -> Features:
         "leads to another page": any(link in above or 2 * len(text_of(link)) > len(text) for link in links),
         "a promise about delivery": title.agreement < 0.3 and says(text, words.DELIVERY),
         "in the site's boilerplate": any(one.tag in ("nav", "footer") for one in above[:4])
-        or any(has_mark(one, _FRAME_MARK) for one in small),
+        or any(has_mark(one, _BOILERPLATE_MARK) for one in small),
         "the shop's name": bare(text) in document.memo(_shop_names),
         "an entry of a list, or a button": node.tag not in _HEADINGS
         and any(n.tag in ("li", "button") for n in above[:2]),

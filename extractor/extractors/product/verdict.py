@@ -1,4 +1,4 @@
-"""How strongly a page's signs say that it is about one product for sale."""
+"""How strongly a page's features say that it is about one product for sale."""
 
 from __future__ import annotations
 
@@ -25,13 +25,13 @@ _NOT_GOODS = ("JobPosting", "Service", "Event")
 
 
 def signals(sources: Sources) -> dict[str, float]:
-    """The signs that the page shows, each with its weight. Together they need ENOUGH."""
+    """The features that the page shows, each with its weight. Together they need ENOUGH."""
     shown, scope, document = sources.shown, sources.scope, sources.document
     is_marked, is_offered = bool(sources.entities), any(one.values for one in sources.variants)
     is_clear = shown is not None and shown.is_clear and not shown.price.in_prose
     has_number = bool(sources.labelled.values.keys() & {"sku", "gtin"})
     has_offer = "price" in sources.offer.values and sources.offer.evidence["price"].source != "state"
-    is_for_sale = is_clear or bool(sources.controls) or bool(sources.statements)
+    is_for_sale = is_clear or bool(sources.buttons) or bool(sources.statements)
     weighed = {
         "marked up as a product": (1.5, is_marked),
         "the markup has an offer": (1.5, is_marked and is_offered),
@@ -49,10 +49,10 @@ def signals(sources: Sources) -> dict[str, float]:
         "a price struck out": (0.5, bool(shown and shown.regular and shown.regular.label == "struck")),
         "the state has the price shown": (0.5, shown is not None and shown.price.amount in sources.embedded.amounts),
         "a price on request": (1.0, bool(is_marked and scope and asks_for_quote(scope))),
-        "a buy button": (1.5, bool(sources.controls)),
+        "a buy button": (1.5, bool(sources.buttons)),
         "an article number": (1.5, has_number),
-        "a number that is also in the address": (1.5, not has_number and _number_in_address(sources)),
-        "the article number is in the address": (1.0, is_addressed_by_number(sources)),
+        "a number that is also in the URL": (1.5, not has_number and _number_in_url(sources)),
+        "the article number is in the URL": (1.0, has_sku_in_url(sources)),
         "the article number stands at the title": (1.0, _is_numbered_at_title(sources)),
         "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
         "sold out, at the title": (1.5, is_sold_out_at_title(sources)),
@@ -62,7 +62,7 @@ def signals(sources: Sources) -> dict[str, float]:
             -3.0,
             bool(scope and is_one_of(scope.title.text, _NOT_PRODUCTS)),
         ),
-        "a page on delivery": (-1.5, bool(scope and not sources.controls and _is_on_delivery(scope.title.text))),
+        "a page on delivery": (-1.5, bool(scope and not sources.buttons and _is_on_delivery(scope.title.text))),
         "an article that marks up what it reviews": (-2.5, is_marked and not is_for_sale and is_writing(document)),
         "several offers with a button each": (-2.0, not (is_marked or has_number) and is_price_table(sources)),
         "prose comes before any price": (-1.5, _opens_with_prose(sources)),
@@ -90,14 +90,14 @@ def _is_on_delivery(title: str) -> bool:
     return is_one_of(title.partition(" ")[0], words.DELIVERY)
 
 
-def _number_in_address(sources: Sources) -> bool:
-    """Small ads have an ad number and a price, and none of a shop's other signs."""
+def _number_in_url(sources: Sources) -> bool:
+    """Small ads have an ad number and a price, and none of a shop's other features."""
     number = sources.labelled.values.get("loose_sku")
     return sources.shown is not None and number is not None and number in sources.document.url
 
 
-def is_addressed_by_number(sources: Sources) -> bool:
-    """Whether the article number that the page shows is a part of its address, which no listing's is."""
+def has_sku_in_url(sources: Sources) -> bool:
+    """Whether the article number that the page shows is a part of its URL, which no listing's is."""
     number = str(sources.labelled.values.get("sku", "")).lower()
     return len(number) >= 6 and any(map(str.isdigit, number)) and number in page_key(sources.document.url)
 
@@ -119,7 +119,7 @@ def is_price_table(sources: Sources) -> bool:
     if scope is None:
         return False
     prices = [(scope.distance(one.node), one.amount) for one in scope.prices[:50] if one.role == "current"]
-    buttons = {scope.distance(node) for node in sources.controls[:10]}
+    buttons = {scope.distance(node) for node in sources.buttons[:10]}
     paired = {max((one for one in prices if 0 < button - one[0] <= 15), default=None) for button in buttons}
     return len({one[1] for one in paired if one}) > 1
 
@@ -128,23 +128,21 @@ def _opens_with_prose(sources: Sources) -> bool:
     scope = sources.scope
     if scope is None or (sources.shown and sources.shown.distance <= 0):
         return False
-    marks = [scope.distance(node) for node in sources.controls[:1]] + (
-        [sources.shown.distance] if sources.shown else []
-    )
+    marks = [scope.distance(node) for node in sources.buttons[:1]] + ([sources.shown.distance] if sources.shown else [])
     opening = scope.around(0, max(min(marks, default=40), 0))
     return sum(len(piece.text) for _, piece in opening if len(piece.text) > 100) > PROSE_LENGTH
 
 
 @dataclass(frozen=True, slots=True)
 class Detail:
-    """A page seen as a detail page. `strength` sums the signs for and against."""
+    """A page seen as a detail page. `strength` sums the features for and against."""
 
     sources: Sources
     strength: float
 
     @property
     def is_product(self) -> bool:
-        """Whether the signs are enough."""
+        """Whether the features are enough."""
         return self.strength >= ENOUGH
 
     @property
@@ -153,13 +151,13 @@ class Detail:
         return self.strength >= CERTAIN
 
     def read(self) -> Reading:
-        """The product, whatever the signs."""
+        """The product, whatever the features."""
         record = build_record(self.sources)
         if "name" not in record.values:
-            return Reading("other", sure=False, note="the page's product has no name")
+            return Reading("other", confident=False, note="the page's product has no name")
         main = record.evidence.get("price") or record.evidence["name"]
         reader = "builtin" if main.source == "page" else "structured"
-        return Reading("detail", [record], reader, sure=self.is_certain and self._is_price_settled(record.values))
+        return Reading("detail", [record], reader, confident=self.is_certain and self._is_price_settled(record.values))
 
     def _is_price_settled(self, values: dict[str, object]) -> bool:
         """A missing price may be one that a script fills in, unless the page says why there is none."""

@@ -148,9 +148,9 @@ def _add_links(found: Variants, siblings: list[Siblings], sources: Sources, give
 
 def _is_parent(siblings: list[Siblings], sources: Sources) -> bool:
     if not siblings:
-        return all(entity.is_a("ProductGroup") for entity in sources.entities) and not sources.controls
+        return all(entity.is_a("ProductGroup") for entity in sources.entities) and not sources.buttons
     is_listed = all(not group.own_value and (group.extend_name or group.name == UNNAMED) for group in siblings)
-    return is_listed and not sources.controls and any(group.extend_name for group in siblings)
+    return is_listed and not sources.buttons and any(group.extend_name for group in siblings)
 
 
 def _add_own_options(found: Variants, product: Record, siblings: list[Siblings], given: dict[str, str]) -> None:

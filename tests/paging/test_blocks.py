@@ -81,7 +81,7 @@ def test_plain_errors_are_not_blocks(status):
         (page('<div id="app"></div>', after=f"<aside>{LOGIN}</aside><div hidden>{LOGIN}</div>"), False),
     ],
 )
-def test_login_walls(document, expected):
+def test_login_pages(document, expected):
     assert is_login_page(document) is expected
 
 
