@@ -132,6 +132,8 @@ class Feeds(FeedExporter):
             logger.exception("Finishing the feed %s failed", shown(slot.uri))
             return False
         if isinstance(slot.storage, S3Storage):
+            if slot.storage.stored_as:
+                logger.info("Stored %s feed (%d items) in: %s", slot.format, slot.itemcount, slot.storage.stored_as)
             return not slot.storage.problem
         return bool(self.crawler.stats.get_value(failed) == before)
 

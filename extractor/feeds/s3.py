@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import shutil
-from collections import ChainMap
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -24,13 +23,13 @@ from extractor.state.job import Job
 logger = logging.getLogger(__name__)
 
 UNDELIVERED_FOLDER = "undelivered"
+_MAX_PUT_BYTES = 5 * 10**9
 
 
 @lru_cache(8)
 def _client(crawler: Crawler, login: tuple[str, ...]) -> Any:
     """Making one takes a tenth of a second, too long for every batch."""
-    keys = dict(zip(("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"), login, strict=False))
-    return s3_client(ChainMap(keys, crawler.settings))
+    return s3_client(crawler.settings, login)
 
 
 def _failures() -> tuple[type[Exception], ...]:
@@ -55,6 +54,7 @@ class S3Storage(BlockingFeedStorage):
             raise InputError(f"the feed {uri} names no object: write s3://BUCKET/NAME.jsonl")
         acl = crawler.settings["FEED_STORAGE_S3_ACL"]
         self._acl = {"ACL": acl} if acl else {}
+        self.stored_as = ""
         self.problem = ""
         """Why the upload failed, and where its data is."""
 
@@ -93,26 +93,50 @@ class S3Storage(BlockingFeedStorage):
         with file:
             file.seek(0)
             try:
-                extra = self._acl | {"Metadata": {"run": run}}
-                key = self._key if may_replace else self._free_key(run)
-                # By its name, since boto3 closes a file that it is given, even when it fails.
-                self._s3.upload_file(file.name, self._bucket, key, ExtraArgs=extra)
+                key = self._upload(file, self._key, run) if may_replace else self._add(file, run)
             except _failures() as error:
                 kept = self._keep(file, state_folder(self._crawler.settings) / UNDELIVERED_FOLDER / run)
                 self.problem = f"the feed {self._uri} was not delivered ({_worded(error)}); {kept}"
                 raise ExtractorError(self.problem) from None
+        self.stored_as = f"s3://{self._bucket}/{key}"
+        if key != self._key:
+            logger.warning("S3 cannot append to %s, so this run's items are in %s", self._uri, self.stored_as)
 
-    def _free_key(self, run: str) -> str:
-        """S3 cannot append. A resumed job's object holds all of its earlier one, so that one may be replaced."""
-        try:
-            if self._s3.head_object(Bucket=self._bucket, Key=self._key)["Metadata"].get("run") == run:
-                return self._key
-        except require("botocore.exceptions", "s3").ClientError as error:
-            if error.response["Error"]["Code"] == "404":
-                return self._key
-        key = with_tag(self._key, run)
-        logger.warning("%s is left as it is, and this run's items go to s3://%s/%s", self._uri, self._bucket, key)
+    def _upload(self, file: IO[bytes], key: str, run: str) -> str:
+        # By its name, since boto3 closes a file that it is given, even when it fails.
+        self._s3.upload_file(file.name, self._bucket, key, ExtraArgs=self._acl | {"Metadata": {"run": run}})
         return key
+
+    def _add(self, file: IO[bytes], run: str) -> str:
+        """Replaces only an object of the same run: a resumed job's holds all of its earlier one. Gives the key."""
+        beside, job = with_tag(self._key, run), shared(self._crawler, Job)
+        try:
+            is_free = self._s3.head_object(Bucket=self._bucket, Key=self._key)["Metadata"].get("run") == run
+        except require("botocore.exceptions", "s3").ClientError as error:
+            is_free = error.response["Error"]["Code"] == "404"
+            # A job that may deliver again could not tell its own object, so it keeps to the name with its id.
+            is_once = not (job.database.durable or job.frontier.shared)
+            if not is_free and is_once and (key := self._add_unseen(file, beside, run)):
+                return key
+        return self._upload(file, self._key if is_free else beside, run)
+
+    def _add_unseen(self, file: IO[bytes], beside: str, run: str) -> str | None:
+        """A user who may not list is not told that an object is missing, but may write on condition that it is.
+
+        Some stores ignore conditions. So one that cannot hold is tried first, on the name that is safe anyway.
+        """
+        if Path(file.name).stat().st_size > _MAX_PUT_BYTES:
+            return None
+        for key, condition in ((beside, {"IfMatch": f'"{"0" * 32}"'}), (self._key, {"IfNoneMatch": "*"})):
+            try:
+                with Path(file.name).open("rb") as body:
+                    options = {"Metadata": {"run": run}} | self._acl | condition
+                    self._s3.put_object(Bucket=self._bucket, Key=key, Body=body, **options)
+                return key
+            except require("botocore.exceptions", "s3").ClientError as error:
+                if error.response["ResponseMetadata"]["HTTPStatusCode"] not in (403, 404, 412):
+                    break
+        return None
 
     def _keep(self, file: IO[bytes], folder: Path) -> str:
         """Outside the run's record, which is deleted in time."""

@@ -48,6 +48,8 @@ def _prepared(uri: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
 
 
 def _tidy(record: logging.LogRecord) -> bool:
-    """Scrapy logs a feed's whole URI, and a traceback for a failure that is reported in words."""
+    """Scrapy logs a feed's whole URI, a name that S3 may not have got, and a traceback for a worded failure."""
     record.msg, record.args = _ANY_LOGIN.sub("", record.getMessage()), None
+    if record.msg.startswith("Stored") and " in: s3://" in record.msg:
+        return False
     return not (record.exc_info and isinstance(record.exc_info[1], ExtractorError))

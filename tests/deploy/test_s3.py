@@ -36,7 +36,7 @@ def test_seeds_come_from_s3_and_items_go_there(crawl, site, s3, name):
 
 def test_gzipped_batches_with_a_login_in_the_uri_that_is_never_logged(crawl, site, s3, name):
     uri = f"s3://{s3.KEY}:{s3.SECRET}@feeds/{name}/%(batch_id)02d.jsonl.gz"
-    env = {key: value for key, value in s3.env.items() if "ACCESS" not in key}
+    env = {key: value for key, value in s3.env.items() if "ACCESS" not in key} | {"AWS_SESSION_TOKEN": "of other keys"}
     settings = {"FEED_EXPORT_BATCH_ITEM_COUNT": 10, "LOG_LEVEL": "DEBUG"}
     done = crawl([site.url("/tea")], output=["-O", uri], env=env, settings=settings)
     objects = s3.objects(name)
@@ -84,6 +84,16 @@ def test_neither_an_empty_run_nor_appending_replaces_a_good_object(crawl, site, 
     objects = s3.objects(name)
     assert (appending.status, objects[f"{name}.jsonl"]) == (0, b"good")
     assert prices(objects[f"{name}.{appending.run.name}.jsonl"]) == shop.expected(range(21))
+
+
+def test_a_user_who_may_only_write_gets_a_free_name_and_replaces_nothing(crawl, site, s3, name):
+    env = s3.env | {"AWS_ACCESS_KEY_ID": s3.BLIND_WRITER}
+    for tagged in (False, True):
+        done = crawl([site.url("/tea")], render="never", output=["-o", f"s3://feeds/{name}.jsonl"], env=env)
+        key = f"{name}.{done.run.name}.jsonl" if tagged else f"{name}.jsonl"
+        objects = s3.objects(name)
+        assert (done.status, len(objects), prices(objects[key])) == (0, 1 + tagged, shop.expected(range(21)))
+        assert re.findall(r"Stored .* in: (.*)", done.log) == [f"s3://feeds/{key}"]
 
 
 def test_a_resumed_job_ends_with_every_item_once(start_crawl, serve, s3, name, tmp_path):

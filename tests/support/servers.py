@@ -135,10 +135,10 @@ class PostgresServer(Server):
 
 
 class S3Server(Server):
-    """SeaweedFS, with a user who may write, one who may only read, and the one of `client`, who may do all."""
+    """SeaweedFS, with users who may read and write, only read, and only write. The one of `client` may do all."""
 
     KEY, SECRET = "WRITERKEY4711", "hush/s3+4711"
-    READER = "READERKEY4711"
+    READER, BLIND_WRITER = "READERKEY4711", "BLINDKEY4711"
 
     def __init__(self, folder):
         import boto3
@@ -159,6 +159,7 @@ class S3Server(Server):
         config = Config(retries={"total_max_attempts": 1}, proxies={})
         self.client = boto3.client("s3", endpoint_url=self.url, region_name="us-east-1", config=config, **keys)
         rights = {"ADMINKEY4711": ["Admin"], self.KEY: ["Read", "Write", "List"], self.READER: ["Read", "List"]}
+        rights[self.BLIND_WRITER] = ["Write"]
         users = [
             {"name": key, "credentials": [{"accessKey": key, "secretKey": self.SECRET}], "actions": actions}
             for key, actions in rights.items()
