@@ -20,7 +20,6 @@ from extractor.errors import ExtractorError, InputError
 
 NO_SETTINGS: Mapping[Any, Any] = MappingProxyType({})
 MAX_DOWNLOAD_BYTES = 4 << 30
-TIMEOUT_SECONDS = 60
 _CHUNK = 1 << 16
 
 
@@ -135,19 +134,11 @@ def _open_file(path: Path) -> IO[bytes]:
 def _fetch_http(url: str, settings: Mapping[Any, Any], target: IO[bytes]) -> None:
     import http.client
     import urllib.error
-    import urllib.request
 
-    from w3lib.http import basic_auth_header
-    from w3lib.url import safe_url_string
+    from extractor.downloads import open_url
 
     try:
-        parts = urlsplit(safe_url_string(url))
-        request = urllib.request.Request(parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl())
-        request.add_header("User-Agent", settings.get("USER_AGENT") or "extractor")
-        if parts.username:
-            login = basic_auth_header(unquote(parts.username), unquote(parts.password or ""))
-            request.add_unredirected_header("Authorization", login.decode())
-        with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as response:
+        with open_url(url, settings) as response:
             _copy(response, target, url)
             if response.length:
                 raise http.client.IncompleteRead(b"", response.length)

@@ -14,7 +14,7 @@ from tests.support.crawls import ROOT
 
 # A part may import from its own layer and those below it.
 LAYERS = [
-    {"errors", "decoding", "checked", "sources", "settings", "threads", "files"},
+    {"errors", "decoding", "checked", "sources", "downloads", "proxies", "settings", "threads", "files"},
     {"configuration", "components", "signals"},
     {"schemas", "seeds", "scoring", "arguments"},
     {"dom", "structured", "values", "locales", "records", "pagination", "navigation", "extractors"},

@@ -18,7 +18,7 @@ from extractor.browser.driver import CLOSE_SECONDS, Driver
 from extractor.browser.options import BrowserOptions
 from extractor.net.gateway import Gateway
 from extractor.net.network import Network
-from extractor.net.proxies import for_browser
+from extractor.proxies import for_browser
 
 logger = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ from extractor.browser.install import ADVICE
 from extractor.browser.options import BrowserOptions
 from extractor.errors import ExtractorError, InputError
 from extractor.net.network import Network
-from extractor.net.proxies import for_browser
+from extractor.proxies import catch_all_proxy, for_browser
 
 _NO_DISPLAY = "there is no display to open a window on: run `login` on your own machine and copy the file here"
 _POLL_MILLISECONDS = 200
@@ -51,8 +51,8 @@ def _login(url: str, settings: Settings) -> dict[str, Any]:
     settings.set("EXTRACTOR_COOKIES", "", "cmdline")
     options, network = BrowserOptions(settings), Network(settings)
     alike: dict[str, Any] = options.for_context(network) | {"viewport": None, "no_viewport": True}
-    if network.proxies:
-        alike["proxy"] = for_browser(network.proxies.next())
+    if proxy := network.proxies.next() if network.proxies else catch_all_proxy(url):
+        alike["proxy"] = for_browser(proxy)
     with sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(executable_path=options.executable, headless=False, args=ARGUMENTS)

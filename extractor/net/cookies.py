@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from http.cookiejar import Cookie
+from http.cookiejar import Cookie, DefaultCookiePolicy
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -67,7 +67,10 @@ class CookieStore:
     def _jar(self, host: str) -> CookieJar:
         shelf = _shelf(host)
         if shelf not in self._jars:
-            self._jars[shelf] = CookieJar()
+            # By default, a cookie that names no domain would go to its host's subdomains too.
+            self._jars[shelf] = CookieJar(
+                DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
+            )
         return self._jars[shelf]
 
 

@@ -13,7 +13,7 @@ from extractor.errors import InputError
 from extractor.net.addresses import Addresses
 from extractor.net.cookies import CookieStore
 from extractor.net.login import load_login
-from extractor.net.proxies import ProxyList
+from extractor.proxies import ProxyList
 
 # Sent to every site, and by the browser in its own way.
 COMMON_HEADERS = ("accept", "accept-language", "accept-encoding", "user-agent")

@@ -4,11 +4,15 @@ import json
 import socket
 
 import pytest
+from scrapy import Request
+from scrapy.http import Response
 
 from extractor.errors import InputError
 from extractor.net.addresses import Addresses
+from extractor.net.cookies import CookieStore
 from extractor.net.login import load_login
-from extractor.net.proxies import ProxyList
+from extractor.proxies import ProxyList
+from extractor.seeds import read_seeds
 from tests.net.proxy import Proxy
 from tests.support import shop
 from tests.support.site import Reply, redirect
@@ -100,10 +104,40 @@ def test_proxies_rotate_a_dead_one_is_rested_and_nothing_goes_direct(serve, craw
     assert "s3cret" not in crawled.log
 
 
-def test_the_environments_proxy_carries_rendered_pages_too(serve, crawl, proxies):
-    site = serve({"/": drawn(0)})
-    assert crawl([site.url()], env={"http_proxy": proxies[0].address}).prices == shop.expected(range(3))
-    assert {asked.headers["Via"] for asked in site.log} == {"one"}
+@pytest.mark.parametrize("variable", ["http_proxy", "ALL_PROXY"])
+def test_the_environments_proxy_carries_the_seeds_and_rendered_pages_too(serve, crawl, proxies, variable):
+    site, exempt = serve({"/": drawn(0)}), serve({"/": served(3)}, host="127.0.0.2")
+    site.pages["/urls.json"] = [site.url(), exempt.url()]
+    crawled = crawl(site.url("/urls.json"), env={variable: proxies[0].address, "no_proxy": "127.0.0.2"})
+    assert crawled.prices == shop.expected(range(6))
+    assert [{asked.headers["Via"] for asked in one.log} for one in (site, exempt)] == [{"one"}, {None}]
+
+
+def test_nothing_goes_direct_past_a_socks_proxy(serve, crawl, proxies):
+    site = serve({"/": served(0)})
+    crawled = crawl([site.url()], env={"ALL_PROXY": proxies[0].address.replace("http", "socks5")})
+    assert (crawled.status, site.log, proxies[0].log) == (3, [], [])
+    assert "ALL_PROXY" in crawled.seeds[site.url()]["reason"] and "s3cret" not in crawled.log
+
+
+def test_a_seeds_url_goes_through_a_working_proxy_of_the_list(serve, proxies, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    site = serve({"/urls.json": ["https://a.example/"]})
+    wrong = proxies[0].address.replace("s3cret", "wrong")
+    found = read_seeds(site.url("/urls.json"), {"EXTRACTOR_PROXIES": f"{wrong},{proxies[1].address}"})
+    assert [seed.url for seed in found] == ["https://a.example/"]
+    assert [asked.headers["Via"] for asked in site.log] == ["two"]
+
+
+def test_a_cookie_reaches_subdomains_only_if_it_names_its_domain(tmp_path):
+    saved = [{"name": name, "value": "1", "domain": "shop.example", "hostOnly": name == "c"} for name in "cd"]
+    (tmp_path / "login.json").write_text(json.dumps(saved))
+    store, home = CookieStore(load_login(str(tmp_path / "login.json")).cookies), Request("http://shop.example/")
+    answer = Response(home.url, headers={"Set-Cookie": ["a=1", "b=1; Domain=shop.example"]})
+    store.accept(store.make_cookies(answer, home), home)
+    for host, names in (("shop.example", "abcd"), ("blog.shop.example", "bd")):
+        store.add_cookie_header(request := Request(f"http://{host}/"))
+        assert sorted(request.headers["Cookie"].decode().split("; ")) == [f"{name}=1" for name in names]
 
 
 def test_a_public_page_cannot_lead_the_browser_to_a_private_address_or_past_robots_txt(serve, crawl):

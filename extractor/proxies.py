@@ -1,4 +1,4 @@
-"""A list of proxies, used in turn. One that fails is rested."""
+"""Proxies: the user's list, which is used in turn, and the one that ALL_PROXY names."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from extractor.decoding import read_text
 from extractor.errors import InputError
@@ -49,6 +50,16 @@ class ProxyList:
         return not all(map(self.is_resting, self._urls))
 
 
+def catch_all_proxy(url: str) -> str | None:
+    """The proxy of ALL_PROXY, if it applies to this URL. Python and Scrapy read only those of each scheme."""
+    named, parts = getproxies(), urlsplit(url)
+    if "all" not in named or parts.scheme in named or proxy_bypass(parts.hostname or ""):
+        return None
+    if not (proxy := _usable(named["all"], needs_port=False)):
+        raise InputError("ALL_PROXY names no HTTP proxy, and nothing goes direct while it is set")
+    return proxy
+
+
 def for_browser(url: str) -> dict[str, str]:
     """The proxy as Playwright takes it. Loopback goes through it too."""
     parts = urlsplit(url)
@@ -65,13 +76,16 @@ def _lines(entry: str) -> list[str]:
 
 
 def _checked(line: str, number: int) -> str:
-    url = line if "://" in line else f"http://{line}"
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port
-    except ValueError:
-        usable = False
-    if not usable:
+    if not (url := _usable(line)):
         # The entry itself may hold a password, so it is not repeated.
         raise InputError(f"EXTRACTOR_PROXIES: entry {number} is neither a file nor http://[user:password@]host:port")
     return url
+
+
+def _usable(text: str, *, needs_port: bool = True) -> str | None:
+    url = text if "://" in text else f"http://{text}"
+    try:
+        parts = urlsplit(url)
+        return url if parts.scheme in ("http", "https") and parts.hostname and (parts.port or not needs_port) else None
+    except ValueError:
+        return None
