@@ -1,4 +1,4 @@
-"""Why a page was not fetched, where trying again would not help."""
+"""Why a page was not fetched."""
 
 from scrapy.exceptions import IgnoreRequest
 
@@ -9,6 +9,10 @@ class NoBrowser(IgnoreRequest):
 
 class Disallowed(IgnoreRequest):
     """robots.txt forbids the page, or it lies out of the crawl's bounds."""
+
+
+class RobotsUnavailable(OSError):
+    """The site's robots.txt cannot be had just now. Unlike the others it may pass, and Scrapy retries an OSError."""
 
 
 class Interrupted(IgnoreRequest):

@@ -15,6 +15,7 @@ from scrapy.http.request import NO_CALLBACK
 
 from extractor.api.calls import Call
 from extractor.arguments import Arguments
+from extractor.browser.errors import RobotsUnavailable
 from extractor.browser.views import RenderOptions
 from extractor.components import shared
 from extractor.dom.document import Document
@@ -117,7 +118,7 @@ class Fetcher:
                 offsite.process_request(Request(url))
             if robots:
                 await robots.process_request(Request(url))
-        except IgnoreRequest as error:
+        except (IgnoreRequest, RobotsUnavailable) as error:
             return str(error)
         return None
 

@@ -8,6 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from extractor.browser.errors import RobotsUnavailable
 from extractor.components import shared
 from extractor.dom.urls import site_of
 from extractor.net.pace import Pace, retry_after
@@ -38,6 +39,9 @@ class Politeness:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         state = state_of(request)
-        is_last_try = state and request.meta.get(WAY) == "http" and not self._retries.has_attempts(state)
-        if is_last_try and isinstance(exception, self._retries.passing_errors):
+        if not state or self._retries.has_attempts(state):
+            return
+        if isinstance(exception, RobotsUnavailable):
+            self._pace.page_unanswered(site_of(request.url), str(exception))
+        elif request.meta.get(WAY) == "http" and isinstance(exception, self._retries.passing_errors):
             self._pace.page_unanswered(site_of(request.url))

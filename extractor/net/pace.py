@@ -36,6 +36,7 @@ class _Site:
     answering: bool = False
     blocks: int = 0
     unanswered: int = 0
+    why_unanswered: str = ""
 
 
 def retry_after(value: str | None) -> float | None:
@@ -130,10 +131,10 @@ class Pace:
         state = self._site(site)
         state.blocks = state.blocks + 1 if blocked else 0
 
-    def page_unanswered(self, site: str) -> None:
+    def page_unanswered(self, site: str, why: str = "") -> None:
         """The rests let a short outage pass before it has used up the attempts of every waiting page."""
         state = self._site(site)
-        state.unanswered += 1
+        state.unanswered, state.why_unanswered = state.unanswered + 1, why
         if RESTED_FROM <= state.unanswered < MAX_UNANSWERED:
             self._frontier.pause(site, min(state.unanswered * self._retry_seconds, self.max_pause))
 
@@ -142,5 +143,6 @@ class Pace:
         if self._max_blocks and state.blocks >= self._max_blocks:
             return "blocked", f"the site is left alone after blocking {self._max_blocks} pages in a row"
         if state.unanswered >= MAX_UNANSWERED:
-            return "failed", f"the site is given up after {MAX_UNANSWERED} pages in a row without an answer"
+            given_up = f"the site is given up after {MAX_UNANSWERED} pages in a row without an answer"
+            return "failed", f"{given_up}; {state.why_unanswered}" if state.why_unanswered else given_up
         return None
