@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
@@ -15,6 +14,7 @@ from scrapy.crawler import Crawler
 from extractor.checked import Checked
 from extractor.errors import InputError
 from extractor.schemas import load_schema
+from extractor.seeds.credentials import without_credentials
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,7 +41,7 @@ class Arguments:
     @property
     def shown_seeds(self) -> str:
         """Without any password."""
-        return re.sub(r"//[^/@\s]*@", "//", self.seeds)[:200]
+        return without_credentials(self.seeds)[:200]
 
 
 NAMES = tuple(field.name for field in fields(Arguments))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from playwright.async_api import BrowserContext, CDPSession, Page
+from playwright.async_api import BrowserContext, CDPSession, Page, Request, Response
 from playwright.async_api import Error as PlaywrightError
 
 from extractor.browser.driver import Driver
@@ -17,6 +17,7 @@ from extractor.browser.script import page_script
 from extractor.dom.urls import site_of
 from extractor.net.cookies import BrowserCookie
 from extractor.net.network import Network
+from extractor.seeds.credentials import Credentials
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,11 @@ class Navigation:
     refusal: Callable[[str], Awaitable[str | None]]
     own_headers: tuple[str, dict[str, str]] = ("", {})
     """A site, and the headers that the spider gave its request to it."""
+    credentials: Callable[[str], Credentials | None] | None = None
+    """Those for a URL, where the seed has any."""
     refused: str | None = None
+    response: Response | None = None
+    broke_off: bool = False
     status: int = 0
     headers: dict[str, str] = field(default_factory=dict)
 
@@ -56,6 +61,7 @@ class Context:
         context.on("close", self._on_crash)
         self._blocked: list[str] = []
         self._main_frame = ""
+        self._patterns: list[dict[str, str]] = []
         self._cookies: dict[tuple[str, str, str], str] = {}
 
     @property
@@ -69,18 +75,36 @@ class Context:
         self.page = await self._context.new_page()
         self.page.on("crash", self._on_crash)
         self.page.on("popup", _close_popup)
+        self.page.on("response", self._on_response)
+        self.page.on("requestfailed", self._on_request_failed)
         self._session = await self._context.new_cdp_session(self.page)
         self._session.on("Fetch.requestPaused", self._on_paused)
         self._main_frame = (await self._session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        watched = [*self._blocked, "Document", *(["XHR", "Fetch"] if network.has_own_headers else [])]
-        patterns = [{"resourceType": name} for name in watched]
-        patterns.append({"resourceType": "Document", "requestStage": "Response"})
-        await self._session.send("Fetch.enable", {"patterns": patterns})
         for domain in {cookie["domain"].lstrip(".") for cookie in network.login.cookies}:
             await self.push_cookies(f"http://{domain}")
 
+    async def intercept(self, navigation: Navigation) -> None:
+        """As few requests as the page allows. Under basic auth, its scripts need the header too."""
+        watched = [*self._blocked, "Document", *(["XHR", "Fetch"] if self._network.has_own_headers else [])]
+        patterns = [{"urlPattern": "*"}] if navigation.credentials else [{"resourceType": name} for name in watched]
+        patterns.append({"resourceType": "Document", "requestStage": "Response"})
+        if patterns != self._patterns:
+            self._patterns = patterns
+            await self._session.send("Fetch.enable", {"patterns": patterns})
+
     def _on_crash(self, _: object) -> None:
         self.broken = True
+
+    def _on_response(self, response: Response) -> None:
+        request = response.request
+        if self.navigation and request.is_navigation_request() and request.frame == self.page.main_frame:
+            self.navigation.response = response
+
+    def _on_request_failed(self, request: Request) -> None:
+        """Chromium shows as much of a page as it got. A page that goes on to another aborts its own load."""
+        navigation = self.navigation
+        if navigation and navigation.response and navigation.response.request is request:
+            navigation.broke_off |= "ERR_ABORTED" not in (request.failure or "")
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
         verdict = await self._judge(event)
@@ -105,12 +129,17 @@ class Context:
         if is_page and (refused := await navigation.refusal(request["url"])):
             navigation.refused = refused
             return None
-        site, own = navigation.own_headers
-        if own := self._network.own_headers(request["url"], navigation.seed) | (
-            own if site_of(request["url"]) == site else {}
-        ):
+        if own := self._added_headers(navigation, request["url"], request["headers"]):
             return {"headers": [{"name": name, "value": value} for name, value in (request["headers"] | own).items()]}
         return {}
+
+    def _added_headers(self, navigation: Navigation, url: str, sent: dict[str, str]) -> dict[str, str]:
+        site, spiders = navigation.own_headers
+        added = self._network.own_headers(url, navigation.seed) | (spiders if site_of(url) == site else {})
+        credentials = navigation.credentials and navigation.credentials(url)
+        if credentials and "authorization" not in map(str.lower, sent):
+            added.setdefault("authorization", credentials.header)
+        return added
 
     async def push_cookies(self, url: str) -> None:
         """Give the browser what plain requests and other contexts have collected for this site."""

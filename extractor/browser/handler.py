@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import base64
 from contextlib import nullcontext
+from functools import partial
 from typing import Self
 from urllib.parse import quote
 
 from scrapy import Request
-from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import ResponseDataLossError
 from scrapy.http import HtmlResponse, Response
 
 from extractor.browser.launcher import Browser
 from extractor.browser.views import RenderOptions
 from extractor.components import shared
-from extractor.dom.urls import site_of
+from extractor.dom.urls import site_of, split
+from extractor.net.bodies import BROKEN_OFF, decoded_tail, has_end_tag
+from extractor.net.connections import PlainHandler
 from extractor.net.network import Network
 from extractor.net.pace import Pace
+from extractor.net.retries import RetryPolicy
 from extractor.state.request_state import RENDER, WAY, RequestState, state_of
+from extractor.state.seeds import SeedLoader
 
 _PASSED_ON = ("retry-after",)
 
@@ -29,7 +34,9 @@ class Handler:
     def __init__(self, crawler: Crawler) -> None:
         self._browser, self._pace = shared(crawler, Browser), shared(crawler, Pace)
         self._addresses, self._stats = shared(crawler, Network).addresses, crawler.stats
-        self._plain = HTTP11DownloadHandler(crawler)
+        self._plain, self._seeds = PlainHandler(crawler), shared(crawler, SeedLoader)
+        self._fetch_errors = shared(crawler, RetryPolicy).fetch_errors
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -40,7 +47,7 @@ class Handler:
         try:
             async with state.interruptible() if state else nullcontext():
                 response = await self._download(request, state)
-            answered = True
+            answered = request.meta.get(WAY) != "robots" or response.status < 500
             return response
         finally:
             self._pace.request_ended(site_of(request.url), answered=answered)
@@ -55,7 +62,32 @@ class Handler:
             public = not await self._addresses.is_private(state.seed if state else request.url)
             return await self._browser.playwright_requests().download(request, public=public, proxy=_proxy_of(request))
         self._stats.inc_value(f"extractor/fetched/{'http' if options else request.meta.get(WAY, 'http')}")
-        return await self._plain.download_request(request)
+        if state and not state.schema and request.meta.get(WAY) != "robots":
+            return await self._plain.download_request(request)
+        return (await self._download_whole(request))[0]
+
+    async def _download_whole(self, request: Request) -> tuple[Response, bytes]:
+        """The response and the end of its body, whatever DOWNLOAD_FAIL_ON_DATALOSS says: a part would lose items."""
+        try:
+            response = await self._plain.download_request(request)
+        except ResponseDataLossError as error:  # which has no words
+            raise ResponseDataLossError(BROKEN_OFF) from error
+        if response.status != 200 or "download_stopped" in response.flags:
+            return response, b""
+        if "dataloss" in response.flags:
+            raise ResponseDataLossError(BROKEN_OFF)
+        return response, decoded_tail(response, self._max_size)
+
+    async def _is_cut(self, request: Request, url: str, state: RequestState) -> bool:
+        """For a rendered page that has no end tag: HTML may leave it out, so ask whether the site does."""
+        if split(url)[:2] != split(request.url)[:2]:  # the request's cookies and headers are not for that one
+            return False
+        await self._pace.wait_turn(url, state.touch)
+        self._stats.inc_value("extractor/fetched/http")
+        try:
+            return has_end_tag((await self._download_whole(request.replace(url=url)))[1])
+        except self._fetch_errors as error:  # the site may answer browsers alone
+            return isinstance(error, ResponseDataLossError)
 
     async def _render(self, request: Request, options: RenderOptions, state: RequestState) -> Response | None:
         """None for what a browser does not show as a page, such as a sitemap or a PDF. The tab stays open."""
@@ -68,10 +100,14 @@ class Handler:
         tab = Tab(pool, await pool.lease(public=public, proxy=_proxy_of(request)), options, state.seed)
         try:
             request.meta["used_proxy"], tab.navigation.own_headers = tab.proxy, _own_headers(state.origin)
+            if self._seeds.credentials(state.seed, state.seed):
+                tab.navigation.credentials = partial(self._seeds.credentials, seed=state.seed)
             await self._pace.wait_turn(request.url, state.touch)
             state.touch()
             self._stats.inc_value("extractor/fetched/browser")
             shown = await tab.load(request.url)
+            if shown and (url := await tab.url_if_unclosed()) and await self._is_cut(request, url, state):
+                raise ResponseDataLossError(BROKEN_OFF)
         except BaseException:
             tab.close(broken=True)
             raise

@@ -11,7 +11,7 @@ from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import FloatRect, Frame
-from scrapy.exceptions import DownloadTimeoutError
+from scrapy.exceptions import DownloadTimeoutError, ResponseDataLossError
 
 from extractor.api.calls import Exchange
 from extractor.browser.context import Context, Navigation
@@ -23,6 +23,7 @@ from extractor.dom.document import Node
 from extractor.errors import PageRefused
 from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
 from extractor.extractors.result import Reading
+from extractor.net.bodies import BROKEN_OFF, has_end_tag
 
 _FRAME_SECONDS = 3.0
 _MAX_FRAMES = 8
@@ -66,15 +67,30 @@ class Tab:
     async def load(self, url: str) -> bool:
         """False when the answer has no page to show: it is not HTML, or is an error with no body."""
         async with self._deadline("rendering"):
+            await self._context.intercept(self.navigation)
             await self._context.push_cookies(url)
             shown = await self._go(url)
             if shown:
                 self.view = View(self._options.parse("", url))
                 await self._wait_for()
                 await self._settle()
-            if self.navigation.refused:
-                raise Disallowed(self.navigation.refused)
+            self._check_navigation()
             return shown and self.navigation.is_html
+
+    def _check_navigation(self) -> None:
+        if self.navigation.refused:
+            raise Disallowed(self.navigation.refused)
+        if self.navigation.broke_off:
+            raise ResponseDataLossError(BROKEN_OFF)
+
+    async def url_if_unclosed(self) -> str | None:
+        """Of a page that came compressed and has no end tag. Chromium does not report a stream that is cut."""
+        response = self.navigation.response
+        if response and response.status == 200 and "content-encoding" in self.navigation.headers:
+            with suppress(PlaywrightError, TimeoutError):  # the browser has not kept the source, or still loads it
+                if not has_end_tag(await asyncio.wait_for(response.body(), _FRAME_SECONDS)):
+                    return response.url
+        return None
 
     async def _go(self, url: str) -> bool:
         page = self._context.page
@@ -178,8 +194,7 @@ class Tab:
         self.view = View(self.view.document)
         async with self._deadline(f"a {action}"):
             state = await self._look(action, **{"limit": self._pool.options.page_seconds * 400} | options)
-            if self.navigation.refused:
-                raise Disallowed(self.navigation.refused)
+            self._check_navigation()
             if state.get("stuck") and not self.view.changed:
                 raise DownloadTimeoutError(f"the page did not answer a {action}")
             if state.get("navigated") or (self.view.changed and is_unfinished(self.view.document)):

@@ -14,17 +14,18 @@ from extractor.components import shared
 from extractor.dom.urls import same_site
 from extractor.net.network import Network
 from extractor.state.request_state import WAY, state_of
+from extractor.state.seeds import SeedLoader
 
 _OTHER_SCHEME = re.compile(rb"\s*(?!https?:)([a-z][a-z0-9+.-]{0,30}):", re.IGNORECASE)
 
 
 class Bounds:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, network: Network, seeds: SeedLoader) -> None:
+        self._network, self._seeds = network, seeds
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(shared(crawler, Network))
+        return cls(shared(crawler, Network), shared(crawler, SeedLoader))
 
     async def process_request(self, request: Request) -> None:
         network, state = self._network, state_of(request)
@@ -45,6 +46,9 @@ class Bounds:
             own = {name: None for name in withheld if name not in request.headers} | network.site_headers(request.url)
             request.headers.update(own)
             request.meta["own_headers"] = [*own, *(n for n in network.default_headers if n not in request.headers)]
+        if not request.headers.get("authorization") and (credentials := self._seeds.credentials(request.url, seed)):
+            request.headers["authorization"] = credentials.header
+            request.meta.setdefault("own_headers", []).append("authorization")
 
     def process_response(self, request: Request, response: Response) -> Response:
         """Scrapy does not follow a redirect to another scheme, nor say why."""

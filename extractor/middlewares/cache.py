@@ -17,9 +17,12 @@ from scrapy.utils.project import data_path
 
 from extractor.browser.recording import Playback, Recording
 from extractor.checked import Checked
+from extractor.components import shared
 from extractor.configuration import state_folder
+from extractor.net.network import Network
 from extractor.state.pages import KEPT_HEADERS, Entry, PageCache
 from extractor.state.request_state import RENDER, WAY, RequestState, state_of
+from extractor.state.seeds import SeedLoader
 from extractor.state.tallies import OVER_LIMIT, TOO_DEEP
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -30,33 +33,37 @@ _NOT_THE_PAGES_FAULT = (OVER_LIMIT, TOO_DEEP, "the model failed", "the schema re
 class Cache:
     """Under Scrapy's own HTTP cache it keeps only the rendered pages, which that one cannot."""
 
-    def __init__(self, cache: PageCache, stats: StatsCollector, ways: tuple[str, ...]) -> None:
-        self._cache, self._stats, self._ways = cache, stats, ways
+    def __init__(self, cache: PageCache, stats: StatsCollector, seeds: SeedLoader, ways: tuple[str, ...]) -> None:
+        self._cache, self._stats, self._seeds, self._ways = cache, stats, seeds, ways
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         settings, given = crawler.settings, Checked(crawler.settings)
+        ways: tuple[str, ...] = ("http", "api", "browser")
         if given.flag("EXTRACTOR_CACHE"):
-            cache = PageCache(state_folder(settings) / "pages", given.number("EXTRACTOR_CACHE_SECONDS"), settings)
-            middleware = cls(cache, crawler.stats, ("http", "api", "browser"))
+            folder, seconds = state_folder(settings) / "pages", given.number("EXTRACTOR_CACHE_SECONDS")
         elif settings.getbool("HTTPCACHE_ENABLED") and "DummyPolicy" in str(settings["HTTPCACHE_POLICY"]):
             folder = Path(data_path(settings["HTTPCACHE_DIR"]), f"{crawler.spidercls.name}-rendered")
-            cache = PageCache(folder, settings.getint("HTTPCACHE_EXPIRATION_SECS") or math.inf, settings)
-            middleware = cls(cache, crawler.stats, ("browser",))
+            seconds, ways = settings.getint("HTTPCACHE_EXPIRATION_SECS") or math.inf, ("browser",)
         else:
             raise NotConfigured
+        login = shared(crawler, Network).login
+        cache = PageCache(folder, seconds, settings, login.digest, login.saved_at)
         crawler.signals.connect(cache.prune, signals.spider_closed)
-        return middleware
+        return cls(cache, crawler.stats, shared(crawler, SeedLoader), ways)
 
     def process_request(self, request: Request) -> Response | None:
         state, meta = state_of(request), request.meta
+        if "cache_entry" in meta:
+            _set_conditions(request, meta["cache_entry"])
         # A redirect is stored under the URL that was asked for.
         if not (state and state.schema) or "cache_key" in meta or meta.get(WAY, "http") not in self._ways:
             return None
         if state.origin.meta.get("dont_cache") or meta.get("playwright"):
             return None
-        options = meta.get(RENDER)
-        meta["cache_key"] = key = self._cache.key(request, meta.get(WAY, "http"), options and options.wait_for)
+        options, credentials = meta.get(RENDER), self._seeds.credentials(request.url, state.seed)
+        whose = credentials and credentials.user, state.origin.cookies, meta.get("cookiejar")
+        meta["cache_key"] = key = self._cache.key(request, meta.get(WAY, "http"), options and options.wait_for, *whose)
         if state.task.attempts or (entry := self._cache.load(key)) is None:
             return None
         if self._cache.is_fresh(entry):
@@ -65,17 +72,15 @@ class Cache:
             meta["cache_timestamp"] = entry.stored_at
             return self._response(entry, request)
         if entry.way != "browser" and request.method == "GET":
-            request.headers.update(
-                {ask: entry.headers[name] for name, ask in _CONDITIONS.items() if name in entry.headers}
-            )
             meta["cache_entry"] = entry
+            _set_conditions(request, entry)
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:
         state = state_of(request)
         if state is None or "cached" in response.flags or "cache_key" not in request.meta:
             return response
-        if response.status == 304 and (entry := request.meta.get("cache_entry")):
+        if response.status == 304 and (entry := request.meta.get("cache_entry")) and _is_of(entry, request):
             entry.stored_at = time.time()
             self._store_later(state, entry)
             return self._response(entry, request)
@@ -105,3 +110,15 @@ class Cache:
         body, kind = entry.body.encode("latin-1"), entry.headers.get("Content-Type", "")
         made = responsetypes.from_content_type(kind)
         return made(entry.url, headers=entry.headers, body=body, flags=["cached"], request=request)
+
+
+def _is_of(entry: Entry, request: Request) -> bool:
+    return entry.url.partition("#")[0] == request.url.partition("#")[0]
+
+
+def _set_conditions(request: Request, entry: Entry) -> None:
+    """They hold only for the URL that gave the stored page. A redirect may now lead to another."""
+    for name, condition in _CONDITIONS.items():
+        request.headers.pop(condition, None)
+        if name in entry.headers and _is_of(entry, request):
+            request.headers[condition] = entry.headers[name]

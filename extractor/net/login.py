@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +22,8 @@ class Login:
 
     cookies: list[BrowserCookie] = field(default_factory=list)
     origins: list[dict[str, Any]] = field(default_factory=list)
+    digest: str = ""
+    saved_at: float = 0
 
     def covers(self, url: str) -> bool:
         """Whether it holds anything for this URL's site."""
@@ -35,13 +38,14 @@ def load_login(name: str) -> Login:
         return Login()
     path = Path(name).expanduser().absolute()
     try:
-        text = read_text(path)
+        text, status = read_text(path), path.stat()
     except OSError as error:
         raise InputError(f"EXTRACTOR_COOKIES: cannot read {path}: {error.strerror}") from error
     login = _from_json(text, path) if text.lstrip().startswith(("{", "[")) else _from_lines(text, path)
     if not login.cookies and not login.origins:
         raise InputError(f"EXTRACTOR_COOKIES: {path} holds no cookie")
-    return login
+    digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    return replace(login, digest=digest, saved_at=max(status.st_mtime, status.st_ctime))
 
 
 def _from_json(text: str, path: Path) -> Login:
@@ -57,6 +61,8 @@ def _from_json(text: str, path: Path) -> Login:
 
 def _from_entry(entry: dict[str, Any]) -> BrowserCookie:
     cookie: BrowserCookie = {key: str(entry[key]) for key in ("name", "value", "domain")}
+    if entry.get("hostOnly") is False and not cookie["domain"][-1:].isdigit():
+        cookie["domain"] = "." + cookie["domain"].lstrip(".")
     cookie |= {key: bool(entry.get(key)) for key in ("secure", "httpOnly")}
     cookie |= {"path": entry.get("path") or "/", "expires": entry.get("expires") or entry.get("expirationDate") or -1}
     return cookie | ({"sameSite": entry["sameSite"]} if entry.get("sameSite") in ("Strict", "Lax", "None") else {})
@@ -72,9 +78,8 @@ def _from_lines(text: str, path: Path) -> Login:
         if len(cells) not in (6, 7) or not cells[4].lstrip("-").replace(".", "", 1).isdecimal():
             raise InputError(f"EXTRACTOR_COOKIES: {path}, line {number}: expected the 7 columns of a cookies.txt file")
         domain, subdomains, at, secure, expires, name, value = [*cells, ""][:7]
-        if subdomains.upper() == "TRUE" and not domain.startswith(".") and not domain[-1:].isdigit():
-            domain = "." + domain
         flags = {"secure": secure.upper() == "TRUE", "httpOnly": line.startswith(_HTTP_ONLY)}
+        flags["hostOnly"] = subdomains.upper() != "TRUE"
         entry = {"name": name, "value": value, "domain": domain, "path": at, "expires": float(expires)}
         cookies.append(_from_entry(entry | flags))
     return Login(cookies)

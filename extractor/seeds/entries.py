@@ -8,6 +8,8 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from extractor.seeds.credentials import without_credentials
+
 MAX_URL_LENGTH = 8192
 SEED_FILE_SUFFIXES = frozenset({".json", ".jsonl", ".jl", ".ndjson", ".csv", ".tsv", ".txt", ".xlsx"})
 
@@ -65,7 +67,7 @@ def entry(text: str, extra: dict[str, Any], position: str) -> Entry:
 
 def shown(value: object) -> str:
     """A value, short and safe to print, without the password that a URL may hold."""
-    text = re.sub(r"//[^/@\s]*@", "//", repr(value)[:400])
+    text = without_credentials(repr(value)[:MAX_URL_LENGTH])
     return text if len(text) <= 80 else text[:79] + "…"
 
 

@@ -19,7 +19,7 @@ from extractor.checked import Checked
 
 logger = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
 KEPT_HEADERS = ("Content-Type", "ETag", "Last-Modified")
 # An expired page is still good for a conditional request, for this many times the expiry.
 _KEPT_EXPIRIES = 14
@@ -38,33 +38,41 @@ class Entry:
     body: str
     views: list[dict[str, Any]] = field(default_factory=list)
     whole: bool = True
+    login: str | None = None
+    """A digest of the saved login that it was fetched with. Version 1 did not note it."""
 
 
 class PageCache:
-    def __init__(self, folder: Path, seconds: float, settings: BaseSettings) -> None:
-        given = Checked(settings)
+    def __init__(self, folder: Path, seconds: float, settings: BaseSettings, login: str, login_saved: float) -> None:
+        """`login` is a digest of the saved login, whose file was last changed at `login_saved`."""
+        given, self._login, self._login_saved = Checked(settings), login, login_saved
         self._folder, self._seconds, self._identity = folder, seconds, repr([given.text(n) for n in _WHO_ASKS])
 
-    def key(self, request: Request, way: str, wait_for: str | None) -> str:
-        asked = (self._identity, way, wait_for, request.method, request.url, request.body)
+    def key(self, request: Request, way: str, wait_for: str | None, *whose: object) -> str:
+        """`whose` is whatever else tells one visitor from another."""
+        asked = (self._identity, way, wait_for, request.method, request.url, request.body, *filter(None, whose))
         return hashlib.sha256(repr(asked).encode()).hexdigest()
 
     def is_fresh(self, entry: Entry) -> bool:
         return time.time() - entry.stored_at < self._seconds
 
     def load(self, key: str) -> Entry | None:
-        """A damaged or newer file counts as missing: the page can be fetched again."""
+        """A damaged or newer file counts as missing, as does another login's: the page can be fetched again."""
         try:
             data = orjson.loads(zlib.decompress(self._path(key).read_bytes()))
-            return Entry(**data["entry"]) if data["version"] == VERSION else None
+            if data["version"] > VERSION:
+                return None
+            entry = Entry(**data["entry"])
         except (OSError, ValueError, zlib.error):
             return None
+        is_ours = entry.stored_at > self._login_saved if entry.login is None else entry.login == self._login
+        return entry if is_ours else None
 
     def store(self, entries: list[Entry], *, whole: bool) -> None:
         for entry in entries:
             if entry.way == "browser" and not entry.views:
                 continue
-            entry.whole = whole
+            entry.whole, entry.login = whole, self._login
             path = self._path(entry.key)
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)

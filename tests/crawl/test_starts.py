@@ -30,6 +30,26 @@ def test_sitemaps_and_what_is_missing_from_them(serve, crawl):
     check_books(done)
 
 
+def test_a_paged_feed_a_text_sitemap_robots_txt_and_gzip_with_a_newline_after_it(serve, crawl):
+    site = serve({f"/item/{n}": shop.detail(n) for n in range(6)})
+
+    def atom(asked):
+        number = asked.number("page")
+        onward = '<link rel="next" href="/atom?page=2"/>' * (number == 1)
+        entry = f'<entry><link href="/item/{number - 1}"/></entry>'
+        return Reply(f'<feed xmlns="http://www.w3.org/2005/Atom">{onward}{entry}</feed>', type="application/atom+xml")
+
+    packed = gzip.compress(sitemap([site.url("/item/4"), site.url("/item/5")]).body.encode()) + b"\n"
+    site.pages |= {
+        "/atom": atom,
+        "/sitemap.txt": Reply(f"{site.url('/item/2')}\r\n{site.url('/item/3')}\r\n", type="text/plain"),
+        "/robots.txt": Reply(f"User-agent: *\nSitemap: {site.url('/map.xml.gz')}", type="text/plain"),
+        "/map.xml.gz": Reply(packed, type="application/gzip"),
+    }
+    done = crawl([site.url(path) for path in ("/atom", "/sitemap.txt", "/robots.txt")])
+    assert (done.status, done.prices) == (0, shop.expected(range(6)))
+
+
 def story(number):
     text = f"<p>The council met on Monday to settle the matter of the {TOPICS[number].lower()}, after a long wait. "
     text += "Neighbours had written many letters, and most of them came to hear what would be decided.</p>"
