@@ -74,6 +74,10 @@ class Document:
             self._memo[compute] = compute(self)
         return cast(T, self._memo[compute])
 
+    def remember(self, compute: Callable[[Document], T], value: T) -> None:
+        """Let `memo` give this for `compute`."""
+        self._memo[compute] = value
+
     def recall(self, compute: Callable[[Document], T]) -> T | None:
         """What `memo` gave for `compute`, if it has been asked."""
         return self._memo.get(compute)

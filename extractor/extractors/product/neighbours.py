@@ -45,12 +45,17 @@ class Neighbours:
     def _priced(self) -> set[Node]:
         return {spot for spot in grid_finder(self.document).survey.spots if spot not in self._holders}
 
+    def named_elements(self) -> list[tuple[Node, bool]]:
+        """Those that a tag or a class sets apart, each with whether it is a strip of other products."""
+        wanted = regions.BOILERPLATE | regions.COMMENTS | _OTHER_PRODUCTS
+        parts = regions.parts_in(self.document.root, wanted, self._is_own)
+        return [(node, bool(region & _OTHER_PRODUCTS)) for node, region in parts]
+
     def named_parts(self) -> tuple[list[range], list[range]]:
         """By tag or class: the boilerplate and the reviews; and the strips of other products."""
-        wanted = regions.BOILERPLATE | regions.COMMENTS | _OTHER_PRODUCTS
-        parts = [*regions.parts_in(self.document.root, wanted, self._is_own)]
-        strips = [self.outline.span(node) for node, region in parts if region & _OTHER_PRODUCTS]
-        return [self.outline.span(node) for node, region in parts if not region & _OTHER_PRODUCTS], strips
+        parts = self.named_elements()
+        strips = [self.outline.span(node) for node, is_strip in parts if is_strip]
+        return [self.outline.span(node) for node, is_strip in parts if not is_strip], strips
 
     def _is_own(self, node: Node, region: int) -> bool:
         if node in self._holders:

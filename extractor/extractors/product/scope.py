@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -128,14 +128,23 @@ class Scope:
         return ((position, self.outline.pieces[position]) for position in positions)
 
 
-def find_scope(document: Document, products: list[Entity]) -> Scope | None:
+@dataclass(frozen=True, slots=True)
+class KnownLayout:
+    """What other pages of the template have shown, which spares the two dearest searches."""
+
+    title: Node
+    may_be_cards: Callable[[list[Node]], bool]
+    """Whether some of these elements, each with a price, may be in other products' cards."""
+
+
+def find_scope(document: Document, products: list[Entity], known: KnownLayout | None = None) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
     outline = outline_of(document)
     prices = prices_in(_near_digits([piece for piece in outline.pieces if not piece.hidden]), document)
     positions = {(piece.node, piece.after): position for position, piece in enumerate(outline.pieces)}
     placed = [(price, positions[price.piece.node, price.piece.after]) for price in prices if price.piece]
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
-    title = find_title(document, names, [at for _, at in placed])
+    title = find_title(document, names, [at for _, at in placed], known.title if known else None)
     if title is None:
         return None
     size, neighbours = len(outline.pieces) + 1, Neighbours(document, title.node)
@@ -143,7 +152,7 @@ def find_scope(document: Document, products: list[Entity]) -> Scope | None:
     strips += neighbours.headed_strips()
     set_apart = _covered([*boilerplate, *strips], size)
     offered = [price.node for price, at in placed if not set_apart[at] and price.role not in _NOT_OFFERED]
-    cards = neighbours.cards(offered) if offered else []
+    cards = neighbours.cards(offered) if offered and (known is None or known.may_be_cards(offered)) else []
     foreign, others = _covered([*boilerplate, *strips, *cards], size), _covered([*strips, *cards], size)
     own = [price for price, at in placed if not foreign[at]]
     visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]

@@ -10,7 +10,7 @@ from extractor.extractors.product.embedded import Embedded, embedded_product
 from extractor.extractors.product.markup import loose_offers, open_graph_claim, product_claim, variant_claims
 from extractor.extractors.product.ownership import marked_products, own_products
 from extractor.extractors.product.price import Shown, shown_price
-from extractor.extractors.product.scope import Scope, find_scope
+from extractor.extractors.product.scope import KnownLayout, Scope, find_scope
 from extractor.extractors.product.stock import Statement, shown_stock
 from extractor.extractors.product.title import page_names
 from extractor.records.labels import labelled_value, page_field
@@ -36,10 +36,10 @@ class Sources:
     statements: list[Statement]
 
 
-def gather(document: Document) -> Sources:
+def gather(document: Document, known: KnownLayout | None = None) -> Sources:
     """Read each source, and choose the variant."""
     products = marked_products(document)
-    scope = find_scope(document, products)
+    scope = find_scope(document, products, known)
     own = own_products(products, document, scope)
     markup, meta = product_claim(own, document), open_graph_claim(document)
     variants = variant_claims(own, document) or loose_offers(document)
