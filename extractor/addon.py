@@ -14,6 +14,7 @@ from extractor.checked import Checked
 from extractor.components import shared
 from extractor.configuration import configure
 from extractor.feeds import FEED_EXPORTERS
+from extractor.feeds.databases import DATABASES, take_databases
 from extractor.feeds.uris import prepare_feeds
 from extractor.sources import require
 from extractor.spiders.base import ExtractorSpider
@@ -81,6 +82,7 @@ class Addon:
         if not is_served(self._crawler.spidercls, settings):
             return
         configure(settings)
+        take_databases(settings, distributed=is_distributed(settings))
         prepare_feeds(settings)
         logging.getLogger("scrapy.crawler").addFilter(_is_not_settings)
         if is_distributed(settings):
@@ -92,6 +94,8 @@ class Addon:
         for name, components in COMPONENTS.items():
             for key, value in components.items():
                 settings[name].setdefault(key, value)
+        if settings["EXTRACTOR_NOTIFY"]:
+            settings["EXTENSIONS"].setdefault("extractor.reports.run_notifier.RunNotifier", -10)
         for path, switch in SWITCHES.items():
             if not settings.getbool(switch):
                 settings["EXTENSIONS_BASE"].pop(path, None)
@@ -118,6 +122,10 @@ def _check_call(crawler: Crawler) -> None:
     for kind in (Overrides, Browser, Rerun, SeedLoader):
         shared(crawler, kind)
     check_destinations(crawler)
+    if crawler.settings[DATABASES]:
+        from extractor.extensions.database import prepare_databases
+
+        prepare_databases(crawler)
 
 
 def _is_not_settings(record: logging.LogRecord) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import gc
 import logging
+from contextlib import suppress
 from typing import Any
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
@@ -35,14 +36,21 @@ def is_ours(process: CrawlerProcessBase, name: str) -> bool:
 
 
 def run_crawl(process: CrawlerProcessBase, name: str, arguments: dict[str, Any]) -> int:
+    settings = process.settings
     try:
         if name not in (names := sorted(process.spider_loader.list())):
             raise InputError(f"there is no spider {name!r}; there are {', '.join(names)}")
         _quieten(process.settings)
         crawler = process.create_crawler(name)
+        settings = crawler.settings
         run_to_the_end(process, crawler, arguments)
     except ExtractorError as error:
-        return complain(error)
+        exit_status = complain(error)
+        _tell_of_failure(settings, name, f"error: {error}")
+        return exit_status
+    except Exception as error:
+        _tell_of_failure(settings, name, f"{type(error).__name__} was raised; the log has the traceback")
+        raise
     status = shared(crawler, RunStatus)
     return 2 if isinstance(status.failure, InputError) else status.exit_status
 
@@ -61,6 +69,19 @@ def run_to_the_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dic
         errors += filter(None, [running.exception()])
     if errors:
         raise errors[0]
+
+
+def _tell_of_failure(settings: Settings, spider: str, reason: str) -> None:
+    """Of a crawl that could not start."""
+    settings = settings.copy()
+    settings.frozen = False
+    with suppress(ExtractorError):  # a wrong setting, which may be the very failure that has been reported
+        configure(settings)
+    if settings["EXTRACTOR_NOTIFY"]:
+        from extractor.reports.run_notifier import RunNotifier
+
+        with suppress(ExtractorError):
+            RunNotifier(settings, spider).failed(reason)
 
 
 def _note_failure(failure: Failure, errors: list[BaseException]) -> None:

@@ -14,3 +14,12 @@ run_recorded = object()
 
 Receivers may be coroutines, and may fail the run through `RunStatus`.
 """
+
+run_ended = object()
+"""The run is over, and its record is whole. Sends `folder`, `summary` (its lines) and `error` (None, or why it failed).
+
+Receivers may be coroutines.
+"""
+
+run_aborted = object()
+"""The process is about to end with no summary. Sends `reason`, and not from the event loop's thread."""

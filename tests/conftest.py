@@ -1,8 +1,11 @@
 """Fixtures for tests that crawl: loopback sites, and the command line."""
 
+import shutil
+
 import pytest
 
 from tests.support.crawls import Crawled
+from tests.support.servers import PostgresServer
 from tests.support.site import Site
 
 
@@ -18,6 +21,14 @@ def serve():
     yield start
     for site in sites:
         site.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = PostgresServer()
+    yield server
+    server.stop()
+    shutil.rmtree(server.folder)
 
 
 @pytest.fixture

@@ -10,12 +10,15 @@ from scrapy.exceptions import UsageError
 
 from extractor.cli import keep_errors_short
 from extractor.feeds import FEED_EXPORTERS, REQUIRES
+from extractor.feeds.databases import is_database_feed
 from extractor.feeds.uris import GZIP, zipped_format
 from extractor.settings import BOT_NAME
 
 
 class Command(ScrapyCrawl):
     """For any other project's spider it is Scrapy's own command."""
+
+    _has_database = False
 
     def long_desc(self) -> str:
         return (
@@ -43,27 +46,44 @@ class Command(ScrapyCrawl):
         assert self.settings is not None
         for name in REQUIRES:
             self.settings["FEED_EXPORTERS"].set(name, FEED_EXPORTERS[name], "default")
+        databases = [uri for outputs in (opts.output, opts.overwrite_output) for uri in self._take_databases(outputs)]
         zipped = {uri for uri in (*(opts.output or ()), *(opts.overwrite_output or ())) if zipped_format(uri)}
         for outputs in filter(None, (opts.output, opts.overwrite_output)):
             outputs[:] = [f"{uri}:{zipped_format(uri)}" if uri in zipped else uri for uri in outputs]
         super().process_options(args, opts)
+        if databases:
+            self.settings.set("FEEDS", {uri: {} for uri in databases} | self.settings.getdict("FEEDS"), "cmdline")
+        self._has_database = bool(databases)
         for uri, options in self.settings["FEEDS"].items():
             if uri in zipped:
                 options.setdefault("postprocessing", [GZIP])
             if any(given.startswith("s3://") and given.startswith(str(uri)) for given in opts.output or ()):
                 options.setdefault("overwrite", False)
 
+    def _take_databases(self, outputs: list[str] | None) -> list[str]:
+        """Scrapy would look for a format in them, and find one in a password."""
+        assert self.settings is not None
+        found = [uri for uri in outputs or () if is_database_feed(uri, {}, self.settings)]
+        if outputs:
+            outputs[:] = [uri for uri in outputs if uri not in found]
+        return found
+
+    def _run_plain(self, args: list[str], opts: argparse.Namespace) -> None:
+        if self._has_database:
+            raise UsageError("only the spiders of extractor's add-on write to a database", print_help=False)
+        super().run(args, opts)
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process and self.settings
         if len(args) != 1 or not any("extractor" in str(addon) for addon in self.settings["ADDONS"]):
-            super().run(args, opts)
+            self._run_plain(args, opts)
             return
         from extractor.runner import is_ours, run_crawl
 
         if is_ours(self.crawler_process, args[0]):
             self.exitcode = run_crawl(self.crawler_process, args[0], opts.spargs)
         else:
-            super().run(args, opts)
+            self._run_plain(args, opts)
 
 
 def _check_call(args: list[str]) -> None:

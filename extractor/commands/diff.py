@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import argparse
 import sys
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from extractor import cli
 from extractor.errors import InputError
 
 if TYPE_CHECKING:
-    from extractor.reports.snapshot import Snapshot
+    from extractor.reports.diff import Diff
 
 
 class Command(cli.Command):
@@ -18,7 +19,8 @@ class Command(cli.Command):
 
     OLD and NEW are each a run ("last", "previous", an id or the start of one, a folder) or a
     JSON Lines feed. With none, the last run is compared with the one before it of the same
-    seeds; with one, that is compared with the last run.
+    seeds; with one, that is compared with the last run. With a DATABASE, it shows what the last
+    crawl changed there.
 
     An item is "removed" only if the new run crawled its seed completely, or the seed was the
     item's own page and is gone. Otherwise it is "not seen", which raises no alert unless --only
@@ -32,11 +34,11 @@ class Command(cli.Command):
       scrapy diff monday.jsonl tuesday.jsonl -o changes.csv
       scrapy diff 20260301 last --ignore rating,review_count
       scrapy diff --key title,venue.city --format jsonl
-      scrapy diff --only price_down,back_in_stock --min-change 5% --notify ntfy://my-prices
+      scrapy diff prices.db --only price_down --min-change 5% --notify ntfy://my-prices
     """
 
     def syntax(self) -> str:
-        return "[OLD [NEW]] [options]"
+        return "[OLD [NEW] | DATABASE] [options]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -51,7 +53,6 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from extractor.reports.alerts import Alerts, ChangeFilter
-        from extractor.reports.diff import compare_items
         from extractor.reports.diff_formats import WRITERS, summary
         from extractor.reports.formats import choose_format, open_result
         from extractor.reports.notifications import Notifier
@@ -59,14 +60,11 @@ class Command(cli.Command):
 
         form, wanted = choose_format(opts.output, opts.format), ChangeFilter(_names(opts.only), opts.min_change)
         notifier = Notifier(opts.notify, "--notify") if opts.notify else None
-        old, new = self._snapshots(args)
+        inputs, differences = self._source(args, opts)
         alerts = Alerts(wanted)
-        with (
-            open_result(opts.output, form, (old.name, new.name)) as out,
-            compare_items(old, new, key=_names(opts.key), ignore=_names(opts.ignore)) as diff,
-        ):
+        with open_result(opts.output, form, inputs) as out, differences as diff:
             WRITERS[form](alerts.collect(diff.changes()), out)
-        lines = [*diff.notes, f"{old.name} to {new.name}: {summary(diff.counts)}"]
+        lines = [*diff.notes, f"{diff.title}: {summary(diff.counts)}"]
         if wanted.is_active:
             lines.append(f"Passing the filters: {alerts.title or 'none'}")
         if opts.output == "-" and form != "table":
@@ -77,15 +75,25 @@ class Command(cli.Command):
             notifier.send(alerts.message())
         self.exitcode = 4 if alerts.title and opts.exit_code else 0
 
-    def _snapshots(self, args: list[str]) -> tuple[Snapshot, Snapshot]:
+    def _source(self, args: list[str], opts: argparse.Namespace) -> tuple[list[str], AbstractContextManager[Diff]]:
+        """The names of what is read, and its differences."""
+        from extractor.history.locations import is_database
+        from extractor.reports.diff import compare_items, stored_changes
         from extractor.reports.snapshot import open_snapshot
 
         assert self.settings is not None
+        if any(map(is_database, args)):
+            from extractor.history.database import Database
+
+            if len(args) > 1 or opts.key:
+                raise InputError("a database holds its own changes: name it alone, and without --key")
+            database = Database.from_settings(args[0], self.settings)
+            return [database.name], stored_changes(database, _names(opts.ignore))
         if len(args) > 2:
             raise InputError("diff takes two runs or feeds: OLD NEW")
-        old, new = [*args, *("previous", "last")[len(args) :]]
-        state_dir = self.settings["EXTRACTOR_STATE_DIR"]
-        return open_snapshot(old, state_dir, self.settings), open_snapshot(new, state_dir, self.settings)
+        names, state_dir = [*args, *("previous", "last")[len(args) :]], self.settings["EXTRACTOR_STATE_DIR"]
+        old, new = (open_snapshot(name, state_dir, self.settings) for name in names)
+        return [old.name, new.name], compare_items(old, new, key=_names(opts.key), ignore=_names(opts.ignore))
 
 
 def _names(options: list[str]) -> list[str]:

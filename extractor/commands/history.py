@@ -74,7 +74,7 @@ class Command(cli.Command):
             print(f"{len(found) - len(shown):,} more items match: narrow the query, or use -f csv.", file=sys.stderr)
 
     def _import(self, database: Database, opts: argparse.Namespace) -> None:
-        from extractor.history.writer import describe_counts, write_run
+        from extractor.history.writer import describe_counts, write_runs
         from extractor.schemas.loading import NAMED, load_schema
         from extractor.state.runs import find_run
 
@@ -85,4 +85,4 @@ class Command(cli.Command):
             if not (schema := opts.schema or built_in):
                 raise InputError(f"run {run.id} has the schema {run.schema}: name it with --schema")
             database.prepare(load_schema(schema, self.settings))
-            print(f"{run.id} to {database.name}: {describe_counts(write_run(database, run))}")
+            print(f"{run.id} to {database.name}: {describe_counts(write_runs(database, [(run, '')]))}")

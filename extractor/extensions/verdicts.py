@@ -19,7 +19,7 @@ from extractor.errors import ExtractorError
 from extractor.extensions.progress import shows_progress
 from extractor.extensions.summary import Summary
 from extractor.extraction.reader import Readers
-from extractor.signals import run_recorded
+from extractor.signals import run_ended, run_recorded
 from extractor.state import runs
 from extractor.state.frontier import StorageError
 from extractor.state.job import Job
@@ -69,19 +69,24 @@ class Verdicts:
         status = self._status
         try:
             self._record_seeds(reason)
+            items = self._summary.items if self._frontier.shared else self._log.counts["items"]
+            ending = {"finished": now(), "finish_reason": reason, "items": items}
+            self._record.save_info(**ending, exit_status=1)  # which stands if the process dies in the next step
             await self._crawler.signals.send_catch_log_async(run_recorded, folder=self._record.folder)
-            self._record_end(reason)
+            self._record_end(ending)
         except StorageError as error:
             status.failure, status.exit_status = status.failure or error, 1
             with suppress(StorageError):  # it has been said, and the record then shows a run that did not end
                 self._record.save_info(finish_reason="failed", exit_status=1)
         finally:
             self._job.close()
-        text = "\n".join(self._summary.lines(reason))
+        text = "\n".join(lines := list(self._summary.lines(reason)))
         if shows_progress(self._crawler.settings):
             print(text, file=sys.stderr)
         else:
             logger.log(logging.WARNING if status.exit_status else logging.INFO, "%s", text)
+        ended = {"folder": self._record.folder, "summary": lines, "error": status.failure}
+        await self._crawler.signals.send_catch_log_async(run_ended, **ended)
 
     def _record_seeds(self, reason: str) -> None:
         status, counts = self._status, self._log.counts
@@ -98,7 +103,7 @@ class Verdicts:
         if unfilled and counts["pages/empty"] and not (counts["items"] or self._summary.items):
             status.failure = status.failure or ExtractorError(_NO_MODEL.format(schema=unfilled[0].__name__))
 
-    def _record_end(self, reason: str) -> None:
+    def _record_end(self, ending: runs.Record) -> None:
         status, stats, verdicts = self._status, self._crawler.stats, self._summary.verdicts
         is_short = set(verdicts) - {"complete"} or self._log.bad_rows or not status.seeds_read
         exit_status = 1 if status.failure else 3 if is_short else 0
@@ -106,9 +111,7 @@ class Verdicts:
             stats.set_value(f"extractor/seeds/{verdict}", count)
         if not status.seeds_read:
             stats.set_value(SEEDS_UNREAD, True)
-        items = self._summary.items if self._frontier.shared else self._log.counts["items"]
-        ending = {"finished": now(), "finish_reason": reason, "exit_status": exit_status, "items": items}
-        self._record.save_info(**ending, stats=stats.get_stats())
+        self._record.save_info(**ending, exit_status=exit_status, stats=stats.get_stats())
         status.exit_status = exit_status
         self._record.drop_old_runs(self._keep_runs)
 
@@ -144,4 +147,4 @@ class Verdicts:
             if verdict == "partial" and not (tally.trouble or tally.open):
                 self._record.write(runs.TODO_FILE, [todo_line(Task(tally.url, tally.url, extra=tally.extra))])
                 entry["short_of_total"] = True
-            yield line(entry | {"stated_total": tally.total})
+            yield line(entry | {"shared": tally.shared, "stated_total": tally.total})

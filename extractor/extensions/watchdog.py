@@ -19,6 +19,7 @@ from extractor.components import shared
 from extractor.extensions.progress import StatusLine
 from extractor.extensions.verdicts import Verdicts
 from extractor.feeds.exporter import Feeds
+from extractor.signals import run_aborted
 from extractor.state import runs
 from extractor.state.frontier import StorageError
 from extractor.state.job import Job
@@ -90,7 +91,9 @@ class Watchdog:
         while not self._over.wait(1):
             self._silent_seconds += 1
             if self._silent_seconds > self._stall + FROZEN_SECONDS:
-                logger.error("The crawl has been frozen for %d s; stuck: %s", self._silent_seconds, self._idle_for(0))
+                reason = f"The crawl has been frozen for {self._silent_seconds} s; stuck: {self._idle_for(0)}"
+                logger.error("%s", reason)
+                self._crawler.signals.send_catch_log(run_aborted, reason=reason)
                 self._exit(1)
 
     def _exit(self, status: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from extractor.schemas import FieldSpec
+from extractor.state.runs import OWN_META
 
 META_FIELDS = (
     FieldSpec("source_url", "url"),
@@ -17,8 +18,6 @@ META_FIELDS = (
     FieldSpec("run", "text"),
     FieldSpec("key", "text"),
 )
-# Of the keys in `_meta`, these are not the seed's columns.
-_OWN_META = frozenset({*(field.name for field in META_FIELDS), "conflicts", "fields"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +65,7 @@ class Columns:
         if fields is None:
             fields = [FieldSpec(key, "text") for key in first_item if key != "_meta"]
         if flat:
-            meta += tuple(FieldSpec(key, "text") for key in first_item.get("_meta") or () if key not in _OWN_META)
+            meta += tuple(FieldSpec(key, "text") for key in first_item.get("_meta") or () if key not in OWN_META)
         whole = [*fields, FieldSpec("_meta", "object", fields=meta)] if meta else list(fields)
         if chosen is not None:
             titles = chosen if isinstance(chosen, Mapping) else {name: name for name in chosen}

@@ -16,8 +16,8 @@ from pydantic.fields import FieldInfo
 from sqlalchemy.dialects.postgresql import JSONB
 
 from extractor.schemas.fields import describe_output
+from extractor.state.runs import OWN_META
 
-OWN_META = frozenset({"source_url", "fetched_at", "fetched_by", "read_by", "seed", "run", "key", "conflicts", "fields"})
 _MAX_NAME_BYTES = 56  # PostgreSQL cuts a name at 63
 _SYSTEM_COLUMNS = frozenset({"tableoid", "xmin", "xmax", "cmin", "cmax", "ctid", "rowid", "oid"})
 

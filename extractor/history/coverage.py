@@ -24,7 +24,7 @@ def doubt_about(run: Run, items_held: int) -> str:
         return "the run is a rerun of some pages"
     if not run.finished:
         return "the run did not finish"
-    if items_held < sum(seed.get("items") or 0 for seed in run.seeds()):
+    if items_held < (sum(seed.get("items") or 0 for seed in run.seeds()) if run.item_count is None else run.item_count):
         return "these are only some of the crawl's items, as in one batch or from one worker"
     return ""
 
@@ -48,6 +48,8 @@ class Coverage:
 
     def shares_items(self, side: int, seed: Record) -> bool:
         """Whether it led to items that name another seed, which found them first."""
+        if seed.get("shared"):
+            return True
         return (seed.get("items") or 0) > self._matcher.count_from_seed(side, seed.get("url"))
 
     def add_sharing(self, seeds: Iterable[str]) -> None:

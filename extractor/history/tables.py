@@ -60,7 +60,13 @@ _fields = sa.Table(
     sa.Column("type", sa.Text, nullable=False),
     sa.Column("added", UtcTime),
 )
-_version = sa.Table("extractor_version", _FIXED, sa.Column("version", sa.Integer, nullable=False))
+# One row. The last crawl wrote the changes after `last_crawl_after`.
+state = sa.Table(
+    "extractor_state",
+    _FIXED,
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("last_crawl_after", _ID, nullable=False, default=0),
+)
 
 
 class Layout:
@@ -92,9 +98,9 @@ def seed_id(url: str) -> int:
 
 def read_layout(connection: sa.Connection, name: str) -> Layout:
     """`name` is the database's, for messages."""
-    if not sa.inspect(connection).has_table(_version.name):
+    if not sa.inspect(connection).has_table(state.name):
         raise InputError(f"{name} holds no items of ours: fill it with `scrapy crawl … -o`")
-    version = connection.scalar(sa.select(_version.c.version)) or 0
+    version = connection.scalar(sa.select(state.c.version)) or 0
     if version > VERSION:
         raise InputError(f"{name} has version {version}, and this extractor reads up to {VERSION}: upgrade it")
     rows = connection.execute(sa.select(_fields).order_by(_fields.c.position))
@@ -104,7 +110,7 @@ def read_layout(connection: sa.Connection, name: str) -> Layout:
 def prepare_layout(connection: sa.Connection, name: str, types: Mapping[str, str]) -> None:
     """Make the tables, or add the columns that the fields in `types` need. Nothing is ever dropped."""
     existing = set(sa.inspect(connection).get_table_names())
-    if _version.name in existing:
+    if state.name in existing:
         _widen(connection, name, types)
         return
     if taken := existing & {"items", *_FIXED.tables}:
@@ -113,7 +119,7 @@ def prepare_layout(connection: sa.Connection, name: str, types: Mapping[str, str
     _FIXED.create_all(connection)
     Layout(fields).items.create(connection)
     connection.execute(_fields.insert(), list(map(asdict, fields)))
-    connection.execute(_version.insert(), {"version": VERSION})
+    connection.execute(state.insert(), {"version": VERSION})
 
 
 def _widen(connection: sa.Connection, name: str, types: Mapping[str, str]) -> None:

@@ -1,9 +1,9 @@
-"""Finding stored items, and each one's values over time."""
+"""Finding stored items, each one's values over time, and what the last crawl changed."""
 
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, groupby
@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from extractor.dom.urls import canonical, site_of
 from extractor.history import tables
+from extractor.history.changes import Change, FieldChange, Kind
 from extractor.history.database import stream
 from extractor.state.runs import Record
 
@@ -109,3 +110,27 @@ def seed_verdict(connection: sa.Connection, url: str | None) -> Record | None:
     query = sa.select(c.url, c.verdict, c.reason, c.evidence, c.time).where(c.seed_id == tables.seed_id(url or ""))
     row = connection.execute(query).mappings().first()
     return {str(name): value for name, value in row.items()} if row else None
+
+
+def last_changes(connection: sa.Connection, layout: tables.Layout) -> Generator[Change]:
+    """As `diff` gives them; but each item is compared with its last known state, however many nights ago that was."""
+    c, changes = layout.items.c, tables.changes
+    query = sa.select(changes, c.item_json, c.source_url, c.seed).where(
+        changes.c.item_id == c.item_id,
+        changes.c.change_id > sa.select(tables.state.c.last_crawl_after).scalar_subquery(),
+    )
+    rows = stream(connection, query.order_by(changes.c.change_id))
+    for (_, run, kind), group in groupby(rows, lambda row: (row.item_id, row.run, _item_kind(row))):
+        edits = list(group)
+        meta = {"source_url": edits[0].source_url, "seed": edits[0].seed, "run": run}
+        fields = [_field_change(layout, row) for row in edits] if kind == "changed" else []
+        yield Change(kind, orjson.loads(edits[0].item_json) | {"_meta": meta}, fields)
+
+
+def _item_kind(row: Any) -> Kind:
+    return "new" if row.kind == "new" else "removed" if row.kind == "removed" else "changed"
+
+
+def _field_change(layout: tables.Layout, row: Any) -> FieldChange:
+    field = layout.fields[row.field]
+    return FieldChange(field.name, field.from_change(row.old), field.from_change(row.new), row.kind.replace("_", " "))

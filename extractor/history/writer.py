@@ -29,29 +29,39 @@ from extractor.state.runs import Record, Run
 _BATCH = 1000
 
 
-def write_run(database: Database, run: Run) -> Counter[str]:
-    """Gives the number of rows added to `changes`, by kind."""
+def write_runs(database: Database, runs: Sequence[tuple[Run, str]]) -> Counter[str]:
+    """Gives the number of rows added to `changes`, by kind.
+
+    With each run comes the name under which the workers of its job have staged their items; empty if it ran alone.
+    """
+    counts: Counter[str] = Counter()
     with database.open(writing=True) as (connection, layout):
-        return _Writer(connection, layout, run, database.key).write(run.items())
+        # Of the workers of one job, the first to come here takes the items of all.
+        runs = [(run, job) for run, job in runs if not job or _staged_ids(connection, job) or not run.item_count]
+        if runs:
+            last = sa.select(sa.func.coalesce(sa.func.max(tables.changes.c.change_id), 0)).scalar_subquery()
+            connection.execute(tables.state.update().values(last_crawl_after=last))
+        for run, job in runs:
+            items = _take_staged(connection, job) if job else run.items()
+            counts += _Writer(connection, layout, run, database.key).write(items)
+    return counts
 
 
 def stage(database: Database, job: str, lines: Iterable[bytes]) -> None:
-    """Keep one worker's items, as JSON Lines, for `write_staged`."""
+    """Keep one worker's items, as JSON Lines, until the job is finished."""
     with database.open(writing=True) as (connection, _):
         for batch in batches(lines):
             connection.execute(tables.staged.insert(), {"job": job, "lines": b"".join(batch)})
 
 
-def write_staged(database: Database, job: str, run: Run) -> Counter[str]:
-    """As `write_run`, with the items of all workers. The first worker to call it finds them; `run` is its own."""
-    of_job = tables.staged.c.job == job
-    with database.open(writing=True) as (connection, layout):
-        ids = connection.scalars(sa.select(tables.staged.c.id).where(of_job).order_by(tables.staged.c.id)).all()
-        blocks = (connection.scalar(sa.select(tables.staged.c.lines).where(tables.staged.c.id == id)) for id in ids)
-        items = (orjson.loads(line) for block in blocks for line in (block or b"").splitlines())
-        counts = _Writer(connection, layout, run, database.key).write(items)
-        connection.execute(tables.staged.delete().where(of_job))
-        return counts
+def _staged_ids(connection: sa.Connection, job: str) -> list[int]:
+    return sorted(connection.scalars(sa.select(tables.staged.c.id).where(tables.staged.c.job == job)))
+
+
+def _take_staged(connection: sa.Connection, job: str) -> Iterator[Record]:
+    for number in _staged_ids(connection, job):
+        take = tables.staged.delete().where(tables.staged.c.id == number).returning(tables.staged.c.lines)
+        yield from map(orjson.loads, connection.execute(take).scalar_one().splitlines())
 
 
 def describe_counts(counts: Counter[str]) -> str:

@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar, overload
 import orjson
 from pydantic import BaseModel
 
+from extractor.arguments import NAMES, read_arguments
 from extractor.errors import ExtractorError, InputError
 from extractor.python_api.items import restore
 from extractor.python_api.process import ITEMS_ENDING, POLL_SECONDS, STARTED_FILE, Child
@@ -49,7 +50,11 @@ def extract(
     given = {name: value for name, value in {"seeds": seeds, **arguments}.items() if value is not None}
     is_drafted = schema == "product" and bool({"fields", "prompt"} & given.keys())
     item_class = None if is_drafted else load_schema(_path_as_text(schema), settings)
-    return ItemStream({name: _argument(name, value) for name, value in given.items()}, settings or {}, item_class)
+    texts = {name: _argument(name, value) for name, value in given.items()}
+    read_arguments(texts)
+    if unknown := texts.keys() - {*NAMES}:
+        raise InputError(f"there is no argument {min(unknown)!r}; there are {', '.join(NAMES)}")
+    return ItemStream(texts, settings or {}, item_class)
 
 
 def _path_as_text(value: Any) -> Any:

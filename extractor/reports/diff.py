@@ -5,7 +5,9 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from extractor.history.changes import Change, field_changes, updated
 from extractor.history.coverage import Coverage
@@ -14,6 +16,23 @@ from extractor.history.matching import NEW, OLD, Matcher, temporary_database
 from extractor.reports.snapshot import Snapshot
 from extractor.state.runs import Record
 
+if TYPE_CHECKING:
+    from extractor.history.database import Database
+
+
+class Diff:
+    """`counts`, by kind of change and by label, is final once `changes` has been read to its end."""
+
+    def __init__(self, title: str, changes: Iterator[Change], counts: Counter[str], notes: Sequence[str] = ()) -> None:
+        self.title, self.counts, self.notes = title, counts, notes
+        self._changes = changes
+
+    def changes(self) -> Iterator[Change]:
+        for change in self._changes:
+            self.counts[change.kind] += 1
+            self.counts.update({field.label for field in change.fields} - {"changed"})
+            yield change
+
 
 @contextmanager
 def compare_items(
@@ -21,12 +40,23 @@ def compare_items(
 ) -> Iterator[Diff]:
     """The differences from `old` to `new`. `key` names the fields that identify an item within its site."""
     with temporary_database() as database:
-        yield Diff(database, old, new, key, ignore)
+        found = _Comparison(database, old, new, key, ignore)
+        yield Diff(f"{old.name} to {new.name}", found.changes(), found.counts, found.notes)
 
 
-class Diff:
-    """`counts`, by kind of change and by label, is final once `changes` has been read to its end."""
+@contextmanager
+def stored_changes(database: Database, ignore: Collection[str] = ()) -> Iterator[Diff]:
+    """What the last crawl changed in a database."""
+    from extractor.history.timelines import last_changes  # with SQLAlchemy, which a diff of runs does without
 
+    with database.open() as (connection, layout), closing(last_changes(connection, layout)) as stored:
+        check_field_names(ignore, layout.fields)
+        changes = (replace(one, fields=[f for f in one.fields if f.field not in ignore]) for one in stored)
+        wanted = (one for one in changes if one.fields or one.kind != "changed")
+        yield Diff(f"The last crawl to {database.name}", wanted, Counter())
+
+
+class _Comparison:
     def __init__(
         self, database: sqlite3.Connection, old: Snapshot, new: Snapshot, key: Sequence[str], ignore: Collection[str]
     ) -> None:
@@ -50,12 +80,6 @@ class Diff:
 
     def changes(self) -> Iterator[Change]:
         """Changed, new, removed and unseen items in turn; each in the order of its run."""
-        for change in self._all_changes():
-            self.counts[change.kind] += 1
-            self.counts.update({field.label for field in change.fields} - {"changed"})
-            yield change
-
-    def _all_changes(self) -> Iterator[Change]:
         for old, new in self._matcher.pairs():
             item = updated(old, new)
             if fields := field_changes(old, item, self._ignore):

@@ -20,9 +20,7 @@ _UNSEEN_SHOWN = 20
 def summary(counts: Mapping[str, int]) -> str:
     """Such as "3 changed (2 price down, 1 sold out), 1 new, 0 removed, 120 unchanged"."""
     labels = ", ".join(f"{counts[label]:,} {label}" for label in LABELS if counts.get(label))
-    parts = [
-        f"{counts.get(kind, 0):,} {kind}" for kind in (*KINDS, "unchanged") if kind != "not seen" or kind in counts
-    ]
+    parts = [f"{counts.get(kind, 0):,} {kind}" for kind in (*KINDS, "unchanged") if kind in KINDS[:3] or kind in counts]
     return ", ".join([f"{parts[0]} ({labels})" if labels else parts[0], *parts[1:]])
 
 

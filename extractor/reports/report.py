@@ -14,12 +14,12 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from extractor.history.changes import KINDS, LABELS, Change
 from extractor.history.identity import meta_of, roles_of
 from extractor.reports import diff_formats, sections
+from extractor.reports.assessment import Assessment
 from extractor.reports.charts import charts_of
 from extractor.reports.diff import compare_items
 from extractor.reports.display import counted, duration, one_line
 from extractor.reports.profile import SAMPLES, Profile, SiteProfile
 from extractor.reports.snapshot import RunSnapshot
-from extractor.reports.warnings import compare_profiles
 from extractor.state.runs import Record, Run
 
 MAX_SITES_SHOWN = 100
@@ -38,11 +38,8 @@ class Report:
 
 def build_report(run: Run, previous: Run | None) -> Report:
     """The report of `run`, with its warnings and changes against `previous`."""
-    profile = Profile(run.items())
-    before = Profile(previous.items()) if previous else None
-    warnings = compare_profiles(profile, before, run) if before else []
-    seeds, rejects, events = sections.Seeds(run.seeds()), sections.Rejects(run.rejects()), sections.Events(run.events())
-    tone, headline = _assess(run, seeds, profile.items, warnings, events.kinds["bad_seed"])
+    found = Assessment(run, previous)
+    profile, before = found.profile, found.before
     vanished = dict.fromkeys(before.sites if before and not run.rerun_of else (), SiteProfile())
     sites = sorted((vanished | profile.sites).items(), key=lambda pair: -pair[1].items)
     samples = _samples(profile)
@@ -52,15 +49,15 @@ def build_report(run: Run, previous: Run | None) -> Report:
     html = page.render(
         run=run,
         previous=previous,
-        run_tone=tone,
-        headline=headline,
-        warnings=warnings,
+        run_tone=found.tone,
+        headline=found.headline,
+        warnings=found.warnings,
         profile=profile,
         before=before,
-        seeds=seeds,
+        seeds=found.seeds,
         pages=sections.Pages(run.pages()),
-        rejects=rejects,
-        events=events,
+        rejects=sections.Rejects(run.rejects()),
+        events=found.events,
         sites=sites[:MAX_SITES_SHOWN],
         fields=[name for name in fields if _is_filled(name, profile) or (before and _is_filled(name, before))],
         empty_fields=[name for name in fields if not _is_filled(name, profile)],
@@ -72,24 +69,7 @@ def build_report(run: Run, previous: Run | None) -> Report:
         costs=sections.model_costs(run.stats),
         charts=charts_of(run.samples()),
     )
-    return Report(html, tone, headline, warnings)
-
-
-def _assess(run: Run, seeds: sections.Seeds, items: int, warnings: list[str], bad_rows: int) -> tuple[str, str]:
-    unfinished = seeds.total - seeds.verdicts["complete"] - seeds.verdicts["gone"]
-    if not run.finished:
-        return "bad", "This run has not finished: it is still going, or it was killed"
-    if run.exit_status in (1, 2):
-        return "bad", "This run failed, or did not deliver its output"
-    if not items:
-        return "bad", "This run found no items"
-    problems = [f"{unfinished:,} of {counted(seeds.total, 'seed')} incomplete"] if unfinished else []
-    problems += [f"{counted(seeds.verdicts['gone'], 'seed')} gone"] if seeds.verdicts["gone"] else []
-    problems += [f"{counted(bad_rows, 'row')} of the seeds unusable"] if bad_rows else []
-    problems += [f"{counted(len(warnings), 'warning')} against the previous run"] if warnings else []
-    if problems or not seeds.total:
-        return "warn", f"Check before use: {', '.join(problems) or 'no seed has a verdict'}"
-    return "good", "The seed is complete" if seeds.total == 1 else f"All {seeds.total:,} seeds are complete"
+    return Report(html, found.tone, found.headline, found.warnings)
 
 
 def _is_filled(name: str, profile: Profile) -> bool:

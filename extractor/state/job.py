@@ -44,6 +44,8 @@ class Job:
     frontier: Frontier
     sites: SiteStore
     ledger: Ledger
+    shared_name = ""
+    """Where workers share the job, a name that they all know it by and that no other job has."""
 
     def __init__(self, crawler: Crawler, arguments: Arguments, schema: type[BaseModel] | None, rerun: Rerun) -> None:
         settings, given = crawler.settings, Checked(crawler.settings)
@@ -61,6 +63,7 @@ class Job:
             from extractor.state.redis.frontier import RedisFrontier
             from extractor.state.redis.learning import RedisLedger, RedisSiteStore
 
+            self.shared_name = f"{arguments.job} {link.token}"
             self.frontier, self.sites, self.ledger = RedisFrontier(link), RedisSiteStore(link), RedisLedger(link)
         else:
             self.frontier, self.ledger = SqliteFrontier(self.database), JobLedger(self.database)

@@ -111,7 +111,7 @@ class RunRecord:
             return
         alike = [run for run in runs.list_runs(self.folder.parent.parent) if run.scope == self.info["scope"]]
         for run in alike[:-keep]:
-            if run.finished and run.id != self.id:
+            if run.finished and run.id != self.id and not any(run.folder.glob(f"{runs.PENDING_PREFIX}*")):
                 shutil.rmtree(run.folder, ignore_errors=True)
 
 

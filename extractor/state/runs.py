@@ -25,6 +25,11 @@ REJECTS_FILE = "rejects.jsonl"
 EVENTS_FILE = "events.jsonl"
 SAMPLES_FILE = "samples.jsonl"
 TODO_FILE = "todo.jsonl"
+PENDING_PREFIX = "pending-"
+"""Begins the name of a marker: some database does not have this run yet."""
+
+OWN_META = frozenset({"source_url", "fetched_at", "fetched_by", "read_by", "seed", "run", "key", "conflicts", "fields"})
+"""The crawl's own keys in an item's `_meta`. Any other is a column of the seed's row."""
 
 Record = dict[str, Any]
 
@@ -47,6 +52,8 @@ class Run:
     finish_reason: str | None = None
     exit_status: int | None = None
     rerun_of: str | None = None
+    item_count: int | None = None
+    """Of the whole job, where workers share it. Runs of older versions have none."""
     stats: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
@@ -66,6 +73,7 @@ class Run:
             finish_reason=info.get("finish_reason"),
             exit_status=info.get("exit_status"),
             rerun_of=info.get("rerun_of"),
+            item_count=info.get("items"),
             stats=dict(info.get("stats") or {}),
         )
 

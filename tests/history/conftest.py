@@ -1,18 +1,6 @@
-"""One PostgreSQL server for all tests here; each test has a database of its own."""
-
-import shutil
+"""Each test has a database of its own."""
 
 import pytest
-
-from tests.support.servers import PostgresServer
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    server = PostgresServer()
-    yield server
-    server.stop()
-    shutil.rmtree(server.folder)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

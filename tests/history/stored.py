@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from extractor.history.database import Database
-from extractor.history.writer import write_run as write_to_database
+from extractor.history.writer import write_runs
 from extractor.schemas import Product
 from tests.reports.records import write_run
 
@@ -39,6 +39,6 @@ class Nights:
     def write(self, run):
         self.database.prepare(self.schema)
         ((last,),) = rows(self.uri, "SELECT coalesce(max(change_id), 0) FROM changes")
-        write_to_database(self.database, run)
+        write_runs(self.database, [(run, "")])
         query = "SELECT item_id, kind, field, old, new FROM changes WHERE change_id > {} ORDER BY change_id"
         return rows(self.uri, query.format(last))

@@ -80,7 +80,7 @@ def test_nothing_is_removed_without_a_complete_seed(tmp_path, info):
 
 def test_an_item_may_be_on_the_failed_page_of_another_seed_that_lists_it(nights):
     def night(items, verdict, shared):
-        lines = [{"url": SEED, "verdict": "complete", "items": len(items) - shared}]
+        lines = [{"url": SEED, "verdict": "complete", "items": len(items)}]
         lines.append({"url": OTHER, "verdict": verdict, "items": shared})
         return nights(items, logs={"seeds.jsonl": lines}, item_count=len(items))
 
@@ -103,7 +103,7 @@ def test_writers_at_once_write_each_change_once(nights):
     nights([product(number) for number in range(300)])
     run = write_run(nights.state, 2, [product(number, price=1) for number in range(100, 400)])
     with ThreadPoolExecutor(3) as pool:
-        counts = list(pool.map(lambda _: writer.write_run(Database(nights.uri), run), range(3)))
+        counts = list(pool.map(lambda _: writer.write_runs(Database(nights.uri), [(run, "")]), range(3)))
     assert sorted(counts, key=len) == [{}, {}, {"price_down": 200, "new": 100, "removed": 100}]
 
 
@@ -188,7 +188,7 @@ def test_other_items_and_later_versions_are_refused(nights):
     with pytest.raises(InputError, match=r"'price' is money in .* and text in the schema"):
         nights.database.prepare(create_model("Loose", name=str, price=str))
     with nights.database.open(writing=True) as (connection, _):
-        connection.exec_driver_sql("UPDATE extractor_version SET version = 2")
+        connection.exec_driver_sql("UPDATE extractor_state SET version = 2")
     with pytest.raises(InputError, match="has version 2"):
         nights.database.prepare(Product)
 

@@ -135,6 +135,7 @@ def test_the_crawl_does_not_outlive_a_killed_caller(serve, tmp_path):
         ([], {}, "no usable seed"),
         (["http://shop.invalid/"], {"schema": "produce"}, "unknown schema"),
         (["http://shop.invalid/"], {"max_pages": 0}, "max_pages must be"),
+        (["http://shop.invalid/"], {"limit": 5}, "there is no argument 'limit'"),
         (["http://shop.invalid/"], {"settings": "fast"}, "settings is a dict"),
         (["http://shop.invalid/"], {"settings": {"X": threading.Lock()}}, "fit to pickle"),
     ],

@@ -43,6 +43,7 @@ def write_run(state, day, items=(), verdicts=None, logs=None, **info):
         "finish_reason": "finished",
         "exit_status": 0,
         "rerun_of": None,
+        "items": info.pop("item_count", None),
         "stats": {},
     }
     (folder / runs.RUN_FILE).write_text(json.dumps(record | info))

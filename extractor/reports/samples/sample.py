@@ -33,6 +33,7 @@ _NO_TRACE: dict[str, Any] = {
     "JOBDIR": None,
     "EXTRACTOR_PAGE_LOG": "",
     "EXTRACTOR_REJECTS": "",
+    "EXTRACTOR_NOTIFY": "",
     "EXTRACTOR_CACHE": False,
     "EXTRACTOR_DISTRIBUTED": False,
     "EXTRACTOR_PROGRESS": False,

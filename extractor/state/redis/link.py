@@ -93,6 +93,11 @@ class Link:
         found: dict[str, Any] = orjson.loads(stored)
         return found
 
+    @property
+    def token(self) -> str:
+        """Tells this job from an earlier one of the same name."""
+        return self._token.decode()
+
     def stay(self) -> None:
         """Count as one of the job's workers."""
         self.step("stay")
