@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from typing import Any, Self
@@ -14,6 +14,7 @@ from scrapy.crawler import Crawler
 from extractor.checked import Checked
 from extractor.errors import InputError
 from extractor.schemas import load_schema
+from extractor.schemas.inline import parse_fields
 from extractor.seeds.credentials import without_credentials
 
 
@@ -21,6 +22,8 @@ from extractor.seeds.credentials import without_credentials
 class Arguments:
     seeds: str
     schema: str
+    fields: str
+    prompt: str
     max_pages: int | None
     max_depth: int | None
     details: bool
@@ -45,6 +48,20 @@ class Arguments:
 
 
 NAMES = tuple(field.name for field in fields(Arguments))
+SCHEMA_NAMES = ("schema", "fields", "prompt")
+
+
+def schema_in(given: Mapping[str, Any], draft: Callable[[str], object] | None = None) -> Any:
+    """What `load_schema` takes, from whichever argument gives the schema; else None. `draft` gives a prompt's file."""
+    named = [name for name in SCHEMA_NAMES if given.get(name) is not None and (given[name] or name != "schema")]
+    if len(named) > 1:
+        raise InputError(f"give only one of {' and '.join(named)}")
+    if named == ["fields"]:
+        names = given["fields"]
+        return parse_fields(names if isinstance(names, str) else ",".join(names))
+    if named == ["prompt"] and draft:
+        return str(draft(str(given["prompt"])))
+    return given.get("schema") or None
 
 
 def read_arguments(given: Mapping[str, Any]) -> Arguments:
@@ -56,6 +73,8 @@ def read_arguments(given: Mapping[str, Any]) -> Arguments:
     arguments = Arguments(
         seeds=checked.text("seeds"),
         schema=checked.text("schema"),
+        fields=checked.text("fields"),
+        prompt=checked.text("prompt"),
         max_pages=checked.whole("max_pages", 1) if checked.text("max_pages") else None,
         max_depth=checked.whole("max_depth") if checked.text("max_depth") else None,
         details=checked.flag("details"),

@@ -183,7 +183,8 @@ class Scheduler(BaseScheduler):
         in_flight, most = self._queue.in_flight, self._per_site
         if self._places and (len(self._sites) > 1 or not self._status.seeds_read):
             most = min(most, _SHARE * (self._places - len(in_flight)))
-        busy = {site for site, n in self._queue.per_site.items() if n >= most or self._pace.one_at_a_time(site)}
+        active = self._queue.per_site - self._queue.held if self._queue.held else self._queue.per_site
+        busy = {site for site, n in active.items() if n >= most or self._pace.one_at_a_time(site)}
         if self._browser.running:
             rendering = Counter(state.site for state in in_flight.values() if state.rendered_because)
             busy.update(site for site, count in rendering.items() if count > self._browser.options.contexts)

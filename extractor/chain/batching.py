@@ -9,16 +9,15 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from extractor.chain.page import Page
 from extractor.slots.finder import PAGES
 
-ExpectsMore = Callable[[str], bool]
-"""Whether more pages of a site are queued or being fetched."""
+Hold = Callable[[], AbstractContextManager[Callable[[], float]]]
+"""Tells the crawl that the page being read is held. It gives a function for the seconds worth waiting for another."""
 
-MAX_IDLE_SECONDS = 15.0
-"""The pages that are expected may be waiting for the held ones."""
 _POLL_SECONDS = 0.05
 _MIN_PAGES = 4
 _MAX_ELEMENTS = 12_000
@@ -38,7 +37,7 @@ class Batch:
 
 @dataclass
 class Batcher:
-    expects_more: ExpectsMore | None = None
+    hold: Hold | None = None
     _open: dict[str, Batch] = field(default_factory=dict)
 
     async def join(self, page: Page) -> list[Page]:
@@ -47,13 +46,15 @@ class Batcher:
         batch = self._open.setdefault(site, Batch())
         batch.pages.append(page)
         batch.grew_at, batch.elements = time.monotonic(), batch.elements + page.document.html.count("</")
+        if batch.is_full:
+            del self._open[site]
         try:
-            while self._open.get(site) is batch and not batch.is_full:
-                await asyncio.sleep(_POLL_SECONDS if self.expects_more else 0)
-                if time.monotonic() - batch.grew_at > MAX_IDLE_SECONDS or not (
-                    self.expects_more and self.expects_more(site)
-                ):
-                    break
+            with self.hold() if self.hold else nullcontext(lambda: 0.0) as worth_waiting:
+                await asyncio.sleep(0)
+                while self._open.get(site) is batch:
+                    if time.monotonic() - batch.grew_at >= worth_waiting():
+                        break
+                    await asyncio.sleep(_POLL_SECONDS)
         finally:
             if self._open.get(site) is batch:
                 del self._open[site]

@@ -37,7 +37,7 @@ from extractor.schemas import describe
 from extractor.state.sites import SiteStore
 
 if TYPE_CHECKING:
-    from extractor.chain.batching import ExpectsMore
+    from extractor.chain.batching import Hold
     from extractor.chain.slot_extractor import SlotExtractor
 
 MIN_RECORDS_TO_LEARN = 3
@@ -55,7 +55,7 @@ class ExtractorChain:
         overrides: Overrides,
         client: ModelClient | None,
         trainer: Trainer,
-        expects_more: ExpectsMore | None = None,
+        hold: Hold | None = None,
     ) -> None:
         self._schema, self._options, self._client = schema, options, client
         self._has_reader = has_reader(schema)
@@ -71,7 +71,7 @@ class ExtractorChain:
         if options.slots and not self._has_reader and not (client and is_nested):
             from extractor.chain import batching, slot_extractor
 
-            batcher = batching.Batcher(expects_more)
+            batcher = batching.Batcher(hold)
             self._slots = slot_extractor.SlotExtractor(schema, self._rules, trainer, batcher, client, options.encoder)
 
     @property
@@ -223,11 +223,11 @@ def build_chain(
     ledger: Ledger,
     count: Count,
     event: Event,
-    expects_more: ExpectsMore | None = None,
+    hold: Hold | None = None,
 ) -> ExtractorChain:
     """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError.
 
-    While `expects_more(site)` is true, the first pages of a template under a user's schema wait for each other.
+    With `hold`, the first pages of a template under a user's schema wait for each other.
     """
     options = read_options(settings)
     client = ModelClient(options.model, ledger, count, event) if options.model else None
@@ -238,5 +238,5 @@ def build_chain(
         overrides=overrides,
         client=client,
         trainer=Trainer(count, event),
-        expects_more=expects_more,
+        hold=hold,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import json
+import logging
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,8 +18,11 @@ from extractor.llm import ModelError, prompts
 from extractor.llm.budget import MemoryLedger
 from extractor.llm.client import ModelClient
 from extractor.llm.config import ModelConfig
+from extractor.schemas import describe, load_schema
 from extractor.schemas.inline import TYPES, Column, json_schema
 from extractor.slots.words import tokens
+
+logger = logging.getLogger(__name__)
 
 VERSION = 1
 _MAX_FIELDS = 40
@@ -30,8 +34,14 @@ def drafted_schema(prompt: str, settings: Mapping[str, Any]) -> Path:
         raise InputError('prompt is empty; say what to collect, as in prompt="the tours, with town and price"')
     digest = hashlib.sha256(prompt.casefold().encode("utf-8", "replace")).hexdigest()[:12]
     path = Path(settings["EXTRACTOR_STATE_DIR"]).expanduser() / "schemas" / f"prompt-{digest}.json"
-    if path.exists():
-        return path
+    if not path.exists():
+        _draft(prompt, path, settings)
+    columns = ", ".join(f"{spec.key} ({spec.kind})" for spec in describe(load_schema(str(path))))
+    logger.info("The schema for the prompt has %s. To change it, edit %s", columns, path)
+    return path
+
+
+def _draft(prompt: str, path: Path, settings: Mapping[str, Any]) -> None:
     if (config := read_options(settings).model) is None:
         raise InputError('prompt needs a model: set EXTRACTOR_LLM_MODEL, or name the fields, as in fields="title,town"')
     try:
@@ -44,7 +54,6 @@ def drafted_schema(prompt: str, settings: Mapping[str, Any]) -> Path:
         raise ExtractorError(f"the model could not draft a schema: {error}") from error
     except OSError as error:
         raise ExtractorError(f"the drafted schema cannot be stored as {path}: {error.strerror}") from error
-    return path
 
 
 async def _ask(config: ModelConfig, prompt: str) -> dict[str, Any]:

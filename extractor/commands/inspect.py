@@ -27,17 +27,21 @@ class Command(cli.Command):
       scrapy inspect https://shop.example/c/tea
       scrapy inspect https://shop.example/c/tea -a details=true --screenshot tea.png
       scrapy inspect https://news.example/ --schema article
+      scrapy inspect https://films.example/all -a fields="title,year:integer"
+      scrapy inspect https://films.example/film/1 https://films.example/film/2 --suggest
       scrapy inspect saved.html --url https://shop.example/c/tea
     """
 
     def syntax(self) -> str:
-        return "URL|FILE [--schema SCHEMA] [-a NAME=VALUE] [--screenshot FILE]"
+        return "URL|FILE [--schema SCHEMA] [-a NAME=VALUE] [--suggest] [--screenshot FILE]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add_crawl_options(parser)
         parser.add_argument("--screenshot", metavar="FILE", help="write the page as a PNG, records and fields outlined")
         parser.add_argument("--url", help="where a saved page came from: for its links, and its site's rules")
+        parser.add_argument("--suggest", action="store_true", help="list the slots of the pages, and draft a schema")
+        parser.add_argument("--output", type=Path, metavar="FILE", help="for the drafted schema (default: schema.json)")
         parser.add_argument("--rows", default="10", metavar="N", help="how many items to show (default: 10)")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -47,11 +51,16 @@ class Command(cli.Command):
         from extractor.sources import local_path, scheme_of
 
         assert self.settings is not None
-        if len(args) != 1:
+        if len(args) != 1 and not (args and opts.suggest):
             raise InputError("inspect takes one URL or one saved page")
-        arguments, rows = spider_arguments(opts), whole_number(opts.rows, "--rows", 100_000)
+        arguments, rows = spider_arguments(opts, self.settings), whole_number(opts.rows, "--rows", 100_000)
         is_saved = scheme_of(args[0]) in ("", "file")
         _check(opts, arguments, is_saved=is_saved)
+        if opts.suggest:
+            self._suggest(args, opts, arguments, is_saved=is_saved)
+            return
+        if any(pair.startswith("prompt=") for pair in opts.arguments):
+            show([f"The schema for the prompt is kept in {arguments['schema']}", ""])
         with scratch(self.settings) as settings:
             if is_saved:
                 url = opts.url or _UNKNOWN_ADDRESS
@@ -66,8 +75,31 @@ class Command(cli.Command):
             _write(Path(opts.screenshot).expanduser(), found.picture)
             show(["", f"Wrote {opts.screenshot}"])
 
+    def _suggest(self, args: list[str], opts: argparse.Namespace, arguments: dict[str, str], *, is_saved: bool) -> None:
+        from extractor.dom.document import Document
+        from extractor.reports.samples import inspection, suggest
+        from extractor.reports.samples.sample import scratch
+        from extractor.reports.terminal import screen_width, show
+        from extractor.sources import local_path
+
+        assert self.settings is not None
+        if is_saved:
+            documents = [Document(inspection.read_saved(local_path(arg)), opts.url or _UNKNOWN_ADDRESS) for arg in args]
+        else:
+            with scratch(self.settings) as settings:
+                documents = inspection.fetch_pages(args, settings, arguments)
+        suggestions = suggest.suggestions_for(documents)
+        show(suggest.describe(suggestions, screen_width()))
+        if path := suggest.write_schema(suggestions, opts.output and opts.output.expanduser()):
+            show([f"Wrote {path}. Delete the fields that you do not want, and crawl with -a schema={path}"])
+        self.exitcode = 0 if path else 3
+
 
 def _check(opts: argparse.Namespace, arguments: dict[str, str], *, is_saved: bool) -> None:
+    if opts.suggest and (opts.screenshot or arguments["schema"] != "product"):
+        raise InputError("--suggest drafts a schema of its own, and takes no screenshot")
+    if opts.output and not opts.suggest:
+        raise InputError("--output names the file that --suggest writes")
     if is_saved and opts.screenshot:
         raise InputError("a saved page is never opened in a browser: for --screenshot, give its address")
     if is_saved and (unused := set(arguments) - {"schema"}):

@@ -40,7 +40,7 @@ class Command(cli.Command):
         from extractor.reports.terminal import screen_width, show
 
         assert self.settings is not None
-        arguments = spider_arguments(opts)
+        arguments = spider_arguments(opts, self.settings)
         if len(args) + ("seeds" in arguments) != 1:
             raise InputError("tune takes the seeds once: a file, a URL or a JSON list")
         arguments |= {"seeds": args[0]} if args else {}

@@ -34,8 +34,8 @@ from extractor.state.tasks import Task
 logger = logging.getLogger(__name__)
 
 _NO_MODEL = (
-    "nothing could fill the schema {schema}: the pages have no schema.org data for it. "
-    "Name a model with EXTRACTOR_LLM_MODEL, or teach by example with -a examples=FILE"
+    "nothing could fill the schema {schema}: the pages have no schema.org data for it, and no slots that suit it. "
+    "See `scrapy inspect URL --suggest`, give -a examples=FILE, or name a model with EXTRACTOR_LLM_MODEL"
 )
 
 

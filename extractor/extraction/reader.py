@@ -12,6 +12,7 @@ from extractor.arguments import Schemas
 from extractor.chain import ExtractorChain, build_chain
 from extractor.components import shared
 from extractor.dom.document import Document
+from extractor.extraction.holding import PageHolder
 from extractor.extraction.result import PageResult, make_result, paging_of
 from extractor.extraction.routes import Routes
 from extractor.overrides import Overrides
@@ -46,6 +47,7 @@ class Readers:
         self._settings, self._overrides = crawler.settings, shared(crawler, Overrides)
         job, self._log = shared(crawler, Job), shared(crawler, CrawlLog)
         self._sites, self._ledger = job.sites, job.ledger
+        self._holder = PageHolder(crawler)
         self.by_schema: dict[type[BaseModel], Reader] = {}
 
     @classmethod
@@ -67,6 +69,7 @@ class Readers:
                 ledger=self._ledger,
                 count=self._log.count,
                 event=self._log.event,
+                hold=self._holder.hold,
             )
             self.by_schema[schema] = Reader(schema, chain, self._overrides)
         return self.by_schema[schema]

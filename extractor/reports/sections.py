@@ -17,7 +17,8 @@ MAX_EXAMPLES = 5
 
 VERDICTS = ("failed", "blocked", "partial", "gone", "complete")  # worst first
 _OUTCOMES = ("failed", "blocked", "disallowed", "empty", "skipped")
-_RULE_EVENTS = ("learned", "relearned", "drift", "api")
+SLOT_EVENTS = ("slot", "no_slot", "no_encoder")
+_RULE_EVENTS = ("learned", "relearned", "drift", "api", *SLOT_EVENTS)
 _URL = re.compile(r"https?://\S+")
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel
 from scrapy import Request, Spider
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from extractor.arguments import NAMES, read_arguments
+from extractor.arguments import NAMES, read_arguments, schema_in
 from extractor.components import shared
+from extractor.configuration import configure
 from extractor.errors import InputError
 from extractor.schemas import load_schema
 
@@ -30,9 +32,18 @@ class ExtractorSpider(Spider):
         has_own_start = self.start_urls or type(self).start is not ExtractorSpider.start
         if not (self.arguments.seeds or self.arguments.rerun or has_own_start):
             raise InputError("no seeds: add -a seeds=FILE, a URL or a JSON list")
-        if not (schema := given.get("schema") or self.item_class):
-            raise InputError("no schema: add -a schema=FILE.json, models.py:Class or package.module:Class")
+        if not (schema := schema_in(given) or self.item_class):
+            raise InputError('no schema: add -a fields="title,year:integer", or -a schema=FILE.json or models.py:Class')
         self.schema: type[BaseModel] = load_schema(schema)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **given: Any) -> Self:
+        if given.get("prompt") is not None:
+            from extractor.chain.drafting import drafted_schema
+
+            configure(settings := crawler.settings.copy())  # The add-on comes only after the spider.
+            given = given | {"schema": schema_in(given, lambda text: drafted_schema(text, settings)), "prompt": None}
+        return super().from_crawler(crawler, *args, **given)
 
     async def start(self) -> AsyncIterator[Any]:
         """A request for each of the seeds, or else of the `start_urls`."""

@@ -66,7 +66,7 @@ class CrawlLog:
         detail = printable(detail)
         self.count(f"events/{kind}")
         self._record.add(runs.EVENTS_FILE, line({"at": now(), "kind": kind, "site": site, "detail": detail}))
-        level = logging.INFO if kind in ("learned", "api") else logging.WARNING
+        level = logging.INFO if kind in ("learned", "slot", "api") else logging.WARNING
         logger.log(level, "%s: %s", site or kind.replace("_", " "), detail)
 
     def bad_row(self, detail: str) -> None:

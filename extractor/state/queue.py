@@ -43,6 +43,8 @@ class RequestQueue:
         """For each leased task that has emitted items, a count that is newer than the frontier's."""
         self.in_flight: dict[int, RequestState] = {}
         self.per_site: Counter[str] = Counter()
+        self.held: Counter[str] = Counter()
+        """Of `per_site`, the fetched pages that wait for others to be compared with."""
         self.offered_seeds: dict[int, Request] = {}
         """Like a page's `offered`, for the start requests."""
         self.ended_at = time.monotonic()

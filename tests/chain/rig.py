@@ -11,7 +11,7 @@ from extractor.state.sites import FileSiteStore
 
 
 class Rig:
-    def __init__(self, folder, schema, model=None, overrides=None, ledger=None, expects_more=None, **settings):
+    def __init__(self, folder, schema, model=None, overrides=None, ledger=None, hold=None, **settings):
         settings = {"slots": False, "encoder": "none"} | settings
         self.folder, self.stats, self.events = folder, Counter(), []
         settings = {f"EXTRACTOR_{name.upper()}": value for name, value in settings.items()}
@@ -23,7 +23,7 @@ class Rig:
             ledger=ledger or MemoryLedger(),
             count=lambda name, amount: self.stats.update({name: amount}),
             event=lambda *event: self.events.append(event),
-            expects_more=expects_more,
+            hold=hold,
         )
         self._runner = asyncio.Runner()
 

@@ -2,10 +2,10 @@
 
 import asyncio
 import json
+from contextlib import nullcontext
 
 import pytest
 
-from extractor.chain import batching
 from extractor.chain.drafting import drafted_schema
 from extractor.errors import ExtractorError, InputError
 from extractor.llm import encoder
@@ -48,7 +48,7 @@ def test_pages_that_come_one_by_one_give_rules_at_the_third(rig):
     assert [rig.read(one).reader for one in boat_pages(FACTS)[:4]] == ["slots", "slots", "slots", "rules"]
 
 
-def test_a_page_waits_only_while_more_are_expected(tmp_path, monkeypatch):
+def test_a_page_waits_only_while_more_are_expected(tmp_path):
     documents, pending = boat_pages("<p>{port}</p><p>Owner is {owner} now</p>"), [True]
 
     async def arrive_slowly(chain):
@@ -60,10 +60,12 @@ def test_a_page_waits_only_while_more_are_expected(tmp_path, monkeypatch):
         pending.clear()
         return await asyncio.gather(*tasks)
 
-    with Rig(tmp_path, schema("name,owner"), slots=True, expects_more=lambda site: bool(pending)) as rig:
+    with Rig(tmp_path, schema("name,owner"), slots=True, hold=lambda: nullcontext(lambda: 60 * len(pending))) as rig:
         assert [row["owner"] for row in rows(rig.run(arrive_slowly(rig.chain)))] == [boat[1] for boat in BOATS[:3]]
-    monkeypatch.setattr(batching, "MAX_IDLE_SECONDS", 0.01)
-    assert read(tmp_path / "stuck", "name,owner,port", boat_pages(FACTS)[:1], expects_more=bool) == ROWS[:1]
+    assert (
+        read(tmp_path / "stuck", "name,owner,port", boat_pages(FACTS)[:1], hold=lambda: nullcontext(lambda: 0.01))
+        == ROWS[:1]
+    )
 
 
 def test_pages_of_other_kinds_in_the_batch_are_kept_apart(tmp_path):

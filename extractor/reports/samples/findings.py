@@ -12,6 +12,7 @@ from extractor.extractors.result import Evidence
 from extractor.reports.display import counted, one_line
 from extractor.reports.samples import estimate
 from extractor.reports.samples.inspection import Inspection
+from extractor.reports.sections import SLOT_EVENTS
 from extractor.reports.terminal import item_table, table
 from extractor.state.tallies import OVER_LIMIT
 
@@ -20,6 +21,7 @@ _READERS = {
     "structured": "from its structured data",
     "builtin": "by the built-in reader",
     "rules": "by the rules learned for this site",
+    "slots": "by its slots",
     "model": "by the model",
 }
 _SHOWN_TROUBLES = 5
@@ -72,6 +74,8 @@ def _items_and_fields(found: Inspection, rows: int, width: int) -> Iterator[str]
     yield ""
     yield from table(("field", "filled", "from", "element", "as it stood there"), _fields(found), width)
     yield ""
+    if slots := [event["detail"] for event in found.sample.events if event["kind"] in SLOT_EVENTS]:
+        yield from (*(_fact("Slot", text) for text in slots), "")
 
 
 def _fields(found: Inspection) -> Iterator[tuple[str, ...]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -124,18 +124,37 @@ def _marks(reading: Reading) -> list[Mark]:
     return marks
 
 
-def inspect_file(path: Path, url: str, settings: Settings, schema: str) -> Inspection:
-    """A saved page is only parsed: nothing in it is run, and nothing that it names is fetched."""
+def fetch_pages(urls: Sequence[str], settings: Settings, arguments: Mapping[str, str]) -> list[Document]:
+    """The pages as a crawl gets them, rendered if they need it. Raises ExtractorError if none can be had."""
+    documents: dict[int, Document] = {}
+
+    async def observe(crawler: Crawler, state: RequestState, result: PageResult) -> None:
+        if state.task.role == "seed":
+            documents.setdefault(state.task.id, result.document)
+
+    settings.setdict({"EXTRACTOR_LLM_MODEL": "", "EXTRACTOR_STRATEGY": "auto"}, "cmdline")
+    sample = take_sample(settings, {"max_pages": str(len(urls)), **arguments, "seeds": json.dumps(urls)}, observe)
+    if not documents:
+        raise ExtractorError(f"no page could be read: {'; '.join(page['reason'] for page in sample.tried[:3])}")
+    return list(documents.values())
+
+
+def read_saved(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            html = file.read(MAX_PAGE_SIZE + 1)
+            return file.read(MAX_PAGE_SIZE + 1)
     except FileNotFoundError:
         raise InputError(f"there is no file {path} (if you mean a web address, begin it with https://)") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def inspect_file(path: Path, url: str, settings: Settings, schema: str) -> Inspection:
+    """A saved page is only parsed: nothing in it is run, and nothing that it names is fetched."""
+    html = read_saved(path)
     found = Inspection(load_schema(schema))
     try:
-        result = asyncio.run(_read_saved(html, url, settings, found))
+        result = asyncio.run(_extract_saved(html, url, settings, found))
     except ModelError as error:
         raise ExtractorError(f"the model failed: {error}") from error
     found.results.append((Task(url, url), result))
@@ -147,7 +166,7 @@ def inspect_file(path: Path, url: str, settings: Settings, schema: str) -> Inspe
     return found
 
 
-async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspection) -> PageResult:
+async def _extract_saved(html: bytes, url: str, settings: Settings, found: Inspection) -> PageResult:
     settings.set("EXTRACTOR_FIELD_SOURCES", True, "cmdline")
     state = Path(settings["EXTRACTOR_STATE_DIR"])
     overrides = Overrides.load(overrides_folder(settings))
@@ -167,7 +186,7 @@ async def _read_saved(html: bytes, url: str, settings: Settings, found: Inspecti
     finally:
         await chain.close()
     if not reading.records and not chain.can_fill:
-        raise ExtractorError(f"the page has no schema.org data for {found.schema.__name__}: set EXTRACTOR_LLM_MODEL")
+        raise ExtractorError("nothing on the page suits the schema: try --suggest, or set EXTRACTOR_LLM_MODEL")
     found.sample.stats, found.sample.has_model = dict(counts), chain.has_model
     paging = paging_of(document, reading)
     return make_result(document, reading, paging, paging.next_url, first_page=True)
