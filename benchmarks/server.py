@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 import multiprocessing
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from multiprocessing.connection import Connection
 from urllib.parse import parse_qsl, urlsplit
 
@@ -16,6 +18,7 @@ def _reply(body: bytes, kind: str, status: str = "200 OK", headers: str = "") ->
     return f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n{headers}\r\n".encode() + body
 
 
+_COUNT = "/requests-so-far"
 _NOT_FOUND = _reply(b"<!doctype html><title>Not found</title><h1>Page not found</h1>", HTML, "404 Not Found")
 _IMAGE = _reply(b"GIF89a\1\0\1\0\0\0\0;" + bytes(20_000), "image/gif")
 _AT_ONCE = {
@@ -37,10 +40,13 @@ async def _respond(site: Site, target: str) -> bytes:
 
 
 async def _serve(site: Site, parent: Connection) -> None:
+    requests = itertools.count()
+
     async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(ConnectionError, asyncio.IncompleteReadError, asyncio.CancelledError):
             while head := await reader.readuntil(b"\r\n\r\n"):
-                writer.write(await _respond(site, head.split(b" ", 2)[1].decode()))
+                target, before = head.split(b" ", 2)[1].decode(), next(requests)
+                writer.write(_reply(b"%d" % before, "text/plain") if target == _COUNT else await _respond(site, target))
                 await writer.drain()
         writer.close()
 
@@ -67,3 +73,10 @@ def serving(site: Site) -> Iterator[str]:
     finally:
         process.kill()
         process.join()
+
+
+def requests_to(origin: str) -> int:
+    """How many requests the site has had."""
+    with closing(HTTPConnection(urlsplit(origin).netloc)) as connection:
+        connection.request("GET", _COUNT)
+        return int(connection.getresponse().read())

@@ -12,9 +12,10 @@ from typing import Any
 
 from benchmarks.crawlers import FEED, SEEDS, STATE, Peer, Project
 from benchmarks.measuring import BenchmarkError, Measure, measure
-from benchmarks.server import serving
+from benchmarks.server import requests_to, serving
 from benchmarks.sites import Site
 from benchmarks.tours import Tours
+from benchmarks.whole_shop import WholeShop
 from tests.llm.scripted import ScriptedModel
 from tests.llm.tours import read_tour
 
@@ -57,6 +58,8 @@ class Crawl:
             model = stack.enter_context(ScriptedModel(read_tour)) if isinstance(self.site, Tours) else None
             environment |= model.settings | {"EXTRACTOR_SLOTS": "false"} if model else {}
             result = measure(command, folder, environment, step=0.05 if self.pages == 1 else 0.4)
+            if isinstance(self.site, WholeShop):
+                result.figures["requests"] = requests_to(origin)
         (folder / FEED).touch()
         with (folder / FEED).open("rb") as feed:
             check_items(map(json.loads, feed), self.site, origin)

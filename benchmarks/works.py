@@ -11,6 +11,7 @@ from benchmarks.measuring import Measure
 from benchmarks.sites import Shop
 from benchmarks.tours import SCHEMA, Tours
 from benchmarks.trials import Crawl, Read, Trial
+from benchmarks.whole_shop import WholeShop
 
 Figure = Callable[[Measure], float]
 
@@ -52,9 +53,16 @@ def _growth(measure: Measure) -> float:
     return statistics.mean(measure.memory[-quarter:]) / statistics.mean(measure.memory[quarter : 2 * quarter])
 
 
-def _flat(crawl: Crawl) -> Work:
+def _flat(crawl: Crawl, *more: Ratio) -> Work:
     ratio = Ratio("memory in the last quarter to the second", crawl, None, _growth, most=1.1)
-    return Work([ratio], lambda _: 1, on_request=True)
+    return Work([ratio, *more], lambda _: 1, on_request=True)
+
+
+def _whole_shop(crawl: Crawl) -> Work:
+    def share(measure: Measure) -> float:
+        return measure.figures["requests"] / crawl.pages
+
+    return _flat(crawl, Ratio("requests to those that are needed", crawl, None, share, most=1.2))
 
 
 def works(scale: float = 1) -> dict[str, Work]:
@@ -102,6 +110,7 @@ def works(scale: float = 1) -> dict[str, Work]:
         ),
         "flat-plain": _flat(Crawl(project, shop(2500, served=40, per_page=6))),
         "flat-rendered": _flat(Crawl(always, shop(200, drawn=10))),
+        "whole-shop": _whole_shop(Crawl(project, WholeShop(per_category=scaled(1000)))),
         "reading": Work(
             [
                 Ratio("time for ten times the page", Read(10), Read(1), _figure("ms"), most=12),

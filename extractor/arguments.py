@@ -27,6 +27,10 @@ class Arguments:
     max_pages: int | None
     max_depth: int | None
     details: bool
+    variants: bool
+    scope: str
+    include: re.Pattern[str] | None
+    exclude: re.Pattern[str] | None
     render: str
     wait_for: str | None
     job: str
@@ -35,11 +39,22 @@ class Arguments:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Arguments:
-        """Any other spider than ours has its arguments as attributes, and its own way to get its URLs."""
+        """Any other spider than ours has its arguments as attributes, and its own way to get its URLs.
+
+        It also finds its own way through a site, so its pages mean their own lists unless it says otherwise.
+        """
         if isinstance(arguments := getattr(crawler.spider, "arguments", None), Arguments):
             return arguments
         given = {name: getattr(crawler.spider, name, None) for name in NAMES if name != "seeds"}
-        return read_arguments({name: value for name, value in given.items() if isinstance(value, str | int)})
+        given = {name: value for name, value in given.items() if isinstance(value, str | int)}
+        return read_arguments({"scope": "list"} | given)
+
+    @property
+    def selection(self) -> str:
+        """The arguments that decide which items the seeds mean, as they are typed; empty at their defaults."""
+        patterns = {"include": self.include, "exclude": self.exclude}
+        given = [f"{name}={pattern.pattern}" for name, pattern in patterns.items() if pattern]
+        return " ".join([f"scope={self.scope}"] * (self.scope != "auto") + given + ["variants=true"] * self.variants)
 
     @property
     def shown_seeds(self) -> str:
@@ -69,7 +84,7 @@ def read_arguments(given: Mapping[str, Any]) -> Arguments:
     for name in given:
         if name not in NAMES and not name.startswith("_") and (close := get_close_matches(name, NAMES, 1, 0.75)):
             raise InputError(f"there is no argument {name!r}; did you mean {close[0]!r}?")
-    checked = Checked(given, {"render": "auto", "details": False})
+    checked = Checked(given, {"render": "auto", "details": False, "scope": "auto"})
     arguments = Arguments(
         seeds=checked.text("seeds"),
         schema=checked.text("schema"),
@@ -78,6 +93,10 @@ def read_arguments(given: Mapping[str, Any]) -> Arguments:
         max_pages=checked.whole("max_pages", 1) if checked.text("max_pages") else None,
         max_depth=checked.whole("max_depth") if checked.text("max_depth") else None,
         details=checked.flag("details"),
+        variants=checked.flag("variants"),
+        scope=checked.choice("scope", ("auto", "list", "site")),
+        include=_pattern(checked, "include"),
+        exclude=_pattern(checked, "exclude"),
         render=checked.choice("render", ("auto", "always", "never")),
         wait_for=checked.text("wait_for") or None,
         job=checked.text("job"),
@@ -87,6 +106,13 @@ def read_arguments(given: Mapping[str, Any]) -> Arguments:
     if arguments.wait_for and arguments.render == "never":
         raise InputError("wait_for needs the browser, which render=never rules out")
     return arguments
+
+
+def _pattern(checked: Checked, name: str) -> re.Pattern[str] | None:
+    try:
+        return re.compile(text) if (text := checked.text(name)) else None
+    except re.error as error:
+        raise InputError(f"{name} must be a regular expression, such as '/shoes/|/boots/': {error}") from error
 
 
 class Schemas:

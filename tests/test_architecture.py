@@ -22,7 +22,7 @@ LAYERS = [
     {"llm"},
     {"state", "net", "browser"},
     {"chain", "history"},
-    {"extraction"},
+    {"extraction", "discovery"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 NO_IO = {"scrapy", "twisted", "playwright", "openai", "socket", "sqlite3", "subprocess", "asyncio", "redis"}

@@ -15,6 +15,7 @@ from scrapy.crawler import Crawler
 
 from extractor.checked import Checked
 from extractor.components import shared
+from extractor.discovery.crawl import Discovery
 from extractor.errors import ExtractorError
 from extractor.extensions.progress import shows_progress
 from extractor.extensions.summary import Summary
@@ -45,6 +46,7 @@ class Verdicts:
         self._frontier, self._record = self._job.frontier, self._job.record
         self._queue, self._log = shared(crawler, RequestQueue), shared(crawler, CrawlLog)
         self._status, self._readers = shared(crawler, RunStatus), shared(crawler, Readers)
+        self._discovery = shared(crawler, Discovery)
         self._summary = Summary.from_crawler(crawler)
         self._keep_runs = Checked(crawler.settings).whole("EXTRACTOR_KEEP_RUNS")
         self._reason = "shutdown"
@@ -141,10 +143,13 @@ class Verdicts:
             tally.items += self._open_items[tally.url]
             if self._cards_left and tally.items < tally.listed and tally.verdict()[0] == "complete":
                 tally.trouble, tally.reason = "partial", "the crawl stopped with detail pages still to do"
+            site = self._discovery.conclude(tally)
             verdict, reason = tally.verdict()
             self._summary.add(tally)
             entry = {"url": tally.url, "verdict": verdict, "reason": reason, "pages": tally.pages, "items": tally.items}
-            if verdict == "partial" and not (tally.trouble or tally.open):
+            if site:
+                entry["discovery"] = site
+            if verdict == "partial" and (not (tally.trouble or tally.open) or (site and site["in_doubt"])):
                 self._record.write(runs.TODO_FILE, [todo_line(Task(tally.url, tally.url, extra=tally.extra))])
                 entry["short_of_total"] = True
             yield line(entry | {"shared": tally.shared, "stated_total": tally.total})

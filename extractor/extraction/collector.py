@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from scrapy import Request
 
+from extractor.discovery.crawl import Discovery
 from extractor.dom.urls import same_site
 from extractor.extraction.items import Item, ItemBuilder, keys_of
 from extractor.extraction.links import Links
@@ -24,10 +25,17 @@ Output = list[Item | Request]
 
 class Collector:
     def __init__(
-        self, state: RequestState, builder: ItemBuilder, links: Links, frontier: Frontier, *, details: bool
+        self,
+        state: RequestState,
+        builder: ItemBuilder,
+        links: Links,
+        frontier: Frontier,
+        discovery: Discovery,
+        *,
+        details: bool,
     ) -> None:
         self._state, self._task, self._builder, self._links = state, state.task, builder, links
-        self._frontier, self._details = frontier, details
+        self._frontier, self._discovery, self._details = frontier, discovery, details
         assert state.schema
         self._schema = state.schema
         self.seen: set[int] = set()
@@ -57,6 +65,8 @@ class Collector:
         if result.is_list and keys:
             new = self._frontier.note_listed(task, keys, task.id ^ task.step * bool(task.call))
             self.new_to_list, self.repeated = self.new_to_list + new, self.repeated + len(keys) - new
+        if task.discovery and result.is_list:
+            records, entries = self._discovery.new_to_site(task, records, entries)
         requests: Output = []
         if entries and task.role in ("seed", "next", "link"):
             requests = self.follow(entries.values(), "detail")

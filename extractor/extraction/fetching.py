@@ -50,7 +50,7 @@ class Fetcher:
 
     def mode(self, state: RequestState) -> str:
         """The site's override, else the argument. Naming something to wait for asks for the browser."""
-        if state.origin.method != "GET" or state.origin.meta.get("playwright"):
+        if state.origin.method != "GET" or state.origin.meta.get("playwright") or state.task.is_file:
             return "never"
         pinned, arguments = self._overrides.for_url(state.task.url), self._arguments
         mode = pinned.render or arguments.render

@@ -44,10 +44,22 @@ def keys_of(records: Sequence[Record], schema: type[BaseModel], site: str) -> li
     for record in records:
         values = record.values
         url = values.get("url") if name_field else None
+        if variant := _variant_key(values, site):
+            keys.append(variant if taken.setdefault(variant, record) is record else by_values(values))
+            continue
         key = digest(f"{canonical(url)} {values.get(name_field or '')}") if url else by_values(values)
         first = taken.setdefault(key, record)
         keys.append(key if first is record or _same_offer(first.values, values) else by_values(values))
     return keys
+
+
+def _variant_key(values: Item, site: str) -> int | None:
+    """A variant is the same on whichever of its product's pages it is read."""
+    options = values.get("options")
+    if not values.get("group_id") or not (isinstance(options, dict) or values.get("sku")):
+        return None
+    chosen = sorted(str(value).casefold() for value in options.values()) if isinstance(options, dict) else []
+    return digest(f"{site} {values['group_id']} {values.get('name')} {values.get('sku')} {chosen}")
 
 
 def _same_offer(one: dict[str, Any], other: dict[str, Any]) -> bool:

@@ -19,6 +19,7 @@ from extractor.browser.errors import Disallowed, Interrupted
 from extractor.browser.launcher import Browser
 from extractor.browser.recording import Stale
 from extractor.components import shared
+from extractor.discovery.crawl import Discovery
 from extractor.errors import InputError, PageRefused
 from extractor.extraction.collector import Collector, Output
 from extractor.extraction.escalation import Escalation
@@ -58,7 +59,9 @@ _HEAD_START = 20
 
 class PageOutputs:
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._details = crawler, shared(crawler, Arguments).details
+        self._crawler, self._discovery = crawler, shared(crawler, Discovery)
+        arguments = shared(crawler, Arguments)
+        self._details = arguments.details or arguments.variants
         self._readers, self._fetcher = shared(crawler, Readers), shared(crawler, Fetcher)
         self._builder, self._links = shared(crawler, ItemBuilder), shared(crawler, Links)
         self._frontier, self._pace = shared(crawler, Job).frontier, shared(crawler, Pace)
@@ -105,13 +108,14 @@ class PageOutputs:
     def _page_reader(self, state: RequestState) -> PageReader:
         reader, send = self._readers.of(state.schema), self._crawler.signals.send_catch_log_async
         replayer = Replayer(state, reader, self._fetcher, self._log)
-        collector = Collector(state, self._builder, self._links, self._frontier, details=self._details)
+        collector = Collector(state, self._builder, self._links, self._frontier, self._discovery, details=self._details)
         escalation = Escalation(state, reader, self._fetcher, replayer, self._pace, self._browser, self._status)
         return PageReader(
             state,
             escalation,
             collector,
             replayer,
+            self._discovery,
             walk=lambda result: Walk(state, reader, collector, self._pace, result, escalation.read),
             announce=lambda result: send(page_read, state=state, result=result),
         )

@@ -8,6 +8,7 @@ from functools import partial
 
 from scrapy.http import Response
 
+from extractor.discovery.crawl import Discovery
 from extractor.extraction import triage
 from extractor.extraction.collector import Collector, Output
 from extractor.extraction.escalation import Escalation
@@ -35,22 +36,28 @@ class PageReader:
         escalation: Escalation,
         collector: Collector,
         replayer: Replayer,
+        discovery: Discovery,
         walk: Callable[[PageResult], Walk],
         announce: Callable[[PageResult], Awaitable[object]],
     ) -> None:
         self._state, self._task, self._escalation, self._collector = state, state.task, escalation, collector
-        self._replayer, self._walk, self._announce = replayer, walk, announce
+        self._replayer, self._discovery, self._walk, self._announce = replayer, discovery, walk, announce
 
     async def batches(self, answer: Response | Exception) -> AsyncGenerator[Output]:
         """The page's output, a list at a time. Raises PageOver, TryAgain or Again where it does not simply end."""
         if isinstance(answer, Response) and self._task.call:
             batches = self._of_api(answer)
+        elif isinstance(answer, Response) and self._task.is_file:
+            batches = self._discovery.of_file(self._state, answer, self._take_all)
         elif isinstance(answer, Response) and (links := await self._link_list(answer)):
             batches = self._of_link_list(links)
         else:
             batches = self._of_page(answer)
         async for batch in batches:
             yield batch
+
+    def _take_all(self, result: PageResult) -> Output:
+        return self._collector.take(result, *self._collector.unseen(result))
 
     async def _link_list(self, response: Response) -> LinkList | None:
         """None for a page. Raises PageOver for a file that is neither that, a sitemap nor a feed."""
@@ -76,6 +83,7 @@ class PageReader:
             state.shortfall = f"the {links.kind} breaks off after {len(links.urls)} addresses"
         for start in range(0, len(links.urls), _LINKS_AT_ONCE):
             urls = links.urls[start : start + _LINKS_AT_ONCE]
+            urls = urls if links.kind == "index" else self._discovery.wanted(urls)
             yield self._collector.follow(urls, "entry", depth=depth + 1, is_sitemap=links.kind == "index")
             await asyncio.sleep(0)
         if links.next_url and links.urls:
@@ -88,6 +96,8 @@ class PageReader:
         if task.role == "detail":
             self._keep_own_item(result)
         await self._announce(result)
+        async for batch in self._discovery.of_page(state, result, escalation.mode):
+            yield batch
         if state.steps and result.reading.kind != "detail" and task.role != "detail":
             walk = self._walk(result)
             may_replay = escalation.mode == "auto" and task.fallbacks < MAX_FALLBACKS
@@ -98,7 +108,7 @@ class PageReader:
             escalation.list_did_not_go_on()
             result, last = walk.result, []
         else:
-            last = collector.take(result, *collector.unseen(result))
+            last = self._take_all(result)
         state.close_page()
         escalation.let_others_go()
         # The next page comes last, so that a list's items reach the feed in its order.
@@ -122,7 +132,7 @@ class PageReader:
             raise self._replayer.back_to_the_browser(str(drift)) from drift
         if result.reading.records and not collector.may_step(task.step + 1):
             return
-        yield collector.take(result, *collector.unseen(result))
+        yield self._take_all(result)
         if result.reading.records and not collector.new_to_list:
             if not may_end:
                 raise self._replayer.back_to_the_browser("it repeated an earlier batch")

@@ -27,6 +27,7 @@ SOURCE = "catalogue"
 PAGE_SIZES: dict[Platform, int] = {"shopify": 250, "woocommerce": 100}
 """The most that each platform gives at once."""
 
+_CENT = Decimal("0.01")
 _SHOPIFY = re.compile(r"cdn\.shopify\.com|/cdn/shop/|Shopify\.(?:shop|theme|routes)|shopify-digital-wallet")
 _SHOPIFY_CURRENCY = re.compile(r"""Shopify\.currency\s*=\s*\{\s*["']?active["']?\s*:\s*["']([A-Z]{3})""")
 
@@ -61,6 +62,14 @@ class Entry:
 
     record: Record
     variants: Variants | None
+    highest: Decimal | None = None
+    """The top of its range of prices, where its variants are not known."""
+
+    def may_cost(self, shown: Decimal) -> bool:
+        """Whether a page could show this price for it."""
+        own = [self.record.values, *(variant.values for variant in (self.variants or Variants()).own)]
+        prices = [values["price"] for values in own if "price" in values]
+        return any(price - _CENT < shown < (self.highest or price) + _CENT for price in prices)
 
 
 def find_catalogue(document: Document) -> Catalogue | None:
@@ -74,6 +83,10 @@ def find_catalogue(document: Document) -> Catalogue | None:
         root = document.resolve(next(links, "/wp-json/"))
         return Catalogue("woocommerce", root.rstrip("/") + "/") if root and same_site(root, document.url) else None
     return None
+
+
+def is_catalogue_url(url: str) -> bool:
+    return "/products.json?" in url or "/wc/store/" in url
 
 
 def read_catalogue(catalogue: Catalogue, text: str, paths: Mapping[str, str] | None = None) -> list[Entry]:
@@ -170,7 +183,7 @@ def _woocommerce_entry(product: dict[str, Any], base: Document, paths: Mapping[s
         "attributes": dict(_attributes(product)),
         "variant_count": count if count > 1 else None,
     }
-    return Entry(_record(values), None if count > 1 else Variants())
+    return Entry(_record(values), None if count > 1 else Variants(), amount(span.get("max_amount")) if span else None)
 
 
 def _attributes(product: dict[str, Any]) -> Iterator[tuple[str, str]]:

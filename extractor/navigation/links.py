@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, fold, marks_of, names_of, text_of
+from extractor.dom.tree import is_inside, lineage
 from extractor.dom.urls import canonical, is_route, same_site, site_of, split, without_tracking
 from extractor.extractors.registry import type_of
 from extractor.extractors.result import Reading
@@ -52,6 +53,8 @@ class SiteLink:
     pattern: str
     is_child: bool = False
     """The page's URL or the menu puts it under this page."""
+    is_local: bool = False
+    """It is in the content or beside it, and so not in the site's own menu."""
     is_entrance: bool = False
     """It is called the site's shop, or its careers page, whichever the topic is. It may lead to another host."""
     left_out: str = ""
@@ -70,6 +73,18 @@ def topic_of(schema: type[BaseModel]) -> Topic:
     """Which parts of a site are worth a visit for items of this class."""
     item_type = type_of(schema)
     return next((topic for topic in get_args(Topic) if item_type and item_type.name == topic), "other")
+
+
+def unwanted_kind(kind: str, topic: Topic) -> str:
+    """`kind`, unless pages of that kind may hold the topic's items."""
+    return "" if kind in _WANTED.get(topic, ()) else kind
+
+
+def locale_of_links(document: Document) -> str:
+    """The folder of the page's own language. A page at "/" may keep all its links under "/en/"."""
+    found = filter(None, (document.resolve(node.get("href")) for node in document.root.iter("a")))
+    counts = Counter(urls.locale_of(url) for url in found if same_site(url, document.url) and urls.without_locale(url))
+    return urls.locale_of(document.url) or next((locale for locale, _ in counts.most_common(1)), "")
 
 
 def site_links(document: Document, reading: Reading, topic: Topic = "product") -> list[SiteLink]:
@@ -97,8 +112,8 @@ class _Links:
 
     def all(self) -> list[SiteLink]:
         found = list(self._anchors())
-        locale = self._locale([url for url, _ in found])
-        nested = self._nested(found)
+        locale, nested = self._document.memo(locale_of_links), self._nested(found)
+        account_bar = self._account_bar(found)
         links: dict[str, SiteLink] = {}
         for url, node in found:
             key = canonical(url)
@@ -107,12 +122,11 @@ class _Links:
                 continue
             if link.place == "content" and key in links and links[key].place == "menu":
                 link = replace(link, place="tile")  # The content repeats an entry of the menu.
-            old = links.setdefault(key, link)
-            if (link.left_out == "action", -_RANK.index(link.place)) > (
-                old.left_out == "action",
-                -_RANK.index(old.place),
-            ):
-                links[key] = link
+            if node in account_bar and not (link.left_out or link.is_entrance or urls.names_category(url)):
+                link = replace(link, left_out="action")
+            links[key] = min(
+                links.get(key, link), link, key=lambda one: (one.left_out != "action", _RANK.index(one.place))
+            )
         if not any(link.place == "menu" and not link.left_out for link in links.values()):
             for url, name in _menu_in_state(self._document):
                 left_out = self._reason(url, name, locale)
@@ -130,12 +144,15 @@ class _Links:
                 url = without_tracking(url if is_route(split(url)[4]) else url.partition("#")[0])
                 yield (url if urls.is_view(url, self._here) else urls.without_order(url)), node
 
-    def _locale(self, found: list[str]) -> str:
-        """The folder of the page's own language. A page at "/" may keep all its links under "/en/"."""
-        inner = [url for url in found if same_site(url, self._here) and urls.without_locale(url)]
-        counts = Counter(map(urls.locale_of, inner))
-        own = urls.locale_of(self._here)
-        return own if own or not counts else counts.most_common(1)[0][0]
+    def _account_bar(self, found: list[tuple[str, Node]]) -> set[Node]:
+        """Outside the menu, the few links beside those to the cart and the login act too, whatever they are called."""
+        bars: dict[Node, list[tuple[str, Node]]] = defaultdict(list)
+        for url, node in found:
+            if is_inside(node, "header") and not is_inside(node, "nav"):
+                bars[next((one for one in lineage(node, 3)[1:] if len(one) > 1), node)].append((url, node))
+        acting = {bar: sum(urls.acts(url) for url, _ in links) for bar, links in bars.items() if len(links) <= 5}
+        has_menu = next(self._document.root.iter("nav"), None) is not None
+        return {node for bar, count in acting.items() if has_menu and count > 1 for _, node in bars[bar]}
 
     def _nested(self, found: list[tuple[str, Node]]) -> set[str]:
         """The links that a menu shows beneath this page's own entry."""
@@ -173,13 +190,18 @@ class _Links:
         if not left_out and place not in ("menu", "tile", "trail") and "nofollow" in node.get("rel", ""):
             left_out = "filter" if place == "filter" or is_refined else "nofollow"
         pattern = urls.pattern_of(url, self._here)
-        return SiteLink(url, text, place, pattern, is_nested or is_below, is_entrance, left_out)
+        is_local = place in ("content", "side") or is_inside(node, "main", "aside")
+        return SiteLink(url, text, place, pattern, is_nested or is_below, is_local, is_entrance, left_out)
 
     def _is_entrance(self, url: str, text: str) -> bool:
         if self._topic == "job":
             names = (text, site_of(url).partition(".")[0], *urls.without_locale(url)[:1])
             return "careers" in map(urls.PAGES.whole, names[: 3 if same_site(url, self._here) else 2])
-        return self._topic == "product" and bool(_SHOP.whole(text)) and site_of(url).endswith(site_of(self._here))
+        return (
+            self._topic == "product"
+            and bool(_SHOP.whole(text))
+            and f".{site_of(url)}".endswith(f".{site_of(self._here)}")
+        )
 
     def _reason(self, url: str, text: str, locale: str, node: Node | None = None) -> str:
         if urls.acts(url):
@@ -193,7 +215,7 @@ class _Links:
         kind = urls.kind_of_page(url) or ("" if urls.names_category(url) else urls.PAGES.whole(text) or "")
         if kind == "search" and text and node is not None and self._place(node) == "menu" and "?" in url:
             return ""  # Some menus are made of searches.
-        return "" if kind in _WANTED.get(self._topic, ()) else kind
+        return unwanted_kind(kind, self._topic)
 
     def _is_other_language(self, url: str, text: str, locale: str, node: Node | None) -> bool:
         theirs, language = urls.locale_of(url), self._document.language[:2]

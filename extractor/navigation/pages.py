@@ -8,21 +8,30 @@ from itertools import islice
 from typing import Literal
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import marks_of, text_of
+from extractor.dom.prose import content_lines
+from extractor.dom.regions import CAROUSEL, PROMOTED, content_of, region_of
+from extractor.dom.text import has_mark, mark_pattern, text_of, words_of
+from extractor.dom.tree import is_inside, lineage
 from extractor.dom.urls import canonical
 from extractor.extractors.result import Reading
+from extractor.locales.listings import STRIP_HEADINGS
+from extractor.locales.navigation import NEGATIONS
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import breadcrumbs
 from extractor.navigation.links import SiteLink, Topic, site_links
+from extractor.values.phrases import Phrases
 
 Role = Literal["home", "hub", "list", "item", "other"]
 
 MIN_CATEGORIES = 3
 """A home page with fewer may have a menu that a script draws."""
 MAX_FEATURED = 12
+MAX_NOTICE = 300
 
 _MENU_MOUNT = re.compile(r"menu|nav|categor|department", re.IGNORECASE)
-_FEATURED = re.compile(r" (?:featured|best ?sellers?|trending|popular|highlights?|widget|carousel|slider|swiper) ")
+_STRIPS = Phrases(STRIP_HEADINGS)
+_LOGO = mark_pattern("logo", "brand", "site title")
+_MENU_BUTTON = mark_pattern("hamburger", "burger", "menu (?:toggle|button|trigger)", "(?:toggle|open) menu", "toggler")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,39 +40,86 @@ class SitePage:
 
     role: Role
     links: list[SiteLink]
+    has_items: bool = False
+    """False too where what was read as items are links to categories."""
     is_list: bool = False
-    has_tiles_for_cards: bool = False
-    """What was read as the page's items are links to categories."""
+    is_featured: bool = False
+    """Its items are called featured, new, popular or the like."""
 
     @property
     def categories(self) -> list[SiteLink]:
         return [link for link in self.links if link.is_category]
 
 
-def survey_page(document: Document, reading: Reading, topic: Topic = "product", *, is_paged: bool = False) -> SitePage:
+def survey_page(
+    document: Document, reading: Reading, topic: Topic = "product", *, is_home: bool = False, is_paged: bool = False
+) -> SitePage:
     """`is_paged` says that the page's list has a pager, a button that loads more, or a stated total."""
     links = site_links(document, reading, topic)
-    has_tiles_for_cards = _are_tiles(reading, links)
-    if has_tiles_for_cards:
+    if _are_tiles(reading, links):
         reading = Reading("other")
         links = site_links(document, reading, topic)
     has_cards = reading.kind in ("listing", "index") and reading.count > 0
+    is_featured = has_cards and not is_paged and _is_featured(reading, document)
     role: Role = "list" if has_cards else "item" if reading.count else "other"
-    if urls.is_home(document.url):
+    if is_home:
         role = "home"
-    elif _leads_to_categories(links) and (role == "other" or (has_cards and not is_paged and _is_featured(reading))):
+    elif (role == "other" or is_featured) and _leads_to_categories(links, topic):
         role = "hub"
-    return SitePage(role, links, has_cards and (role == "list" or is_paged), has_tiles_for_cards)
+    is_list = has_cards and (role == "list" or is_paged or not any(link.is_category for link in links))
+    return SitePage(role, links, reading.count > 0, is_list, is_featured)
+
+
+def may_lead_on(reading: Reading, is_paged: bool) -> bool:
+    """Whether a page could be a hub. This is quick, and most lists and all items fail it."""
+    return not reading.count or (reading.kind != "detail" and not is_paged and reading.count <= 2 * MAX_FEATURED)
+
+
+def is_front_page(document: Document) -> bool:
+    """Whether the logo leads to this very page, as it does where a shop is a folder of its site."""
+    for link in islice(document.root.iter("a"), 12):
+        if link.get("rel") == "home" or any(has_mark(node, _LOGO) for node in lineage(link, 2)):
+            href = link.get("href", "#")
+            return href[:1] != "#" and canonical(document.resolve(href) or "") == canonical(document.url)
+    return False
 
 
 def may_draw_menu(document: Document, page: SitePage) -> bool:
     """Whether a browser may show categories that the HTML lacks: it runs scripts, and a menu is empty or short."""
-    scripts = (node.get("type") or "" for node in document.root.iter("script"))
-    if all("json" in kind or "template" in kind for kind in scripts):
-        return False
-    if sum(link.place == "menu" for link in page.categories) < MIN_CATEGORIES and not page.is_list:
+    is_short = sum(link.place == "menu" for link in page.categories) < MIN_CATEGORIES
+    return has_empty_menu(document) or (is_short and _runs_scripts(document))
+
+
+def has_empty_menu(document: Document) -> bool:
+    """Whether there is a place for a menu, which a script has yet to fill."""
+    return _runs_scripts(document) and any(map(_is_empty_menu, document.root.iter("nav", "div", "ul")))
+
+
+def has_menu_button(document: Document) -> bool:
+    """Whether a button opens a menu. Some menus are not there until then."""
+    buttons = (node for node in document.root.iter("button") if is_inside(node, "header", "nav"))
+    return any(node.get("aria-haspopup", "false") != "false" or has_mark(node, _MENU_BUTTON) for node in buttons)
+
+
+def is_prose(document: Document) -> bool:
+    """Whether the content is mostly running text, whose links are references."""
+    lines = content_lines(document)
+    return 2 * sum(len(line.text) for line in lines if line.is_prose) > sum(len(line.text) for line in lines) > 400
+
+
+def is_blank(document: Document, page: SitePage) -> bool:
+    """Whether a page with no items could be an outage: it says next to nothing, or lacks the site's menu."""
+    if not any(link.place == "menu" for link in page.links):
         return True
-    return any(map(_is_empty_menu, document.root.iter("nav", "header", "div", "ul")))
+    text = " ".join(line.text for line in content_lines(document))
+    has_form = any(not is_inside(form, "header", "nav", "footer") for form in document.root.iter("form"))
+    has_links = sum(link.place in ("content", "tile") for link in page.links) > 2
+    return len(text) < MAX_NOTICE and not (has_form or has_links) and NEGATIONS.isdisjoint(words_of(text))
+
+
+def _runs_scripts(document: Document) -> bool:
+    kinds = (node.get("type") or "" for node in document.root.iter("script"))
+    return not all("json" in kind or "template" in kind for kind in kinds)
 
 
 def is_under(document: Document, top: str) -> bool | None:
@@ -89,17 +145,21 @@ def _are_tiles(reading: Reading, links: list[SiteLink]) -> bool:
     return 2 * len(tiles) > len(cards)
 
 
-def _leads_to_categories(links: list[SiteLink]) -> bool:
+def _leads_to_categories(links: list[SiteLink], topic: Topic) -> bool:
     """The site's menu is on every page, an error page too, so only the page's own links count."""
     own = [link for link in links if link.place in ("tile", "content") and link.is_category]
-    return len(own) > 1 or any(link.is_child for link in own)
+    return len(own) > 1 or any(link.is_child or (link.is_entrance and topic == "job") for link in own)
 
 
-def _is_featured(reading: Reading) -> bool:
+def _is_featured(reading: Reading, document: Document) -> bool:
+    """By the names of the elements around the cards, or the heading over them."""
     first = next((node for record in reading.records for node in record.nodes), None)
-    if first is None or reading.count > MAX_FEATURED:
+    if first is None or reading.count > 2 * MAX_FEATURED:
         return False
-    return not reading.confident or any(_FEATURED.search(marks_of(node)) for node in islice(first.iterancestors(), 5))
+    around = [node for node in lineage(first, 6)[1:] if node not in content_of(document)]
+    before = (one for node in (first, *around) for one in islice(node.itersiblings(preceding=True), 2))
+    is_headed = any(one.tag in ("h2", "h3") and _STRIPS.within(text_of(one)) for one in before)
+    return is_headed or any(region_of(node) & (PROMOTED | CAROUSEL) for node in around)
 
 
 def _is_empty_menu(node: Node) -> bool:

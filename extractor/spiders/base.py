@@ -14,7 +14,7 @@ from extractor.arguments import NAMES, read_arguments, schema_in
 from extractor.components import shared
 from extractor.configuration import configure
 from extractor.errors import InputError
-from extractor.schemas import load_schema
+from extractor.schemas import Product, load_schema
 
 
 class ExtractorSpider(Spider):
@@ -35,6 +35,8 @@ class ExtractorSpider(Spider):
         if not (schema := schema_in(given) or self.item_class):
             raise InputError('no schema: add -a fields="title,year:integer", or -a schema=FILE.json or models.py:Class')
         self.schema: type[BaseModel] = load_schema(schema)
+        if self.arguments.variants and not issubclass(self.schema, Product):
+            raise InputError("variants=true is for products, and for schemas that extend Product")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **given: Any) -> Self:

@@ -44,7 +44,7 @@ def join_job(settings: BaseSettings, arguments: Arguments, run: dict[str, Any], 
     from extractor.state.redis.link import Link
 
     own = {name: run[name] for name in ("spider", "schema", "fields", "seeds", "rerun_of")}
-    own |= {"digest": _digest(arguments.seeds), "details": arguments.details}
+    own |= {"digest": _digest(arguments.seeds), "details": arguments.details, "arguments": arguments.selection or None}
     own["fields"] = [name for name in own["fields"] if name not in derived]
     link = Link(settings, arguments.job)
     first = link.join(own | {"version": VERSION})

@@ -19,6 +19,7 @@ from extractor.schemas.fields import derived_fields
 from extractor.state import runs
 from extractor.state.database import Database
 from extractor.state.distributed import check_call, is_distributed, join_job
+from extractor.state.findings import FindingStore, SqliteFindings
 from extractor.state.frontier import Frontier
 from extractor.state.record import RunRecord, new_run_id, now
 from extractor.state.rerun import Rerun
@@ -42,6 +43,7 @@ class JobLedger:
 
 class Job:
     frontier: Frontier
+    findings: FindingStore
     sites: SiteStore
     ledger: Ledger
     shared_name = ""
@@ -60,14 +62,16 @@ class Job:
         if is_distributed(settings):
             derived = {spec.key for spec in derived_fields(schema)} if schema else set()
             link = join_job(settings, arguments, run, derived)
+            from extractor.state.redis.findings import RedisFindings
             from extractor.state.redis.frontier import RedisFrontier
             from extractor.state.redis.learning import RedisLedger, RedisSiteStore
 
             self.shared_name = f"{arguments.job} {link.token}"
             self.frontier, self.sites, self.ledger = RedisFrontier(link), RedisSiteStore(link), RedisLedger(link)
+            self.findings = RedisFindings(link)
         else:
             self.frontier, self.ledger = SqliteFrontier(self.database), JobLedger(self.database)
-            self.sites = FileSiteStore(state / "sites")
+            self.sites, self.findings = FileSiteStore(state / "sites"), SqliteFindings(self.database)
         copies = {runs.PAGES_FILE: given.text("EXTRACTOR_PAGE_LOG"), runs.REJECTS_FILE: given.text("EXTRACTOR_REJECTS")}
         self.record = RunRecord(state, self.database, run, copies)
 
@@ -87,6 +91,7 @@ def _describe(
     """The start of run.json. Runs of one scope can be compared."""
     name, fields = (schema.__name__, schema.model_fields) if schema else ("", {})
     seeds = str(Path(arguments.seeds).absolute()) if _names_a_file(arguments.seeds) else arguments.seeds
+    scope = f"{spider} {name} {seeds}" + (f" {arguments.selection}" if arguments.selection else "")
     return {
         "version": runs.VERSION,
         "id": new_run_id(),
@@ -94,7 +99,8 @@ def _describe(
         "schema": name,
         "fields": [field.serialization_alias or name for name, field in fields.items()],
         "seeds": earlier.seeds_argument if earlier else arguments.shown_seeds,
-        "scope": earlier.scope if earlier else hashlib.sha256(f"{spider} {name} {seeds}".encode()).hexdigest()[:16],
+        "scope": earlier.scope if earlier else hashlib.sha256(scope.encode()).hexdigest()[:16],
+        "selection": arguments.selection,
         "job": arguments.job or None,
         "started": now(),
         "finished": None,

@@ -49,6 +49,9 @@ class RequestQueue:
         """Like a page's `offered`, for the start requests."""
         self.ended_at = time.monotonic()
         self.flush_feeds: Callable[[], None] = lambda: None
+        self.on_queued: Callable[[Task], None] = lambda task: None
+        self.on_ending: Callable[[RequestState, PageOver], PageOver] = lambda state, over: over
+        """Discovery is told of its own tasks: when each is queued, and before each is finished."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -87,6 +90,8 @@ class RequestQueue:
         (admission,) = self._frontier.add([task], max_pages, reason)
         if admission == "over":
             self._log.page(task, "skipped", page_line(task, "skipped", reason), redo=True)
+        elif admission == "queued" and task.discovery:
+            self.on_queued(task)
         return admission
 
     def has_room(self) -> bool:
@@ -122,6 +127,7 @@ class RequestQueue:
         self._end(state, lambda: self._frontier.release(state.task, time.time() + seconds))
 
     def finish(self, state: RequestState, over: PageOver) -> None:
+        over = self.on_ending(state, over) if state.task.discovery else over
         task, reason, state.ending = state.task, printable(over.reason), over
         entry = page_line(task, over.outcome, reason, {name: getattr(state, name) or None for name in _HOW})
         trouble = _trouble(task, over)

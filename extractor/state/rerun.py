@@ -28,7 +28,7 @@ class Rerun:
         if arguments.rerun:
             is_last = arguments.rerun == "last"
             run = self._last(spider, arguments.shown_seeds) if is_last else runs.find_run(state, arguments.rerun)
-            _check(run, spider, schema)
+            _check(run, spider, schema, arguments.selection)
             # A rerun is a job of its own, also where the command still names the first run's folder.
             self.earlier, self.job_folder = run, self._folder(run.id)
 
@@ -59,26 +59,32 @@ class Rerun:
         with (self.earlier.folder / runs.TODO_FILE).open("rb") as lines:
             yield from map(Task.load, lines)
 
+    def earlier_runs(self) -> Iterator[runs.Run]:
+        """The run that this one mends, then the one that that mended, and so on."""
+        run = self.earlier
+        while run:
+            yield run
+            run = runs.find_run(self._state, run.rerun_of) if run.rerun_of else None
+
     def inherit(self, frontier: Frontier) -> None:
         """Neither fetch a page again that earlier runs read, nor emit one of their items."""
-        run = self.earlier
-        assert run
+        assert self.earlier
         undone = {url_id(task.url) for task in self.undone()}
-        from_the_start = {seed["url"] for seed in run.seeds() if seed.get("short_of_total")}
-        while True:
+        from_the_start = {seed["url"] for seed in self.earlier.seeds() if seed.get("short_of_total")}
+        for run in self.earlier_runs():
             read = (page for page in run.pages() if page["seed"] not in from_the_start)
             pages = (id for page in read if (id := url_id(page["url"])) not in undone)
             # A card that stood in for its page does not keep the whole item out.
             metas = (item.get("_meta") or {} for item in run.items())
             frontier.inherit(pages, (int(m["key"], 16) for m in metas if m.get("key") and m.get("read_by") != "card"))
-            if not run.rerun_of:
-                return
-            run = runs.find_run(self._state, run.rerun_of)
 
 
-def _check(run: runs.Run, spider: str, schema: str) -> None:
+def _check(run: runs.Run, spider: str, schema: str, selection: str) -> None:
     if (run.spider, run.schema) != (spider, schema):
         raise InputError(f"run {run.id} was of the spider {run.spider} with the schema {run.schema}")
+    if run.selection != selection:
+        had = run.selection or "no scope, include, exclude or variants"
+        raise InputError(f"run {run.id} had {had}: give its rerun the same")
     if not run.finished:
         raise InputError(f"run {run.id} did not end, so what it left undone is not known; resume it by its JOBDIR")
     if run.stats.get(SEEDS_UNREAD):

@@ -47,6 +47,7 @@ class Run:
     fields: tuple[str, ...] = ()
     seeds_argument: str = ""
     scope: str = ""
+    selection: str = ""
     started: datetime | None = None
     finished: datetime | None = None
     finish_reason: str | None = None
@@ -68,6 +69,7 @@ class Run:
             fields=tuple(map(str, info.get("fields") or ())),
             seeds_argument=str(info.get("seeds") or ""),
             scope=str(info.get("scope") or ""),
+            selection=str(info.get("selection") or ""),
             started=_moment(info.get("started")),
             finished=_moment(info.get("finished")),
             finish_reason=info.get("finish_reason"),

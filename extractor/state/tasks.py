@@ -64,6 +64,12 @@ class Task:
     """The schema that a callback asked for, after the request was stored."""
     shortfall: str = ""
     """What went wrong in the batches that are already read."""
+    discovery: dict[str, Any] | None = None
+    """Its step in the crawl of a whole site. The further pages of its list, and those of its items, share it."""
+    is_file: bool = False
+    """Discovery reads it as data: it is never rendered, and holds no page."""
+    variant: dict[str, Any] | None = None
+    """The `group_id` and `options` that the page of a sibling gave this one."""
     id: int = 0
     deaths: int = 0
     """Leases of it that ended with their worker. The frontier keeps this count."""
@@ -89,7 +95,8 @@ class Task:
         return self.id, self.attempts, self.step, self.fallbacks
 
     def child(self, url: str, role: Role, **more: Any) -> Task:
-        return Task(url, self.seed, role, self.extra, list_url=url if role == "link" else self.list_url, **more)
+        inherited = {"list_url": url} if role == "link" else {"list_url": self.list_url, "discovery": self.discovery}
+        return Task(url, self.seed, role, self.extra, **inherited | more)
 
     def dump(self, *, progress: bool = True) -> bytes:
         """JSON, with the fields that are at their default left out. Without `progress`, as if never begun."""

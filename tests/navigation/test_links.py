@@ -44,7 +44,7 @@ def links_of(document, schema=Product):
 
 
 def survey(document, **options):
-    return survey_page(document, read(document, Product), **options)
+    return survey_page(document, read(document, Product), is_home=urls.is_home(document.url), **options)
 
 
 def test_read_page_gives_the_categories_and_nothing_else():
@@ -102,6 +102,11 @@ def test_categories_that_only_sound_so(href):
 def test_why_a_link_is_left_out(link, reason):
     found = list(links_of(page(f"<h1>Tea</h1><p>{link}</p>{cards()}")).values())
     assert [one.left_out for one in found[3:]] == [reason]
+
+
+def test_a_link_among_those_of_the_account_acts_whatever_it_is_called():
+    bar = f"<div>{anchors(('/cart', 'Cart'), ('/login', 'Log in'), ('/x', 'Kirjaudu ulos'))}</div>"
+    assert links_of(page("", menu=MENU.replace("<nav>", f"{bar}<nav>")))["/x"].left_out == "action"
 
 
 def test_a_site_whose_links_are_all_under_its_language_keeps_them():

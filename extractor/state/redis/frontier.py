@@ -7,20 +7,18 @@ import logging
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
 from extractor.state.frontier import Admission, Frontier, rank
-from extractor.state.redis.link import PAGE, Link
+from extractor.state.redis.link import PAGE, Link, in_parts
 from extractor.state.tallies import OVER_LIMIT, Ending, Tally
 from extractor.state.tasks import Task
 
 logger = logging.getLogger(__name__)
 
 _ASK_AGAIN_SECONDS = 1
-
-T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -45,7 +43,7 @@ class RedisFrontier(Frontier):
 
     def add(self, tasks: Sequence[Task], max_pages: int | None, reason: str = OVER_LIMIT) -> list[Admission]:
         admissions: list[Admission] = []
-        for part in _parts(tasks):
+        for part in in_parts(tasks):
             rows = (_row(task, sequence) for sequence, task in enumerate(part, self.admitted + 1))
             limit = "" if max_pages is None else max_pages
             admitted, answers = self.link.step("add", limit, reason, *itertools.chain.from_iterable(rows))
@@ -98,7 +96,7 @@ class RedisFrontier(Frontier):
 
     def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
         seed = task.tally_id
-        parts = _parts(key ^ seed for key in keys)
+        parts = in_parts(key ^ seed for key in keys)
         return sum(self.link.step("note_listed", seed, task.list_url or task.seed, batch, *part) for part in parts)
 
     def claim(self, task: Task | None, key: int) -> bool:
@@ -111,7 +109,7 @@ class RedisFrontier(Frontier):
         return True
 
     def keep(self, keys: Collection[int]) -> None:
-        for part in _parts(keys):
+        for part in in_parts(keys):
             self.link.step("keep", *part)
         for lease in self._leases.values():
             if lease.unkept:
@@ -119,7 +117,7 @@ class RedisFrontier(Frontier):
 
     def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
         for step, values in (("inherit_pages", pages), ("keep", keys)):
-            for part in _parts(values):
+            for part in in_parts(values):
                 self.link.step(step, *part)
 
     def take_turn(self, site: str, interval: float, burst: int) -> float:
@@ -166,10 +164,3 @@ def _row(task: Task, sequence: int) -> tuple[Any, ...]:
     """The arguments of `add_one` in the script."""
     tallies = task.seed_id, task.seed, task.tally_id, task.list_url
     return task.id, *tallies, task.site, rank(task, sequence), task.role, int(bool(task.card)), task.dump()
-
-
-def _parts(values: Iterable[T]) -> Iterator[list[T]]:
-    """Redis serves nobody else during a step, so a long list takes several."""
-    rest = iter(values)
-    while part := list(itertools.islice(rest, PAGE)):
-        yield part

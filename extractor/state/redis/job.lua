@@ -11,7 +11,7 @@ local steps = {}
 -- All that a finished job leaves behind. Queues go when they are empty, and buckets and pauses run out.
 local LASTING = {
   'job', 'facts', 'seen', 'joins', 'seeds', 'order', 'listed', 'emitted', 'pages', 'over', 'troubled', 'sites',
-  'claims', 'owners', 'places', 'delivered', 'workers', 'replies',
+  'claims', 'owners', 'places', 'delivered', 'workers', 'replies', 'found', 'found_counts', 'counters', 'held',
 }
 
 local function call(command, name, ...)

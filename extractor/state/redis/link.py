@@ -13,7 +13,7 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -38,7 +38,7 @@ SOCKET_SECONDS = 10
 FIRST_CONTACT_SECONDS = 3
 PAGE = 1_000
 
-_PARTS = ("job.lua", "frontier.lua", "uploads.lua")
+_PARTS = ("job.lua", "frontier.lua", "findings.lua", "uploads.lua")
 _SCRIPT = "\n".join([*(files(__package__).joinpath(name).read_text("utf-8") for name in _PARTS), "return run()"])
 _SHA = hashlib.sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 _PASSING = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError, exceptions.MasterDownError)
@@ -167,6 +167,13 @@ class Link:
 
     def entries_of(self, name: str, command: str = "LRANGE") -> Iterator[bytes]:
         return itertools.chain.from_iterable(self.pages_of(name, command))
+
+
+def in_parts(values: Iterable[T]) -> Iterator[list[T]]:
+    """Redis serves nobody else during a step, so a long list takes several."""
+    rest = iter(values)
+    while part := list(itertools.islice(rest, PAGE)):
+        yield part
 
 
 def _evaluate(client: Any, *arguments: Any) -> Any:

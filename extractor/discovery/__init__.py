@@ -1,0 +1,1 @@
+"""Crawling everything under a seed: its platform's catalogue, its categories and its sitemaps, one against another."""

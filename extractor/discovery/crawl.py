@@ -1,0 +1,289 @@
+"""Discovery in a running crawl: from responses and page results to Requests, and on to the next round."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from functools import cached_property, partial
+from typing import Any, Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from extractor.arguments import Arguments
+from extractor.components import shared
+from extractor.discovery import catalogue, sitemaps
+from extractor.discovery.findings import Findings
+from extractor.discovery.pages import PageJudge, new_items
+from extractor.discovery.planner import Planner
+from extractor.discovery.steps import Link, Step, UrlFilter
+from extractor.discovery.summary import conclude
+from extractor.discovery.variants import split_into_variants
+from extractor.dom.document import Document
+from extractor.errors import PageRefused
+from extractor.extraction import triage
+from extractor.extraction.links import Links
+from extractor.extraction.result import PageResult
+from extractor.extractors.result import Reading, Record
+from extractor.extractors.variants.model import variant_records
+from extractor.navigation import urls
+from extractor.navigation.catalogues import Entry
+from extractor.navigation.links import Topic, locale_of_links, topic_of
+from extractor.navigation.pages import (
+    SitePage,
+    has_empty_menu,
+    has_menu_button,
+    is_front_page,
+    may_lead_on,
+    survey_page,
+)
+from extractor.navigation.sitemaps import read_link_list, robots_sitemaps, usual_sitemaps
+from extractor.state.job import Job
+from extractor.state.queue import RequestQueue
+from extractor.state.request_state import PageOver, RequestState
+from extractor.state.rerun import Rerun
+from extractor.state.tallies import Tally
+from extractor.state.tasks import Task, seed_id
+from extractor.threads import off_the_loop
+
+_LINKS_AT_ONCE = 1_000
+_IN_USE = "discovery"
+
+
+class Discovery:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._arguments, job = crawler, shared(crawler, Arguments), shared(crawler, Job)
+        self._store, self._frontier, self._links = job.findings, job.frontier, shared(crawler, Links)
+        self._wanted = UrlFilter(self._arguments.include, self._arguments.exclude)
+        self._rerun = shared(crawler, Rerun)
+        self._recalled = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        discovery, queue = cls(crawler), shared(crawler, RequestQueue)
+        queue.on_queued, queue.on_ending = discovery._queued, discovery._ending
+        return discovery
+
+    def _findings(self, task: Task) -> Findings:
+        return Findings(self._store, task.seed)
+
+    def _requests(self, state: RequestState, links: Iterable[Link]) -> list[Request]:
+        return self._requests_for(state, (link.task(state.task) for link in links))
+
+    def _requests_for(self, state: RequestState, tasks: Iterable[Task]) -> list[Any]:
+        return [request for task in tasks if (request := self._links.follow(state, task))]
+
+    def wanted(self, found: list[str]) -> list[str]:
+        """Those of a sitemap's URLs that `include` and `exclude` allow."""
+        return [url for url in found if not self._wanted.refusal(url)] if self._wanted else found
+
+    # Pages
+
+    async def of_page(self, state: RequestState, result: PageResult, mode: str) -> AsyncIterator[list[Any]]:
+        """The Requests for a page's categories and variants. Raises PageOver unless its items are to be taken."""
+        async for requests in self._of_site_page(state, result, mode):
+            yield requests
+        if self._arguments.variants:
+            yield self._requests_for(state, await split_into_variants(state, result))
+
+    async def _of_site_page(self, state: RequestState, result: PageResult, mode: str) -> AsyncIterator[list[Request]]:
+        task, document, reading = state.task, result.document, result.reading
+        assert state.schema
+        topic, is_root = topic_of(state.schema), task.role == "seed"
+        if not (self._may_be_root(task, result) if is_root else task.discovery and task.role in ("link", "entry")):
+            return
+        is_home = is_root and (urls.is_home(task.url) or is_front_page(document))
+        survey = partial(survey_page, document, reading, topic, is_home=is_home, is_paged=_is_paged(result))
+        page = await off_the_loop(len(document.html), survey)
+        if is_root and not self._begin(task, document, page, topic):
+            return
+        judge = PageJudge(self._findings(task), Step.of(task), topic, self._wanted)
+        links = (
+            judge.start(document, page, may_render=mode != "never", is_rendered=bool(state.steps)) if is_root else []
+        )
+        visit = judge.visit(document, reading, page)
+        yield self._requests(state, links + visit.links)
+        if visit.instead:
+            raise _done(state, visit.instead)
+        if page.role == "item":
+            state.evidence = "it is the page of one item"
+
+    def _may_be_root(self, task: Task, result: PageResult) -> bool:
+        scope = self._arguments.scope
+        if scope != "auto":
+            return scope == "site"
+        return (
+            urls.is_home(task.url) or is_front_page(result.document) or may_lead_on(result.reading, _is_paged(result))
+        )
+
+    def _begin(self, task: Task, document: Document, page: SitePage, topic: Topic) -> bool:
+        """Whether the seed means everything under it. Its task then says so to all that follow from it."""
+        if self._arguments.scope == "auto":
+            has_more = page.is_featured or has_empty_menu(document) or has_menu_button(document)
+            leads_on = page.categories or has_more or not page.has_items
+            is_own_list = topic == "other" and page.has_items  # Its menu may lead to things of any other kind.
+            if page.role not in ("home", "hub") or not leads_on or is_own_list:
+                return False
+        top = "" if urls.is_home(task.url) or urls.is_home(document.url) else document.url
+        task.discovery = Step("root", top, document.language[:2], document.memo(locale_of_links), owner=task.id).dump()
+        self._frontier.put(_IN_USE, True)
+        self._queued(task)
+        return True
+
+    def new_to_site(
+        self, task: Task, records: dict[int, Record], entries: dict[int, str]
+    ) -> tuple[dict[int, Record], dict[int, str]]:
+        """Those of a list's records and entries that no other list of the seed has shown."""
+        if task.is_file or task.role == "detail":
+            return records, entries
+        findings = self._findings(task)
+        items = [*(record.values for record in records.values()), *({"url": url} for url in entries.values())]
+        is_new = new_items(findings, Step.of(task), items, self._wanted)
+        if self._rerun.earlier:
+            is_new = [new and not old for new, old in zip(is_new, findings.were_emitted(items), strict=True)]
+        kept = {key for key, new in zip([*records, *entries], is_new, strict=True) if new}
+        return {k: one for k, one in records.items() if k in kept}, {k: url for k, url in entries.items() if k in kept}
+
+    # Files
+
+    async def of_file(
+        self, state: RequestState, response: Response, take: Callable[[PageResult], list[Any]]
+    ) -> AsyncGenerator[list[Any]]:
+        """The output of a robots.txt, a sitemap or a page of a catalogue. `take` gives that of some records."""
+        step, findings = Step.of(state.task), self._findings(state.task)
+        triage.check_status(state.task, response.status, None)
+        if step.kind == "robots":
+            named = robots_sitemaps(response.body, response.url)
+            yield self._requests(state, sitemaps.after_robots(findings, step, state.task.url, named))
+            raise _done(state, f"it names {len(named)} sitemaps")
+        if step.kind == "sitemap":
+            async for requests in self._of_sitemap(state, response, step):
+                yield requests
+            return
+        batch = catalogue.read(findings, step, response.body.decode("utf-8-sig", "replace"))
+        readings = self._readings(batch.entries)
+        yield [one for reading in readings for one in take(PageResult(Document("", response.url), reading))]
+        yield self._requests(state, batch.links)
+        if not batch.entries:
+            raise _done(state, batch.note)
+        state.evidence = "it is a page of the catalogue"
+
+    def _readings(self, entries: list[Entry]) -> list[Reading]:
+        """As cards, those whose own pages are wanted; and the others as they are."""
+        details, variants = self._arguments.details, self._arguments.variants
+        cards = [entry.record for entry in entries if details or (variants and entry.variants is None)]
+        whole = [
+            record
+            for entry in entries
+            if not details and (entry.variants or not variants)
+            for record in (
+                variant_records(entry.record, entry.variants) if variants and entry.variants else [entry.record]
+            )
+        ]
+        return [Reading("listing", cards, "structured"), Reading("other", whole, "structured")]
+
+    async def _of_sitemap(self, state: RequestState, response: Response, step: Step) -> AsyncIterator[list[Request]]:
+        found = await off_the_loop(len(response.body), partial(read_link_list, response.body, response.url))
+        if found is None:
+            raise PageRefused("it is not a sitemap")
+        assert state.schema
+        findings, topic, url = self._findings(state.task), topic_of(state.schema), state.task.url
+        if found.kind == "index":
+            yield self._requests(state, sitemaps.parts_of(step, found, topic))
+        for start in range(0, 0 if found.kind == "index" else len(found.urls), _LINKS_AT_ONCE):
+            part = found.urls[start : start + _LINKS_AT_ONCE]
+            yield self._requests(state, sitemaps.sort_out(findings, step, url, part, topic, self._wanted))
+            await asyncio.sleep(0)
+        state.found += len(found.urls)
+        if not found.complete:
+            raise PageOver("extracted", f"the sitemap breaks off after {len(found.urls)} URLs", "partial")
+        raise _done(state, f"it names {len(found.urls)} {'sitemaps' if found.kind == 'index' else 'pages'}")
+
+    # Rounds
+
+    def _queued(self, task: Task) -> None:
+        if self._rerun.earlier and not self._recalled:
+            self._recall_earlier_items()
+        self._findings(task).count(("queued",), [task.id])
+
+    def _recall_earlier_items(self) -> None:
+        """A rerun must know them under their URLs in other categories too."""
+        self._recalled = True
+        self._frontier.put(_IN_USE, True)
+        for run in self._rerun.earlier_runs():
+            seeds = {seed["url"] for seed in run.seeds() if "discovery" in seed}
+            for item in run.items():
+                if (meta := item.get("_meta") or {}).get("seed") in seeds and meta.get("read_by") != "card":
+                    Findings(self._store, meta["seed"]).note_emitted(item)
+
+    def _ending(self, state: RequestState, over: PageOver) -> PageOver:
+        """The seed's last page queues the next round before it ends, so the seed never looks finished in between."""
+        task, step, findings = state.task, Step.of(state.task), self._findings(state.task)
+        if task.role == "link":
+            if step.probe == task.id:
+                findings.count(("tried", step.group), [task.id])
+            is_amiss = over.verdict or over.outcome == "skipped"
+            if is_amiss and not _is_loss(findings, step, task.url, over):
+                state.evidence, over = over.reason, PageOver(over.outcome, over.reason, None)
+        findings.count(("ended",), [task.id])
+
+        def follow(link: Link) -> None:
+            for request in self._requests(state, [link]):
+                self._crawler.engine.crawl(request)
+
+        Planner(findings, follow).plan()
+        return over
+
+    # The end
+
+    def conclude(self, tally: Tally) -> dict[str, Any] | None:
+        """What the seed's record says of its site, if it was crawled whole. The tally gains its doubts or evidence."""
+        counts = Findings(self._store, tally.url).counts() if self._lists is not None else None
+        return conclude(tally, counts, (self._lists or {}).get(seed_id(tally.url), [])) if counts else None
+
+    @cached_property
+    def _lists(self) -> dict[int, list[Tally]] | None:
+        """Each seed's lists, once the crawl has ended; None if no site was crawled whole."""
+        if not self._frontier.get(_IN_USE):
+            return None
+        lists: dict[int, list[Tally]] = defaultdict(list)
+        for tally in self._frontier.tallies():
+            if tally.parent and tally.listed:
+                lists[tally.parent].append(tally)
+        return lists
+
+
+def _is_paged(result: PageResult) -> bool:
+    return bool(result.next_url or result.has_pager or result.total) or result.control is not None
+
+
+def _done(state: RequestState, what: str) -> PageOver:
+    """The end of a page that has no items to give, and lacks none."""
+    state.evidence = what
+    return PageOver("extracted" if state.found else "empty", what, None)
+
+
+def _is_loss(findings: Findings, step: Step, url: str, over: PageOver) -> bool:
+    """Whether a page that could not be read makes its seed partial. Where not, the findings say what became of it."""
+    if step.kind == "catalogue":
+        catalogue.give_up(findings, step, over.reason)
+    elif step.kind == "robots":
+        sitemaps.guess(findings, step, usual_sitemaps(url))
+    elif step.kind == "sitemap":
+        if over.outcome == "extracted" or not (over.verdict == "gone" or "guesses" in step.data):
+            return True
+        sitemaps.guess(findings, step, step.data.get("guesses", []))
+    elif step.kind == "menu":
+        if step.data["is_empty"]:
+            findings.count(("menu unseen", f"a script draws the menu, and it could not be rendered: {over.reason}"))
+    elif step.kind != "sample":
+        pattern = urls.pattern_of(url)
+        is_known = over.outcome == "extracted" or urls.names_category(url) or step.kind == "featured"
+        if over.verdict != "gone" and (is_known or (step.kind == "category" and over.outcome == "failed")):
+            return True
+        findings.leave_out([(url, "gone" if over.verdict == "gone" else over.outcome, pattern)])
+        if over.verdict not in ("gone", None):
+            findings.doubt_if_fruitful(pattern, f"{url}: {over.reason}")
+    return False

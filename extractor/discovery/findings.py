@@ -1,0 +1,143 @@
+"""One seed's findings, by what they mean: its items, the links that it holds back or left out, and its doubts."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from extractor.discovery.steps import Link, Step
+from extractor.dom.urls import canonical
+from extractor.navigation.urls import item_name
+from extractor.state.findings import FindingStore
+from extractor.state.log import printable
+from extractor.state.tasks import digest, seed_id
+
+Name = tuple[str, ...]
+
+# Groups of held links. A probe's group is the pattern of its URL, and a featured item's the page that shows it.
+CATALOGUE, CATEGORIES, PAGES, SITEMAPS = ("catalogue",), ("categories",), ("pages",), ("sitemaps",)
+PROBES, FEATURED = "probes", "featured"
+SUBCATEGORIES = "./* with a name of its own"
+
+
+class Counts(dict[Name, int]):
+    def __missing__(self, name: Name) -> int:
+        return 0
+
+    def under(self, *start: str) -> dict[Name, int]:
+        """The counters whose names start so, by the rest of their names."""
+        return {name[len(start) :]: count for name, count in self.items() if name[: len(start)] == start}
+
+
+class Findings:
+    def __init__(self, store: FindingStore, seed: str) -> None:
+        self._store, self._seed = store, seed_id(seed)
+
+    def counts(self) -> Counts:
+        return Counts({tuple(name.split("\t")): count for name, count in self._store.counts(self._seed).items()})
+
+    def number(self, *name: str) -> int:
+        """One counter. It is quicker to get than all."""
+        return self._store.count(self._seed, _text(name))
+
+    def count(self, name: Name, things: Iterable[object] = ("",)) -> None:
+        """Count each of these things once under this name, however often it is given."""
+        text = _text(name)
+        self._store.note(self._seed, self._keys(text, things), 1, text)
+
+    def first(self, space: str, things: Sequence[object], owner: int) -> list[bool]:
+        """For each thing, whether this owner is the first to name it."""
+        return [one == owner for one in self._store.note(self._seed, self._keys(space, things), owner)]
+
+    def remember(self, space: str, thing: object, number: int) -> None:
+        self._store.note(self._seed, self._keys(space, [thing]), number)
+
+    def recall(self, space: str, things: Sequence[object]) -> list[int | None]:
+        return self._store.owners(self._keys(space, things))
+
+    def _keys(self, space: str, things: Iterable[object]) -> list[int]:
+        return [digest(f"{self._seed} {space} {thing}") for thing in things]
+
+    # Items
+
+    def claim(self, items: Sequence[Mapping[str, Any]], owner: int, source: str = "") -> list[bool]:
+        """For each item, whether no other list has shown it, under this URL or under one in another category."""
+        names = [_names(item) for item in items]
+        flat = [name for own in names for name in own]
+        is_first = dict(zip(flat, self.first("item", flat, owner), strict=True))
+        is_new = [all(map(is_first.__getitem__, own)) for own in names]
+        self.first("slug", [slug_of(item["url"]) for item in items if item.get("url")], owner)
+        if source:
+            self.count(("source", source), (own[0] for own, new in zip(names, is_new, strict=True) if new))
+        return is_new
+
+    def note_emitted(self, item: Mapping[str, Any]) -> None:
+        """An earlier run gave this item. A rerun still counts it as a find, since it must see which lists have any."""
+        self.first("emitted", _names(item), 0)
+
+    def were_emitted(self, items: Sequence[Mapping[str, Any]]) -> list[bool]:
+        return [0 in self.recall("emitted", _names(item)) for item in items]
+
+    def has_items_at(self, urls: Sequence[str]) -> list[bool]:
+        """For each URL, whether an item with it was seen, perhaps in another category's folder."""
+        return [owner is not None for owner in self.recall("slug", [*map(slug_of, urls)])]
+
+    # Links
+
+    def hold(self, group: Name, links: Iterable[Link]) -> None:
+        """They come back in the order of their ids, so that the first few are a fair sample."""
+        members = [f"{link.step.owner:019} {orjson.dumps([link.url, link.step.dump()]).decode()}" for link in links]
+        self._store.hold(self._seed, _text(("held", *group)), members)
+
+    def held(self, group: Name, limit: int) -> dict[str, Link]:
+        members = self._store.held(self._seed, _text(("held", *group)), limit)
+        pairs = {member: orjson.loads(member.partition(" ")[2]) for member in members}
+        return {member: Link(url, Step(**step)) for member, (url, step) in pairs.items()}
+
+    def drop(self, group: Name, members: Iterable[str]) -> None:
+        self._store.drop(self._seed, _text(("held", *group)), list(members))
+
+    def leave_out(self, links: Iterable[tuple[str, str, str]]) -> None:
+        """Each link is its URL, the reason, and its pattern."""
+        groups: dict[Name, list[str]] = defaultdict(list)
+        for url, *name in links:
+            groups["left out", *name].append(url)
+        for group, urls in groups.items():
+            self.count(group, urls)
+
+    # What the seed's record says
+
+    def doubt(self, text: str) -> None:
+        self.count(("doubt", text))
+
+    def doubt_if_fruitful(self, pattern: str, text: str) -> None:
+        """A page that gave nothing is in doubt if others of its pattern give items. One of a pattern is enough."""
+        if self.first("barren", [pattern], digest(text))[0]:
+            self.count(("barren", pattern, text))
+
+    def note(self, text: str) -> None:
+        self.count(("note", text))
+
+
+def slug_of(url: str) -> str:
+    """An item's URL without its folders, where the rest says enough."""
+    name, is_unique = item_name(url)
+    return name if is_unique or "-" in name.partition("/")[2] else canonical(url)
+
+
+def _names(item: Mapping[str, Any]) -> list[str]:
+    """Two shops' departments may each have a "basic-tee", so a plain slug needs the same name, price and image too."""
+    price = item.get("price")
+    looks = [item.get("name"), float(price) if isinstance(price, Decimal | int | float) else price, item.get("image")]
+    if not (url := item.get("url")):
+        return [repr(sorted(item.items(), key=lambda pair: pair[0]))]
+    name, is_unique = item_name(url)
+    return [name] if is_unique else [canonical(url), *([f"{name} {looks}"] if all(looks) else [])]
+
+
+def _text(name: Name) -> str:
+    return "\t".join(printable(part)[:400].replace("\t", " ") for part in name)

@@ -1,0 +1,89 @@
+"""A site's sitemaps, read after its lists: they tell what the lists missed, and the lists what they lack."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from extractor.discovery.findings import PROBES, SITEMAPS, Findings, slug_of
+from extractor.discovery.steps import Link, Step, UrlFilter
+from extractor.dom.urls import same_site, split
+from extractor.errors import PageRefused
+from extractor.navigation import urls
+from extractor.navigation.links import Topic, unwanted_kind
+from extractor.navigation.sitemaps import LinkList, usual_sitemaps
+
+MAX_NESTING = 5
+
+_OF_ITEMS = {"product": re.compile(r"produ[ck]t(?![-_]?(?:cat|tag|brand))"), "job": re.compile("job|vacanc")}
+_OF_CATEGORIES = re.compile(r"categor|collection|product[-_]?cat")
+
+
+def after_robots(findings: Findings, step: Step, url: str, named: list[str]) -> list[Link]:
+    if not named:
+        guess(findings, step, usual_sitemaps(url))
+    return [step.to(sitemap, "sitemap", source="sitemap", data={"site": url}) for sitemap in named]
+
+
+def guess(findings: Findings, step: Step, places: list[str]) -> None:
+    """Try the usual places, one after the other."""
+    data = {"site": next(iter(places), ""), "guesses": places[1:]}
+    findings.hold(SITEMAPS, [step.to(url, "sitemap", source="sitemap", data=data) for url in places[:1]])
+
+
+def parts_of(step: Step, index: LinkList, topic: Topic) -> list[Link]:
+    """The sitemaps of an index that are worth reading. Where some are called the items', the rest are not."""
+    depth = step.data.get("depth", 0) + 1
+    if depth > MAX_NESTING:
+        raise PageRefused(f"sitemaps are nested more than {MAX_NESTING} deep")
+    parts = [url for url in index.urls if not _is_other_language(url, step)]
+    if any(_is_of_items(url, topic) for url in parts):
+        parts = [url for url in parts if _is_of_items(url, topic) or _OF_CATEGORIES.search(_name(url))]
+    return [step.to(url, "sitemap", data={"site": step.data["site"], "depth": depth}) for url in parts]
+
+
+def sort_out(
+    findings: Findings, step: Step, sitemap: str, found: list[str], topic: Topic, wanted: UrlFilter
+) -> list[Link]:
+    """Follow the URLs that look like those of items which no list had, and hold the other unknown ones back."""
+    patterns = {pattern for (pattern,) in findings.counts().under("items at")}
+    is_known = findings.has_items_at(found)
+    findings.count(("in both",), (slug_of(url) for url, known in zip(found, is_known, strict=True) if known))
+    links, left_out, held = [], [], defaultdict(list)
+    for url in (url for url, known in zip(found, is_known, strict=True) if not known):
+        pattern = urls.pattern_of(url)
+        if urls.is_home(url):
+            continue
+        if reason := _reason_to_leave(url, step, topic) or wanted.refusal(url):
+            left_out.append((url, reason, pattern if reason != "another site" else split(url)[1]))
+        elif pattern in patterns or _is_of_items(sitemap, topic) or (topic == "product" and urls.item_name(url)[1]):
+            links.append(step.to_probe(url, ""))
+        else:
+            held[f"{pattern} in a sitemap"].append(step.to_probe(url, f"{pattern} in a sitemap"))
+    findings.leave_out(left_out)
+    for group, probes in held.items():
+        is_followed = findings.recall("followed", [probe.step.owner for probe in probes])
+        findings.hold((PROBES, group), (probe for probe, seen in zip(probes, is_followed, strict=True) if not seen))
+    return links
+
+
+def _reason_to_leave(url: str, step: Step, topic: Topic) -> str:
+    if not same_site(url, step.data["site"]):
+        return "another site"
+    if step.top and not urls.is_below(url, step.top):
+        return "outside the seed"
+    if _is_other_language(url, step):
+        return "language"
+    return "action" if urls.acts(url) else unwanted_kind(urls.kind_of_page(url), topic)
+
+
+def _is_other_language(url: str, step: Step) -> bool:
+    return urls.locale_of(url) not in ("", step.locale, step.language)
+
+
+def _is_of_items(sitemap: str, topic: Topic) -> bool:
+    return topic in _OF_ITEMS and bool(_OF_ITEMS[topic].search(_name(sitemap)))
+
+
+def _name(sitemap: str) -> str:
+    return "?".join(split(sitemap)[2:4]).lower()
