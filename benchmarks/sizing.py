@@ -53,7 +53,7 @@ def measure_redis(folder: Path) -> None:
         ended = server.client.info("cpu")
         report("a finished page with one item", 0)
         keys = [digest(str(number)) for number in range(URLS)]
-        frontier.note_listed(seed, keys, seed.id)
+        frontier.note_listed(seed, dict.fromkeys(keys, seed.id >> 1), seed.id)
         frontier.keep(keys)
         report("an item of a listing", -2)
         frontier.add([Task(url_of(number), url_of(number)) for number in range(URLS, 2 * URLS)], None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Self
@@ -16,6 +17,7 @@ from extractor.state.status import RunStatus
 from extractor.state.tallies import Tally
 
 _NAMED_SEEDS = 8
+_STATED_TOTAL = re.compile(r"the stated total of \d+")
 
 
 class Summary:
@@ -24,6 +26,7 @@ class Summary:
         self._resumed, self._shared, self._durable = job.resumed, job.frontier.shared, job.database.durable
         self._named: list[str] = []
         self._worth_naming = 0
+        self._evidence: Counter[str] = Counter()
         self.verdicts: Counter[str] = Counter()
         self.pages_left = 0
         self.pages = self.items = 0
@@ -39,7 +42,9 @@ class Summary:
         self.verdicts[verdict] += 1
         self.pages, self.items = self.pages + tally.pages, self.items + tally.items
         is_empty = verdict == "complete" and not (tally.listed or tally.items or tally.joined or tally.shared)
-        if verdict != "complete" or is_empty:
+        if verdict == "complete" and not is_empty:
+            self._evidence[_STATED_TOTAL.sub("the stated total", reason)] += 1
+        else:
             self._worth_naming += 1
             if len(self._named) < _NAMED_SEEDS:
                 self._named.append(f"  {'empty' if is_empty else verdict}: {printable(tally.url)}: {printable(reason)}")
@@ -60,6 +65,8 @@ class Summary:
                 f"This worker: {totals}. The job {record.info['job']}: {self.items:,} items from {self.pages:,} pages"
             )
         yield f"{totals}. Seeds: {_listed(self.verdicts)}." if self.verdicts else f"{totals}."
+        for evidence, count in self._evidence.most_common(_NAMED_SEEDS):
+            yield f"  {count:,} complete: {printable(evidence)}"
         yield from self._named
         if more := self._worth_naming - len(self._named):
             yield f"  and {more:,} more, in {record.folder / runs.SEEDS_FILE}"
@@ -84,7 +91,7 @@ class Summary:
             yield "The saved login stopped working: make a new one with the `login` command."
         elif counts["pages/blocked"]:
             yield "Pages were blocked. Try a lower EXTRACTOR_RATE, or ask the site for access."
-        if not (counts["items"] or self.items) and self._has_feeds:
+        if not (counts["items"] or self.items) and self._has_feeds and status.exit_status:
             yield "There were no items, so no existing feed was replaced. `inspect URL` shows what a page gives."
         if (self._durable or self._shared) and (self.pages_left or status.failure or not status.seeds_read):
             others = "Any other workers go on with it. " * self._shared

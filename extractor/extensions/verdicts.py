@@ -27,7 +27,7 @@ from extractor.state.job import Job
 from extractor.state.log import CrawlLog, page_line, todo_line
 from extractor.state.queue import RequestQueue
 from extractor.state.record import line, now
-from extractor.state.rerun import SEEDS_UNREAD
+from extractor.state.rerun import SEEDS_UNREAD, Rerun
 from extractor.state.status import RunStatus
 from extractor.state.tallies import seed_tallies
 from extractor.state.tasks import Task
@@ -47,7 +47,7 @@ class Verdicts:
         self._queue, self._log = shared(crawler, RequestQueue), shared(crawler, CrawlLog)
         self._status, self._readers = shared(crawler, RunStatus), shared(crawler, Readers)
         self._discovery = shared(crawler, Discovery)
-        self._summary = Summary.from_crawler(crawler)
+        self._summary, self._rerun = Summary.from_crawler(crawler), shared(crawler, Rerun)
         self._keep_runs = Checked(crawler.settings).whole("EXTRACTOR_KEEP_RUNS")
         self._reason = "shutdown"
         self._open_items: Counter[str] = Counter()
@@ -101,6 +101,8 @@ class Verdicts:
             self._take_the_jobs_logs()
         self._log_unfinished(f"the crawl stopped first ({reason})")
         self._record.rewrite(runs.SEEDS_FILE, self._seed_lines())
+        if set(self._summary.verdicts) - {"complete", "gone"}:
+            self._record.rewrite(runs.KEYS_FILE, (b"%d\n" % key for key in self._frontier.emitted()))
         unfilled = [schema for schema, reader in self._readers.by_schema.items() if not reader.chain.can_fill]
         if unfilled and counts["pages/empty"] and not (counts["items"] or self._summary.items):
             status.failure = status.failure or ExtractorError(_NO_MODEL.format(schema=unfilled[0].__name__))
@@ -139,17 +141,20 @@ class Verdicts:
             self._record.write(runs.TODO_FILE, map(todo_line, tasks))
 
     def _seed_lines(self) -> Iterator[bytes]:
-        for tally in seed_tallies(self._frontier.tallies, self._frontier.joins()):
+        frontier = self._frontier
+        for tally in seed_tallies(lambda: map(self._rerun.carry_over, frontier.tallies()), frontier.joins()):
             tally.items += self._open_items[tally.url]
-            if self._cards_left and tally.items < tally.listed and tally.verdict()[0] == "complete":
+            if self._cards_left and tally.items + tally.shared < tally.listed and tally.verdict()[0] == "complete":
                 tally.trouble, tally.reason = "partial", "the crawl stopped with detail pages still to do"
             site = self._discovery.conclude(tally)
             verdict, reason = tally.verdict()
             self._summary.add(tally)
-            entry = {"url": tally.url, "verdict": verdict, "reason": reason, "pages": tally.pages, "items": tally.items}
+            entry = {"url": tally.url, "verdict": verdict, "reason": reason, "pages": tally.pages}
+            entry |= {"items": tally.items + tally.shared, "shared": tally.shared}
+            entry["evidence"] = reason if verdict == "complete" else None
             if site:
                 entry["discovery"] = site
-            if verdict == "partial" and (not (tally.trouble or tally.open) or (site and site["in_doubt"])):
+            if tally.must_start_anew or (verdict == "partial" and site and site["in_doubt"]):
                 self._record.write(runs.TODO_FILE, [todo_line(Task(tally.url, tally.url, extra=tally.extra))])
-                entry["short_of_total"] = True
-            yield line(entry | {"shared": tally.shared, "stated_total": tally.total})
+                entry["start_anew"] = True
+            yield line(entry | {"stated_total": tally.total})

@@ -1,4 +1,4 @@
-"""What one page has given so far: its items, and Requests for its items' own pages and for the next page."""
+"""What one page has given so far: its items, and Requests for its items' own pages."""
 
 from __future__ import annotations
 
@@ -11,14 +11,16 @@ from scrapy import Request
 
 from extractor.discovery.crawl import Discovery
 from extractor.dom.urls import same_site
-from extractor.extraction.items import Item, ItemBuilder, keys_of
+from extractor.extraction.items import Item, ItemBuilder
+from extractor.extraction.keys import Keys, differ
 from extractor.extraction.links import Links
+from extractor.extraction.list_state import Listed, scope_of
 from extractor.extraction.result import PageResult
 from extractor.extractors.result import Record
 from extractor.state.frontier import Frontier
 from extractor.state.record import line
 from extractor.state.request_state import RequestState
-from extractor.state.tasks import Role, url_id
+from extractor.state.tasks import Role, digest, url_id
 
 Output = list[Item | Request]
 
@@ -37,14 +39,17 @@ class Collector:
         self._state, self._task, self._builder, self._links = state, state.task, builder, links
         self._frontier, self._discovery, self._details = frontier, discovery, details
         assert state.schema
-        self._schema = state.schema
+        self._keys = Keys(state.schema, state.site)
         self.seen: set[int] = set()
-        self.new_to_list = self.repeated = 0
+        self.listed = Listed()
+        self._scope = scope_of(state.task)
+        self._shared_links: Counter[str | None] = Counter()
+        """Those of cards that also stand, with other values, on an earlier page."""
 
     def unseen(self, result: PageResult) -> tuple[dict[int, Record], dict[int, str]]:
         """The records and entries that have not been taken from this page yet, by their keys."""
         records = result.reading.records
-        keyed = zip(keys_of(records, self._schema, self._state.site), records, strict=True)
+        keyed = zip(self._keys.of(records), records, strict=True)
         entries = ((url_id(url), url) for url in result.reading.entries)
         fresh: dict[int, Record] = {}
         for key, record in keyed:
@@ -58,13 +63,12 @@ class Collector:
         self.seen.update(keys)
         state.found += len(keys)
         state.read_by = reading.reader if keys else state.read_by
-        state.total = state.total or result.total
+        state.total = state.total or (None if self._scope else result.total)
         state.shortfall = state.shortfall or reading.shortfall
         if reading.note and reading.note not in state.notes:
             state.notes.append(reading.note)
         if result.is_list and keys:
-            new = self._frontier.note_listed(task, keys, task.id ^ task.step * bool(task.call))
-            self.new_to_list, self.repeated = self.new_to_list + new, self.repeated + len(keys) - new
+            records = self._note_listed(records, entries)
         if task.discovery and result.is_list:
             records, entries = self._discovery.new_to_site(task, records, entries)
         requests: Output = []
@@ -73,7 +77,31 @@ class Collector:
             state.notes.append(f"it names {len(entries)} pages")
         if reading.kind == "listing" and (self._details or task.role == "entry"):
             records = self._follow_cards(records, result, requests)
-        return [*self._builder.items(state, records, result.document.url, reading.reader), *requests]
+        if reading.continues_at and len(records) == 1:
+            records = self._follow_part(records, reading.continues_at, requests)
+        page = result.document if reading.kind == "detail" else None
+        state.aliases |= {key: more for key, record in records.items() if (more := self._keys.aliases(record, page))}
+        url = (task.role == "part" and task.card and task.card.get("url")) or result.document.url
+        return [*self._builder.items(state, records, url, reading.reader), *requests]
+
+    def _note_listed(self, records: dict[int, Record], entries: dict[int, str]) -> dict[int, Record]:
+        """A card with the name and link of one on an earlier page, and other values, gets a key of its own."""
+        marks = self._keys.marks
+        earlier = self._note({key: marks[key] for key in records} | dict.fromkeys(entries, 0))
+        others = {key: self._keys.by_values(records[key]) for key in earlier if differ(earlier[key], marks.get(key, 0))}
+        if others:
+            self._shared_links.update(records[key].values.get("url") for key in others)
+            earlier |= self._note({own: marks[key] for key, own in others.items()})
+            records = {others.get(key, key): record for key, record in records.items()}
+        self.listed.keys += (*records, *entries)
+        self.listed.repeated += sum(key in earlier for key in (*records, *entries)) if earlier else 0
+        return records
+
+    def _note(self, marks: dict[int, int]) -> dict[int, int]:
+        task, scope = self._task, self._scope
+        scoped = {key ^ scope: mark for key, mark in marks.items()} if scope else marks
+        earlier = self._frontier.note_listed(task, scoped, task.id ^ task.step * bool(task.call))
+        return {key ^ scope: mark for key, mark in earlier.items()}
 
     def follow(self, urls: Iterable[str], role: Role, **more: Any) -> Output:
         requests = (self._links.follow(self._state, self._task.child(url, role, **more)) for url in urls)
@@ -81,7 +109,7 @@ class Collector:
 
     def _follow_cards(self, records: dict[int, Record], result: PageResult, requests: Output) -> dict[int, Record]:
         """Ask for each card's own page, and give back the cards that have none."""
-        links, left = Counter(record.values.get("url") for record in records.values()), {}
+        links, left = Counter(record.values.get("url") for record in records.values()) + self._shared_links, {}
         for key, record in records.items():
             url, request, is_followed = record.values.get("url"), None, False
             if (
@@ -99,21 +127,14 @@ class Collector:
             self._state.notes.append(f"it leads to {len(records) - len(left)} detail pages")
         return left
 
+    def _follow_part(self, records: dict[int, Record], url: str, requests: Output) -> dict[int, Record]:
+        """The article so far travels with the request for its next page, which a sitemap may have named as well."""
+        (record,) = records.values()
+        task = self._task.child(url, "part", card=orjson.loads(line(record.values)), id=digest(f"part {url_id(url)}"))
+        request, is_followed = self._links.follow_card(self._state, task)
+        requests += [request] if request else []
+        self._state.notes.append("the article goes on")
+        return {} if is_followed else records
+
     def may_step(self, step: int) -> bool:
         return self._links.may_step(self._state, step)
-
-    def next_page(self, result: PageResult) -> Output:
-        """The next page, unless this one brought nothing new but a sponsored card or two."""
-        task, new = self._task, self.new_to_list
-        if not result.next_url or task.role == "detail":
-            return []
-        if not self.seen and (task.role != "next" or task.guessed):
-            return []
-        if self.repeated and new <= 2 and self.repeated >= 2 * new - 1:
-            self._state.notes.append("the list brings nothing new")
-            return []
-        if self._links.is_too_deep(self._state, 1):
-            return []
-        # One empty page in the middle of a list is not its end.
-        depth = (task.depth if task.role == "next" else 0) + 1
-        return self.follow([result.next_url], "next", depth=depth, guessed=result.guessed or not self.seen)

@@ -37,6 +37,7 @@ from extractor.extraction.replay import Replayer
 from extractor.extraction.result import PageResult
 from extractor.extraction.routes import NumberedSource
 from extractor.extractors.blocks import is_consent_page, is_unfinished
+from extractor.extractors.result import Reading
 from extractor.net.pace import Pace, retry_after
 from extractor.rules import Drift
 from extractor.state.pages import Entry
@@ -105,6 +106,11 @@ class Escalation:
         if not self._route.goes_on:
             self._clear(one for hint in self._probed if hint.about_more for one in cleared_with(hint))
 
+    def distrust(self) -> None:
+        """A page in doubt has not shown that pages of its template are empty in the browser too."""
+        for hint in self._probed:
+            self._route.cleared.pop(hint.name, None)
+
     def _clear(self, hints: Iterable[Hint]) -> None:
         self._route.cleared.update({hint.name: CLEARED for hint in hints})
 
@@ -124,7 +130,11 @@ class Escalation:
 
     async def read(self, document: Document, *, provisional: bool = False) -> PageResult:
         self._now_reading(document)
-        return await self._reader.read(document, self._task, provisional=provisional)
+
+        def trust(reading: Reading) -> bool:
+            return not self._state.is_cut and bool(reading.count or not is_bare(document))
+
+        return await self._reader.read(document, self._task, provisional=provisional, trust=trust)
 
     def _parse(self, response: Response) -> Document:
         document = self._reader.parse(response.body, response.url, self._task, triage.content_type(response))

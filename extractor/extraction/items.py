@@ -1,24 +1,19 @@
-"""From records to items: their keys, their `_meta`, and what a card adds to its item's page."""
+"""From records to items: their `_meta`, and what a card adds to its item's page."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Self
 
-from pydantic import BaseModel
 from scrapy.crawler import Crawler
 
 from extractor.checked import Checked
 from extractor.components import shared
-from extractor.dom.urls import canonical
-from extractor.extractors.registry import type_of
+from extractor.extraction.keys import Keys
 from extractor.extractors.result import Record
-from extractor.schemas.fields import derived_fields
 from extractor.state.job import Job
 from extractor.state.record import now
 from extractor.state.request_state import RequestState
-from extractor.state.tasks import digest
 
 Item = dict[str, Any]
 
@@ -29,46 +24,6 @@ def own_meta(item: Any) -> dict[str, Any] | None:
     """The `_meta` of an item that has been given one here."""
     meta = item.get("_meta") if isinstance(item, dict) else None
     return meta if isinstance(meta, dict) and "key" in meta and "run" in meta else None
-
-
-def keys_of(records: Sequence[Record], schema: type[BaseModel], site: str) -> list[int]:
-    """An item is its URL and name; failing those, or where they repeat on one page, its site and all its values."""
-    item_type, derived = type_of(schema), {spec.name for spec in derived_fields(schema)}
-    name_field = item_type.name_field if item_type else None
-
-    def by_values(values: Item) -> int:
-        return key_of_all({name: value for name, value in values.items() if name not in derived}, site)
-
-    keys: list[int] = []
-    taken: dict[int, Record] = {}
-    for record in records:
-        values = record.values
-        url = values.get("url") if name_field else None
-        if variant := _variant_key(values, site):
-            keys.append(variant if taken.setdefault(variant, record) is record else by_values(values))
-            continue
-        key = digest(f"{canonical(url)} {values.get(name_field or '')}") if url else by_values(values)
-        first = taken.setdefault(key, record)
-        keys.append(key if first is record or _same_offer(first.values, values) else by_values(values))
-    return keys
-
-
-def _variant_key(values: Item, site: str) -> int | None:
-    """A variant is the same on whichever of its product's pages it is read."""
-    options = values.get("options")
-    if not values.get("group_id") or not (isinstance(options, dict) or values.get("sku")):
-        return None
-    chosen = sorted(str(value).casefold() for value in options.values()) if isinstance(options, dict) else []
-    return digest(f"{site} {values['group_id']} {values.get('name')} {values.get('sku')} {chosen}")
-
-
-def _same_offer(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    return all(one.get(name) == other.get(name) for name in ("price", "sku", "location"))
-
-
-def key_of_all(values: Mapping[str, Any], site: str) -> int:
-    plain = {name: value.normalize() if isinstance(value, Decimal) else value for name, value in values.items()}
-    return digest(site + repr(sorted((name, str(value)) for name, value in plain.items() if value is not None)))
 
 
 def merge_card(record: Record, card: dict[str, Any]) -> None:
@@ -111,9 +66,10 @@ class ItemBuilder:
         return items
 
     def card_alone(self, state: RequestState, reason: str) -> Item:
-        """The listing's values, for an item whose own page could not be read."""
+        """The listing's values, or the earlier parts', for an item whose page could not be read."""
         state.task.card_sent = True
-        record = Record(state.task.card or {}, conflicts=[f"the detail page was not read: {reason}"])
+        page = "the article's next page" if state.task.role == "part" else "the detail page"
+        record = Record(state.task.card or {}, conflicts=[f"{page} was not read: {reason}"])
         assert state.schema
-        (key,) = keys_of([record], state.schema, state.site)
+        (key,) = Keys(state.schema, state.site).of([record])
         return self.items(state, {key: record}, state.task.url, "card")[0]

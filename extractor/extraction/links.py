@@ -60,6 +60,7 @@ class Links:
     def follow_card(self, state: RequestState, task: Task) -> tuple[Request | None, bool]:
         """Also tells whether the card's page will be read or has been, which `max_pages` may rule out."""
         has_room = self._queue.has_room()
+        task.card_sent = not has_room
         request = self.follow(state, task)
         if request and not has_room:
             return None, not self._queue.skip(state.offered.pop(task.id), OVER_LIMIT)

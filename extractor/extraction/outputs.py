@@ -22,10 +22,13 @@ from extractor.components import shared
 from extractor.discovery.crawl import Discovery
 from extractor.errors import InputError, PageRefused
 from extractor.extraction.collector import Collector, Output
+from extractor.extraction.doubts import ItemTemplates
 from extractor.extraction.escalation import Escalation
 from extractor.extraction.fetching import SOURCE, Fetcher
+from extractor.extraction.item_pages import ItemPage
 from extractor.extraction.items import Item, ItemBuilder
 from extractor.extraction.links import Links
+from extractor.extraction.list_ends import ListEnd
 from extractor.extraction.page import PageReader
 from extractor.extraction.reader import Readers
 from extractor.extraction.replay import Replayer
@@ -67,6 +70,7 @@ class PageOutputs:
         self._frontier, self._pace = shared(crawler, Job).frontier, shared(crawler, Pace)
         self._log, self._status = shared(crawler, CrawlLog), shared(crawler, RunStatus)
         self._browser, self._login = shared(crawler, Browser), shared(crawler, Network).login
+        self._templates = shared(crawler, ItemTemplates)
         self._turnstile = asyncio.Lock()
 
     @classmethod
@@ -104,18 +108,25 @@ class PageOutputs:
             if task.card and not task.card_sent and not state.found and over.verdict != "gone":
                 state.ending = over
                 yield self._builder.card_alone(state, over.reason)
+            if task.role == "next" and state.ending and state.ending.verdict:
+                for request in ListEnd(state, self._links, self._fetcher.retries).after_gap():
+                    yield request
 
     def _page_reader(self, state: RequestState) -> PageReader:
         reader, send = self._readers.of(state.schema), self._crawler.signals.send_catch_log_async
         replayer = Replayer(state, reader, self._fetcher, self._log)
         collector = Collector(state, self._builder, self._links, self._frontier, self._discovery, details=self._details)
         escalation = Escalation(state, reader, self._fetcher, replayer, self._pace, self._browser, self._status)
+        retries = self._fetcher.retries
         return PageReader(
             state,
             escalation,
             collector,
             replayer,
             self._discovery,
+            ItemPage(state, self._templates, retries),
+            ListEnd(state, self._links, retries),
+            retries,
             walk=lambda result: Walk(state, reader, collector, self._pace, result, escalation.read),
             announce=lambda result: send(page_read, state=state, result=result),
         )

@@ -12,14 +12,16 @@ from extractor.discovery.crawl import Discovery
 from extractor.extraction import triage
 from extractor.extraction.collector import Collector, Output
 from extractor.extraction.escalation import Escalation
-from extractor.extraction.items import merge_card
+from extractor.extraction.item_pages import ItemPage
+from extractor.extraction.list_ends import MISSING, NOT_FOUND, ListEnd
 from extractor.extraction.replay import Replayer
 from extractor.extraction.result import PageResult
+from extractor.extraction.truncation import BREAKS_OFF, drop_cut_record, is_cut
 from extractor.extraction.walk import Walk
-from extractor.extractors.result import Reading
 from extractor.navigation.sitemaps import LinkList, read_link_list
+from extractor.net.retries import RetryPolicy
 from extractor.rules import Drift
-from extractor.state.request_state import WAY, PageOver, RequestState, failed
+from extractor.state.request_state import WAY, PageOver, RequestState, TryAgain, failed
 from extractor.threads import off_the_loop
 
 MAX_SITEMAP_NESTING = 5
@@ -37,24 +39,35 @@ class PageReader:
         collector: Collector,
         replayer: Replayer,
         discovery: Discovery,
+        item_page: ItemPage,
+        list_end: ListEnd,
+        retries: RetryPolicy,
         walk: Callable[[PageResult], Walk],
         announce: Callable[[PageResult], Awaitable[object]],
     ) -> None:
         self._state, self._task, self._escalation, self._collector = state, state.task, escalation, collector
         self._replayer, self._discovery, self._walk, self._announce = replayer, discovery, walk, announce
+        self._item_page, self._list_end, self._retries = item_page, list_end, retries
 
     async def batches(self, answer: Response | Exception) -> AsyncGenerator[Output]:
         """The page's output, a list at a time. Raises PageOver, TryAgain or Again where it does not simply end."""
-        if isinstance(answer, Response) and self._task.call:
-            batches = self._of_api(answer)
-        elif isinstance(answer, Response) and self._task.is_file:
-            batches = self._discovery.of_file(self._state, answer, self._take_all)
-        elif isinstance(answer, Response) and (links := await self._link_list(answer)):
-            batches = self._of_link_list(links)
-        else:
-            batches = self._of_page(answer)
-        async for batch in batches:
-            yield batch
+        try:
+            if isinstance(answer, Response) and self._task.call:
+                batches = self._of_api(answer)
+            elif isinstance(answer, Response) and self._task.is_file:
+                batches = self._discovery.of_file(self._state, answer, self._take_all)
+            elif isinstance(answer, Response) and (links := await self._link_list(answer)):
+                batches = self._of_link_list(links)
+            else:
+                batches = self._of_page(answer)
+            async for batch in batches:
+                yield batch
+        except triage.NotFound as error:
+            yield [*self._list_end.after_nothing(NOT_FOUND if error.is_soft else MISSING, None)]
+        except TryAgain:
+            self._state.to_cache.clear()
+            self._escalation.distrust()
+            raise
 
     def _take_all(self, result: PageResult) -> Output:
         return self._collector.take(result, *self._collector.unseen(result))
@@ -67,11 +80,12 @@ class PageReader:
         may_be_one = response.status == 200 and task.role in ("seed", "entry", "link")
         read = partial(read_link_list, response.body, response.url)
         links = await off_the_loop(len(response.body), read) if may_be_one else None
+        if task.is_sitemap and may_be_one and not links:
+            raise TryAgain("it is no sitemap or feed")
         if links or triage.is_html(response):
             return links
         triage.check_status(task, response.status, None)
-        kind = triage.content_type(response).partition(";")[0] or "an unknown type"
-        raise PageOver("skipped", f"not HTML: {kind}", "failed" if task.role in ("seed", "next") else None)
+        raise triage.not_html(task, response)
 
     async def _of_link_list(self, links: LinkList) -> AsyncGenerator[Output]:
         state, depth = self._state, self._task.depth
@@ -80,7 +94,9 @@ class PageReader:
         state.found += len(links.urls)
         state.notes.append(f"it names {len(links.urls)} pages")
         if not links.complete:
-            state.shortfall = f"the {links.kind} breaks off after {len(links.urls)} addresses"
+            self._fall_short(f"the {links.kind} breaks off after {len(links.urls)} URLs")
+        if self._task.role != "entry":
+            state.evidence = "every URL that it names was read or is gone" if links.urls else "it names no URL"
         for start in range(0, len(links.urls), _LINKS_AT_ONCE):
             urls = links.urls[start : start + _LINKS_AT_ONCE]
             urls = urls if links.kind == "index" else self._discovery.wanted(urls)
@@ -91,14 +107,21 @@ class PageReader:
 
     async def _of_page(self, answer: Response | Exception) -> AsyncGenerator[Output]:
         state, task, collector, escalation = self._state, self._task, self._collector, self._escalation
-        result = await escalation.first_result(answer)
-        triage.check_redirect(task, result)
-        if task.role == "detail":
-            self._keep_own_item(result)
+        result = await self._first_result(answer)
+        if look := self._list_end.objection(result):
+            yield [*self._list_end.after_nothing(look, None)]
+            return
+        if first := self._item_page.first_part(result):
+            state.found, state.evidence = 1, "the page is part of one article" * (task.role in ("seed", "link"))
+            state.notes.append(f"it is a later part of {first}")
+            yield collector.follow([first], "detail", card=task.card)
+            return
+        if is_of_one := result.reading.kind == "detail" or task.role in ("detail", "part"):
+            self._item_page.check(result)
         await self._announce(result)
         async for batch in self._discovery.of_page(state, result, escalation.mode):
             yield batch
-        if state.steps and result.reading.kind != "detail" and task.role != "detail":
+        if state.steps and not is_of_one:
             walk = self._walk(result)
             may_replay = escalation.mode == "auto" and task.fallbacks < MAX_FALLBACKS
             async for batch in walk.run(self._replayer if may_replay else None):
@@ -106,21 +129,39 @@ class PageReader:
                     escalation.list_went_on()
                 yield batch
             escalation.list_did_not_go_on()
-            result, last = walk.result, []
-        else:
-            last = self._take_all(result)
+            result = walk.result
+        if not (collector.seen or is_of_one):
+            try:
+                self._item_page.check(result)
+            except PageOver:
+                yield [*self._list_end.after_first(result)]
+                raise
+        if not collector.seen:
+            yield self._take_all(result)
         state.close_page()
         escalation.let_others_go()
         # The next page comes last, so that a list's items reach the feed in its order.
-        yield last + collector.next_page(result)
+        if task.role == "next" or collector.listed.keys:
+            yield [*self._list_end.after(result, collector.listed)]
 
-    def _keep_own_item(self, result: PageResult) -> None:
-        """An item's page gives that item alone, merged with its card."""
-        reading = result.reading
-        if reading.kind != "detail" or not reading.records:
-            result.reading = Reading("other", note=reading.note or "it is not the page of one item")
-        elif self._task.card:
-            merge_card(reading.records[0], self._task.card)
+    async def _first_result(self, answer: Response | Exception) -> PageResult:
+        state = self._state
+        is_plain = isinstance(answer, Response) and not state.steps and answer.meta.get(WAY) == "http"
+        if is_plain and isinstance(answer, Response) and answer.status == 200 and not state.fallback:
+            state.is_cut = is_cut(answer.body.decode("latin-1"), expects_end_tag=self._list_end.before.is_closed)
+            if state.is_cut:
+                self._fall_short(BREAKS_OFF)
+        result = await self._escalation.first_result(answer)
+        triage.check_redirect(self._task, result)
+        if state.is_cut:
+            drop_cut_record(result.document, result.reading)
+        return result
+
+    def _fall_short(self, why: str) -> None:
+        """What has come is used, once a second attempt has brought no more."""
+        if not self._task.attempts and self._retries.has_attempts(self._state):
+            raise TryAgain(why)
+        self._state.shortfall = why
 
     async def _of_api(self, response: Response) -> AsyncGenerator[Output]:
         task, collector = self._task, self._collector
@@ -133,9 +174,10 @@ class PageReader:
         if result.reading.records and not collector.may_step(task.step + 1):
             return
         yield self._take_all(result)
-        if result.reading.records and not collector.new_to_list:
+        if result.reading.records and not collector.listed.new:
             if not may_end:
                 raise self._replayer.back_to_the_browser("it repeated an earlier batch")
         elif following:
             task.call = following
             raise self._replayer.next_batch()
+        self._state.evidence = self._state.evidence or "the API said that there is no more"

@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 
 from extractor.arguments import Schemas
 from extractor.chain import ExtractorChain, build_chain
+from extractor.chain.page import Trust
 from extractor.components import shared
 from extractor.dom.document import Document
 from extractor.extraction.holding import PageHolder
@@ -33,8 +34,10 @@ class Reader:
         currency = self._overrides.for_url(url).currency or (named if len(named) == 3 and named.isalpha() else None)
         return Document(html, url, content_type=content_type, currency=currency)
 
-    async def read(self, document: Document, task: Task, *, provisional: bool = False) -> PageResult:
-        reading = await self.chain.read(document, provisional=provisional)
+    async def read(
+        self, document: Document, task: Task, *, provisional: bool = False, trust: Trust | None = None
+    ) -> PageResult:
+        reading = await self.chain.read(document, provisional=provisional, trust=trust)
         paging = await off_the_loop(len(document.html), lambda: paging_of(document, reading))
         next_url = await self.chain.choose_next(document, paging) if reading.count else paging.next_url
         return make_result(document, reading, paging, next_url, first_page=task.role != "next")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from extractor.dom.document import Document, Node
 from extractor.dom.urls import same_site
 from extractor.extractors.result import Reading
 from extractor.pagination import Paging, find_paging, stated_total
+from extractor.pagination.extent import Extent
 
 
 @dataclass(slots=True)
@@ -22,6 +23,7 @@ class PageResult:
     """`next_url` was counted on, and the page may not exist."""
     is_first: bool = False
     """No part of the list comes before it."""
+    extent: Extent = field(default_factory=Extent)
 
     @property
     def is_list(self) -> bool:
@@ -41,7 +43,8 @@ def make_result(
     total = stated_total(document, reading) if is_first else None
     control = paging.control.node if paging.control and is_list else None
     # A link that is only a guess gives way to a control.
-    usable = next_url and same_site(next_url, document.url) and (paging.confident or control is None)
+    if not (next_url and same_site(next_url, document.url) and (paging.confident or control is None)):
+        next_url = None
     return PageResult(
-        document, reading, next_url if usable else None, control, paging.has_pager, total, is_first=is_first
+        document, reading, next_url, control, paging.has_pager, total, is_first=is_first, extent=paging.extent
     )

@@ -10,13 +10,22 @@ from extractor.dom.document import Document
 from extractor.dom.urls import canonical, split
 from extractor.extraction.result import PageResult
 from extractor.extractors.blocks import block_reason, gone_reason, is_consent_page, is_login_page
-from extractor.state.request_state import PageOver, failed
+from extractor.state.request_state import PageOver, TryAgain, failed
 from extractor.state.tasks import Task
 
 LOGIN_WALL = "the page asks for a login"
 _ITEM_PATH = re.compile(r"/(?:p|dp|ip|itm|products?|produkte?|produits?|productos?|items?|artikel)/[^/]+|[-_/]p?\d{4,}")
 _SECTION = re.compile(r"/(?:[a-z]+|[a-z]{2}[-_][a-z]{2})")
 _SAME_LIST = re.compile(r"/(?:index\.\w+|page/1|all)$")
+_PAGE_FILE = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$")
+
+
+class NotFound(PageOver):
+    """A later page of a list. Whether that is the list's end depends on the pages before it."""
+
+    def __init__(self, *, is_soft: bool) -> None:
+        super().__init__("failed", "gone: the page was not found", "gone")
+        self.is_soft = is_soft
 
 
 def content_type(response: Response) -> str:
@@ -36,8 +45,8 @@ def check_status(task: Task, status: int, document: Document | None) -> None:
         raise PageOver("blocked", reason, "blocked")
     if status == 204:
         raise PageOver("skipped", "HTTP 204: no content", "failed")
-    if status in (400, 404, 410) and task.guessed:
-        raise PageOver("empty", "past the end of the list", None)
+    if task.role == "next" and (status in (404, 410) or (status == 400 and task.guessed)):
+        raise NotFound(is_soft=False)
     if status == 403 and document and is_login_page(document):
         raise PageOver("blocked", LOGIN_WALL, "blocked")
     if status >= 300:
@@ -55,9 +64,7 @@ def status_ending(status: int) -> PageOver:
 def check_page(task: Task, status: int, document: Document) -> None:
     check_status(task, status, document)
     if reason := gone_reason(document):
-        if task.role == "next":
-            raise PageOver("empty", f"past the end of the list: {reason}", None)
-        raise PageOver("failed", f"gone: {reason}", "gone")
+        raise NotFound(is_soft=True) if task.role == "next" else _gone(task, reason)
     if is_login_page(document):
         raise PageOver("blocked", LOGIN_WALL, "blocked")
 
@@ -89,4 +96,20 @@ def check_redirect(task: Task, result: PageResult) -> None:
         return
     was_item = task.role == "detail" or (_ITEM_PATH.search(asked) and not _ITEM_PATH.search(shown))
     if (was_item and result.is_list) or asked.startswith(shown + "/"):
-        raise PageOver("failed", f"gone: it redirects to {landed}", "gone")
+        raise _gone(task, f"it redirects to {landed}")
+
+
+def _gone(task: Task, reason: str) -> Exception:
+    """Against a list that has just shown the item, only the status counts: an outage may look like this."""
+    return TryAgain(reason) if task.card else PageOver("failed", f"gone: {reason}", "gone")
+
+
+def not_html(task: Task, response: Response) -> Exception:
+    """A sitemap may name a PDF or an image. Where a page belongs, nothing at all or a line of JSON is an error."""
+    kind = content_type(response).partition(";")[0] or "an unknown type"
+    is_message = not response.body.strip() or "json" in kind or kind == "text/plain"
+    is_file = "." in (name := split(task.url)[2].rpartition("/")[2]) and not _PAGE_FILE.search(name)
+    if task.role != "seed" and is_message and not is_file:
+        return TryAgain(f"not HTML: {kind}")
+    is_needed = task.role in ("seed", "next") or task.card
+    return PageOver("skipped", f"not HTML: {kind}", "failed" if is_needed else None)

@@ -1,15 +1,17 @@
-"""Taking a job's own part out of a file that it has appended to, before the job writes that part again."""
+"""Taking rows out of a file that is appended to: a job's own before it writes them again, or those that it replaced."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from extractor.errors import ExtractorError
 
 _LINES = ("jsonl", "jsonlines", "jl")
 _RUN_ID = re.compile(rb"\d{8}T\d{6}Z-[0-9a-f]{6}")
+_KEY = re.compile(rb"\b[0-9a-f]{16}\b")
 
 
 def size_of(path: Path) -> int:
@@ -34,6 +36,26 @@ def take_back(path: Path, start: int, kind: str, run: str, end: int | None) -> N
                 writing.write(header + row)
                 header = b""
         writing.truncate()
+
+
+def take_out(path: Path, kind: str, keys: Collection[int], runs: Collection[str], moved: Callable[[int], None]) -> None:
+    """Remove the rows that these runs wrote with these keys. `moved` is told first from where the rows will move."""
+    if kind not in (*_LINES, "csv") or not size_of(path):
+        return
+    hexes, ids = {b"%016x" % key for key in keys}, {run.encode() for run in runs}
+    draft, first = path.with_name(f".{path.name}.new"), None
+    with path.open("rb") as reading, draft.open("wb") as writing:
+        for row in _csv_rows(reading) if kind == "csv" else reading:
+            if hexes.isdisjoint(_KEY.findall(row)) or ids.isdisjoint(_RUN_ID.findall(row)):
+                writing.write(row)
+            elif first is None:
+                first = writing.tell()
+    if first is None:
+        draft.unlink()
+        return
+    moved(first)
+    shutil.copymode(path, draft)
+    draft.replace(path)
 
 
 def _csv_rows(lines: Iterable[bytes]) -> Iterator[bytes]:

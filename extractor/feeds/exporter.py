@@ -18,17 +18,21 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
+from extractor.arguments import Schemas
 from extractor.components import shared
 from extractor.errors import ExtractorError, InputError
-from extractor.feeds.appended import size_of, take_back
+from extractor.extraction.stand_ins import stand_ins
+from extractor.feeds.appended import size_of, take_back, take_out
 from extractor.feeds.destinations import check_appendable, local_path
 from extractor.feeds.s3 import S3Storage
 from extractor.state import runs
 from extractor.state.frontier import StorageError
 from extractor.state.job import Job
+from extractor.state.log import CrawlLog
 from extractor.state.queue import RequestQueue
 from extractor.state.rerun import Rerun
 from extractor.state.status import RunStatus
+from extractor.state.tallies import seed_tallies
 
 logger = logging.getLogger(__name__)
 
@@ -104,12 +108,14 @@ class Feeds(FeedExporter):
 
     async def _deliver(self, slot: FeedSlot, spider: Spider) -> bool:
         path = local_path(slot.uri)
-        # With no items, a file is made where there is none, and a good one is left as it is.
-        slot.store_empty |= bool(path and not path.exists())
+        # With no items, a file is made where there is none. A good one is replaced only by a run that is complete.
+        is_first = not slot.itemcount and slot.batch_id == 1
+        slot.store_empty |= bool(path and not path.exists()) or (is_first and self._is_known_empty(slot))
         # What was written in part must not be uploaded over something whole.
         delivered = bool(path or not self._broken) and await self._store(slot, spider)
         if path and delivered:
             with suppress(StorageError):  # the last commit reports it
+                self._take_out_cards(path.resolve(), slot.format, f"feed {path.absolute()}")
                 self._database.put(f"feed end {path.absolute()}", size_of(path))
         if not delivered:
             copy = self._record.folder / runs.ITEMS_FILE
@@ -117,6 +123,38 @@ class Feeds(FeedExporter):
             self._undelivered.append(getattr(slot.storage, "problem", "") or problem)
             logger.error("%s", self._undelivered[-1])
         return delivered
+
+    def _is_known_empty(self, slot: FeedSlot) -> bool:
+        """Whether the run will end with status 0, so that an old feed would pass for its result."""
+        status, frontier = self._status, shared(self.crawler, Job).frontier
+        if status.failure or not status.seeds_read or shared(self.crawler, CrawlLog).bad_rows:
+            return False
+        if shared(self.crawler, Rerun).earlier or not slot.feed_options.get("overwrite", not local_path(slot.uri)):
+            return False
+        with suppress(StorageError):  # the run then fails
+            for tally in seed_tallies(frontier.tallies, frontier.joins()):
+                if tally.verdict()[0] != "complete" or (frontier.shared and tally.items):
+                    return False
+            return True
+        return False
+
+    def _take_out_cards(self, path: Path, kind: str, start: str) -> None:
+        """A rerun has appended the whole item for a card that stood in for it."""
+        rerun = shared(self.crawler, Rerun)
+        cards = stand_ins(rerun, shared(self.crawler, Schemas).own)
+        if not cards or not self._database.get(start):
+            return
+
+        def moved(place: int) -> None:
+            self._database.put(start, min(place, self._database.get(start)))
+            self._queue.commit()
+
+        read = (page["url"] for page in runs.Run.load(self._record.folder).pages() if page["items"])
+        keys = {cards[url] for url in read if url in cards}
+        try:
+            take_out(path, kind, keys, [run.id for run in rerun.earlier_runs()], moved)
+        except OSError as error:
+            self._undelivered.append(f"{path} still holds the cards that this run replaced: {error.strerror}")
 
     async def _store(self, slot: FeedSlot, spider: Spider) -> bool:
         failed = f"feedexport/failed_count/{type(slot.storage).__name__}"

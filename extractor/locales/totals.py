@@ -13,3 +13,10 @@ CJK_UNITS = phrases_of("totals.unspaced.units")
 CJK_TOTAL = phrases_of("totals.unspaced.total")
 CJK_NOT_A_TOTAL = phrases_of("totals.unspaced.not_a_total")
 SHOWING = set_of("totals.showing")
+
+# "No products" and "no workshops found" say that a list is empty, and so does a whole phrase of EMPTY.
+NONE = set_of("empty.none")
+FOUND = set_of("empty.found")
+EMPTY = phrases_of("empty.phrases")
+OTHER_LISTS = phrases_of("empty.other_lists")
+TROUBLE = phrases_of("empty.trouble")

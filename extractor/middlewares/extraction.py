@@ -12,7 +12,7 @@ from scrapy.http import Response
 from extractor.arguments import Schemas
 from extractor.components import shared
 from extractor.extraction.outputs import PageOutputs
-from extractor.state.request_state import SAME_PAGE, WAY, RequestState, current_state, state_of
+from extractor.state.request_state import READ_BY_CALLBACK, SAME_PAGE, WAY, RequestState, current_state, state_of
 
 
 class Extraction:
@@ -36,11 +36,13 @@ class Extraction:
         async for output in result:
             if state and isinstance(output, Request) and _is_retry(output, state):
                 output.meta[SAME_PAGE] = is_retried = True
+            if state and output is not None:
+                state.own_outputs += 1
             yield output
         if not (state and state.unread) or state.ending or is_retried:
             return
         if not self._is_wanted(response, state):
-            state.unread = False
+            state.unread, state.evidence = False, READ_BY_CALLBACK
             return
         async for output in self._outputs.of(state, state.error if isinstance(state.error, Exception) else response):
             is_no_deeper = isinstance(output, Request) and SAME_PAGE in output.meta and output.meta.get(WAY) != "api"

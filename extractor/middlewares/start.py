@@ -16,6 +16,7 @@ from extractor.errors import InputError
 from extractor.extraction.examples import learn_examples
 from extractor.extraction.fetching import Fetcher
 from extractor.extraction.reader import Readers
+from extractor.extraction.stand_ins import stand_ins
 from extractor.state.job import Job
 from extractor.state.queue import RequestQueue
 from extractor.state.request_tasks import RequestTasks
@@ -65,7 +66,7 @@ class Start:
             self._status.seeds_read = True
 
     async def _undone(self) -> AsyncIterator[Request]:
-        self._rerun.inherit(self._frontier)
+        self._rerun.inherit(self._frontier, set(stand_ins(self._rerun, self._schemas.own).values()))
         for task in self._rerun.undone():
             try:
                 request = self._codec.load(task)

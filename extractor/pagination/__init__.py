@@ -8,6 +8,7 @@ from extractor.dom.document import Document, Node
 from extractor.extractors.result import Reading
 from extractor.pagination import marks
 from extractor.pagination.controls import Control, find_control, find_lookalikes
+from extractor.pagination.extent import Extent, extent_of
 from extractor.pagination.labels import Label
 from extractor.pagination.links import NEXT_LINK, SURE, Link, guess_by_url, rank_links
 from extractor.pagination.neighbourhood import Neighbourhood
@@ -35,6 +36,7 @@ class Paging:
     has_pager: bool = False
     """The list is split into pages, even if this is the last."""
     is_first: bool = True
+    extent: Extent = field(default_factory=Extent)
 
 
 def find_paging(document: Document, reading: Reading | None = None) -> Paging:
@@ -50,7 +52,7 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     links = [link.candidate for link in ranked]
     best = links[0] if ranked and ranked[0].score >= least else None
     if best and ranked[0].score >= least + SURE and NEXT_LINK.is_clear(ranked, lambda link: place_of(link.url)):
-        return Paging(best.url, has_pager=True, is_first=_is_first(found, pager))
+        return Paging(best.url, has_pager=True, is_first=_is_first(found, pager), extent=extent_of(found, pager))
     if best is None and (best := guess_by_url(found, kind)):
         links = [best, *(link for link in links if link.url != best.url)]
     lookalikes, numbered = find_lookalikes(document, cards)
@@ -60,7 +62,8 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     position = position_near(control.node) if control and control.kind == "next" else None
     is_first = position[0] <= 1 if position else _is_first(found, pager)
     has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
-    return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first)
+    extent = extent_of(found, pager)
+    return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first, extent)
 
 
 def _cards_of(reading: Reading | None) -> list[Node]:

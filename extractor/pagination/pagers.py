@@ -50,9 +50,15 @@ def position_near(node: Node) -> tuple[int, int] | None:
     """The two numbers of a "Page 2 of 9" or a "2 / 9" beside the node."""
     for outer in islice(node.iterancestors(), 2):
         text = short_text(outer)
-        if len(text) <= MAX_LABEL and (found := _POSITION.search(text)):
-            return int(found[1] or found[3]), int(found[2] or found[4])
+        if len(text) <= MAX_LABEL and (position := position_in(text, worded=False)):
+            return position
     return None
+
+
+def position_in(text: str, *, worded: bool) -> tuple[int, int] | None:
+    """With `worded`, a bare "2 / 9" does not count: away from a pager it may be a rating or a slide."""
+    found = _POSITION.search(text)
+    return (int(found[1] or found[3]), int(found[2] or found[4])) if found and (found[1] or not worded) else None
 
 
 def _implied_current(found: Survey, row: Row) -> int | None:

@@ -11,6 +11,7 @@ from extractor.dom.text import BLOCK_TAGS, is_hidden, text_of
 from extractor.extractors.result import Reading
 from extractor.locales import totals as words
 from extractor.pagination import marks
+from extractor.pagination.pagers import position_in
 
 _MAX_LINE = 140
 _NUMBER = r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3}){1,2}(?!\d)|\d{1,12}"
@@ -41,6 +42,20 @@ def stated_total(document: Document, reading: Reading) -> int | None:
     totals = ranges or (counts - {shown} or counts)
     total = totals.pop() if len(totals) == 1 else None
     return total if total is not None and total >= shown else None
+
+
+def stated_rest(document: Document, reading: Reading) -> str | None:
+    """A line such as "Page 2 of 9" or "25-48 of 120", which says that the list goes on after this page."""
+    own = {node for record in reading.records for node in record.nodes}
+    for node, line in _short_lines(document, own):
+        for sentence in _SENTENCES.split(line):
+            total, is_range = _total_in(sentence)
+            numbers = [_integer(token) for token in _TOKEN.findall(sentence) if token[0].isdecimal()]
+            shown = sorted(numbers)[1] if total and is_range and len(numbers) == 3 else None
+            position = (shown, total) if shown and total else position_in(sentence, worded=True)
+            if position and position[0] < position[1] and _speaks_of_main_list(node, document, is_range=True):
+                return sentence.strip()
+    return None
 
 
 def _short_lines(document: Document, records: set[Node]) -> Iterator[tuple[Node, str]]:
@@ -85,6 +100,8 @@ def _total_in(sentence: str) -> tuple[int | None, bool]:
         is_page_size = bool(said & words.SHOWING) and "all" not in said
         return (total if said & words.RESULTS and not is_page_size and "/" not in said else None), False
     values = [value for _, value in numbers]
+    if len(values) == 3 and tokens[numbers[0][0] + 1] in words.RESULTS and values[1] <= values[2] <= values[0]:
+        return values[0], True  # "150 results, showing 1 to 6"
     is_out_of = not words.OF.isdisjoint(tokens[numbers[-2][0] : place])
     is_about_items = len(numbers) == 3 or bool(said & (words.RESULTS | words.SHOWING))
     is_fraction = "/" in said and not said & words.RESULTS  # or a date

@@ -10,7 +10,8 @@ from scrapy.exceptions import DropItem
 
 from extractor.components import shared
 from extractor.dom.urls import canonical
-from extractor.extraction.items import key_of_all, own_meta
+from extractor.extraction.items import own_meta
+from extractor.extraction.keys import key_of_all
 from extractor.state.log import CrawlLog
 from extractor.state.queue import RequestQueue
 from extractor.state.request_state import RequestState, current_state

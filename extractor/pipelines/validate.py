@@ -12,7 +12,8 @@ from scrapy.exceptions import DropItem
 
 from extractor.arguments import Schemas
 from extractor.components import shared
-from extractor.extraction.items import Item, ItemBuilder, keys_of, own_meta
+from extractor.extraction.items import Item, ItemBuilder, own_meta
+from extractor.extraction.keys import Keys
 from extractor.extractors.result import Record
 from extractor.schemas import JobPosting, Product
 from extractor.schemas.builtin import json_number
@@ -54,7 +55,7 @@ class Validate:
         meta = self._builder.meta(state, state.response_url if state else None, "callback")
         item = self._checked(given, schema, meta, state)
         item |= {name: value for name, value in given.items() if name not in self._names}
-        (key,) = keys_of([Record(item)], schema, state.site if state else "")
+        (key,) = Keys(schema, state.site if state else "").of([Record(item)])
         return item | {"_meta": meta | {"key": f"{key:016x}"}}
 
     def _checked(self, values: Item, schema: type[BaseModel], meta: Item, state: RequestState | None) -> Item:

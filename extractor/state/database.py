@@ -38,13 +38,16 @@ CREATE TABLE seeds (
 """
 _VERSION_2 = """
 ALTER TABLE seeds ADD evidence TEXT DEFAULT '';
+ALTER TABLE seeds ADD doubt TEXT DEFAULT '';
+ALTER TABLE seeds ADD empty INTEGER DEFAULT 0;
+ALTER TABLE listed ADD mark INTEGER DEFAULT 0;
 ALTER TABLE seeds ADD shared INTEGER DEFAULT 0;
 ALTER TABLE seeds ADD parent INTEGER DEFAULT 0;
 ALTER TABLE emitted ADD seed INTEGER DEFAULT 0;
 CREATE TABLE found (key INTEGER PRIMARY KEY, owner INTEGER);
 CREATE TABLE found_counts (seed INTEGER, name TEXT, count INTEGER, PRIMARY KEY (seed, name)) WITHOUT ROWID;
 CREATE TABLE held (seed INTEGER, name TEXT, member TEXT, PRIMARY KEY (seed, name, member)) WITHOUT ROWID;
-UPDATE seeds SET evidence = 'an earlier release found no way on' WHERE open = 0;
+UPDATE seeds SET evidence = 'an earlier release found no way on';
 """
 
 

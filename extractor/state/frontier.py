@@ -9,7 +9,7 @@ request's priority puts it above or below both.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 from extractor.errors import ExtractorError
@@ -91,8 +91,11 @@ class Frontier(ABC):
         """The tasks that `pending` counts."""
 
     @abstractmethod
-    def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
-        """Note records as shown by the task's list. Gives how many are new, or were first noted for this `batch`."""
+    def note_listed(self, task: Task, marks: Mapping[int, int], batch: int) -> dict[int, int]:
+        """Note records as shown by the task's list, each key with a mark of its values.
+
+        Gives the keys that another `batch` has noted before, with the marks that they had then.
+        """
 
     @abstractmethod
     def claim(self, task: Task | None, key: int) -> bool:
@@ -103,7 +106,11 @@ class Frontier(ABC):
 
     @abstractmethod
     def keep(self, keys: Collection[int]) -> None:
-        """These items have gone to the feeds."""
+        """These items have gone to the feeds. A negative key is a further one of an item that has its own."""
+
+    @abstractmethod
+    def emitted(self) -> Iterator[int]:
+        """All keys that were kept or inherited."""
 
     @abstractmethod
     def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:

@@ -32,7 +32,7 @@ def printable(text: str) -> str:
 
 def page_line(task: Task, outcome: str, reason: str, how: Mapping[str, Any] = _NOT_FETCHED) -> bytes:
     entry = {"url": task.url, "outcome": outcome, "reason": reason, "items": task.items, "seed": task.seed}
-    return line({**entry, **how, "attempts": task.attempts + bool(how["fetched_by"])})
+    return line({**entry, **how, "attempts": task.attempts + bool(how["fetched_by"]), "role": task.role})
 
 
 def todo_line(task: Task) -> bytes:

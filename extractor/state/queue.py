@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, Self
 
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 _HOW = ("fetched_by", "read_by", "rendered_because", "status")
 # It follows an item through the pipelines, which may change or replace the item.
-_claimed_key: ContextVar[int | None] = ContextVar("claimed_key", default=None)
+_claimed_keys: ContextVar[Sequence[int]] = ContextVar("claimed_keys", default=())
 
 
 class RequestQueue:
@@ -131,10 +131,12 @@ class RequestQueue:
         task, reason, state.ending = state.task, printable(over.reason), over
         entry = page_line(task, over.outcome, reason, {name: getattr(state, name) or None for name in _HOW})
         trouble = _trouble(task, over)
-        why = reason if task.role == "seed" else f"{task.url}: {reason}"
-        ending = Ending(task.items, state.total, trouble, why if trouble else "", printable(state.evidence))
+        where = "" if task.role == "seed" else f"{task.url}: "
+        is_empty = task.role in ("entry", "detail", "link") and (over.outcome == "empty" or over.verdict == "gone")
+        found = printable(state.evidence), state.doubt and where + printable(state.doubt), int(is_empty)
+        ending = Ending(task.items, state.total, trouble, where + reason if trouble else "", *found)
         self._log.page(task, over.outcome, entry, redo=trouble not in (None, "gone"))
-        if over.verdict:
+        if over.verdict or state.doubt:
             logger.warning("%s %s: %s", over.outcome.capitalize(), printable(task.url), reason)
         self._end(state, lambda: self._frontier.finish(task, ending, entry))
 
@@ -165,14 +167,13 @@ class RequestQueue:
     # Items
 
     def claim(self, state: RequestState | None, key: int) -> bool:
-        """Whether the item that is in the pipelines is new. Its key is kept if it then reaches the feeds."""
-        _claimed_key.set(key)
-        return self._frontier.claim(state.task if state else None, key)
+        """Whether the item that is in the pipelines is new. Its keys are kept if it then reaches the feeds."""
+        _claimed_keys.set(keys := [key, *state.aliases.get(key, ())] if state else [key])
+        return all(self._frontier.claim(state.task if state else None, one) for one in keys)
 
     def _item_scraped(self, item: Any, response: Any) -> None:
         self._log.item(item if isinstance(item, dict) else ItemAdapter(item).asdict())
-        if (key := _claimed_key.get()) is not None:
-            self._keys.append(key)
+        self._keys += _claimed_keys.get()
         if state := state_of(response):
             state.task.items += 1
             self._unsettled[state.task.id] = state.task.items

@@ -32,6 +32,7 @@ SAME_PAGE = "extractor_same_page"
 """Set on a request that goes on with the page whose response yielded it."""
 
 DROPPED = "the request was dropped before it was fetched, as by DEPTH_LIMIT, allowed_domains or a middleware"
+READ_BY_CALLBACK = "the spider's callback read it"
 
 
 class PageOver(Exception):
@@ -99,6 +100,13 @@ class RequestState:
         """Why the page's list is not complete."""
         self.evidence = ""
         """What shows that its list ends here."""
+        self.doubt = ""
+        """Why its list may not be whole, where fetching this page again would not tell."""
+        self.is_cut = False
+        self.own_outputs = 0
+        """Items and requests that the spider's callback gave."""
+        self.aliases: dict[int, list[int]] = {}
+        """For an item's key, the further keys by which it is known."""
         self.ending: PageOver | None = None
 
     def send(self) -> Request:
@@ -139,6 +147,8 @@ class RequestState:
         if self.unread:
             return failed("a spider middleware did not pass on all of the page's output")
         notes, has_items = list(dict.fromkeys(self.notes))[-3:], bool(self.found or self.task.items)
+        if self.doubt:
+            notes.append(self.doubt)
         if self.rejected:
             notes.append(f"the schema rejected {self.rejected} of its items")
         if self.shortfall:
@@ -150,7 +160,7 @@ class RequestState:
                 "extracted", "; ".join(notes or ["its items were seen before"] * (not self.task.items)), None
             )
         if not self.schema:
-            return PageOver("extracted", "the spider's callback read it", None)
+            return PageOver("extracted", READ_BY_CALLBACK, None)
         return PageOver("empty", "; ".join(notes) or "no items were found on the page", None)
 
     def touch(self) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from extractor.configuration import state_folder
 from extractor.errors import InputError
 from extractor.state import runs
 from extractor.state.frontier import Frontier
+from extractor.state.tallies import Tally
 from extractor.state.tasks import Task, url_id
 
 SEEDS_UNREAD = "extractor/seeds_unread"
@@ -60,23 +62,40 @@ class Rerun:
             yield from map(Task.load, lines)
 
     def earlier_runs(self) -> Iterator[runs.Run]:
-        """The run that this one mends, then the one that that mended, and so on."""
+        """The earlier run, and those that it was a rerun of."""
         run = self.earlier
         while run:
             yield run
             run = runs.find_run(self._state, run.rerun_of) if run.rerun_of else None
 
-    def inherit(self, frontier: Frontier) -> None:
-        """Neither fetch a page again that earlier runs read, nor emit one of their items."""
-        assert self.earlier
+    def inherit(self, frontier: Frontier, stand_ins: Collection[int]) -> None:
+        """Neither fetch a page again that earlier runs read, nor emit one of their items.
+
+        `stand_ins` are the keys of cards that were emitted for pages still to do. They keep no whole item out.
+        """
         undone = {url_id(task.url) for task in self.undone()}
-        from_the_start = {seed["url"] for seed in self.earlier.seeds() if seed.get("short_of_total")}
+        anew = {url for url, seed in self._short_seeds.items() if _starts_anew(seed)}
         for run in self.earlier_runs():
-            read = (page for page in run.pages() if page["seed"] not in from_the_start)
+            read = (page for page in run.pages() if page["seed"] not in anew or page.get("role") == "detail")
             pages = (id for page in read if (id := url_id(page["url"])) not in undone)
-            # A card that stood in for its page does not keep the whole item out.
-            metas = (item.get("_meta") or {} for item in run.items())
-            frontier.inherit(pages, (int(m["key"], 16) for m in metas if m.get("key") and m.get("read_by") != "card"))
+            frontier.inherit(pages, (key for key in run.item_keys() if key not in stand_ins))
+
+    def carry_over(self, tally: Tally) -> Tally:
+        """What the earlier run showed of a seed still holds, unless the seed had to start anew."""
+        if seed := self._short_seeds.get(tally.url):
+            tally.empty *= not seed["items"]
+        if self.earlier and not (tally.evidence or (seed and _starts_anew(seed))):
+            tally.evidence = "the pages that the earlier run missed were read"
+        return tally
+
+    @cached_property
+    def _short_seeds(self) -> dict[str, runs.Record]:
+        seeds = self.earlier.seeds() if self.earlier else ()
+        return {seed["url"]: seed for seed in seeds if seed["verdict"] != "complete"}
+
+
+def _starts_anew(seed: runs.Record) -> bool:
+    return bool(seed.get("start_anew") or seed.get("short_of_total"))
 
 
 def _check(run: runs.Run, spider: str, schema: str, selection: str) -> None:

@@ -25,6 +25,7 @@ REJECTS_FILE = "rejects.jsonl"
 EVENTS_FILE = "events.jsonl"
 SAMPLES_FILE = "samples.jsonl"
 TODO_FILE = "todo.jsonl"
+KEYS_FILE = "keys.txt"
 PENDING_PREFIX = "pending-"
 """Begins the name of a marker: some database does not have this run yet."""
 
@@ -81,6 +82,14 @@ class Run:
 
     def items(self) -> Iterator[Record]:
         return self._records(ITEMS_FILE)
+
+    def item_keys(self) -> Iterator[int]:
+        """Those of the whole job, where the run left something to do; else those of its own items."""
+        if (path := self.folder / KEYS_FILE).exists():
+            with path.open("rb") as lines:
+                yield from map(int, lines)
+        else:
+            yield from (int(key, 16) for item in self.items() if (key := (item.get("_meta") or {}).get("key")))
 
     def pages(self) -> Iterator[Record]:
         return self._records(PAGES_FILE)

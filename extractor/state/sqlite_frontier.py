@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -76,7 +76,7 @@ class SqliteFrontier(Frontier):
     def _share(self, task: Task, key: int, first_seed: int) -> None:
         """Count an item once for a seed that is not the first to lead to it."""
         if first_seed not in (0, task.seed_id):
-            new = self._db.run("INSERT OR IGNORE INTO listed VALUES (?, 0)", (~(key ^ task.seed_id),)).rowcount
+            new = self._db.run("INSERT OR IGNORE INTO listed VALUES (?, 0, 0)", (~(key ^ task.seed_id),)).rowcount
             self._db.run("UPDATE seeds SET shared = shared + ? WHERE id = ?", (new, task.tally_id))
 
     def _wake(self, site: str, at: float) -> None:
@@ -124,12 +124,14 @@ class SqliteFrontier(Frontier):
         self._wake(task.site, due)
 
     def finish(self, task: Task, ending: Ending, line: bytes) -> None:
-        extra = orjson.dumps(task.extra) if ending.total else None
+        extra = orjson.dumps(task.extra) if ending.keeps_extra(task) else None
+        found = ending.evidence, ending.doubt, ending.empty
         self._pending -= self._db.run("DELETE FROM tasks WHERE id = ?", (task.id,)).rowcount
         self._db.run(
             f"UPDATE seeds SET {_TROUBLE}, pages = pages + 1, items = items + ?3, total = coalesce(total, ?4),"
-            " open = open - 1, extra = coalesce(extra, ?5), evidence = iif(?7 = '', evidence, ?7) WHERE id = ?6",
-            (ending.trouble, ending.reason, ending.items, ending.total, extra, task.tally_id, ending.evidence),
+            " open = open - 1, extra = coalesce(extra, ?5), evidence = iif(?7 = '', evidence, ?7),"
+            " doubt = iif(doubt = '', ?8, doubt), empty = empty + ?9 WHERE id = ?6",
+            (ending.trouble, ending.reason, ending.items, ending.total, extra, task.tally_id, *found),
         )
 
     def pending(self) -> int:
@@ -138,16 +140,14 @@ class SqliteFrontier(Frontier):
     def unfinished(self) -> Iterator[Task]:
         return (Task.load(*row) for row in self._db.run("SELECT task, deaths FROM tasks"))
 
-    def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
-        seed = task.tally_id
-        rows = [(key ^ seed, batch) for key in keys]
-        new = self._db.run_many("INSERT OR IGNORE INTO listed VALUES (?, ?)", rows)
-        self._db.run("UPDATE seeds SET listed = listed + ? WHERE id = ?", (new, seed))
-        if new == len(rows):
-            return new
-        return sum(
-            bool(self._db.run("SELECT 1 FROM listed WHERE key = ? AND batch = ?", row).fetchone()) for row in rows
-        )
+    def note_listed(self, task: Task, marks: Mapping[int, int], batch: int) -> dict[int, int]:
+        run, seed = self._db.run, task.tally_id
+        rows = [(key ^ seed, batch, mark) for key, mark in marks.items()]
+        new = self._db.run_many("INSERT OR IGNORE INTO listed VALUES (?, ?, ?)", rows)
+        run("UPDATE seeds SET listed = listed + ? WHERE id = ?", (new, seed))
+        query = "SELECT mark FROM listed WHERE key = ? AND batch != ?"
+        earlier = ((key, run(query, (key ^ seed, batch)).fetchone()) for key in (marks if new < len(rows) else ()))
+        return {key: row[0] for key, row in earlier if row}
 
     def claim(self, task: Task | None, key: int) -> bool:
         # A claim is stored only with its item, so a kill between the two loses nothing.
@@ -161,6 +161,9 @@ class SqliteFrontier(Frontier):
     def keep(self, keys: Collection[int]) -> None:
         rows = [(key, self._claimed.pop(key, 0)) for key in keys]
         self._db.run_many("INSERT OR IGNORE INTO emitted VALUES (?, ?)", rows)
+
+    def emitted(self) -> Iterator[int]:
+        return (key for (key,) in self._db.run("SELECT key FROM emitted"))
 
     def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
         self._db.run_many("INSERT OR IGNORE INTO seen VALUES (?, 0)", ((page,) for page in pages))
@@ -184,7 +187,7 @@ class SqliteFrontier(Frontier):
         self._db.put("pauses", self._pauses)
 
     def tallies(self) -> Iterator[Tally]:
-        columns = "url, pages, items, listed, total, joined, open, trouble, reason, evidence, shared, parent, extra"
+        columns = ", ".join(Tally.__slots__)
         for *row, extra in self._db.run(f"SELECT {columns} FROM seeds ORDER BY rowid"):
             tally = Tally(*row)
             tally.extra = orjson.loads(extra) if extra else {}

@@ -11,8 +11,9 @@ import orjson
 
 from extractor.dom.urls import canonical, site_of
 
-Role = Literal["seed", "next", "detail", "entry", "link"]
-"""How a page was reached: as a seed, by pagination, from a card or an index, from a sitemap, or by a callback."""
+Role = Literal["seed", "next", "detail", "entry", "link", "part"]
+"""How a page was reached: as a seed, by pagination, from a card or an index, from a sitemap, by a callback, or as the
+rest of an article."""
 
 
 def digest(text: str) -> int:
@@ -39,7 +40,9 @@ class Task:
     depth: int = 0
     """Pagination steps from the seed to this page; for an entry, the sitemaps above it."""
     card: dict[str, Any] | None = None
-    """What the listing said about this item."""
+    """What the listing, or the earlier parts, said about this item."""
+    before: dict[str, Any] | None = None
+    """What the earlier pages of its list showed."""
     render: str = ""
     """Why the page must be rendered, once that is known."""
     attempts: int = 0
@@ -51,7 +54,7 @@ class Task:
     fallbacks: int = 0
     """Times that a replayed API had to hand back to the browser."""
     guessed: bool = False
-    """The address was counted on from a short page, so it may well not exist."""
+    """The URL was counted on, so it may well not exist."""
     is_sitemap: bool = False
     """A sitemap index names it, so pages are missing if it cannot be read."""
     card_sent: bool = False

@@ -26,7 +26,7 @@ def check_books(crawled, tracebacks=0):
     assert not [url for url, lines in Counter(page["url"] for page in pages).items() if lines > 1]
     assert len({item["_meta"]["key"] for item in items}) == len(items) == crawled.stats["extractor/items"]
     assert sum(page["items"] for page in pages) == len(items)
-    by_seed = Counter({url: seed["items"] for url, seed in crawled.seeds.items()})
+    by_seed = Counter({url: seed["items"] - seed["shared"] for url, seed in crawled.seeds.items()})
     assert by_seed == Counter(item["_meta"]["seed"] for item in items)
     ended = Counter(page["outcome"] for page in pages if not page["reason"].startswith("the crawl stopped first"))
     counted = {name.rpartition("/")[2]: n for name, n in crawled.stats.items() if name.startswith("extractor/pages/")}

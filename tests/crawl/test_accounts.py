@@ -41,7 +41,7 @@ def test_every_outcome_and_verdict(serve, crawl):
         "/same-tea": ("extracted", "complete"),
         "/flaky": ("extracted", "complete"),
         "/old/item/5": ("extracted", "complete"),
-        "/about": ("empty", "complete"),
+        "/about": ("empty", "partial"),
         "/cut": ("extracted", "partial"),
         "/short": ("extracted", "partial"),
         "/spoilt": ("extracted", "partial"),
@@ -59,9 +59,17 @@ def test_every_outcome_and_verdict(serve, crawl):
     done = crawl([*map(site.url, wanted), site.url("/tea?utm_source=mail")], settings=pipelines, env=env)
     pages, seeds = endings(done, site), verdicts(done, site)
     assert {target: (pages[target][0], verdict) for target, verdict in seeds.items()} == wanted
-    assert pages.keys() - wanted.keys() == {"/tea?page=2", "/cut?page=2"}
+    assert pages.keys() - wanted.keys() == {"/tea?page=2", "/cut?page=2", "/cut?page=3"}
     assert done.status == 3
-    numbers = [*range(14), *range(100, 107), *range(200, 207), *range(300, 307), 500, *range(601, 607)]
+    numbers = [
+        *range(14),
+        *range(100, 107),
+        *range(200, 207),
+        *range(214, 221),
+        *range(300, 307),
+        500,
+        *range(601, 607),
+    ]
     assert done.prices == shop.expected(numbers)
     assert done.stats["extractor/duplicates"] == 7
     assert "states 120 results, but 7 were found" in done.seeds[site.url("/short")]["reason"]

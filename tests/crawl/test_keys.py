@@ -3,14 +3,14 @@
 from decimal import Decimal
 
 from extractor import Product
-from extractor.extraction.items import keys_of
+from extractor.extraction.keys import Keys
 from extractor.extractors.result import Record
 
 TEA = {"name": "Sencha", "price": Decimal("4.50")}
 
 
 def keys(*rows, site="a.example"):
-    return keys_of([Record(row) for row in rows], Product, site)
+    return Keys(Product, site).of([Record(row) for row in rows])
 
 
 def test_the_same_offer_at_two_shops_is_two_items():
@@ -21,3 +21,10 @@ def test_tracking_does_not_tell_items_apart_but_a_variant_or_a_second_offer_does
     plain, tracked, variant = (TEA | {"url": f"https://a.example/t{rest}"} for rest in ("", "?utm_source=x", "?size=2"))
     assert len(set(keys(plain, tracked))) == 1
     assert len(set(keys(plain, variant, plain | {"price": Decimal(9)}))) == 3
+
+
+def test_another_image_tells_cards_apart_but_not_another_size_of_it_or_one_that_comes_late():
+    card = TEA | {"url": "https://a.example/t"}
+    images = ("red.jpg", "red_300x300.webp?v=2", None, "blue.jpg")
+    red, smaller, late, blue = keys(*(card | {"image": name and f"https://a.example/{name}"} for name in images))
+    assert red == smaller == late != blue

@@ -18,11 +18,11 @@ def test_a_rerun_fills_the_gaps_and_can_itself_be_resumed(serve, crawl, start_cr
     assert f"rerun={first.run.name}" in first.log
 
     refused = crawl(seeds, rerun="last")
-    assert (refused.status, len(refused.items)) == (2, 21)
+    assert (refused.status, len(refused.items)) == (2, 35)
     assert "-O would empty" in refused.log
 
-    gate, before = Gate(tea, lambda asked: asked.number("page") == 4), len(site.log)
-    site.pages |= {"/tea": gate, "/cups": shop.listing(14, first=100)}
+    gate, before = Gate(shop.listing(14, first=100), lambda asked: asked.number("page") == 2), len(site.log)
+    site.pages |= {"/tea": tea, "/cups": gate}
     killed = start_crawl(seeds, rerun="last", **options)
     assert gate.reached.wait(60)
     killed.send(signal.SIGKILL)
@@ -30,7 +30,7 @@ def test_a_rerun_fills_the_gaps_and_can_itself_be_resumed(serve, crawl, start_cr
     gate.opened.set()
     second = crawl(seeds, rerun="last", **options)
     assert (second.status, second.prices) == (0, shop.expected([*range(35), *range(100, 114)]))
-    assert set(fetched(site, before)) == {"/tea?page=3", "/tea?page=4", "/tea?page=5", "/cups", "/cups?page=2"}
+    assert set(fetched(site, before)) == {"/tea?page=3", "/cups", "/cups?page=2"}
     assert all(item["_meta"]["seed"].endswith(item["_meta"]["team"]) for item in second.items)
     check_books(second)
 
@@ -50,9 +50,11 @@ def test_a_card_stands_in_for_a_failing_detail_page_until_a_rerun_reads_it(serve
     assert all("detail page was not read" in item["_meta"]["conflicts"][0] for item in cards)
     check_books(first)
 
+    first_prices = first.prices
     site.pages["/item/2"], before = shop.detail(2), len(site.log)
     second = crawl(None, rerun="last", details="true", output=["-o", first.feed])
     assert (second.status, sorted(fetched(site, before))) == (3, ["/item/2", "/item/3"])
-    (whole,) = second.items[6:]
+    assert second.prices == first_prices
+    whole = second.items[-1]
     assert whole["sku"] == "LF-2"
     assert whole["_meta"]["key"] in [card["_meta"]["key"] for card in cards]

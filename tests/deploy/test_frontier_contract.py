@@ -121,10 +121,10 @@ def test_a_seed_that_meets_anothers_pages_is_joined(frontier):
 def test_listed_records_are_new_once_for_a_seed_and_again_for_the_same_batch(frontier):
     one, two = seed("1"), seed("2")
     frontier.add([one, two], None)
-    assert frontier.note_listed(one, [1, 2, BIG], BIG) == 3
-    assert frontier.note_listed(one, [1, 2, BIG], BIG) == 3
-    assert frontier.note_listed(one, [2, 3], BIG - 1) == 1
-    assert frontier.note_listed(two, range(2500), 7) == 2500
+    assert frontier.note_listed(one, {1: 0, 2: BIG - 2, BIG: 5}, BIG) == {}
+    assert frontier.note_listed(one, {1: 0, 2: BIG - 2, BIG: 5}, BIG) == {}
+    assert frontier.note_listed(one, {2: 6, 3: 0, BIG: 0}, BIG - 1) == {2: BIG - 2, BIG: 5}
+    assert frontier.note_listed(two, dict.fromkeys(range(2500), 0), 7) == {}
     assert [tally.listed for tally in frontier.tallies()] == [4, 2500]
 
 

@@ -34,6 +34,20 @@ def next_part(document: Document) -> str | None:
     return None
 
 
+def first_part(document: Document) -> str | None:
+    """For a later page of an article, the link that its pager labels 1."""
+    here = place_of(document.url)
+    folder, _, last = here.path.rpartition("/")
+    is_counted = last.isdecimal() and 1 < int(last[:3]) < 100
+    for link in document.root.iter("a") if is_counted or (here.page or 0) > 1 else ():
+        if _number(link) == 1 and (url := document.resolve(link.get("href"))) and same_site(url, document.url):
+            there = place_of(url)
+            is_first = there.path in (folder, f"{folder}/1") if is_counted else there.path == here.path
+            if is_first and (there.page or 1) == 1 and not _is_for_comments(link, document):
+                return without_tracking(url.partition("#")[0])
+    return None
+
+
 def _is_named_step(here: Place, there: Place, links: list[Node]) -> bool:
     """As in "?page=2". On a site's root, "?p=8" is the post after "?p=7"; "?page=1" may be this very page."""
     if (here.path, here.query) != (there.path, there.query) or not (here.path or here.query) or not links:

@@ -175,7 +175,7 @@ end
 -- Ends a lease that still holds, with its claims on items that never reached the feeds.
 local function settle(lease, unkept)
   local id, site = holds(lease)
-  for key in string.gmatch(unkept, '%d+') do
+  for key in string.gmatch(unkept, '%S+') do
     if call('HGET', 'claims', key) == lease then
       call('HDEL', 'claims', key)
     end
@@ -198,7 +198,7 @@ function steps.release(lease, unkept, task, delay)
   return id and 1
 end
 
-function steps.finish(lease, unkept, seed, items, total, trouble, reason, evidence, extra, line, to_redo)
+function steps.finish(lease, unkept, seed, items, total, trouble, reason, evidence, doubt, empty, extra, line, to_redo)
   local id = settle(lease, unkept)
   if not id then
     return 0
@@ -211,8 +211,11 @@ function steps.finish(lease, unkept, seed, items, total, trouble, reason, eviden
   if evidence ~= '' then
     tally.evidence = evidence
   end
-  if total ~= '' and not tally.total then
-    tally.total, tally.extra = total, extra
+  if empty ~= '0' then
+    grow(tally, 'empty', empty)
+  end
+  for name, value in pairs({ doubt = doubt, total = total, extra = extra }) do
+    tally[name] = tally[name] or (value ~= '' and value or nil)
   end
   save(seed, tally)
   call('HDEL', 'tasks', id)
@@ -227,19 +230,23 @@ function steps.pending()
   return call('HLEN', 'tasks')
 end
 
+-- A listed key holds "BATCH MARK". Version 1 stored no mark.
 function steps.note_listed(seed, seed_url, batch)
-  local new, of_this_batch = 0, 0
-  for at = FIRST + 3, #ARGV do
-    if call('HSETNX', 'listed', ARGV[at], batch) == 1 then
+  local new, earlier = 0, {}
+  for at = FIRST + 3, #ARGV, 2 do
+    if call('HSETNX', 'listed', ARGV[at], batch .. ' ' .. ARGV[at + 1]) == 1 then
       new = new + 1
-    elseif call('HGET', 'listed', ARGV[at]) == batch then
-      of_this_batch = of_this_batch + 1
+    else
+      local first_batch, mark = string.match(call('HGET', 'listed', ARGV[at]), '^(%d+) ?(%d*)$')
+      if first_batch ~= batch then
+        earlier[#earlier + 1] = { ARGV[at], mark }
+      end
     end
   end
   local tally = tally_of(seed, seed_url)
   grow(tally, 'listed', new)
   save(seed, tally)
-  return new + of_this_batch
+  return earlier
 end
 
 -- A claim lasts as long as its lease, so the items of a page that died in flight can be emitted again.
@@ -262,7 +269,7 @@ function steps.keep()
   for at = FIRST, #ARGV do
     local lease = call('HGET', 'claims', ARGV[at])
     local id = lease and holds(lease)
-    if call('SADD', 'emitted', ARGV[at]) == 1 and id then
+    if call('SADD', 'emitted', ARGV[at]) == 1 and id and string.sub(ARGV[at], 1, 1) ~= '-' then
       call('HINCRBY', 'kept', id, 1)
     end
     call('HDEL', 'claims', ARGV[at])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import logging
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -74,9 +74,9 @@ class RedisFrontier(Frontier):
         self._settle("release", task, task.dump(), max(due - time.time(), 0))
 
     def finish(self, task: Task, ending: Ending, line: bytes) -> None:
-        total, extra = ("", b"") if ending.total is None else (ending.total, orjson.dumps(task.extra))
+        total, extra = ending.total or "", orjson.dumps(task.extra) if ending.keeps_extra(task) else b""
         to_redo = task.dump() if ending.trouble not in (None, "gone") else b""
-        trouble = (ending.trouble or "", ending.reason, ending.evidence)
+        trouble = (ending.trouble or "", ending.reason, ending.evidence, ending.doubt, ending.empty)
         self._settle("finish", task, task.tally_id, ending.items, total, *trouble, extra, line, to_redo)
 
     def _settle(self, step: str, task: Task, *arguments: Any) -> None:
@@ -94,10 +94,13 @@ class RedisFrontier(Frontier):
             cursor, tasks = self.link.read("HSCAN", "tasks", cursor or 0, "COUNT", PAGE)
             yield from map(Task.load, tasks.values())
 
-    def note_listed(self, task: Task, keys: Collection[int], batch: int) -> int:
-        seed = task.tally_id
-        parts = in_parts(key ^ seed for key in keys)
-        return sum(self.link.step("note_listed", seed, task.list_url or task.seed, batch, *part) for part in parts)
+    def note_listed(self, task: Task, marks: Mapping[int, int], batch: int) -> dict[int, int]:
+        seed, earlier = task.tally_id, dict[int, int]()
+        for part in in_parts(marks.items()):
+            pairs = itertools.chain.from_iterable((key ^ seed, mark) for key, mark in part)
+            found = self.link.step("note_listed", seed, task.list_url or task.seed, batch, *pairs)
+            earlier.update((int(key) ^ seed, int(mark or 0)) for key, mark in found)
+        return earlier
 
     def claim(self, task: Task | None, key: int) -> bool:
         if task is None:
@@ -114,6 +117,13 @@ class RedisFrontier(Frontier):
         for lease in self._leases.values():
             if lease.unkept:
                 lease.unkept.difference_update(keys)
+
+    def emitted(self) -> Iterator[int]:
+        cursor = None
+        while cursor != 0:
+            self.link.step("beat")
+            cursor, keys = self.link.read("SSCAN", "emitted", cursor or 0, "COUNT", PAGE)
+            yield from map(int, keys)
 
     def inherit(self, pages: Iterable[int], keys: Iterable[int]) -> None:
         for step, values in (("inherit_pages", pages), ("keep", keys)):
