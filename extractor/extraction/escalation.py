@@ -178,10 +178,10 @@ class Escalation:
             is_own = state.origin.meta.get("playwright") or state.origin.method != "GET"
             why_not = "the spider fetches it in its own way" if is_own else "render=never"
             state.shortfall = f"{hints[0].reason}, and {why_not}"
-        if self.mode != "auto" or not hints:
+        if self.mode != "auto" or not (hints := self._unanswered(hints, result)):
             return result
         await self._await_turn()
-        hints = [hint for hint in hints if route.cleared[hint.name] < CLEARED]
+        hints = self._unanswered([hint for hint in hints if route.cleared[hint.name] < CLEARED], result)
         if len(hints) == 1 and hints[0] in BATCHES.values() and await self._scripts_are_idle(document):
             self._clear(BATCHES.values())
             hints = []
@@ -191,6 +191,16 @@ class Escalation:
             return result
         state.fallback, served = response, (state.fetched_by, state.status, state.to_cache[:])
         raise self._render(hints[0].reason, partial(self._compare, result, hints, served))
+
+    def _unanswered(self, hints: list[Hint], result: PageResult) -> list[Hint]:
+        """In the crawl of a whole site, its other templates may have answered a hint."""
+        if not (step := self._task.discovery) or self._task.role == "seed":
+            return hints
+        scripts = self._reader.routes.scripts_of(self._task.url)
+        hints = scripts.unanswered(hints, result.document, is_guess=step["kind"] == "probe")
+        if self._task.role == "link" and all(hint.about_more for hint in hints):
+            scripts.note_served(result)
+        return hints
 
     async def _scripts_are_idle(self, document: Document) -> bool:
         """Reading a script or two is far cheaper than starting a browser."""
@@ -217,7 +227,9 @@ class Escalation:
             state.fetched_by, state.status, state.to_cache = served
             return plain
         self._probed = hints
-        if shows_more(rendered.reading, plain.reading):
+        showed_more = shows_more(rendered.reading, plain.reading)
+        self._reader.routes.scripts_of(self._task.url).note_rendered(plain, showed_more=showed_more)
+        if showed_more:
             route.needs_browser = hint.reason
             await self._learn_source(rendered, plain.document)
             return rendered

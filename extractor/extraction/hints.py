@@ -49,10 +49,10 @@ class Hint:
 
 
 SHELL = Hint("shell", "the plain page shows no items", Weight.CERTAIN)
-_EMPTY = Hint("empty", SHELL.reason, Weight.GUESS)
+EMPTY = Hint("empty", SHELL.reason, Weight.GUESS)
 _PRICES = Hint("prices", "prices are missing from the plain page", Weight.LIKELY)
 _THIN = Hint("thin", "the plain page shows little of its items", Weight.GUESS)
-_DRAWN = Hint("drawn", "a script may change the items", Weight.GUESS)
+DRAWN = Hint("drawn", "a script may change the items", Weight.GUESS)
 _MORE = "the list has no pager, so a script may load more of it"
 BATCHES = {size: Hint(f"batch {size}", _MORE, Weight.GUESS, about_more=True) for size in _BATCH_SIZES}
 _CONTROL = Hint("control", "the list goes on by a control that has no link", Weight.CERTAIN, about_more=True)
@@ -73,15 +73,15 @@ def _of_the_items(result: PageResult, schema: type[BaseModel], cleared: Mapping[
     scripts = document.memo(_scripts)
     if not reading.count:
         if scripts or next(document.root.iter("iframe"), None) is not None:
-            yield SHELL if is_shell(document) else _EMPTY
+            yield SHELL if is_shell(document) else EMPTY
     elif scripts and lacks_prices(reading, schema):
         yield _PRICES
     elif scripts and not reading.confident:
         yield _THIN
-    elif issubclass(schema, Article) or cleared.get(_DRAWN.name, 0) >= CLEARED:
+    elif issubclass(schema, Article) or cleared.get(DRAWN.name, 0) >= CLEARED:
         return
     elif any(map(can_draw, scripts)):
-        yield _DRAWN
+        yield DRAWN
 
 
 def _of_more(result: PageResult, first_page: bool) -> Iterator[Hint]:

@@ -18,6 +18,7 @@ from extractor.api.decoder import Decoder
 from extractor.api.numbering import Numbering, Pattern, patterns
 from extractor.browser.views import WaitHistory
 from extractor.dom.urls import site_of, template_of
+from extractor.extraction.site_scripts import SiteScripts
 from extractor.extractors.result import Record
 
 _MAX_ROUTES = 2_000
@@ -74,6 +75,12 @@ class Routes:
     def __init__(self) -> None:
         self._routes: LocalCache[tuple[str, str], Route] = LocalCache(_MAX_ROUTES)
         self._numbered: LocalCache[Pattern, NumberedSource] = LocalCache(_MAX_ROUTES)
+        self._scripts: LocalCache[str, SiteScripts] = LocalCache(_MAX_ROUTES)
+
+    def scripts_of(self, url: str) -> SiteScripts:
+        if (site := site_of(url)) not in self._scripts:
+            self._scripts[site] = SiteScripts()
+        return self._scripts[site]
 
     def of(self, url: str) -> Route:
         key = (site_of(url), template_of(url))
