@@ -12,7 +12,7 @@ PORT = 8642
 
 
 class Command(cli.Command):
-    """Crawl a small bundled shop, and show its items.
+    """Crawl a small bundled shop from its home page, and show its items.
 
     The shop runs on this machine only. One part is served with page links, one is drawn by a script,
     and one goes on by a button. It needs no key and no network, and leaves nothing behind.
@@ -23,7 +23,7 @@ class Command(cli.Command):
     Examples:
       scrapy demo
       scrapy demo --serve             # then, in another terminal:
-      scrapy crawl products -a seeds=http://127.0.0.1:8642/seeds.txt -O items.jsonl
+      scrapy crawl products -a seeds=http://127.0.0.1:8642/ -O items.jsonl
       scrapy demo --serve --night 2   # crawl again, then `scrapy diff` and `scrapy report`
     """
 

@@ -38,6 +38,11 @@ def wares(part: str, night: int) -> list[Ware]:
     return usual if night == 1 else [_later(ware, night) for ware in usual]
 
 
+def part_of(url: str) -> str:
+    """That of the ware at this URL."""
+    return PARTS[int(url.rpartition("/")[2]) // 100 - 1]
+
+
 def _ware(number: int, name: str) -> Ware:
     pence = 295 + number % 4 * 300 + number * 37 % 9 * 50
     was = pence + 200 if number % 5 == 2 else None

@@ -43,7 +43,9 @@ def answer(path: str, page: int, night: int) -> tuple[str, str] | None:
     """The type and the body, or None where there is no such page."""
     folder, _, name = path.rpartition("/")
     if path == "/":
-        return HTML, _frame("Welcome", "<p>A made-up shop to try a crawler on. Choose a shelf above.</p>")
+        featured = "".join(_card(ware) for part in ("tea", "cups") for ware in wares(part, night)[1:3])
+        main = f'<p>A made-up shop to try a crawler on.</p><h2>Featured</h2><div class="grid">{featured}</div>'
+        return HTML, _frame("Welcome", main)
     if folder == "/pictures" and name[:3].isdecimal():
         return "image/svg+xml", _picture(int(name[:3]))
     if folder == "/ware":
@@ -72,7 +74,7 @@ def _shelf(path: str, everything: list[Ware], page: int) -> tuple[str, str] | No
 
 
 def _frame(title: str, main: str, script: str = "") -> str:
-    menu = "".join(f'<a href="/{part}">{part.title()}</a>' for part in PARTS)
+    menu = "".join(f'<a href="/{part}">{part.title()}</a>' for part in PARTS) + '<a href="/basket">Basket</a>'
     return (
         f'<!doctype html><html lang="en-GB"><head><meta charset="utf-8"><title>{title} | Kettle &amp; Crow</title>'
         f'<style>{_STYLE}</style></head><body><header><a href="/">Kettle &amp; Crow</a><nav>{menu}</nav></header>'

@@ -22,6 +22,7 @@ class Shop(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), _Handler)
         self.night = night
         self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.home = f"{self.origin}/"
 
     @property
     def seeds(self) -> list[str]:
