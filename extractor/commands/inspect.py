@@ -17,13 +17,15 @@ class Command(cli.Command):
 
     It crawls the first 4 pages (-a max_pages=N for more) as `crawl` would, obeying robots.txt and the
     rate limit, and shows the items, where each field came from, whether the site needs a browser, how
-    it pages, and the likely cost. It leaves no run and no rules behind.
+    it pages, and the likely cost. For a home page it reads 10 to 24 pages, and shows the plan for the
+    whole site. It leaves no run and no rules behind.
 
     A saved page is only parsed: it is never opened in a browser.
 
     Exit status: 0 if there were items, 3 if not.
 
     Examples:
+      scrapy inspect https://shop.example/
       scrapy inspect https://shop.example/c/tea
       scrapy inspect https://shop.example/c/tea -a details=true --screenshot tea.png
       scrapy inspect https://news.example/ --schema article

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from functools import cached_property, partial
@@ -33,20 +34,22 @@ from extractor.navigation.catalogues import Entry
 from extractor.navigation.links import Topic, locale_of_links, topic_of
 from extractor.navigation.pages import (
     SitePage,
-    has_empty_menu,
-    has_menu_button,
     is_front_page,
+    leads_on,
     may_lead_on,
     survey_page,
 )
 from extractor.navigation.sitemaps import read_link_list, robots_sitemaps, usual_sitemaps
 from extractor.state.job import Job
+from extractor.state.log import printable
 from extractor.state.queue import RequestQueue
 from extractor.state.request_state import PageOver, RequestState
 from extractor.state.rerun import Rerun
 from extractor.state.tallies import Tally
 from extractor.state.tasks import Task, seed_id
 from extractor.threads import off_the_loop
+
+logger = logging.getLogger(__name__)
 
 _LINKS_AT_ONCE = 1_000
 _IN_USE = "discovery"
@@ -90,15 +93,15 @@ class Discovery:
 
     async def _of_site_page(self, state: RequestState, result: PageResult, mode: str) -> AsyncIterator[list[Request]]:
         task, document, reading = state.task, result.document, result.reading
-        assert state.schema
-        topic, is_root = topic_of(state.schema), task.role == "seed"
-        if not (self._may_be_root(task, result) if is_root else task.discovery and task.role in ("link", "entry")):
+        if is_root := task.role == "seed":
+            page = await self.as_root(state, result)
+        else:
+            page = await _survey(state, result) if task.discovery and task.role in ("link", "entry") else None
+        if page is None:
             return
-        is_home = is_root and (urls.is_home(task.url) or is_front_page(document))
-        survey = partial(survey_page, document, reading, topic, is_home=is_home, is_paged=_is_paged(result))
-        page = await off_the_loop(len(document.html), survey)
-        if is_root and not self._begin(task, document, page, topic):
-            return
+        if is_root:
+            self._begin(task, document)
+        topic = _topic(state)
         judge = PageJudge(self._findings(task), Step.of(task), topic, self._wanted)
         links = (
             judge.start(document, page, may_render=mode != "never", is_rendered=bool(state.steps)) if is_root else []
@@ -110,27 +113,26 @@ class Discovery:
         if page.role == "item":
             state.evidence = "it is the page of one item"
 
-    def _may_be_root(self, task: Task, result: PageResult) -> bool:
-        scope = self._arguments.scope
-        if scope != "auto":
-            return scope == "site"
-        return (
-            urls.is_home(task.url) or is_front_page(result.document) or may_lead_on(result.reading, _is_paged(result))
-        )
+    async def as_root(self, state: RequestState, result: PageResult) -> SitePage | None:
+        """A seed's page, if the seed means everything under it."""
+        scope, document = self._arguments.scope, result.document
+        if scope == "list" or (
+            scope == "auto" and result.reading.kind == "detail" and not urls.is_home(state.task.url)
+        ):
+            return None
+        is_home = urls.is_home(state.task.url) or is_front_page(document)
+        if scope == "auto" and not (is_home or may_lead_on(result.reading, _is_paged(result))):
+            return None
+        page = await _survey(state, result, is_home=is_home)
+        return page if scope == "site" or leads_on(document, page, _topic(state)) else None
 
-    def _begin(self, task: Task, document: Document, page: SitePage, topic: Topic) -> bool:
-        """Whether the seed means everything under it. Its task then says so to all that follow from it."""
-        if self._arguments.scope == "auto":
-            has_more = page.is_featured or has_empty_menu(document) or has_menu_button(document)
-            leads_on = page.categories or has_more or not page.has_items
-            is_own_list = topic == "other" and page.has_items  # Its menu may lead to things of any other kind.
-            if page.role not in ("home", "hub") or not leads_on or is_own_list:
-                return False
+    def _begin(self, task: Task, document: Document) -> None:
+        """The seed's task tells all that follow from it what they are part of."""
         top = "" if urls.is_home(task.url) or urls.is_home(document.url) else document.url
         task.discovery = Step("root", top, document.language[:2], document.memo(locale_of_links), owner=task.id).dump()
         self._frontier.put(_IN_USE, True)
         self._queued(task)
-        return True
+        logger.info("Crawling everything under %s; -a scope=list would read only its own list", printable(task.url))
 
     def new_to_site(
         self, task: Task, records: dict[int, Record], entries: dict[int, str]
@@ -188,8 +190,7 @@ class Discovery:
         found = await off_the_loop(len(response.body), partial(read_link_list, response.body, response.url))
         if found is None:
             raise PageRefused("it is not a sitemap")
-        assert state.schema
-        findings, topic, url = self._findings(state.task), topic_of(state.schema), state.task.url
+        findings, topic, url = self._findings(state.task), _topic(state), state.task.url
         if found.kind == "index":
             yield self._requests(state, sitemaps.parts_of(step, found, topic))
         for start in range(0, 0 if found.kind == "index" else len(found.urls), _LINKS_AT_ONCE):
@@ -226,7 +227,9 @@ class Discovery:
                 findings.count(("tried", step.group), [task.id])
             is_amiss = over.verdict or over.outcome == "skipped"
             if is_amiss and not _is_loss(findings, step, task.url, over):
-                state.evidence, over = over.reason, PageOver(over.outcome, over.reason, None)
+                # A sitemap that is not in its usual place, or a catalogue that is closed, is no failure.
+                outcome = "skipped" if task.is_file and over.outcome != "extracted" else over.outcome
+                state.evidence, over = over.reason, PageOver(outcome, over.reason, None)
         findings.count(("ended",), [task.id])
 
         def follow(link: Link) -> None:
@@ -253,6 +256,17 @@ class Discovery:
             if tally.parent and tally.listed:
                 lists[tally.parent].append(tally)
         return lists
+
+
+def _topic(state: RequestState) -> Topic:
+    assert state.schema
+    return topic_of(state.schema)
+
+
+async def _survey(state: RequestState, result: PageResult, *, is_home: bool = False) -> SitePage:
+    document, is_paged = result.document, _is_paged(result)
+    survey = partial(survey_page, document, result.reading, _topic(state), is_home=is_home, is_paged=is_paged)
+    return await off_the_loop(len(document.html), survey)
 
 
 def _is_paged(result: PageResult) -> bool:

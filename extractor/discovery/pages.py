@@ -13,6 +13,7 @@ from extractor.discovery.steps import Link, Step, UrlFilter
 from extractor.dom.document import Document
 from extractor.dom.urls import same_site, site_of
 from extractor.extractors.result import Reading
+from extractor.extractors.variants.page import find_variants
 from extractor.navigation import urls
 from extractor.navigation.links import SiteLink, Topic
 from extractor.navigation.pages import (
@@ -109,10 +110,18 @@ class PageJudge:
                 why = reading.shortfall or "it shows no items, and does not say that it has none"
                 findings.doubt_if_fruitful(urls.pattern_of(document.url), f"{document.url}: {why}")
             return "it is neither a list nor an item", False
+        if reading.kind == "detail" and step.kind == "probe" and self._is_known_variant(document, reading):
+            return "it is a variant of a product that a list has shown", False
         findings.count(("fruitful", urls.pattern_of(document.url)))
         is_fruitful = any(new_items(findings, step, items, self._wanted))
         is_read_on = is_fruitful or (step.kind != "probe" and reading.kind != "detail")
         return ("" if is_read_on else "it has nothing new"), is_fruitful
+
+    def _is_known_variant(self, document: Document, reading: Reading) -> bool:
+        """A sitemap names each variant's own page, where the lists show their product once."""
+        if self._topic != "product" or not reading.records[0].values.get("variant_count"):
+            return False
+        return any(self._findings.has_items_at(list(find_variants(document, reading.records[0]).linked)))
 
     # Its links
 

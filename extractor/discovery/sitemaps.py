@@ -32,14 +32,21 @@ def guess(findings: Findings, step: Step, places: list[str]) -> None:
 
 
 def parts_of(step: Step, index: LinkList, topic: Topic) -> list[Link]:
-    """The sitemaps of an index that are worth reading. Where some are called the items', the rest are not."""
+    """The sitemaps of an index that may name items or categories."""
     depth = step.data.get("depth", 0) + 1
     if depth > MAX_NESTING:
         raise PageRefused(f"sitemaps are nested more than {MAX_NESTING} deep")
-    parts = [url for url in index.urls if not _is_other_language(url, step)]
+    parts = worth_reading(step, index.urls, topic)
     if any(_is_of_items(url, topic) for url in parts):
-        parts = [url for url in parts if _is_of_items(url, topic) or _OF_CATEGORIES.search(_name(url))]
+        of_categories = (url for url in index.urls if _OF_CATEGORIES.search(_name(url)))
+        parts += [url for url in of_categories if not _is_other_language(url, step)]
     return [step.to(url, "sitemap", data={"site": step.data["site"], "depth": depth}) for url in parts]
+
+
+def worth_reading(step: Step, sitemaps: list[str], topic: Topic) -> list[str]:
+    """Those that may name items. Where some are called the items', the rest do not."""
+    own = [url for url in sitemaps if not _is_other_language(url, step)]
+    return [url for url in own if _is_of_items(url, topic)] or own
 
 
 def sort_out(

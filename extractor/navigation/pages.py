@@ -75,6 +75,14 @@ def may_lead_on(reading: Reading, is_paged: bool) -> bool:
     return not reading.count or (reading.kind != "detail" and not is_paged and reading.count <= 2 * MAX_FEATURED)
 
 
+def leads_on(document: Document, page: SitePage, topic: Topic) -> bool:
+    """Whether a seed stands for more than its own list: it is a home page or a hub, and that list is not all."""
+    if page.role not in ("home", "hub") or (topic == "other" and page.has_items):
+        return False  # Under a user's schema, the menu may lead to things of any other kind.
+    has_more = page.is_featured or has_empty_menu(document) or has_menu_button(document)
+    return bool(page.categories) or has_more or not page.has_items
+
+
 def is_front_page(document: Document) -> bool:
     """Whether the logo leads to this very page, as it does where a shop is a folder of its site."""
     for link in islice(document.root.iter("a"), 12):

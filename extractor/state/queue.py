@@ -94,6 +94,10 @@ class RequestQueue:
             self.on_queued(task)
         return admission
 
+    def allow(self, max_pages: int) -> None:
+        """Raise the limit, for a sample that turns out to need more pages."""
+        self._max_pages = max_pages
+
     def has_room(self) -> bool:
         """Whether `max_pages` allows one more page, besides those on their way to the scheduler."""
         if self._max_pages is None:

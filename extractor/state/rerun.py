@@ -58,8 +58,7 @@ class Rerun:
 
     def undone(self) -> Iterator[Task]:
         assert self.earlier
-        with (self.earlier.folder / runs.TODO_FILE).open("rb") as lines:
-            yield from map(Task.load, lines)
+        return undone_tasks(self.earlier)
 
     def earlier_runs(self) -> Iterator[runs.Run]:
         """The earlier run, and those that it was a rerun of."""
@@ -96,6 +95,11 @@ class Rerun:
 
 def _starts_anew(seed: runs.Record) -> bool:
     return bool(seed.get("start_anew") or seed.get("short_of_total"))
+
+
+def undone_tasks(run: runs.Run) -> Iterator[Task]:
+    with (run.folder / runs.TODO_FILE).open("rb") as lines:
+        yield from map(Task.load, lines)
 
 
 def _check(run: runs.Run, spider: str, schema: str, selection: str) -> None:

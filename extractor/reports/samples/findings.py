@@ -10,7 +10,7 @@ from extractor.extraction.hints import find_hints
 from extractor.extraction.result import PageResult
 from extractor.extractors.result import Evidence
 from extractor.reports.display import counted, one_line
-from extractor.reports.samples import estimate
+from extractor.reports.samples import estimate, plan
 from extractor.reports.samples.inspection import Inspection
 from extractor.reports.sections import SLOT_EVENTS
 from extractor.reports.terminal import item_table, table
@@ -32,11 +32,14 @@ def describe_url(found: Inspection, rows: int, width: int) -> Iterator[str]:
     yield from _troubles(found)
     if not (found.results or any(page["outcome"] == "extracted" for page in found.sample.pages)):
         return
-    yield _fact("Page", _page(found))
+    site = plan.site_record(found)
+    facts = plan.describe(found, site) if site else [("Page", _page(found))]
+    yield from (_fact(*fact) for fact in facts)
     yield _fact("Browser", _browser(found))
-    yield _fact("Paging", _paging(found))
-    if found.sample.items:
-        size = estimate.size_of(found)
+    if not site:
+        yield _fact("Paging", _paging(found))
+    if site or found.sample.items:
+        size = plan.size_of(found, site) if site else estimate.size_of(found)
         yield from ("", "A full crawl:", _fact("Pages", estimate.pages_text(size)))
         yield _fact("Time", estimate.time_text(found, size))
         yield _fact("Renders", estimate.renders_text(found, size))
@@ -98,7 +101,9 @@ def _element(evidence: Evidence) -> str:
 
 def _troubles(found: Inspection) -> Iterator[str]:
     sample = found.sample
-    pages = [page for page in sample.tried if page["outcome"] != "extracted"]
+    # Many pages of a whole site have no items, and some files that it may have are not there.
+    usual = ("extracted", "empty", "skipped") if plan.site_record(found) else ("extracted",)
+    pages = [page for page in sample.tried if page["outcome"] not in usual]
     for page in pages[:_SHOWN_TROUBLES]:
         yield _fact("Trouble", f"{page['outcome']}: {page['url']}: {page['reason']}")
     for seed in sample.seeds if not pages else ():

@@ -18,6 +18,7 @@ from extractor.browser.views import Mark
 from extractor.chain import build_chain
 from extractor.components import shared
 from extractor.configuration import overrides_folder
+from extractor.discovery.crawl import Discovery
 from extractor.dom.document import Document
 from extractor.dom.limits import MAX_PAGE_SIZE
 from extractor.errors import ExtractorError, InputError, PageRefused
@@ -30,14 +31,18 @@ from extractor.llm import ModelError
 from extractor.overrides import Overrides
 from extractor.pipelines.validate import error_list, json_values
 from extractor.reports.samples.sample import Sample, take_sample
+from extractor.reports.samples.sitemaps import SitemapSize, measure_sitemaps
 from extractor.schemas import load_schema
 from extractor.state.database import Database
 from extractor.state.job import JobLedger
+from extractor.state.queue import RequestQueue
 from extractor.state.request_state import RequestState
 from extractor.state.sites import FileSiteStore
 from extractor.state.tasks import Task
 
 SAMPLE_PAGES = 4
+SITE_PAGES, MOST_SITE_PAGES = 10, 24
+"""For a whole site; and with those added for pages that only lead on to others."""
 _OUTLINED_RECORDS = 60
 
 
@@ -52,6 +57,7 @@ class Inspection:
     """A rendered page gave more than the plain one, or the browser was asked for."""
     rendered_because: str = ""
     renders_aside: int = 0
+    sitemaps: SitemapSize | None = None
     picture: bytes | None = None
     no_picture: str = "no page could be read"
 
@@ -75,9 +81,14 @@ def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, p
         reader, fetcher = shared(crawler, Readers).of(state.schema), shared(crawler, Fetcher)
         routes.append(reader.routes.of(state.task.url))
         found.needs_browser |= fetcher.mode(state) == "always"
-        found.details = shared(crawler, Arguments).details
+        found.details = shared(crawler, Arguments).details or shared(crawler, Arguments).variants
         found.results.append((state.task, result))
         found.rendered_because = found.rendered_because or state.rendered_because
+        if state.task.role == "seed" and await shared(crawler, Discovery).as_root(state, result):
+            found.sitemaps = await measure_sitemaps(fetcher, state, result.document.url)
+        if found.sitemaps and "max_pages" not in arguments:
+            hubs = sum(task.role == "link" and not one.reading.count for task, one in found.results)
+            shared(crawler, RequestQueue).allow(min(SITE_PAGES + 2 * hubs, MOST_SITE_PAGES))
         if picture and len(found.results) == 1:
             found.renders_aside = int(not state.steps)
             failures: tuple[type[Exception], ...] = (*fetcher.retries.fetch_errors, PageRefused, ModelError)
@@ -133,7 +144,9 @@ def fetch_pages(urls: Sequence[str], settings: Settings, arguments: Mapping[str,
             documents.setdefault(state.task.id, result.document)
 
     settings.setdict({"EXTRACTOR_LLM_MODEL": "", "EXTRACTOR_STRATEGY": "auto"}, "cmdline")
-    sample = take_sample(settings, {"max_pages": str(len(urls)), **arguments, "seeds": json.dumps(urls)}, observe)
+    sample = take_sample(
+        settings, {"max_pages": str(len(urls)), "scope": "list", **arguments, "seeds": json.dumps(urls)}, observe
+    )
     if not documents:
         raise ExtractorError(f"no page could be read: {'; '.join(page['reason'] for page in sample.tried[:3])}")
     return list(documents.values())

@@ -24,9 +24,11 @@ from extractor.runner import run_to_the_end
 from extractor.signals import page_read
 from extractor.state.job import Job
 from extractor.state.request_state import RequestState
+from extractor.state.rerun import undone_tasks
 from extractor.state.runs import Record, Run
 from extractor.state.status import RunStatus
 from extractor.state.tallies import OVER_LIMIT
+from extractor.state.tasks import Task
 
 # Everything by which a crawl would leave a trace or join a job.
 _NO_TRACE: dict[str, Any] = {
@@ -50,6 +52,8 @@ class Sample:
     seeds: list[Record] = field(default_factory=list)
     events: list[Record] = field(default_factory=list)
     rejects: list[Record] = field(default_factory=list)
+    todo: list[Task] = field(default_factory=list)
+    """What a full crawl would go on with."""
     stats: dict[str, Any] = field(default_factory=dict)
     seconds: float = 0
     intervals: dict[str, float] = field(default_factory=dict)
@@ -111,6 +115,7 @@ def take_sample(settings: Settings, arguments: Mapping[str, str], observer: Obse
         seeds=list(run.seeds()),
         events=list(run.events()),
         rejects=list(run.rejects()),
+        todo=list(undone_tasks(run)),
         stats=run.stats,
         seconds=(run.finished - run.started).total_seconds(),
         intervals={site_of(page["seed"]): shared(crawler, Pace).interval(page["seed"]) for page in pages},
