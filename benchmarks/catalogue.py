@@ -93,9 +93,9 @@ _MENU = "".join(f'<li><a href="/c/{k}-{t}">{k} {t}</a></li>' for k in KINDS[:6] 
 _FOOTER = "".join(f'<li><a href="/info/{w}">{w.title()}</a></li>' for w in ["about", "returns", "terms", "contact"])
 
 
-def frame(main: str, *, css: str = "", menu: str = "", tail: str = "") -> str:
+def frame(main: str, *, css: str = "", menu: str = "", tail: str = "", title: str = "Home &amp; Outdoor") -> str:
     return (
-        '<!doctype html><html lang="en-US"><head><meta charset="utf-8"><title>Home &amp; Outdoor | Larkspur</title>'
+        f'<!doctype html><html lang="en-US"><head><meta charset="utf-8"><title>{title} | Larkspur</title>'
         f'<style>{css}</style><script src="/static/site.js" defer></script></head><body><header>'
         '<p>Free shipping on orders over $50.00</p><a href="/">Larkspur</a> <a href="/cart">Cart (0)</a>'
         f"<nav><ul>{_MENU}{menu}</ul></nav></header><main>{main}</main>"

@@ -83,6 +83,8 @@ def install(library: str) -> Path:
 
 SCRAPY = Peer("Scrapy", "scrapy", "with_scrapy.py")
 PLAYWRIGHT = Peer("scrapy-playwright", "scrapy", "with_scrapy_playwright.py")
+SCRAPY_PRODUCTS = Peer("Scrapy", "scrapy", "product_pages.py")
+PLAYWRIGHT_PRODUCTS = Peer("scrapy-playwright", "scrapy", "drawn_product_pages.py")
 CRAWLEE = Peer("Crawlee", "crawlee", "with_crawlee.py")
 CRAWLEE_IN_MEMORY = Peer("Crawlee, in memory", "crawlee", "with_crawlee.py", ("memory",))
 CRAWL4AI = Peer("Crawl4AI", "crawl4ai", "with_crawl4ai.py")

@@ -27,7 +27,7 @@ _AT_ONCE = {
 }
 
 
-async def _respond(site: Site, target: str) -> bytes:
+async def _respond(site: Site, target: str, origin: str) -> bytes:
     url = urlsplit(target)
     if ready := _IMAGE if url.path.startswith("/img/") else _AT_ONCE.get(url.path):
         return ready
@@ -36,17 +36,22 @@ async def _respond(site: Site, target: str) -> bytes:
         return _reply(b"", HTML, "204 No Content")
     page = dict(parse_qsl(url.query)).get("page", "")
     found = site.answer(url.path, int(page) if page.isdigit() else 1)
-    return _reply(found[1].encode(), found[0]) if found else _NOT_FOUND
+    if found is None:
+        return _NOT_FOUND
+    kind, body = found
+    return _reply((body.replace("{origin}", origin) if "xml" in kind else body).encode(), kind)
 
 
 async def _serve(site: Site, parent: Connection) -> None:
     requests = itertools.count()
 
     async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        origin = f"http://127.0.0.1:{writer.get_extra_info('sockname')[1]}"
         with suppress(ConnectionError, asyncio.IncompleteReadError, asyncio.CancelledError):
             while head := await reader.readuntil(b"\r\n\r\n"):
                 target, before = head.split(b" ", 2)[1].decode(), next(requests)
-                writer.write(_reply(b"%d" % before, "text/plain") if target == _COUNT else await _respond(site, target))
+                counted = _reply(b"%d" % before, "text/plain") if target == _COUNT else None
+                writer.write(counted or await _respond(site, target, origin))
                 await writer.drain()
         writer.close()
 

@@ -26,7 +26,7 @@ class Site(Protocol):
         """As paths."""
 
     def answer(self, path: str, page: int) -> tuple[str, str] | None:
-        """The type and the body."""
+        """The type and the body. In XML, the server writes its origin for "{origin}"."""
 
     def expected(self, item: dict[str, Any], origin: str) -> tuple[int, dict[str, Any]]:
         """The number of the item that this claims to be, and its true values. Raises ValueError for a stranger."""

@@ -21,7 +21,7 @@ def value_of(ratio: Ratio, results: Results) -> float | None:
 
 def holds(ratio: Ratio, results: Results) -> bool:
     value = value_of(ratio, results)
-    return value is not None and (ratio.least or 0) <= value <= (ratio.most or value)
+    return value is not None and (ratio.least or 0) <= value <= (value if ratio.most is None else ratio.most)
 
 
 def _row(*cells: str) -> str:
@@ -58,6 +58,7 @@ def ratios(works: dict[str, Work], results: Results) -> Iterator[str]:
     for name, work in works.items():
         for ratio in work.ratios:
             value = value_of(ratio, results)
-            target = f"at least {ratio.least:g}" if ratio.least else f"at most {ratio.most:g}" if ratio.most else ""
+            most = "" if ratio.most is None else f"at most {ratio.most:g}"
+            target = f"at least {ratio.least:g}" if ratio.least else most
             verdict = "**no**" if not holds(ratio, results) else "yes" if target else ""
             yield _row(name, ratio.text, "failed" if value is None else f"{value:.2f}", target, verdict)

@@ -41,10 +41,12 @@ def check_items(items: Iterable[dict[str, Any]], site: Site, origin: str) -> Non
 class Crawl:
     crawler: Project | Peer
     site: Site
+    is_second_night: bool = False
+    """It is measured after a first crawl with the same state folder."""
 
     @property
     def name(self) -> str:
-        return self.crawler.name
+        return self.crawler.name + ", second night" * self.is_second_night
 
     @property
     def pages(self) -> int:
@@ -57,6 +59,8 @@ class Crawl:
             (folder / SEEDS).write_text(json.dumps([origin + path for path in self.site.seeds()]))
             model = stack.enter_context(ScriptedModel(read_tour)) if isinstance(self.site, Tours) else None
             environment |= model.settings | {"EXTRACTOR_SLOTS": "false"} if model else {}
+            if self.is_second_night:
+                measure(command, folder, environment, step=0.4)
             result = measure(command, folder, environment, step=0.05 if self.pages == 1 else 0.4)
             if isinstance(self.site, WholeShop):
                 result.figures["requests"] = requests_to(origin)
@@ -65,8 +69,10 @@ class Crawl:
             check_items(map(json.loads, feed), self.site, origin)
         if model:
             result.figures["model calls"] = len(model.calls)
-        for record in folder.glob(f"{STATE}/runs/*/run.json"):
-            result.figures["renders"] = json.loads(record.read_text())["stats"].get("extractor/fetched/browser", 0)
+        for record in sorted(folder.glob(f"{STATE}/runs/*/run.json"), key=lambda path: path.stat().st_mtime_ns)[-1:]:
+            stats = json.loads(record.read_text())["stats"]
+            result.figures["renders"] = stats.get("extractor/fetched/browser", 0)
+            result.figures["browser launches"] = stats.get("extractor/browser/launches", 0)
         return result
 
 

@@ -6,8 +6,9 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from benchmarks.crawlers import CRAWL4AI, CRAWLEE, CRAWLEE_IN_MEMORY, PLAYWRIGHT, SCRAPY, Project
+from benchmarks.crawlers import CRAWL4AI, CRAWLEE, CRAWLEE_IN_MEMORY, PLAYWRIGHT, PLAYWRIGHT_PRODUCTS, SCRAPY, SCRAPY_PRODUCTS, Project
 from benchmarks.measuring import Measure
+from benchmarks.product_pages import ProductPages
 from benchmarks.sites import Shop
 from benchmarks.tours import SCHEMA, Tours
 from benchmarks.trials import Crawl, Read, Trial
@@ -47,6 +48,10 @@ def _figure(name: str) -> Figure:
     return lambda measure: max(measure.figures[name], 0.001)
 
 
+def _launches(what: str, crawl: Crawl) -> Ratio:
+    return Ratio(f"browser launches on {what}", crawl, None, lambda measure: measure.figures["browser launches"], most=0)
+
+
 def _growth(measure: Measure) -> float:
     """Means, since recycled contexts make the curve a saw."""
     quarter = max(len(measure.memory) // 4, 1)
@@ -83,6 +88,8 @@ def works(scale: float = 1) -> dict[str, Work]:
 
     static, spa, mixed = shop(50, served=20), shop(30, drawn=10), shop(10, served=12, drawn=3)
     peers = (SCRAPY, CRAWLEE, CRAWLEE_IN_MEMORY, CRAWL4AI)
+    products, drawn = ProductPages(items=scaled(600)), ProductPages(items=scaled(300), is_drawn=True)
+    alone = Project("extractor, one process", ("-s", "EXTRACTOR_READ_PROCESSES=0"))
     one = Shop(served=1)
     heavy = shop(10, served=10, heavy=True)
     tours = Tours(per_list=scaled(75), details=scaled(140), others=scaled(10))
@@ -91,9 +98,12 @@ def works(scale: float = 1) -> dict[str, Work]:
     calls = (Crawl(every_page, tours), Crawl(ladder, tours), _figure("model calls"))
 
     return {
-        "big-static": Work([_speed(ours, Crawl(peer, static), 1) for peer in peers]),
-        "spa-auto": Work([_speed(Crawl(auto, spa), Crawl(PLAYWRIGHT, spa), 8)]),
-        "spa-always": Work([_speed(Crawl(always, spa), Crawl(PLAYWRIGHT, spa), 1.25)]),
+        "big-static": Work([_speed(ours, Crawl(peer, static), 1.3 if peer is SCRAPY else 1) for peer in peers]),
+        "product-pages": Work([_speed(Crawl(who, products), Crawl(SCRAPY_PRODUCTS, products), least) for who, least in ((project, 1), (alone, None))]),
+        "drawn-products": Work([_speed(Crawl(auto, drawn), Crawl(PLAYWRIGHT_PRODUCTS, drawn), 8)]),
+        "second-night": Work([_launches(what, Crawl(auto, site, is_second_night=True)) for what, site in (("lists", spa), ("product pages", drawn))], lambda _: 1),
+        "spa-auto": Work([_speed(Crawl(auto, spa), Crawl(PLAYWRIGHT, spa), 12)]),
+        "spa-always": Work([_speed(Crawl(always, spa), Crawl(PLAYWRIGHT, spa), 2)]),
         "mixed": Work([_speed(Crawl(auto, mixed), Crawl(PLAYWRIGHT, mixed))]),
         "heavy": Work([_speed(Crawl(project, heavy), Crawl(SCRAPY, heavy))]),
         "model-calls": Work([Ratio("calls with strategy llm to auto", *calls, least=30)], lambda _: 1),

@@ -15,11 +15,11 @@ def is_unneeded(request):
     return request.resource_type in ("image", "font", "media")
 
 
-def rendered():
+def rendered(selector="article.tile"):
     return {
         "playwright": True,
         "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded"},
-        "playwright_page_methods": [PageMethod("wait_for_selector", "article.tile")],
+        "playwright_page_methods": [PageMethod("wait_for_selector", selector)],
     }
 
 

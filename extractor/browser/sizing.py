@@ -14,9 +14,16 @@ CONTEXT_BYTES = 300 * 2**20
 def default_contexts() -> int:
     import psutil
 
+    return contexts_for(usable_cores(), min(psutil.virtual_memory().available, _own_limits()[1]))
+
+
+def usable_cores() -> float:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    limit_cores, limit_bytes = cgroup_limits(Path("/sys/fs/cgroup"), Path("/proc/self/cgroup"))
-    return contexts_for(min(cores, limit_cores), min(psutil.virtual_memory().available, limit_bytes))
+    return min(cores, _own_limits()[0])
+
+
+def _own_limits() -> tuple[float, float]:
+    return cgroup_limits(Path("/sys/fs/cgroup"), Path("/proc/self/cgroup"))
 
 
 def contexts_for(cores: float, memory: float) -> int:

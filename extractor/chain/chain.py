@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
@@ -16,14 +17,15 @@ from extractor.chain.options import Options, read_options
 from extractor.chain.own_url import without_own_url
 from extractor.chain.page import Page, Trust
 from extractor.chain.pins import Pins
+from extractor.chain.product_pages import ProductPages
 from extractor.chain.rules_extractor import RulesExtractor
 from extractor.chain.site_rules import SiteRulesCache
 from extractor.chain.templates import BUILTIN, EXAMPLES, MODEL, SLOTS, STRUCTURED
 from extractor.chain.training import Trainer
 from extractor.dom.document import Document
 from extractor.dom.urls import site_of
-from extractor.extractors.fields import derive
-from extractor.extractors.registry import has_reader
+from extractor.extractors.fields import added_fields, derive
+from extractor.extractors.registry import PRODUCT, has_reader, type_of
 from extractor.extractors.result import Reading
 from extractor.llm.budget import Ledger
 from extractor.llm.client import Count, Event, ModelClient
@@ -65,6 +67,7 @@ class ExtractorChain:
         self._model = ModelExtractor(ModelReader(client, describe(schema)), self._rules, trainer) if client else None
         self._next_links = NextLinks(client, store) if client else None
         self._pins = Pins(overrides, schema)
+        self._store = store
         self._slots: SlotExtractor | None = None
         # Slots hold flat values, so a model does better with a schema of nested objects.
         is_nested = any(spec.kind == "object" for spec in describe(schema))
@@ -83,6 +86,23 @@ class ExtractorChain:
         """False while a user's schema has no model, no rules for any site met, and no slots that suited it."""
         return self._has_reader or self.has_model or self._sites.has_rules or bool(self._slots and self._slots.has_read)
 
+    @cached_property
+    def _product_pages(self) -> ProductPages | None:
+        """A field that a subclass adds may stand in any part of the page."""
+        options, schema = self._options, self._schema
+        if not options.product_rules or options.model_only or type_of(schema) is not PRODUCT or added_fields(schema):
+            return None
+        return ProductPages(schema, self._store, self._trainer, options)
+
+    async def read_known_product(self, document: Document) -> Reading | None:
+        """The product of a page that its site's rules vouch for, with `document` left unparsed. Else see `read`."""
+        if self._product_pages is None or self._pins.selectors(document):
+            return None
+        if any(one.rules.kind == "detail" for one in self._sites.site(site_of(document.url)).templates):
+            return None
+        reading = await self._product_pages.read(document)
+        return reading if reading and (reading.confident or not self.has_model) else None
+
     async def read(self, document: Document, *, provisional: bool = False, trust: Trust | None = None) -> Reading:
         """The page's records. A `provisional` page may still be rendered, so an unfinished one costs nothing.
 
@@ -98,7 +118,10 @@ class ExtractorChain:
         if page.to_recheck and reading.reader == "rules" and page.is_trusted(reading):
             extractor = self._slots if page.to_recheck.label_source == SLOTS else self._model
             reading = await extractor.recheck(page, page.to_recheck, reading) if extractor else reading
-        return await page.work(self._finished, reading, document)
+        finished = await page.work(self._finished, reading, document)
+        if self._product_pages and finished.reader in (BUILTIN, STRUCTURED):
+            await self._product_pages.compare(page, finished)
+        return finished
 
     def peek(self, document: Document) -> Reading:
         """What known rules or the built-in readers find. It costs nothing and learns nothing."""
@@ -126,6 +149,8 @@ class ExtractorChain:
                 await self._trainer.learn_examples(labelled)
 
     async def close(self) -> None:
+        if self._product_pages:
+            await self._product_pages.close()
         if self._client:
             await self._client.close()
 

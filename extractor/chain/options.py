@@ -19,6 +19,8 @@ DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_FIELD_SOURCES": False,
     "EXTRACTOR_MAX_TEMPLATES": 12,
     "EXTRACTOR_CHECK_EVERY": 100,
+    "EXTRACTOR_PRODUCT_RULES": True,
+    "EXTRACTOR_READ_PROCESSES": "auto",
     "EXTRACTOR_SLOTS": True,
     "EXTRACTOR_ENCODER": "auto",
     "EXTRACTOR_LLM_MODEL": "",
@@ -37,6 +39,7 @@ DEFAULTS: dict[str, Any] = {
     "EXTRACTOR_LLM_MAX_TOKENS": 0,
     "EXTRACTOR_LLM_CACHE": True,
 }
+_PROCESSES = "EXTRACTOR_READ_PROCESSES"
 _OPENAI_URL = "https://api.openai.com/v1"
 _ENDPOINT = re.compile(
     r"https?://(?:[^/@\s]+@)?(?:[\w.-]+|\[[\da-f:.]+\])(?::(?P<port>\d{1,5}))?(?:[/?]\S*)?", re.IGNORECASE
@@ -51,6 +54,9 @@ class Options:
     field_sources: bool
     max_templates: int
     check_every: int
+    product_rules: bool
+    read_processes: int | None
+    """None for as many as there are cores to spare."""
     slots: bool
     encoder: str
     model: ModelConfig | None
@@ -64,6 +70,8 @@ def read_options(settings: Mapping[str, Any]) -> Options:
         field_sources=given.flag("EXTRACTOR_FIELD_SOURCES"),
         max_templates=given.whole("EXTRACTOR_MAX_TEMPLATES", 1),
         check_every=given.whole("EXTRACTOR_CHECK_EVERY"),
+        product_rules=given.flag("EXTRACTOR_PRODUCT_RULES"),
+        read_processes=None if given.text(_PROCESSES) == "auto" else given.whole(_PROCESSES),
         slots=given.flag("EXTRACTOR_SLOTS"),
         encoder=given.text("EXTRACTOR_ENCODER") or "none",
         model=_model(given),

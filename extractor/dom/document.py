@@ -43,6 +43,10 @@ class Document:
         """The <html> element, without comments. Raises PageRefused past a limit."""
         return parse(self.html)
 
+    @property
+    def is_parsed(self) -> bool:
+        return "root" in self.__dict__
+
     @cached_property
     def language(self) -> str:
         """The declared language tag in lower case, such as "de-ch"; empty if there is none."""

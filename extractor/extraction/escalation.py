@@ -90,13 +90,19 @@ class Escalation:
         self._source = source = answer.meta.get(SOURCE)
         if source and source.call:
             return await self._from_source(source, answer)
-        document = await off_the_loop(len(answer.body), lambda: self._parse(answer))
+        document = self._parse(answer)
+        if answer.status == 200 and not source and (known := await self._reader.read_known_product(document)):
+            self._now_reading(document)
+            return await self._plain(known, answer)
+        await off_the_loop(len(answer.body), lambda: document.root)
         if self.mode == "auto" and is_gate(document, answer.status):
             await self._await_turn()
             reason = _CONSENT if is_consent_page(document) else _COOKIE
             raise self._render(reason, partial(self._past_gate, document, reason))
         triage.check_page(self._task, answer.status, document)
-        return await (self._from_source(source, document) if source else self._plain(document, answer))
+        if source:
+            return await self._from_source(source, document)
+        return await self._plain(await self.read(document, provisional=self.mode == "auto"), answer)
 
     def list_went_on(self) -> None:
         self._route.goes_on |= bool(self._probed)
@@ -137,9 +143,7 @@ class Escalation:
         return await self._reader.read(document, self._task, provisional=provisional, trust=trust)
 
     def _parse(self, response: Response) -> Document:
-        document = self._reader.parse(response.body, response.url, self._task, triage.content_type(response))
-        _ = document.root
-        return document
+        return self._reader.parse(response.body, response.url, self._task, triage.content_type(response))
 
     async def _await_turn(self) -> None:
         """Start over if the page before has found a way for this one."""
@@ -169,10 +173,11 @@ class Escalation:
         await self._learn_source(result, gate)
         return result
 
-    async def _plain(self, document: Document, response: Response) -> PageResult:
-        route, state = self._route, self._state
-        result = await self.read(document, provisional=self.mode == "auto")
+    async def _plain(self, result: PageResult, response: Response) -> PageResult:
+        route, state, document = self._route, self._state, result.document
         triage.check_unanswered(self._task, result, covered=False)
+        if self.mode != "auto" and result.reading.kind == "detail" and result.reading.count:
+            return result
         hints = find_hints(result, self._reader.schema, route.cleared, first_page=self._task.role != "next")
         if self.mode != "auto" and hints and hints[0].weight == Weight.CERTAIN:
             is_own = state.origin.meta.get("playwright") or state.origin.method != "GET"

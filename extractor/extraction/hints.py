@@ -70,24 +70,26 @@ def find_hints(
 
 def _of_the_items(result: PageResult, schema: type[BaseModel], cleared: Mapping[str, int]) -> Iterator[Hint]:
     document, reading = result.document, result.reading
-    scripts = document.memo(_scripts)
     if not reading.count:
-        if scripts or next(document.root.iter("iframe"), None) is not None:
+        if document.memo(_scripts) or next(document.root.iter("iframe"), None) is not None:
             yield SHELL if is_shell(document) else EMPTY
-    elif scripts and lacks_prices(reading, schema):
+    elif lacks_prices(reading, schema) and document.memo(_scripts):
         yield _PRICES
-    elif scripts and not reading.confident:
+    elif not reading.confident and cleared.get(_THIN.name, 0) >= CLEARED:
+        return
+    elif not reading.confident and document.memo(_scripts):
         yield _THIN
     elif issubclass(schema, Article) or cleared.get(DRAWN.name, 0) >= CLEARED:
         return
-    elif any(map(can_draw, scripts)):
+    elif (document.is_parsed or can_draw(document.html)) and any(map(can_draw, document.memo(_scripts))):
         yield DRAWN
 
 
 def _of_more(result: PageResult, first_page: bool) -> Iterator[Hint]:
-    count, scripts = result.reading.count, result.document.memo(_scripts)
+    count = result.reading.count
     if not count or not result.is_list or result.next_url:
         return
+    scripts = result.document.memo(_scripts)
     if result.control is not None:
         yield _CONTROL
     elif not first_page or result.has_pager or not scripts:

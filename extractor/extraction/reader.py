@@ -34,6 +34,10 @@ class Reader:
         currency = self._overrides.for_url(url).currency or (named if len(named) == 3 and named.isalpha() else None)
         return Document(html, url, content_type=content_type, currency=currency)
 
+    async def read_known_product(self, document: Document) -> PageResult | None:
+        reading = await self.chain.read_known_product(document)
+        return reading and PageResult(document, reading)
+
     async def read(
         self, document: Document, task: Task, *, provisional: bool = False, trust: Trust | None = None
     ) -> PageResult:

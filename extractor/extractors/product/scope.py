@@ -132,7 +132,8 @@ class Scope:
 class KnownLayout:
     """What other pages of the template have shown, which spares the two dearest searches."""
 
-    title: Node
+    titles: list[Node]
+    """The elements at the title's place."""
     may_be_cards: Callable[[list[Node]], bool]
     """Whether some of these elements, each with a price, may be in other products' cards."""
 
@@ -144,7 +145,7 @@ def find_scope(document: Document, products: list[Entity], known: KnownLayout | 
     positions = {(piece.node, piece.after): position for position, piece in enumerate(outline.pieces)}
     placed = [(price, positions[price.piece.node, price.piece.after]) for price in prices if price.piece]
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
-    title = find_title(document, names, [at for _, at in placed], known.title if known else None)
+    title = find_title(document, names, [at for _, at in placed], known.titles if known else None)
     if title is None:
         return None
     size, neighbours = len(outline.pieces) + 1, Neighbours(document, title.node)

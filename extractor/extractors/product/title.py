@@ -59,13 +59,12 @@ def _page_names(document: Document) -> list[str]:
 
 
 def find_title(
-    document: Document, marked_names: list[str], price_positions: list[int], only: Node | None = None
+    document: Document, marked_names: list[str], price_positions: list[int], among: list[Node] | None = None
 ) -> Title | None:
     """The best of the headings, and of the other elements that repeat the page's title or a marked-up name."""
     outline, claims = outline_of(document), [*page_names(document), *marked_names]
     candidates, claimed = [], frozenset[str]().union(*map(_pairs, claims))
-    nodes = _candidates(document.root, outline, claims) if only is None else [only] * (only in outline.spans)
-    for node in nodes:
+    for node in _candidates(document.root, outline, claims) if among is None else among:
         text, span = " ".join(piece.text for piece in outline.within(node) if not piece.hidden), outline.spans[node]
         if len(text) <= MAX_NAME_LENGTH and len(bare(text)) > 1:
             may_agree = 3 * len(_pairs(text) & claimed) > len(_pairs(text))
