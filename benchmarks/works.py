@@ -6,7 +6,16 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from benchmarks.crawlers import CRAWL4AI, CRAWLEE, CRAWLEE_IN_MEMORY, PLAYWRIGHT, PLAYWRIGHT_PRODUCTS, SCRAPY, SCRAPY_PRODUCTS, Project
+from benchmarks.crawlers import (
+    CRAWL4AI,
+    CRAWLEE,
+    CRAWLEE_IN_MEMORY,
+    PLAYWRIGHT,
+    PLAYWRIGHT_PRODUCTS,
+    SCRAPY,
+    SCRAPY_PRODUCTS,
+    Project,
+)
 from benchmarks.measuring import Measure
 from benchmarks.product_pages import ProductPages
 from benchmarks.sites import Shop
@@ -49,7 +58,9 @@ def _figure(name: str) -> Figure:
 
 
 def _launches(what: str, crawl: Crawl) -> Ratio:
-    return Ratio(f"browser launches on {what}", crawl, None, lambda measure: measure.figures["browser launches"], most=0)
+    return Ratio(
+        f"browser launches on {what}", crawl, None, lambda measure: measure.figures["browser launches"], most=0
+    )
 
 
 def _growth(measure: Measure) -> float:
@@ -99,9 +110,20 @@ def works(scale: float = 1) -> dict[str, Work]:
 
     return {
         "big-static": Work([_speed(ours, Crawl(peer, static), 1.3 if peer is SCRAPY else 1) for peer in peers]),
-        "product-pages": Work([_speed(Crawl(who, products), Crawl(SCRAPY_PRODUCTS, products), least) for who, least in ((project, 1), (alone, None))]),
+        "product-pages": Work(
+            [
+                _speed(Crawl(who, products), Crawl(SCRAPY_PRODUCTS, products), least)
+                for who, least in ((project, 1), (alone, None))
+            ]
+        ),
         "drawn-products": Work([_speed(Crawl(auto, drawn), Crawl(PLAYWRIGHT_PRODUCTS, drawn), 8)]),
-        "second-night": Work([_launches(what, Crawl(auto, site, is_second_night=True)) for what, site in (("lists", spa), ("product pages", drawn))], lambda _: 1),
+        "second-night": Work(
+            [
+                _launches(what, Crawl(auto, site, is_second_night=True))
+                for what, site in (("lists", spa), ("product pages", drawn))
+            ],
+            lambda _: 1,
+        ),
         "spa-auto": Work([_speed(Crawl(auto, spa), Crawl(PLAYWRIGHT, spa), 12)]),
         "spa-always": Work([_speed(Crawl(always, spa), Crawl(PLAYWRIGHT, spa), 2)]),
         "mixed": Work([_speed(Crawl(auto, mixed), Crawl(PLAYWRIGHT, mixed))]),

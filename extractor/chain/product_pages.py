@@ -95,10 +95,8 @@ class ProductPages:
         site, is_product = self._site(page.site.name), full.kind == "detail" and len(full.records) == 1
         if is_known := page.url_pattern in site.rules.url_patterns:
             ruled = None if offer.refused_by is site.rules else await self._by_rules(site.rules, document)
-            if ruled and page.is_trusted(full) and self._agrees(site, page, ruled, full):
-                if site.agreed <= AGREEMENTS:  # what is constant shows only from the second page on
-                    await self._learn(site, page, full)
-                return
+            if ruled and page.is_trusted(full):
+                self._check(site, page, ruled, full)
         site.pages += is_product
         # A site of which one page is asked for needs no rules.
         if is_product and (is_known or site.pages > 1) and page.is_trusted(full):
@@ -113,20 +111,19 @@ class ProductPages:
         except Drift:
             return None
 
-    def _agrees(self, site: _Site, page: Page, ruled: Reading, full: Reading) -> bool:
+    def _check(self, site: _Site, page: Page, ruled: Reading, full: Reading) -> None:
         self._trainer.count("rules/compared", 1)
         if (reason := difference(ruled, full)) is None:
             site.agreed += 1
             if site.agreed >= site.needed:
                 gap = _FIRST_GAP * _GROWTH ** min(site.agreed - site.needed, 30)
                 site.credit = min(gap, self._longest_gap)
-            return True
+            return
         self._trainer.count("rules/drift", 1)
         if site.agreed >= site.needed:
             doubt = "Pages that the rules read before it may differ too"
             self._trainer.event("drift", page.site.name, f"{page.document.url}: {reason}. {doubt}")
         site.needed, site.agreed, site.credit = site.needed * _DISTRUST, 0, 0
-        return False
 
     async def _learn(self, site: _Site, page: Page, full: Reading) -> None:
         if not site.learning.is_due(_OF_ANY_PATTERN):

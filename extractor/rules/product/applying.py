@@ -62,7 +62,10 @@ def _read(rules: ProductRules, document: Document, schema: type[BaseModel]) -> R
         raise Drift("the page has no title where the rules look")
     strips = _leave_out(rules, blocks, document)
     outline = outline_of(document)
-    titles = sorted((node for node in titles if 0 < len(outline.spans.get(node, ())) <= 12), key=lambda node: outline.spans[node].start)
+    titles = sorted(
+        (node for node in titles if 0 < len(outline.spans.get(node, ())) <= 12),
+        key=lambda node: outline.spans[node].start,
+    )
     sources = gather(document, KnownLayout(titles, partial(_may_be_cards, rules)))
     document.remember(gather, sources)
     shown = signals(sources)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import NO_TEXT_TAGS, text_of
-from extractor.dom.tree import is_larger, with_ancestors
+from extractor.dom.tree import holds, is_larger, with_ancestors
 from extractor.dom.urls import template_of
 from extractor.extractors.product.neighbours import Neighbours
 from extractor.extractors.product.scope import Scope
@@ -144,6 +144,8 @@ class _Survey:
     def _is_set_apart(self, node: Node, span: range, in_boilerplate: bool) -> bool:
         spans = self._scope.outline.spans
         if node in self._named or (in_boilerplate and len(node)):
+            if self._scope.owns(node) and holds(node, "select", "input", "img"):
+                return False  # It has no text of its own, so what it holds counts with the block around it.
             kind = self.strips if self._named.get(node) else self.boilerplate
             kind.add(f"{blocks.place_of(node)} | {blocks.names_of_block(node)}")
             return True
