@@ -92,7 +92,8 @@ def served_page(index: int, *, heavy: bool = True) -> str:
     gallery = "".join(f'<img src="{url}" alt="{escape(p.name)}" width="600" height="600">' for url in d.images)
     rows = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in d.specs.items())
     reviews = "".join(
-        f'<li class="review"><b>Buyer {n}</b><p>I paid ${rng.randint(5, 90)}.00 elsewhere. {rng.choice(_SENTENCES)}</p></li>'
+        f'<li class="review"><b>Buyer {n}</b>'
+        f"<p>I paid ${rng.randint(5, 90)}.00 elsewhere. {rng.choice(_SENTENCES)}</p></li>"
         for n in range(min(p.review_count or 0, 10))
     )
     strips = "".join(
@@ -102,7 +103,8 @@ def served_page(index: int, *, heavy: bool = True) -> str:
     )
     main = (
         f'<nav class="breadcrumbs"><ol><li><a href="/">Home</a></li>{crumbs}</ol></nav>'
-        f'<div class="product{" on-sale" * bool(p.regular_cents)}"><div class="gallery">{gallery}</div>{_buy_box(d)}</div>'
+        f'<div class="product{" on-sale" * bool(p.regular_cents)}">'
+        f'<div class="gallery">{gallery}</div>{_buy_box(d)}</div>'
         f'<section class="description"><p>{d.description}</p></section><table class="specs">{rows}</table>'
         + f'<section id="reviews"><h2>Reviews</h2><ul class="review-list">{reviews}</ul></section>' * bool(reviews)
         + strips
@@ -110,7 +112,8 @@ def served_page(index: int, *, heavy: bool = True) -> str:
     state = json.dumps({"product": catalogue.api_record(p), "session": f"{rng.getrandbits(128):x}"})
     parts = dict(_ballast()) if heavy else {}
     parts["tail"] = parts.get("tail", "") + (
-        f'<script type="application/ld+json">{json.dumps(_markup(d))}</script><script>window.__STATE__ = {state};</script>'
+        f'<script type="application/ld+json">{json.dumps(_markup(d))}</script>'
+        f"<script>window.__STATE__ = {state};</script>"
     )
     return catalogue.frame(main, title=escape(p.name), **parts)
 
@@ -131,7 +134,8 @@ fetch('/api/items/' + location.pathname.split('/').pop()).then(r => r.json()).th
     ${p.trail.map(n => `<li><a href="/c/${n.toLowerCase()}">${n}</a></li>`).join('')}</ol></nav><div class="product">
     <div class="gallery">${p.images.map(u => `<img src="${u}" alt="${esc(p.title)}">`).join('')}</div>
     <div class="summary"><h1>${esc(p.title)}</h1><p class="price">
-    ${p.pricing.was ? `<del class="was">${money(p.pricing.was)}</del>` : ''} <span class="now">${money(p.pricing.now)}</span></p>
+    ${p.pricing.was ? `<del class="was">${money(p.pricing.was)}</del>` : ''}
+    <span class="now">${money(p.pricing.now)}</span></p>
     <p class="stock">${{A: 'In stock', N: 'Out of stock', P: 'Pre-order'}[p.state]}</p>
     ${p.state == 'N' ? '' : '<button>Add to cart</button>'}<p class="sku">SKU: ${p.sku}</p></div></div>
     <section class="description"><p>${p.text}</p></section><table class="specs">

@@ -18,8 +18,11 @@ from extractor.schemas import Product
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     """A request has rules only where they differ from the last. A reply is a reading, or why there is none."""
     rules = ProductRules()
-    while requests.peek(1):  # type: ignore[attr-defined]
-        changed, html, url, currency, encoding = pickle.load(requests)  # noqa: S301 - only the crawl writes to it
+    while True:
+        try:
+            changed, html, url, currency, encoding = pickle.load(requests)
+        except (EOFError, pickle.UnpicklingError):  # the crawl has ended, perhaps in the middle of a page
+            return
         rules = changed or rules
         document = Document(html, url, currency=currency)
         document.encoding = encoding

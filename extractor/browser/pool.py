@@ -122,6 +122,7 @@ class Pool:
                 await self._driver.stop()
                 self._driver = None
             if self._driver is None:
+                self._crawler.stats.inc_value("extractor/browser/launches")
                 driver = Driver(self._crawler, self.options.executable, images="image" not in self.options.blocked)
                 try:
                     async with guarded(START_SECONDS, "starting the browser"):

@@ -1,4 +1,4 @@
-"""Product pages: read by their site's rules where those vouch for them, and compared with the full reader in between."""
+"""Product pages: read by their site's rules where those vouch for them, and now and then by the full reader."""
 
 from __future__ import annotations
 

@@ -61,7 +61,7 @@ class _Worker:
                 data = await replies.readexactly(int.from_bytes(await replies.readexactly(4)))
                 self.is_ready = True
                 if not (reply := self.waiting.popleft()).done():
-                    reply.set_result(pickle.loads(data))  # noqa: S301 - from our own process
+                    reply.set_result(pickle.loads(data))
         self.has_ended = True
         for reply in self.waiting:
             if not reply.done():

@@ -36,7 +36,7 @@ class Reader:
 
     async def read_known_product(self, document: Document) -> PageResult | None:
         reading = await self.chain.read_known_product(document)
-        return reading and PageResult(document, reading)
+        return PageResult(document, reading) if reading else None
 
     async def read(
         self, document: Document, task: Task, *, provisional: bool = False, trust: Trust | None = None

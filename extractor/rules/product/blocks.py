@@ -32,7 +32,7 @@ def place_of(node: Node) -> str:
 
 
 def _step_of(node: Node) -> str:
-    return _step(node.tag, node.get("class"), node.get("id"))
+    return _step(str(node.tag), node.get("class"), node.get("id"))
 
 
 @lru_cache(maxsize=8192)
@@ -78,7 +78,7 @@ def find_blocks(rules: ProductRules, document: Document) -> tuple[list[Node], di
     while pending:
         parent, prefix = pending.pop()
         for node in parent:
-            place = prefix + _step(node.tag, node.get("class"), node.get("id"))
+            place = prefix + _step_of(node)
             if place in blocks and (opening := next(_openings(node, blocks[place]), None)):
                 found[node] = f"{place} | {opening}"
                 continue
