@@ -119,4 +119,5 @@ def was_replaced(asked: str, landed: str, record: Record, name_field: str) -> bo
     if old[:-1] != new[:-1]:  # as in a move to another language
         return is_renumbered and bool(words) and has_other_words
     is_other_model = is_renumbered and not (own - numbers).isdisjoint(_NUMBER.findall(name))
-    return (is_renumbered or bool(words)) and (has_other_words or is_other_model)
+    is_named = len(words) > 1 or (bool(words) and is_product_url(asked))  # and not a short link
+    return (is_renumbered or is_named) and (has_other_words or is_other_model)

@@ -59,7 +59,7 @@ def test_trouble_spreads_along_shared_pages_and_round_a_cycle():
     joins = [(seed_id(urls[seed]), seed_id(urls[first])) for seed, first in ((0, 1), (1, 2), (2, 0), (2, 4), (3, 3))]
 
     def tallies():
-        return [Tally(url, trouble="blocked" if url == urls[1] else None) for url in urls]
+        return [Tally(url, trouble="blocked" if url == urls[1] else None, evidence="read") for url in urls]
 
     verdicts = [tally.verdict()[0] for tally in with_shared_trouble(tallies, joins)]
     assert verdicts == ["partial", "blocked", "partial", "complete", "complete"]

@@ -92,7 +92,7 @@ end
 local function run()
   -- Only the first few arguments are spread: Lua's stack is too small for a long list.
   local function perform()
-    return steps[step](unpack(ARGV, FIRST, math.min(#ARGV, FIRST + 11))) or 0
+    return steps[step](unpack(ARGV, FIRST, math.min(#ARGV, FIRST + 15))) or 0
   end
   if step == 'join' then
     return perform()
