@@ -116,11 +116,10 @@ class Discovery:
     async def as_root(self, state: RequestState, result: PageResult) -> SitePage | None:
         """A seed's page, if the seed means everything under it."""
         scope, document = self._arguments.scope, result.document
-        if scope == "list" or (
-            scope == "auto" and result.reading.kind == "detail" and not urls.is_home(state.task.url)
-        ):
+        is_home, is_item = urls.is_home(state.task.url), result.reading.kind == "detail" and result.reading.confident
+        if scope == "list" or (scope == "auto" and is_item and not is_home):
             return None
-        is_home = urls.is_home(state.task.url) or is_front_page(document)
+        is_home = is_home or is_front_page(document)
         if scope == "auto" and not (is_home or may_lead_on(result.reading, _is_paged(result))):
             return None
         page = await _survey(state, result, is_home=is_home)

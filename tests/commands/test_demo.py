@@ -34,6 +34,7 @@ def test_the_demo_finds_every_item_whatever_the_user_has_set_up(tmp_path):
     assert f"{sum(len(wares(part, 1)) for part in PARTS)} items in all" in done.stdout
     assert all(wares(part, 1)[0].name in done.stdout for part in PARTS)
     assert "then the page's own API" in done.stdout
+    assert "The shop is complete" in done.stdout
     assert list(tmp_path.iterdir()) == []
 
 

@@ -83,6 +83,19 @@ def test_a_menu_that_a_script_draws(serve, crawl):
     assert (unseen.prices, unseen.verdicts) == (shop.expected((0, 1, 17)), ["partial"])
     crawled = crawl([whole.home])
     assert (crawled.prices, crawled.status) == (shop.expected(EVERYTHING), 0)
+    assert crawled.stats["extractor/fetched/browser"] <= 3
+
+
+def test_a_category_that_a_script_draws_among_served_ones(serve, crawl):
+    whole = Whole(serve)
+    whole.head = '<script src="/site.js"></script>'
+    whole.shelves["/tea/black/"] = range(12, 16)
+    tiles = anchors(("/pots/", "Pots"), ("/gifts/", "Gifts"))
+    draw = f"<script>shelf.innerHTML = {json.dumps(whole.grid((16, 50, 51)))}</script>"
+    whole.site.pages["/tea/rare/"] = whole.frame(f'<h1>Rare</h1>{tiles}<div id="shelf"></div>{draw}')
+    whole.site.pages["/tea/"] = whole.frame(anchors(*((f"/tea/{one}/", one) for one in ("green", "black", "rare"))))
+    crawled = crawl([whole.home], settings={"CONCURRENT_REQUESTS_PER_DOMAIN": 1})
+    assert (crawled.prices, crawled.status) == (shop.expected([*EVERYTHING, 50, 51]), 0)
 
 
 def test_a_killed_job_resumes_with_each_product_once(serve, start_crawl, tmp_path):
@@ -111,6 +124,17 @@ def test_a_rerun_finishes_what_a_limit_cut_short(serve, crawl):
     first = crawl([whole.home], render="never", max_pages=5)
     assert first.verdicts == ["partial"]
     second = crawl(None, render="never", rerun="last", output=["-o", first.feed])
+    assert (second.prices, second.status) == (shop.expected([*EVERYTHING, 40]), 0)
+
+
+def test_a_rerun_of_a_stopped_crawl_still_checks_the_sitemap(serve, crawl):
+    whole = Whole(serve)
+    whole.map([*EVERYTHING, 40])
+    first = crawl([whole.home], render="never", settings={"CLOSESPIDER_ITEMCOUNT": 3})
+    assert (first.verdicts, whole.site.asked("/map.xml")) == (["partial"], [])
+    again = {"render": "never", "rerun": "last", "output": ["-o", first.feed]}
+    assert "give its rerun the same" in crawl(None, variants="true", **again).log
+    second = crawl(None, **again)
     assert (second.prices, second.status) == (shop.expected([*EVERYTHING, 40]), 0)
 
 
