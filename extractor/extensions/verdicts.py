@@ -104,7 +104,8 @@ class Verdicts:
         if set(self._summary.verdicts) - {"complete", "gone"}:
             self._record.rewrite(runs.KEYS_FILE, (b"%d\n" % key for key in self._frontier.emitted()))
         unfilled = [schema for schema, reader in self._readers.by_schema.items() if not reader.chain.can_fill]
-        if unfilled and counts["pages/empty"] and not (counts["items"] or self._summary.items):
+        is_short = set(self._summary.verdicts) - {"complete"}
+        if unfilled and is_short and counts["pages/empty"] and not (counts["items"] or self._summary.items):
             status.failure = status.failure or ExtractorError(_NO_MODEL.format(schema=unfilled[0].__name__))
 
     def _record_end(self, ending: runs.Record) -> None:

@@ -20,6 +20,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
 from extractor.arguments import Schemas
 from extractor.components import shared
+from extractor.discovery.crawl import Discovery
 from extractor.errors import ExtractorError, InputError
 from extractor.extraction.stand_ins import stand_ins
 from extractor.feeds.appended import size_of, take_back, take_out
@@ -133,6 +134,7 @@ class Feeds(FeedExporter):
             return False
         with suppress(StorageError):  # the run then fails
             for tally in seed_tallies(frontier.tallies, frontier.joins()):
+                shared(self.crawler, Discovery).conclude(tally)
                 if tally.verdict()[0] != "complete" or (frontier.shared and tally.items):
                     return False
             return True
