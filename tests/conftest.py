@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.support.crawls import Crawled
-from tests.support.servers import PostgresServer
+from tests.support.servers import PostgresServer, RedisServer
 from tests.support.site import Site
 
 
@@ -29,6 +29,13 @@ def postgres():
     yield server
     server.stop()
     shutil.rmtree(server.folder)
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    server = RedisServer(tmp_path_factory.mktemp("redis"))
+    yield server
+    server.stop()
 
 
 @pytest.fixture

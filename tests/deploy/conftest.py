@@ -1,17 +1,10 @@
-"""One Redis and one S3 server for all tests here; each test uses names of its own."""
+"""One S3 server for all tests here. Each test uses names of its own, there and in Redis."""
 
 import secrets
 
 import pytest
 
 from tests.support.servers import RedisServer, S3Server
-
-
-@pytest.fixture(scope="session")
-def redis_server(tmp_path_factory):
-    server = RedisServer(tmp_path_factory.mktemp("redis"))
-    yield server
-    server.stop()
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The examples of docs/extending.md, as they stand there, and the language files."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -12,12 +11,7 @@ from extractor import read_page
 from extractor.locales.lists import in_language, languages
 from extractor.schemas import load_schema
 from tests.support.crawls import ROOT
-
-
-def example(name, folder):
-    (text,) = re.findall(rf"```\w+\n(# {name}\n.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.DOTALL)
-    (folder / name).write_text(text, "utf-8")
-    return folder / name
+from tests.support.examples import example
 
 
 def test_a_new_field(tmp_path):
