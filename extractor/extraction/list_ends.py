@@ -100,7 +100,7 @@ class ListEnd:
         edges = [*listed.keys[:EDGE], *listed.keys[-EDGE:]] if listed else []
         state.to_cache.clear()
         state.notes.append(f"it {look}")
-        is_promised = before.number is not None or (before.total or 0) > before.listed
+        is_promised = before.has_more or before.number is not None or (before.total or 0) > before.listed
         is_like_an_end = look in _LIKE_AN_END and not self._ignores_its_url(look, result)
         if before.suspect == look and (not edges or 2 * len({*edges} & {*before.head, *before.tail}) > len({*edges})):
             return self._ended(f"each page after the last {look}")
@@ -109,11 +109,12 @@ class ListEnd:
         if not is_promised:
             if is_reached(before.total, before.listed):
                 return self._ended(f"the stated total of {before.total} was reached")
-            is_expected = before.was_short or before.is_counted or before.gaps or before.suspect
+            is_expected = before.was_short or self._task.guessed
             if is_expected and (is_like_an_end or look == MISSING) and not (before.suspect and look == REPEAT):
                 return self._ended(f"the page after the last {look}")
             if (is_like_an_end or before.was_short) and not before.suspect:
-                if look != SAYS_EMPTY and not self._task.attempts and self._retries.has_attempts(state):
+                is_second_look = self._task.attempts or before.by_api  # the browser has looked after the API
+                if look != SAYS_EMPTY and not is_second_look and self._retries.has_attempts(state):
                     raise TryAgain(f"the page {look}")
                 if url := self._onward(result) or self._counted():
                     after = replace(before, url=self._task.url, suspect=look, head=edges, tail=[], overlap=None)
@@ -180,13 +181,14 @@ class ListEnd:
     def _look(self, document: Document) -> str:
         if empty_notice(document):
             return SAYS_EMPTY
-        return BLANK if self.before.heading and self.before.heading == _heading(document) else NO_LIST
+        is_the_list = self.before.heading and self.before.heading == _heading(document)
+        return BLANK if is_the_list or self._state.fetched_by == "api" else NO_LIST
 
     def _state_after(self, result: PageResult, listed: Listed) -> ListState:
         before, extent, keys = self.before, result.extent, listed.keys
         is_numbered = bool(extent.later and result.next_url and place_of(extent.later[0]) == place_of(result.next_url))
         is_numbered |= not extent.later and extent.number is not None and extent.number < (extent.last or 0)
-        heading, total = _heading(result.document), before.total or result.total
+        heading, total = _heading(result.document) or before.heading, before.total or result.total
         after = ListState(
             self._task.url,
             listed=before.listed + listed.new,
@@ -196,7 +198,8 @@ class ListEnd:
             number=extent.number + 1 if extent.number and is_numbered else None,
             last=extent.last if is_numbered else None,
             later=extent.later[1:] if is_numbered else [],
-            is_counted=self._state.fetched_by == "api" or result.guessed,
+            by_api=self._state.fetched_by == "api",
+            has_more=bool(result.has_more),
             head=keys[:EDGE],
             tail=keys[-EDGE:],
             overlap=self._overlap(listed),

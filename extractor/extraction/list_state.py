@@ -40,8 +40,9 @@ class ListState:
     last: int | None = None
     later: list[str] = field(default_factory=list)
     """Known URLs of the pages after the next."""
-    is_counted: bool = False
-    """No link named the next page: its URL was counted on."""
+    by_api: bool = False
+    has_more: bool = False
+    """The page before came from an API; and that said that there is more."""
     head: list[int] = field(default_factory=list)
     tail: list[int] = field(default_factory=list)
     """The first and last keys of the page before."""

@@ -110,7 +110,7 @@ class Replayer:
         more = has_more(data, source.flags, page=source.numbering.page(number), size=source.size)
         if count and more is not False:
             result.next_url = source.numbering.url(number + source.numbering.step)
-            result.guessed = more is None and count < source.size
+            result.guessed, result.has_more = more is None and count < source.size, more
         return result
 
     # A list that goes on by clicking or scrolling

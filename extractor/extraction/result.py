@@ -21,6 +21,8 @@ class PageResult:
     total: int | None = None
     guessed: bool = False
     """`next_url` was counted on, and the page may not exist."""
+    has_more: bool | None = None
+    """What the API said of a further page."""
     is_first: bool = False
     """No part of the list comes before it."""
     extent: Extent = field(default_factory=Extent)

@@ -41,6 +41,7 @@ class Project:
     def __init__(self, folder, site, text):
         self.folder = folder
         self._variables = {"SCRAPY_SETTINGS_MODULE": "their_settings", "PYTHONPATH": folder, "SHOP_PASSWORD": "s3same"}
+        (folder / "scrapy.cfg").write_text("[settings]\ndefault = their_settings\n")
         (folder / "their_settings.py").write_text(SETTINGS)
         (folder / "theirs.py").write_text(PREAMBLE + dedent(text).replace("https://shop.example", site.origin))
 
