@@ -35,6 +35,17 @@ def has_more(data: Any, flags: list[JsonPath], *, page: int, size: int) -> bool 
     return any(_says_more(data, path, page, size) for path in flags) if flags else None
 
 
+def envelope_of(data: Any) -> dict[str, Any]:
+    """What an answer says outside its arrays about how the list goes on. Of a cursor, only that there is one."""
+    found = ((".".join(map(str, path)), value) for path, value in leaves(data) if _is_about_paging(path))
+    return {path: bool(value) if isinstance(value, str) and not value.isdecimal() else value for path, value in found}
+
+
+def _is_about_paging(path: JsonPath) -> bool:
+    is_outside = bool(path) and all(isinstance(step, str) for step in path)
+    return is_outside and (bool(_kind(path)) or "next" in str(path[-1]).lower())
+
+
 def stated_total(data: Any, flags: list[JsonPath]) -> int | None:
     totals = {dig(data, path) for path in flags if _kind(path) == "total" and isinstance(dig(data, path), int)}
     return totals.pop() if len(totals) == 1 else None

@@ -78,12 +78,12 @@ def is_followed_up(batch: Exchange, exchanges: Sequence[Exchange]) -> bool:
         for path, first in values.items()
     )
     ids = [pair for pair in ends if pair[0] != pair[1] and min(map(len, pair)) >= _SHORTEST_ID]
-    others = (one for one in exchanges if one is not batch and same_site(one.url, batch.url) and not _is_report(one))
+    others = (one for one in exchanges if one is not batch and same_site(one.url, batch.url) and not is_report(one))
     asked = [unquote(f"{one.url} {one.body}") for one in others]
     return any(first in text and last in text for text in asked for first, last in ids)
 
 
-def _is_report(exchange: Exchange) -> bool:
+def is_report(exchange: Exchange) -> bool:
     return parse_json(exchange.text) is None or bool(_REPORTS.search(exchange.endpoint))
 
 

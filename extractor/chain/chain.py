@@ -82,6 +82,10 @@ class ExtractorChain:
         return self._client is not None
 
     @property
+    def check_every(self) -> int:
+        return self._options.check_every
+
+    @property
     def can_fill(self) -> bool:
         """False while a user's schema has no model, no rules for any site met, and no slots that suited it."""
         return self._has_reader or self.has_model or self._sites.has_rules or bool(self._slots and self._slots.has_read)

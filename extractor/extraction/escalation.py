@@ -19,7 +19,9 @@ from extractor.extraction.fetching import SOURCE, Fetcher
 from extractor.extraction.hints import (
     BATCHES,
     CLEARED,
+    DRAWN,
     SHELL,
+    THIN,
     Hint,
     Weight,
     can_draw,
@@ -32,14 +34,17 @@ from extractor.extraction.hints import (
     shows_more,
     text_size,
 )
+from extractor.extraction.item_sources import ItemReplayer
 from extractor.extraction.reader import Reader
+from extractor.extraction.recall import Recall
 from extractor.extraction.replay import Replayer
 from extractor.extraction.result import PageResult
-from extractor.extraction.routes import NumberedSource
+from extractor.extraction.routes import ItemSource, Source
 from extractor.extractors.blocks import is_consent_page, is_unfinished
 from extractor.extractors.result import Reading
 from extractor.net.pace import Pace, retry_after
 from extractor.rules import Drift
+from extractor.state.log import CrawlLog
 from extractor.state.pages import Entry
 from extractor.state.request_state import Again, PageOver, RequestState, TryAgain
 from extractor.state.status import RunStatus
@@ -64,6 +69,7 @@ class Escalation:
         reader: Reader,
         fetcher: Fetcher,
         replayer: Replayer,
+        log: CrawlLog,
         pace: Pace,
         browser: Browser,
         status: RunStatus,
@@ -71,7 +77,9 @@ class Escalation:
         self._state, self._task, self._reader, self._fetcher = state, state.task, reader, fetcher
         self._replayer, self._pace, self._browser, self._status = replayer, pace, browser, status
         self._route = reader.routes.of(state.task.url)
-        self._source: NumberedSource | None = None
+        self._items = ItemReplayer(state, reader, fetcher, log)
+        self.recall = Recall(state, reader, fetcher, replayer, log)
+        self._source: Source | None = None
         self._has_turn = False
         self._once_rendered: Callable[[Answer], Awaitable[PageResult]] | None = None
         self._probed: list[Hint] = []
@@ -153,7 +161,7 @@ class Escalation:
             raise Again(release_for=_CONGESTED_SECONDS)
         await route.lock.acquire()
         self._has_turn = True
-        source = self._reader.routes.source(self._task.url)
+        source = self._reader.routes.source(self._task)
         is_rendered_anyway = route.needs_browser and not source
         if source is not self._source or is_rendered_anyway or route.gate_opened_at > self._state.began:
             raise Again
@@ -186,6 +194,8 @@ class Escalation:
         if self.mode != "auto" or not (hints := self._unanswered(hints, result)):
             return result
         await self._await_turn()
+        if recalled := await self._recalled(result):
+            return recalled
         hints = self._unanswered([hint for hint in hints if route.cleared[hint.name] < CLEARED], result)
         if len(hints) == 1 and hints[0] in BATCHES.values() and await self._scripts_are_idle(document):
             self._clear(BATCHES.values())
@@ -196,6 +206,18 @@ class Escalation:
             return result
         state.fallback, served = response, (state.fetched_by, state.status, state.to_cache[:])
         raise self._render(hints[0].reason, partial(self._compare, result, hints, served))
+
+    async def _recalled(self, plain: PageResult) -> PageResult | None:
+        """The page as an earlier run's route gives it. Raises Again where that is by another request."""
+        await self.recall.restore(plain)
+        if self._reader.routes.source(self._task):
+            raise Again
+        if not self.recall.knows_list:
+            return None
+        self.let_others_go()
+        if (result := await self.recall.read_list(plain)) is None:
+            await self._await_turn()
+        return result
 
     def _unanswered(self, hints: list[Hint], result: PageResult) -> list[Hint]:
         """In the crawl of a whole site, its other templates may have answered a hint."""
@@ -247,6 +269,8 @@ class Escalation:
                 # One empty category says nothing about the others that the same script draws.
                 is_answered = inert or plain.reading.count
                 route.cleared[shown.name] += CLEARED if is_answered else shown is not SHELL
+        if plain.reading.count and not route.needs_browser and not {DRAWN, THIN}.isdisjoint(hints):
+            await self.recall.note_scripts()
         if rendered.reading.count < plain.reading.count and not any(shown.about_more for shown in hints):
             state.close_page()
             state.fetched_by, state.status = served[:2]
@@ -297,23 +321,37 @@ class Escalation:
     async def _rendered_and_learned(self, served: Document | None, answer: Answer) -> PageResult:
         result = await self._rendered(answer)
         await self._learn_source(result, served)
-        if self._source and result.next_url:  # unless a new one has taken its place
+        if (
+            self._source and result.next_url and not isinstance(self._source, ItemSource)
+        ):  # unless a new one has taken its place
             self._reader.routes.forget(self._task.url, self._source)
         return result
 
     async def _learn_source(self, result: PageResult, served: Document | None) -> None:
         if self.mode == "auto" and self._state.steps:
-            await self._replayer.learn_numbered(result, self._state.steps.view.exchanges, served)
+            exchanges = self._state.steps.view.exchanges
+            if result.reading.kind == "detail":
+                await self._items.learn(result, exchanges, served)
+                await self.recall.note_scripts()
+            elif source := await self._replayer.learn_numbered(result, exchanges, served):
+                await self.recall.keep_numbered(source, result)
         self.let_others_go()
 
-    async def _from_source(self, source: NumberedSource, answer: Response | Document) -> PageResult:
-        """A page of a list whose data source is known. What the source cannot tell, the browser does."""
+    async def _from_source(self, source: Source, answer: Response | Document) -> PageResult:
+        """A page whose data source is known. What the source cannot tell, the browser does."""
         try:
-            return self._replayer.read_numbered(source, answer)
+            if not isinstance(source, ItemSource):
+                return self._replayer.read_numbered(source, answer)
+            result = await self._items.read(source, answer)
+            if not (self._browser.running and self._items.is_due_for_comparison()):
+                return result
+            reason, is_instructive = "the page's data source is compared with the screen now and then", False
         except Drift as drift:
             reason = f"the page's data source was not enough: {drift}"
+            is_instructive = not isinstance(source, ItemSource) or self._items.may_learn
         self._state.to_cache.clear()
-        await self._await_turn()
+        if is_instructive:
+            await self._await_turn()
         raise self._render(
             reason, partial(self._rendered_and_learned, answer if isinstance(answer, Document) else None)
         )

@@ -30,7 +30,7 @@ from extractor.state.requests import STATE
 from extractor.threads import off_the_loop
 
 SOURCE = "extractor_source"
-"""In `meta`: the NumberedSource from which the response is to be read."""
+"""In `meta`: the source from which the response is to be read."""
 
 
 def no_callback(response: Response, **kwargs: Any) -> None:
@@ -41,12 +41,23 @@ class Fetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._arguments = crawler, shared(crawler, Arguments)
         self._readers, self._overrides = shared(crawler, Readers), shared(crawler, Overrides)
-        self._addresses = shared(crawler, Network).addresses
+        self._network = shared(crawler, Network)
+        self._addresses, self.scope, self.variants = (
+            self._network.addresses,
+            self._arguments.scope,
+            self._arguments.variants,
+        )
         self.retries = shared(crawler, RetryPolicy)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
+
+    def has_cookies(self, url: str) -> bool:
+        return bool(self._network.cookies.near(url))
+
+    def is_logged_in(self, url: str) -> bool:
+        return self._network.login.covers(url)
 
     def mode(self, state: RequestState) -> str:
         """The site's override, else the argument. Naming something to wait for asks for the browser."""
@@ -63,7 +74,7 @@ class Fetcher:
             return self.api(state, Call(**task.call["call"]))
         if mode == "always" or (task.render and mode == "auto"):
             return self.rendered(state, task.render or "the browser was asked for", request)
-        if mode == "auto" and (source := routes.source(task.url)):
+        if mode == "auto" and (source := routes.source(task)):
             request = self.api(state, source.call_for(task.url)) if source.call else request
             request.meta[SOURCE] = source
         elif mode == "auto" and (reason := routes.of(task.url).needs_browser):

@@ -51,7 +51,7 @@ class Hint:
 SHELL = Hint("shell", "the plain page shows no items", Weight.CERTAIN)
 EMPTY = Hint("empty", SHELL.reason, Weight.GUESS)
 _PRICES = Hint("prices", "prices are missing from the plain page", Weight.LIKELY)
-_THIN = Hint("thin", "the plain page shows little of its items", Weight.GUESS)
+THIN = Hint("thin", "the plain page shows little of its items", Weight.GUESS)
 DRAWN = Hint("drawn", "a script may change the items", Weight.GUESS)
 _MORE = "the list has no pager, so a script may load more of it"
 BATCHES = {size: Hint(f"batch {size}", _MORE, Weight.GUESS, about_more=True) for size in _BATCH_SIZES}
@@ -64,7 +64,7 @@ def find_hints(
     """Those that are not cleared yet, the strongest first."""
     hints = [*_of_the_items(result, schema, cleared), *_of_more(result, first_page)]
     if not first_page and result.is_list:  # a last page with a card or two is thin in a browser as well
-        hints = [hint for hint in hints if hint is not _THIN]
+        hints = [hint for hint in hints if hint is not THIN]
     return sorted((hint for hint in hints if cleared.get(hint.name, 0) < CLEARED), key=lambda hint: -hint.weight)
 
 
@@ -75,10 +75,10 @@ def _of_the_items(result: PageResult, schema: type[BaseModel], cleared: Mapping[
             yield SHELL if is_shell(document) else EMPTY
     elif lacks_prices(reading, schema) and document.memo(_scripts):
         yield _PRICES
-    elif not reading.confident and cleared.get(_THIN.name, 0) >= CLEARED:
+    elif not reading.confident and cleared.get(THIN.name, 0) >= CLEARED:
         return
     elif not reading.confident and document.memo(_scripts):
-        yield _THIN
+        yield THIN
     elif issubclass(schema, Article) or cleared.get(DRAWN.name, 0) >= CLEARED:
         return
     elif (document.is_parsed or can_draw(document.html)) and any(map(can_draw, document.memo(_scripts))):
@@ -112,6 +112,11 @@ def cleared_with(hint: Hint) -> list[Hint]:
 
 def can_draw(script: str) -> bool:
     return any(word in script for word in _DRAWS) or bool(_IMPORT.search(script))
+
+
+def drawing_scripts(document: Document) -> list[str]:
+    """The inline ones."""
+    return list(filter(can_draw, document.memo(_scripts)))
 
 
 def few_linked_scripts(document: Document) -> list[str] | None:

@@ -116,7 +116,9 @@ class PageOutputs:
         reader, send = self._readers.of(state.schema), self._crawler.signals.send_catch_log_async
         replayer = Replayer(state, reader, self._fetcher, self._log)
         collector = Collector(state, self._builder, self._links, self._frontier, self._discovery, details=self._details)
-        escalation = Escalation(state, reader, self._fetcher, replayer, self._pace, self._browser, self._status)
+        escalation = Escalation(
+            state, reader, self._fetcher, replayer, self._log, self._pace, self._browser, self._status
+        )
         retries = self._fetcher.retries
         return PageReader(
             state,

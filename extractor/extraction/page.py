@@ -21,7 +21,7 @@ from extractor.extraction.walk import Walk
 from extractor.navigation.sitemaps import LinkList, read_link_list
 from extractor.net.retries import RetryPolicy
 from extractor.rules import Drift
-from extractor.state.request_state import WAY, PageOver, RequestState, TryAgain, failed
+from extractor.state.request_state import WAY, Again, PageOver, RequestState, TryAgain, failed
 from extractor.threads import off_the_loop
 
 MAX_SITEMAP_NESTING = 5
@@ -124,11 +124,18 @@ class PageReader:
         if state.steps and not is_of_one:
             walk = self._walk(result)
             may_replay = escalation.mode == "auto" and task.fallbacks < MAX_FALLBACKS
-            async for batch in walk.run(self._replayer if may_replay else None):
-                if walk.step:
-                    escalation.list_went_on()
-                yield batch
+            try:
+                async for batch in walk.run(self._replayer if may_replay else None):
+                    if walk.step:
+                        escalation.list_went_on()
+                    yield batch
+            except Again:  # its API takes over
+                await escalation.recall.keep_batches(result, has_ended=False)
+                raise
             escalation.list_did_not_go_on()
+            await escalation.recall.keep_batches(
+                result, has_ended=not (walk.result.next_url or walk.result.control is not None)
+            )
             result = walk.result
         if not (collector.seen or is_of_one):
             try:
@@ -140,6 +147,8 @@ class PageReader:
             yield self._take_all(result)
         state.close_page()
         escalation.let_others_go()
+        if task.call:  # a stored route leads on from the first batch
+            raise self._replayer.next_batch()
         # The next page comes last, so that a list's items reach the feed in its order.
         if task.role == "next" or collector.listed.keys:
             yield [*self._list_end.after(result, collector.listed)]

@@ -8,25 +8,32 @@ from pydantic import BaseModel
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from extractor.arguments import Schemas
+from extractor.arguments import Arguments, Schemas
 from extractor.chain import ExtractorChain, build_chain
 from extractor.chain.page import Trust
+from extractor.chain.site_rules import document_name
+from extractor.checked import Checked
 from extractor.components import shared
 from extractor.dom.document import Document
 from extractor.extraction.holding import PageHolder
 from extractor.extraction.result import PageResult, make_result, paging_of
+from extractor.extraction.route_store import RouteStore
 from extractor.extraction.routes import Routes
 from extractor.overrides import Overrides
 from extractor.state.job import Job
 from extractor.state.log import CrawlLog
-from extractor.state.tasks import Task
+from extractor.state.tasks import Task, digest
 from extractor.threads import off_the_loop
+
+_SHAPE_PAGES = ("EXTRACTOR_LANGUAGE", "EXTRACTOR_HEADERS", "EXTRACTOR_LLM_MODEL")
 
 
 class Reader:
-    def __init__(self, schema: type[BaseModel], chain: ExtractorChain, overrides: Overrides) -> None:
+    def __init__(
+        self, schema: type[BaseModel], chain: ExtractorChain, overrides: Overrides, route_store: RouteStore | None
+    ) -> None:
         self.schema, self.chain, self._overrides = schema, chain, overrides
-        self.routes = Routes()
+        self.routes, self.route_store = Routes(), route_store
 
     def parse(self, html: str | bytes, url: str, task: Task, content_type: str = "") -> Document:
         """A page, with the currency that an override or the seed's own column names."""
@@ -55,6 +62,8 @@ class Readers:
         job, self._log = shared(crawler, Job), shared(crawler, CrawlLog)
         self._sites, self._ledger = job.sites, job.ledger
         self._holder = PageHolder(crawler)
+        arguments = shared(crawler, Arguments)
+        self._purpose = "-variants" if arguments.variants else "-details" * arguments.details
         self.by_schema: dict[type[BaseModel], Reader] = {}
 
     @classmethod
@@ -78,9 +87,25 @@ class Readers:
                 event=self._log.event,
                 hold=self._holder.hold,
             )
-            self.by_schema[schema] = Reader(schema, chain, self._overrides)
+            self.by_schema[schema] = Reader(schema, chain, self._overrides, self._route_store(schema))
         return self.by_schema[schema]
+
+    def _route_store(self, schema: type[BaseModel]) -> RouteStore | None:
+        """A cache holds a run's requests, which a run that starts from that one's routes would not repeat."""
+        given = Checked(self._settings)
+        days = given.number("EXTRACTOR_ROUTE_DAYS")
+        if not days or given.flag("EXTRACTOR_CACHE") or self._settings.getbool("HTTPCACHE_ENABLED"):
+            return None
+
+        def context(site: str) -> str:
+            choices = self._overrides.for_url(f"http://{site}/"), *map(self._settings.get, _SHAPE_PAGES)
+            return f"{digest(repr(choices)):016x}"
+
+        name = "routes" + document_name(schema).removeprefix("rules") + self._purpose
+        return RouteStore(self._sites, name, days, context)
 
     async def _close(self) -> None:
         for reader in self.by_schema.values():
             await reader.chain.close()
+            if reader.route_store:
+                await reader.route_store.save(reader.routes.items())

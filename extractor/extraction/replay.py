@@ -42,9 +42,11 @@ class Replayer:
     def __init__(self, state: RequestState, reader: Reader, fetcher: Fetcher, log: CrawlLog) -> None:
         self._state, self._task, self._reader, self._fetcher, self._log = state, state.task, reader, fetcher, log
         self._route = reader.routes.of(state.task.url)
-        self._exchanges: list[Exchange] = []
-        self._explained: list[tuple[Exchange, list[Record]]] = []
-        self._shown: list[Record] = []
+        self.other_exchanges: list[Exchange] = []
+        self.batches: list[tuple[Exchange, list[Record]]] = []
+        """The answers that gave records on screen, with those."""
+        self.decoder: Decoder | None = None
+        self.shown: list[Record] = []
         self._views = self._batch_size = 0
 
     @property
@@ -53,16 +55,19 @@ class Replayer:
 
     # A list whose pages have addresses
 
-    async def learn_numbered(self, result: PageResult, exchanges: Sequence[Exchange], served: Document | None) -> None:
+    async def learn_numbered(
+        self, result: PageResult, exchanges: Sequence[Exchange], served: Document | None
+    ) -> NumberedSource | None:
         """`served` is the page as it came over plain HTTP, where that is at hand."""
         if not (self.may_learn and result.next_url and result.reading.records):
-            return
+            return None
         source = (served and self._from_state(result, served)) or await self._from_exchanges(result, exchanges)
         if source is None:
             self._route.failures_to_learn += 1
-            return
+            return None
         self._reader.routes.remember(self._task.url, source)
         self._announce(source.call, source.state)
+        return source
 
     def _from_state(self, result: PageResult, served: Document) -> NumberedSource | None:
         linked = paging_of(served, result.reading).next_url == result.next_url
@@ -120,18 +125,19 @@ class Replayer:
     ) -> bool:
         """Take in one view. True when the task now holds the request for the next batch."""
         self._views += 1
-        self._shown += fresh
-        self._exchanges = [*self._exchanges, *_usable(exchanges)][-_KEPT_EXCHANGES:]
+        self.shown += fresh
+        self.other_exchanges = [*self.other_exchanges, *_usable(exchanges)][-_KEPT_EXCHANGES:]
         if not self.may_learn:
-            self._shown = []
+            self.shown, self.batches = [], []
             return False
-        for exchange in list(self._exchanges) if fresh else ():
-            found = explain(self._reader, self._task, result, self._shown, exchange.text)
-            if not found or not same_values(found[1], self._shown):
+        for exchange in list(self.other_exchanges) if fresh else ():
+            found = explain(self._reader, self._task, result, self.shown, exchange.text)
+            if not found or not same_values(found[1], self.shown):
                 continue
-            self._exchanges.remove(exchange)
-            self._explained.append((exchange, plain(found[1])))
-            is_last = same_values(self._shown[-1:], found[1])
+            self.other_exchanges.remove(exchange)
+            self.batches.append((exchange, plain(found[1])))
+            self.decoder = found[0]
+            is_last = same_values(self.shown[-1:], found[1])
             # A batch shorter than the one before is most likely the list's end.
             is_full, self._batch_size = len(found[1]) >= self._batch_size, len(found[1])
             if is_last and is_full and step >= self._task.step and await self._hand_over(exchange, *found):
@@ -140,16 +146,16 @@ class Replayer:
 
     async def _hand_over(self, exchange: Exchange, decoder: Decoder, records: list[Record]) -> bool:
         before = self._batch_before(exchange, records)
-        if before is None or is_followed_up(exchange, self._exchanges):
+        if before is None or is_followed_up(exchange, self.other_exchanges):
             return False
         earlier, data, size = parse_json(before.text), parse_json(exchange.text), len(records)
-        page = len(self._shown) // size
+        page = len(self.shown) // size
         flags = find_flags(earlier, page=page - 1, size=size)
         stepper = learn_stepper(before.call, earlier, exchange.call)
         following = stepper and stepper.next(exchange.call, data)
         if not stepper or not following or has_more(data, flags, page=page, size=size) is False:
             return False
-        if not await self._agrees(exchange.call, decoder, self._shown, size):
+        if not await self._agrees(exchange.call, decoder, self.shown, size):
             self._route.failures_to_learn += 1
             return False
         self._task.call = {"call": asdict(following), "decoder": decoder.to_json(), "stepper": asdict(stepper)}
@@ -160,8 +166,8 @@ class Replayer:
 
     def _batch_before(self, exchange: Exchange, records: list[Record]) -> Exchange | None:
         """Only the batch right before this one will do: a step learned across a gap would skip as many each time."""
-        last = next((record for record in reversed(self._shown) if not same_values([record], records)), None)
-        for other, given in reversed(self._explained[:-1]):
+        last = next((record for record in reversed(self.shown) if not same_values([record], records)), None)
+        for other, given in reversed(self.batches[:-1]):
             if last and other.endpoint == exchange.endpoint and same_values([last], given):
                 return other
         return None

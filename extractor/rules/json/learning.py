@@ -49,7 +49,7 @@ def learn_json(
     page = page_for(document.url, document.language)
     for rules, pairs, entries in _collections(taught, key):
         rules.language = document.language
-        if _complete(rules, pairs, entries, specs, page):
+        if explain_fields(rules, pairs, entries, specs, page):
             return rules
     return None
 
@@ -82,7 +82,7 @@ def _matched(rules: RuleSet, taught: Sequence[tuple[Any, Rows]], key: str) -> tu
     return (pairs, every) if pairs and len(pairs) >= enough else None
 
 
-def _complete(
+def explain_fields(
     rules: RuleSet, pairs: list[Pair], entries: list[Any], specs: Sequence[FieldSpec], page: Document
 ) -> bool:
     """Fill in the fields and checks; False if the screen is not explained."""
