@@ -44,6 +44,7 @@ _NAMES = tuple(
         (WIDGET, "menu|share|social|tags|tagcloud|pagination|pager|advert|ads|promo|popular|trending"),
     )
 )
+_ANY_NAME = mark_pattern(*(pattern.pattern.strip() for _, pattern in _NAMES))
 # Class names that describe the layout around an element, a post's tags, or a slider that is off on a desktop.
 _LAYOUT_CLASS = re.compile(
     r"(?:^|[-_])(?:has|with|no|without|not|layout)[-_]|--(?:tablet|mobile)|[:\[]|-(?:enabled|disabled|off|false|none)$"
@@ -76,18 +77,23 @@ def _named(names: str) -> int:
         listed = [name for name in listed if "slider" not in name]
     words = f" {' '.join(words_of(' '.join(name for name in listed if not _LAYOUT_CLASS.search(name))))} "
     region = 0
-    for named, pattern in _NAMES:
+    for named, pattern in _NAMES if _ANY_NAME.search(words) else ():
         region |= named if pattern.search(words) else 0
     # "recommended-price" is a price, and "card-footer" a footer like any other.
     return (region & ~(RELATED | ADD_ONS) if " price " in words else region) | (FOOTER | MARGIN) * (" footer " in words)
 
 
-def parts_in(root: Node, regions: int, is_content: Callable[[Node, int], bool]) -> Iterator[tuple[Node, int]]:
-    """The outermost elements in one of `regions`, in order, but for those that are content whatever their names."""
+def parts_in(
+    root: Node, regions: int, is_content: Callable[[Node, int], bool], has_text: Callable[[Node], object] | None = None
+) -> Iterator[tuple[Node, int]]:
+    """The outermost elements in one of `regions`, in order, but for those that are content whatever their names.
+
+    A caller that knows which elements have text spares the search of the others.
+    """
     pending = list(reversed(root))
     while pending:
         node = pending.pop()
-        if node.tag in NO_TEXT_TAGS or not (len(node) or node.text):
+        if not (has_text(node) if has_text else node.tag not in NO_TEXT_TAGS and (len(node) or node.text)):
             continue
         if (found := region_of(node) & regions) and not is_content(node, found):
             yield node, found

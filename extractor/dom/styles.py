@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
+from typing import Any, NamedTuple
 
 from extractor.dom.document import Document, Node
 
 DESKTOP_WIDTH = 1280
 # Bounds on the work for one element, whatever the size of the sheet and the depth of the page.
 MAX_RULES_PER_KEY = 40
-MAX_ANCESTORS = 25
+MAX_ANCESTORS = 26
 
 # Shopify themes write every state of a price and let a linked sheet, which we never fetch, show one.
 _PLATFORM_CSS = """
@@ -34,10 +34,8 @@ _SIMPLE = re.compile(r"[.#]?[\w-]+")
 _WIDTH = re.compile(r"(min|max)-width\s*:\s*(\d{1,5})(?:\.\d+)?(px|r?em)")
 
 
-@dataclass(frozen=True, slots=True)
-class _Rule:
-    steps: tuple[frozenset[str], ...]
-    """The selector's compounds, innermost first. ">" stands in a compound that must be the direct parent."""
+class _Rule(NamedTuple):
+    selector: str
     rank: tuple[bool, int, int, int]
     value: bool
     test: tuple[str, str | None] | None
@@ -63,46 +61,63 @@ class Switch:
             return
         for order, (selector, value, important) in enumerate(declarations):
             selector, test = _without_test(selector)
-            if not _PLAIN_SELECTOR.fullmatch(selector) or not (steps := _steps(selector)):
+            if not _PLAIN_SELECTOR.fullmatch(selector) or not (parts := selector.replace(">", " ").split()):
                 continue
-            if test and steps[0] == {test[0]}:
-                self.attributes.add(test[0])
-            key = min(steps[0], key=lambda name: (name[0] not in ".#", name))
+            # Most rules are for other pages of the site, so a rule is taken apart only when an element has its key.
+            key = parts[-1][max(parts[-1].rfind("."), parts[-1].rfind("#"), 0) :]
+            if test and key == test[0]:
+                self.attributes.add(key)
             rules = self._rules.setdefault(key, [])
             if len(rules) < MAX_RULES_PER_KEY:
                 rank = (important, selector.count("#"), selector.count(".") + bool(test), order)
-                rules.append(_Rule(steps, rank, value, test))
+                rules.append(_Rule(selector, rank, value, test))
                 if value:
                     self.keys.add(key)
 
-    def is_on(self, node: Node) -> bool:
-        if not self.keys:
-            return False
-        names = _names(node) | self.attributes.intersection(node.keys()) if self.attributes else _names(node)
-        if self.keys.isdisjoint(names):
-            return False
-        rules = [r for name in names for r in self._rules.get(name, ()) if r.steps[0] <= names and r.passes(node)]
-        if any(len(rule.steps) > 1 for rule in rules):
-            above, anywhere = _surroundings(node.getparent())
-            rules = [r for r in rules if len(r.steps) == 1 or (r.steps[1] <= anywhere and _matches(r, above))]
-        return bool(rules) and max(rules, key=lambda rule: rule.rank).value
+    def rules_for(self, names: frozenset[str]) -> list[tuple[_Rule, tuple[frozenset[str], ...]]]:
+        """Those whose last compound fits an element of these names, each with its other compounds."""
+        rules = (rule for name in names for rule in self._rules.get(name, ())) if self.keys & names else ()
+        return [(rule, steps[1:]) for rule in rules if (steps := _steps(rule.selector)) and steps[0] <= names]
 
 
 class Styles:
+    """The cascade of one page."""
+
     def __init__(self, hidden: Switch, struck: Switch) -> None:
-        self.hidden, self.struck = hidden, struck
+        self._switches = hidden, struck
         self._keys = hidden.keys | struck.keys
-        by_id = any(key[0] == "#" for key in self._keys)
-        self._attributes = hidden.attributes | struck.attributes | ({"id"} if by_id else set())
+        self._attributes = hidden.attributes | struck.attributes
+        self._telling = self._attributes | {"id" for key in self._keys if key[0] == "#"}
+        self._names_of = cache(_names)
+        self._above: dict[Node | None, tuple[list[frozenset[str]], frozenset[str]]] = {}
 
-    def may_apply(self, tag: str, classes: str | None, attributes: Sequence[object]) -> bool:
-        """A quick test that rules out most elements."""
-        if not self._keys:
+    def look(self, node: Node, tag: str, classes: str | None, attributes: Sequence[Any]) -> tuple[bool, bool]:
+        """Whether the rules hide an element, and whether they strike it through."""
+        names = _tag_and_classes(tag, classes)
+        if not self._telling.isdisjoint(attributes):
+            names = _names(node) | self._attributes.intersection(attributes)
+        if self._keys.isdisjoint(names):
+            return False, False
+        return self._is_on(self._switches[0], node, names), self._is_on(self._switches[1], node, names)
+
+    def _is_on(self, switch: Switch, node: Node, names: frozenset[str]) -> bool:
+        if not (found := switch.rules_for(names)):
             return False
-        return not (self._keys.isdisjoint(_tag_and_classes(tag, classes)) and self._attributes.isdisjoint(attributes))
+        above, anywhere = self._surroundings(node) if any(outer for _, outer in found) else ([], frozenset())
+        rules = [rule for rule, outer in found if not outer or (outer[0] <= anywhere and _matches(outer, above))]
+        best = max((rule for rule in rules if rule.passes(node)), key=lambda rule: rule.rank, default=None)
+        return best is not None and best.value
+
+    def _surroundings(self, node: Node) -> tuple[list[frozenset[str]], frozenset[str]]:
+        """The names of each ancestor, and all of them together, which rules most selectors out at once."""
+        if (parent := node.getparent()) not in self._above:
+            above = list(map(self._names_of, islice(node.iterancestors(), MAX_ANCESTORS)))
+            self._above[parent] = above, frozenset().union(*above)
+        return self._above[parent]
 
 
-def styles_of(document: Document) -> Styles:
+def styles_of(document: Document) -> Styles | None:
+    """None for a page whose sheets hide nothing and strike nothing through."""
     return document.memo(_read_styles)
 
 
@@ -117,7 +132,7 @@ def declared(style: str) -> tuple[bool | None, bool | None]:
     return hidden, "line-through" in decoration[-1] if decoration else None
 
 
-def _read_styles(document: Document) -> Styles:
+def _read_styles(document: Document) -> Styles | None:
     sheets = [_PLATFORM_CSS] if "price__" in document.html else []
     sheets += [_SALE_BLOCK_CSS] if sheets and "price-item" in document.html else []
     for node in document.root.iter("style"):
@@ -125,10 +140,11 @@ def _read_styles(document: Document) -> Styles:
         if node.text and not inert and _applies("@media " + node.get("media", "all")):
             sheets.append(node.text)
     css = "\n".join(sheets)
-    return _cached_styles(css) if len(css) < 500_000 else _parse(css)
+    hidden, struck = _cached_parse(css) if len(css) < 500_000 else _parse(css)
+    return Styles(hidden, struck) if hidden.keys or struck.keys else None
 
 
-def _parse(css: str) -> Styles:
+def _parse(css: str) -> tuple[Switch, Switch]:
     hidden, struck = [], []
     for selectors, block in _blocks(css):
         if "display" in block or "visibility" in block or "text-decoration" in block:
@@ -138,11 +154,11 @@ def _parse(css: str) -> Styles:
                     hidden.append((selector.strip(), hides, "!important" in block))
                 if strikes is not None:
                     struck.append((selector.strip(), strikes, "!important" in block))
-    return Styles(Switch(hidden), Switch(struck))
+    return Switch(hidden), Switch(struck)
 
 
 # The pages of one site repeat one sheet.
-_cached_styles = lru_cache(maxsize=8)(_parse)
+_cached_parse = lru_cache(maxsize=8)(_parse)
 
 
 def _blocks(css: str) -> Iterator[tuple[str, str]]:
@@ -181,7 +197,9 @@ def _without_test(selector: str) -> tuple[str, tuple[str, str | None] | None]:
     return head if head[-1:] not in ("", " ", ">") else head + found[1], (found[1], found[2])
 
 
+@lru_cache(maxsize=4096)
 def _steps(selector: str) -> tuple[frozenset[str], ...]:
+    """The compounds, innermost first. ">" stands in one that must be the direct parent."""
     steps: list[frozenset[str]] = []
     direct = False
     for part in reversed(selector.replace(">", " > ").split()):
@@ -203,15 +221,9 @@ def _tag_and_classes(tag: str, classes: str | None) -> frozenset[str]:
     return frozenset([tag, ">", *("." + name for name in (classes or "").split())])
 
 
-def _surroundings(parent: Node | None) -> tuple[list[frozenset[str]], frozenset[str]]:
-    """The names of each ancestor from `parent` up, and all of them together, which rules most selectors out at once."""
-    above = [] if parent is None else [_names(one) for one in (parent, *islice(parent.iterancestors(), MAX_ANCESTORS))]
-    return above, frozenset().union(*above)
-
-
-def _matches(rule: _Rule, above: list[frozenset[str]]) -> bool:
+def _matches(steps: Sequence[frozenset[str]], above: list[frozenset[str]]) -> bool:
     ancestors = iter(above)
-    for step in rule.steps[1:]:
+    for step in steps:
         for names in ancestors:
             if step <= names:
                 break

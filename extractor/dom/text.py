@@ -250,8 +250,9 @@ def look_of(node: Node, styles: Styles | None = None) -> Look:
     struck = tag in _STRUCK_TAGS
     names = node.keys()
     classes = node.get("class") if "class" in names else None
-    if styles and styles.may_apply(tag, classes, names):
-        hidden, struck = styles.hidden.is_on(node), struck or styles.struck.is_on(node)
+    if styles:
+        hidden, strikes = styles.look(node, tag, classes, names)
+        struck = struck or strikes
     if names:
         if classes:
             hides, strikes, spoken = _class_look(classes)

@@ -72,4 +72,5 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
     is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.confident
     next_url = None if is_one_product else find_paging(document, reading).next_url
     urls = reading.entries or [record.values["url"] for record in reading.records if "url" in record.values]
+    document.forget()
     return Page(items, next_url, rejects, list(dict.fromkeys(urls)), _source=(html, url, model))

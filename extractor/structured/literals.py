@@ -14,8 +14,11 @@ from typing import Any
 MAX_CHARS = 10_000_000
 MAX_LOOSE_CHARS = 500_000
 MAX_DEPTH = 100
+_MAX_FAILURES = 6
+"""Parts of one value that the fast decoder may try in vain. Each failure costs a pass over the text."""
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_JSON_START = re.compile(r'(?:\[\s*+){0,9}+\{\s*+"|(?:\[\s*+){1,9}+"')
 _GAP = re.compile(r"(?:[\s\ufeff]++|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+")
 _STRINGS = {quote: re.compile(rf"(?:[^{quote}\\]++|\\.)*+{quote}", re.DOTALL) for quote in "\"'`"}
 _AFTER_STRING = re.compile(r"[ \t]*+(?:[,:;)}\]\r\n]|//|/\*|\Z)")
@@ -48,23 +51,12 @@ def parse_literal(text: str, start: int = 0, names: Mapping[str, Any] | None = N
     if len(text) > MAX_CHARS:
         raise NotData(f"longer than {MAX_CHARS} characters", len(text))
     parser = _LooseParser(text, start, names or {})
-    parser.peek()
-    try:
-        # Slicing keeps a failure cheap: the decoder counts the lines before its error.
-        value, length = _DECODER.raw_decode(text[parser.at :]) if parser.may_be_json() else (None, 0)
-    except (ValueError, RecursionError):
-        value, length = None, 0
-    if not length:
-        return parser.value(0), parser.at
-    end = parser.at + length
-    if text.count("{", start, end) + text.count("[", start, end) > MAX_DEPTH and _too_deep(value):
-        raise NotData(f"nested deeper than {MAX_DEPTH} levels", end)
-    return value, end
+    return parser.value(0), parser.at
 
 
-def _too_deep(value: Any) -> bool:
+def _is_deeper(value: Any, levels: int) -> bool:
     level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MAX_DEPTH):
+    for _ in range(levels):
         level = [
             child
             for parent in level
@@ -84,25 +76,37 @@ class _LooseParser:
 
     def __init__(self, text: str, start: int, names: Mapping[str, Any]) -> None:
         self.text, self.at, self.names = text, start, names
-        self.limit = start + MAX_LOOSE_CHARS
+        self.limit, self.failures = start + MAX_LOOSE_CHARS, 0
 
     def peek(self) -> str:
         if gap := _GAP.match(self.text, self.at):
             self.at = gap.end()
         return self.text[self.at : self.at + 1]
 
-    def may_be_json(self) -> bool:
-        return "".join(self.text[self.at : self.at + 200].split()).lstrip("[").startswith(('{"', '"'))
-
     def value(self, depth: int) -> Any:
         first = self.peek()
-        if not first or depth >= MAX_DEPTH or self.at > self.limit:
+        if not first or depth >= MAX_DEPTH or (depth and self.at > self.limit):
             raise NotData("cut short, too long or too deep", self.at)
+        if self.failures < _MAX_FAILURES and _JSON_START.match(self.text, self.at) and (found := self._json(depth)):
+            return found
         if first == "{":
             return self._object(depth + 1)
         if first == "[":
             return self._array(depth + 1)
         return self._string() if first in _STRINGS else self._word(depth)
+
+    def _json(self, depth: int) -> Any:
+        """An object or a list that is valid JSON, as most parts of a broken one are; else None."""
+        text, start = self.text, self.at
+        try:
+            value, self.at = _DECODER.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            self.failures += 1
+            return None
+        levels = MAX_DEPTH - depth
+        if text.count("{", start, self.at) + text.count("[", start, self.at) > levels and _is_deeper(value, levels):
+            raise NotData(f"nested deeper than {MAX_DEPTH} levels", self.at)
+        return value
 
     def _object(self, depth: int) -> dict[str, Any]:
         self.at += 1
@@ -145,7 +149,11 @@ class _LooseParser:
         text = self.text[start : self.at - 1]
         if "\\" not in text:
             return text
-        return _ESCAPE.sub(_unescape, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        try:  # many times faster, for the escapes that JSON has too
+            text = _DECODER.decode(f'"{text}"')
+        except ValueError:
+            text = _ESCAPE.sub(_unescape, text)
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def _word(self, depth: int) -> Any:
         word = self._take(_WORD)

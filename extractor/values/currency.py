@@ -37,7 +37,7 @@ def currency_of(symbol: str | None, document: Document) -> str | None:
         return SIGNS[sign]
     possible = SHARED_SIGNS.get(sign, LOCAL_SIGNS.get(sign))
     if possible is None:
-        return (document.currency or "").upper() or next(iter(document.memo(_declared)), None)
+        return (document.currency or "").upper() or next(iter(document.memo(_declared) or document.memo(_noted)), None)
     is_telling = len(possible) == 1 and (sign in SHARED_SIGNS or len(sign) > 1)
     return possible[0] if is_telling else page_currency(document, possible)
 
@@ -51,23 +51,29 @@ def _evidence(document: Document) -> Iterator[str]:
     if document.currency:
         yield document.currency.upper()
     yield from document.memo(_declared)
+    yield from document.memo(_noted)
     yield from document.memo(_local)
 
 
 def _declared(document: Document) -> list[str]:
-    """Codes that the markup, scripts or small print name. Several of one kind are a currency switcher."""
+    """Codes that the markup or scripts name. Several of one kind are a currency switcher."""
     codes: list[str] = []
     if "urrency" in document.html:
         for pattern in _DECLARATIONS:
             if len(found := set(pattern.findall(document.html)) & (CODES | OTHER_CODES)) == 1:
                 codes += found
+    return codes
+
+
+def _noted(document: Document) -> list[str]:
+    """The one code that the small print names."""
     notes = {
         found[1]
         for pattern in _NOTES
         for found in pattern.finditer(document.html)
         if found[1] in CODES and _names_prices(document.html[max(0, found.start() - 30) : found.start()])
     }
-    return [*codes, *notes] if len(notes) == 1 else codes
+    return [*notes] if len(notes) == 1 else []
 
 
 def _names_prices(text: str) -> bool:

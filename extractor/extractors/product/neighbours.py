@@ -48,7 +48,7 @@ class Neighbours:
     def named_elements(self) -> list[tuple[Node, bool]]:
         """Those that a tag or a class sets apart, each with whether it is a strip of other products."""
         wanted = regions.BOILERPLATE | regions.COMMENTS | _OTHER_PRODUCTS
-        parts = regions.parts_in(self.document.root, wanted, self._is_own)
+        parts = regions.parts_in(self.document.root, wanted, self._is_own, self.outline.spans.get)
         return [(node, bool(region & _OTHER_PRODUCTS)) for node, region in parts]
 
     def named_parts(self) -> tuple[list[range], list[range]]:

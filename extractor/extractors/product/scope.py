@@ -72,9 +72,10 @@ class Scope:
 
     def elements_near(self, before: int, after: int, *tags: str) -> Iterator[Node]:
         """The product's own elements with these tags, within these distances of the title."""
+        spans, positions = self.outline.spans, range(len(self.foreign))
+        first, stop = (bisect_left(positions, limit, key=self.distance_to) for limit in (-before, after + 1))
         for node in self.document.root.iter(*tags):
-            span = self.outline.spans.get(node)
-            if span is not None and -before <= self.distance_to(span.start) <= after and self.owns(node):
+            if node in spans and first <= spans[node].start < stop and self.owns(node):
                 yield node
 
     def labels(self, field: str) -> Iterator[Pair]:

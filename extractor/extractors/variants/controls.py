@@ -149,8 +149,10 @@ def _buttons(scope: Scope) -> Iterator[Group]:
     groups: dict[Node, list[Node]] = defaultdict(list)
     if not any(name in scope.document.html for name in (*_VALUE_ATTRIBUTES, 'role="radio"')):
         return
+    wanted = frozenset(_VALUE_ATTRIBUTES)
     for node in scope.document.root.iter("button", "li", "span", "div"):
-        is_choice = node.get("role") == "radio" or any(name in node.attrib for name in _VALUE_ATTRIBUTES)
+        names = node.keys()
+        is_choice = not wanted.isdisjoint(names) or ("role" in names and node.get("role") == "radio")
         if is_choice and not holds(node, "input", "a", "select") and (parent := node.getparent()) is not None:
             groups[parent if len(parent) > 1 else lineage(parent, 2)[-1]].append(node)
     for box, nodes in groups.items():

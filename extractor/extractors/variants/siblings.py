@@ -11,7 +11,15 @@ from extractor.dom.tree import lineage
 from extractor.dom.urls import canonical, same_site, without_tracking
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.title import likeness
-from extractor.extractors.variants.controls import UNNAMED, Option, is_near, is_selected, label_before, option_name
+from extractor.extractors.variants.controls import (
+    REACH_AFTER,
+    REACH_BEFORE,
+    UNNAMED,
+    Option,
+    is_selected,
+    label_before,
+    option_name,
+)
 from extractor.navigation import urls
 
 _SWATCH = mark_pattern(r"swatch(?:es)?", "variants?", "variations?", "colou?r (?:options?|picker|selector|links?)")
@@ -39,10 +47,10 @@ def find_siblings(scope: Scope, name: str, own_url: str, options: list[Option]) 
     document = scope.document
     here = {canonical(document.url), canonical(own_url)}
     groups: dict[Node, list[tuple[Node, str]]] = defaultdict(list)
-    for link in document.root.iter("a"):
+    for link in scope.elements_near(REACH_BEFORE, REACH_AFTER, "a"):
         href = link.get("href", "#")
-        url = None if href.startswith("#") or link not in scope.outline.spans else document.resolve(href)
-        if url and is_near(link, scope) and _may_be_sibling(url, document.url):
+        url = None if href.startswith("#") else document.resolve(href)
+        if url and _may_be_sibling(url, document.url):
             groups[_box_of(link)].append((link, without_tracking(url.partition("#")[0])))
     found = [_siblings(box, links, name, here) for box, links in groups.items()]
     for option in options:

@@ -25,7 +25,11 @@ SOURCE = "state"
 _LISTS = ("variants", "variations", "skus", "productvariants", "combinations", "children")
 _OPTION_KEYS = ("options", "selectedoptions", "attributes", "optionvalues", "properties")
 _COUNT_KEYS = ("inventoryquantity", "quantityavailable", "stockquantity", "numinstock", "stocklevel", "stock")
-_LIST_START = re.compile(r"""(?:ariants|ariations|kus|ombinations)(?:\\?["']|&quot;)?\s*[:=]\s*(?:[\[{]|JSON\.parse)""")
+# Each starts with a literal, which keeps the search through a large page fast.
+_LIST_STARTS = tuple(
+    re.compile(name + r"""s(?:\\?["']|&quot;)?\s*[:=]\s*(?:[\[{]|JSON\.parse)""")
+    for name in ("aria(?:nt|tion)", "ku", "ombination")
+)
 _MAGENTO = re.compile(r"""\{\s*["']attributes["']\s*:\s*\{\s*["']\d+["']""")
 
 
@@ -37,7 +41,8 @@ def state_variants(sources: Sources, name: str) -> Iterator[list[Variant]]:
     if "optionPrices" in html or "basePrice" in html:
         yield from _magento(document)
     # Parsing every script costs more than all the rest, and Shopify says in so many words that there is no choice.
-    if not _LIST_START.search(html) or ('"public_title":null' in html and '"public_title":"' not in html):
+    is_single = '"public_title":null' in html and '"public_title":"' not in html
+    if is_single or not any(pattern.search(html) for pattern in _LIST_STARTS):
         return
     seen = {price.amount for price in scope.prices} if scope else set()
     names = [name, scope.title.text if scope else "", sources.markup.values.get("name", "")]
