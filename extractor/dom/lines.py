@@ -88,10 +88,14 @@ def weight(text: str) -> int:
     return len(text) if text.isascii() else len(text) + 2 * len(_WIDE.findall(text))
 
 
-def lines_in(nodes: Sequence[Node], document: Document, without: Collection[Node] = ()) -> list[Line]:
+def lines_in(nodes: Sequence[Node], document: Document) -> list[Line]:
     """The visible lines in `nodes`, one for each block."""
-    kept = ([piece for piece in line if piece.node not in without] for line in lines_of(pieces_of(nodes, document)))
-    return [Line(join(pieces), pieces) for pieces in kept if pieces]
+    return lines_from(pieces_of(nodes, document))
+
+
+def lines_from(pieces: Sequence[Piece], without: Collection[Node] = ()) -> list[Line]:
+    kept = ([piece for piece in line if piece.node not in without] for line in lines_of(pieces))
+    return [Line(join(line), line) for line in kept if line]
 
 
 def value_lines(nodes: Sequence[Node], document: Document, fields: Collection[str] = ()) -> list[Line]:

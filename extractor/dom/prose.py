@@ -7,7 +7,7 @@ from collections.abc import Container
 from itertools import islice
 
 from extractor.dom.document import Document, Node
-from extractor.dom.lines import Line, lines_in
+from extractor.dom.lines import Line, lines_from
 from extractor.dom.regions import (
     ASIDE,
     BOILERPLATE,
@@ -20,14 +20,12 @@ from extractor.dom.regions import (
     is_logo,
     parts_in,
 )
-from extractor.dom.text import (
-    is_hidden,
-    text_of,
-)
+from extractor.dom.text import Outline, has_mark, is_hidden, mark_pattern, text_of, walk
 from extractor.dom.tree import holds, is_inside, with_ancestors
 from extractor.locales import entries as words
 
-_LONG_TEXT = 1000
+_LONG_TEXT, _SOME_TEXT = 1000, 300
+_NAVIGATION, _MARGINS = mark_pattern("nav", "navigation"), mark_pattern("side ?bar", "footer")
 _AROUND_CONTENT = BOILERPLATE | ASIDE | MARGIN | RELATED | COMMENTS | WIDGET
 
 
@@ -39,6 +37,11 @@ def boilerplate_of(document: Document) -> set[Node]:
 def content_lines(document: Document) -> list[Line]:
     """The visible lines outside the boilerplate, in order."""
     return document.memo(_content_lines)
+
+
+def visible_lines(document: Document) -> list[Line]:
+    """All lines, boilerplate too."""
+    return lines_from(document.memo(_body).pieces)
 
 
 def main_heading(document: Document) -> Node | None:
@@ -60,8 +63,12 @@ def text_of_title(document: Document) -> str:
     return " ".join((document.root.findtext("head/title") or "").split())
 
 
+def _body(document: Document) -> Outline:
+    return walk(document.root.findall("body"), document)
+
+
 def _content_lines(document: Document) -> list[Line]:
-    return lines_in(document.root.findall("body"), document, boilerplate_of(document))
+    return lines_from(document.memo(_body).pieces, boilerplate_of(document))
 
 
 def _boilerplate(document: Document) -> set[Node]:
@@ -71,8 +78,9 @@ def _boilerplate(document: Document) -> set[Node]:
 
     def is_content(node: Node, region: int) -> bool:
         # "sidebar-grid__content" is named after what stands beside the text.
-        is_misnamed = node in around_text and not region & ~(MARGIN | WIDGET)
-        return node in content or is_misnamed or heads_content(node, region)
+        is_misnamed = not region & ~(MARGIN | WIDGET) and (node in around_text or _is_no_menu(node, document))
+        is_main_column = region == ASIDE and node in around_text and not holds(document.root, "main")
+        return node in content or is_misnamed or is_main_column or heads_content(node, region)
 
     parts = parts_in(document.root, _AROUND_CONTENT, is_content)
     boilerplate = {inner for part, _ in parts for inner in part.iter()}
@@ -80,6 +88,15 @@ def _boilerplate(document: Document) -> set[Node]:
         if heading not in boilerplate and _introduces_related(heading):
             boilerplate.update(inner for part in _section_under(heading, content_of(document)) for inner in part.iter())
     return boilerplate
+
+
+def _is_no_menu(node: Node, document: Document) -> bool:
+    """Whether what is named after navigation, as a tab's panel may be, has a text of its own and few links."""
+    if not has_mark(node, _NAVIGATION) or has_mark(node, _MARGINS) or holds(node, "input", "select", "button"):
+        return False
+    body = document.memo(_body)
+    size, *links = (sum(len(piece.text) for piece in body.within(one)) for one in (node, *node.iter("a")))
+    return node in body.spans and (not links or size > max(_SOME_TEXT, 3 * sum(links)))
 
 
 def _longest_text(document: Document) -> list[Node]:

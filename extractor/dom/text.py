@@ -263,8 +263,13 @@ def look_of(node: Node, styles: Styles | None = None) -> Look:
             struck = struck if inline_strikes is None else inline_strikes
         hidden = hidden or "hidden" in names or "data-extractor-hidden" in names
         struck = struck or "data-extractor-struck" in names or "data-a-strike" in names
-    # A hidden <body> is only waiting for its scripts.
-    return hidden and tag not in ("html", "body"), struck, spoken
+    return hidden and not _is_whole_page(node), struck, spoken
+
+
+def _is_whole_page(node: Node) -> bool:
+    """A hidden <body>, or the only <main>, is just waiting for its scripts."""
+    tag = node.tag
+    return tag in ("html", "body") or (tag == "main" and [*islice(node.getroottree().iter("main"), 2)] == [node])
 
 
 def is_hidden(node: Node, document: Document, within: Node | None = None) -> bool:

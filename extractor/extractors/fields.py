@@ -16,13 +16,15 @@ from extractor.dom.document import Document, Node
 from extractor.dom.lines import Line, lines_in
 from extractor.dom.pairs import MAX_LABEL, Pair, pairs_in
 from extractor.dom.prose import boilerplate_of
-from extractor.dom.text import Piece, outline_of
-from extractor.dom.tree import holds, lineage
+from extractor.dom.regions import ASIDE, BOILERPLATE, MARGIN, RELATED, content_of, parts_in, region_of
+from extractor.dom.text import Piece, is_hidden, outline_of
+from extractor.dom.tree import holds, is_inside, lineage
+from extractor.dom.urls import template_of
 from extractor.errors import InputError
 from extractor.extractors.registry import ItemType, type_of
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.locales.lists import phrases, table_of
-from extractor.records.entries import own_heading, own_lines, own_url, teaser_nodes
+from extractor.records.entries import is_this_page, own_heading, own_lines, own_url, teaser_nodes
 from extractor.schemas import FieldSpec, describe
 from extractor.schemas.fields import derived_fields
 from extractor.structured import Entity, of_type
@@ -63,23 +65,43 @@ class Subject:
         """Its visible text. On its own page: from the heading on, the two lines above that, then any box of facts."""
         if not self.is_detail:
             return lines_in(self.record.nodes, self.document)
-        lines, heading = own_lines(self.document), own_heading(self.document)
-        if (place := next((place for place, line in enumerate(lines) if line.block is heading), None)) is not None:
-            lines = lines[place + 1 :] + lines[max(place - 2, 0) : place]
-        # A box with links to other pages may describe other items.
-        boxes = [box for box in islice(self.document.root.iter("aside"), 4) if len(box.findall(".//a")) <= 1]
-        return lines + lines_in([box for box in boxes if not holds(box, "input", "select")], self.document)
+        lines, place = self._page_lines
+        return [*lines[place + 1 :], *lines[max(place - 2, 0) : max(place, 0)], *self._lines_in_margins("aside")]
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        """The values in `lines` whose labels are those of a field."""
-        pairs = _pairs([piece for line in self.lines for piece in line.pieces], self.schema)
+        """The values whose labels are those of a field: in `lines`, then in tables of facts elsewhere on its page."""
+        pairs = self._pairs_in(self.lines)
         paired = {pair.label_node for pair in pairs}
         for above, line in pairwise(self.lines):  # a heading, with its value somewhere in the block below
             is_open = above.is_heading and above.nodes[0] not in paired and self.is_label(above.text)
             if is_open and not (line.is_prose or line.is_heading or self.is_label(line.text)):
                 pairs.append(Pair(above.text, line.text, line.block, above.nodes[0], "bare", 0))
+        lines, place = self._page_lines if self.is_detail else ([], 0)
+        for part in (lines[: max(place - 2, 0)], self._lines_in_margins()) if self.is_detail else ():
+            facts = [pair for pair in self._pairs_in(part) if not _is_in_form(pair)]
+            # One label may be a menu's, and a label that comes again is that of several items.
+            pairs += facts if 1 < len(facts) == len({label_key(pair.label) for pair in facts}) else ()
         return pairs
+
+    @cached_property
+    def _page_lines(self) -> tuple[list[Line], int]:
+        """The lines of its own page, and the place of its heading among them, or -1."""
+        item_type, lines = type_of(self.schema), own_lines(self.document)
+        named = self.record.evidence.get((item_type and item_type.name_field) or "")
+        heading = own_heading(self.document) if named is None or named.node is None else named.node
+        places = (place for place, line in enumerate(lines) if heading in (line.block, *lineage(line.nodes[0], 2)))
+        return lines, next(places, -1)
+
+    def _lines_in_margins(self, tag: str | None = None) -> list[Line]:
+        """Of the sidebars that do not lead to other items. An <aside> with hardly a link is read like the content."""
+        boxes = (box for box in self.document.memo(_margins) if tag in (None, box.tag))
+        if tag:
+            boxes = (box for box in boxes if len(box.findall(".//a")) <= 1 and not holds(box, "input", "select"))
+        return lines_in(list(boxes), self.document)
+
+    def _pairs_in(self, lines: list[Line]) -> list[Pair]:
+        return _pairs([piece for line in lines for piece in line.pieces], self.schema)
 
     def is_label(self, text: str) -> bool:
         return _knows_label(self.schema)(text)
@@ -144,6 +166,20 @@ def _pairs(pieces: list[Piece], schema: type[BaseModel]) -> list[Pair]:
         for pair in pairs_in(pieces, _knows_label(schema))
         if pair.form != "bare" or all(node.tag not in _INTERACTIVE for node in lineage(pair.label_node, 3))
     ]
+
+
+def _is_in_form(pair: Pair) -> bool:
+    return is_inside(pair.node, "select", "label") or any(holds(one, "input") for one in lineage(pair.node, 2))
+
+
+def _margins(document: Document) -> list[Node]:
+    content, here = content_of(document), template_of(document.url)
+    found = []
+    for box, region in islice(parts_in(document.root, BOILERPLATE | ASIDE | MARGIN, lambda one, _: one in content), 60):
+        urls = (document.resolve(link.get("href")) or "" for link in box.iter("a"))
+        if not region & BOILERPLATE and not is_hidden(box, document) and not region_of(box) & RELATED:
+            found += [] if any(template_of(url) == here and not is_this_page(url, document) for url in urls) else [box]
+    return found[:4]
 
 
 def _hidden_pairs(subject: Subject) -> list[Pair]:

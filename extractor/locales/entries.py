@@ -16,6 +16,10 @@ UPDATED = phrases_of("articles.updated")
 PUBLISHED = phrases_of("articles.published")
 ROLES = phrases_of("articles.roles")
 """Words that make a part of a byline a post and not a name: "Ann Lee, Science Editor"."""
+AGENCIES = set_of("articles.agencies")
+"""Authors whose name is one word, in any case."""
+AUTHOR_FOLDERS = set_of("articles.author_folders")
+"""In the URL of an author's own page."""
 AFTER_NAME = phrases_of("articles.after_name")
 """These sign a name that stands before them."""
 ADVERTS = set_of("listings.card_words.sponsored")

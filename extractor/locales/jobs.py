@@ -6,7 +6,7 @@ from extractor.locales.lists import phrases, phrases_of, set_of, table_of, word_
 LABELS = {name: phrases(text) for name, text in table_of("labels.job").items()}
 # Parts of class names.
 CLASS_TOKENS = {
-    "company": word_set("company employer organization organisation"),
+    "company": word_set("company companyname employer organization organisation org"),
     "location": word_set("location locations locality city loc place"),
     "date_posted": word_set("posted published date"),
     "employment_type": word_set("employment commitment contract type"),
@@ -15,6 +15,16 @@ CLASS_TOKENS = {
 EMPLOYMENT_TYPES = phrases_of("jobs.employment_types")
 AT = phrases_of("jobs.at")
 """Between a title and its employer."""
+IN = phrases_of("jobs.in")
+"""Between a title and its place."""
+HIRING = phrases_of("jobs.hiring")
+"""Between an employer and its title."""
+ABOUT, ACTS = phrases_of("jobs.about"), phrases_of("jobs.acts")
+"""Before and after the name of a company that a text speaks of: "About Acme", "Acme is"."""
+EMPLOYER_FOLDERS = set_of("jobs.employer_folders")
+"""In the URL of an employer's page on a board."""
+PLACES = set_of("jobs.places")
+"""Large cities, regions, and each country's own name."""
 LEGAL_FORMS = set_of("jobs.legal_forms")
 STATES = word_set("""
     AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR RI SC

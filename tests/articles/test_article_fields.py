@@ -115,3 +115,28 @@ def test_an_index_that_names_only_urls_gives_no_items():
     listed = markup(**{"@type": "ItemList"}, itemListElement=[{"@type": "ListItem", "url": url} for url in URLS])
     found = read_page(page(f"<h1>News</h1>{listed}").html, f"{SITE}/news", "article")
     assert (found.items, found.rejects, found.item_urls) == ([], [], URLS)
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("<p><a href='/forfatter/mira-holt'>Mira Holt</a></p>", ["Mira Holt"]),
+        (
+            "<p class='byline'><a href='/x/7'>By Mira Holt, Ann Lee and Tom Roe</a></p>",
+            ["Mira Holt", "Ann Lee", "Tom Roe"],
+        ),
+        ("<div class='byline'><div><span>Mira Holt</span><span>Tom Roe</span></div></div>", ["Mira Holt", "Tom Roe"]),
+        ("<div id='authors'><b>Mira Holt</b> <span>Deputy Content Director</span></div>", ["Mira Holt"]),
+        ("<ul><li class='author'>Mira Holt</li><li class='author'>Tom Roe</li></ul>", ["Mira Holt", "Tom Roe"]),
+        ("<div>Von</div><div>Mira Holt</div>", ["Mira Holt"]),
+        ("<p>Kommentar von Mira Holt</p>", ["Mira Holt"]),
+        ("<p>Von dpa</p>", ["dpa"]),
+        ("<aside><span class='author-name'>Mira Holt</span></aside>", ["Mira Holt"]),
+        ("<footer class='byline-footer'><p class='author'>Mira Holt</p></footer>", ["Mira Holt"]),
+        ("<aside><a href='/news/frost'>Frost</a> <span class='author'>Ann Lee</span></aside>", None),
+        ("<div class='byline'><div><a href='/news'>News</a></div><div>Published</div></div>", None),
+        ("<p>Mira Holt</p>", None),
+    ],
+)
+def test_bylines_without_markup(byline, names):
+    assert marked(byline).get("authors") == names

@@ -260,3 +260,54 @@ def test_facts_by_the_last_word_of_a_name_and_under_a_heading():
     headed = "<div><div><div><h2>Job type</h2></div></div></div><div><div><div><b>Seasonal</b></div></div></div>"
     item = posting(named + DUTIES + headed)
     assert (item.company, item.location, item.employment_type) == ("Acme", "Leeds", "Seasonal")
+
+
+FACTS = "<dl><dt>Company</dt><dd>Acme</dd><dt>Location</dt><dd>Otley</dd></dl>"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<div>{facts}<p>Share</p><p>Print</p></div><h1>Welder</h1>{text}",
+        "<h1>Welder</h1>{text}<div class='sidebar'>{facts}<a href='/about'>About</a><a href='/team'>Team</a></div>",
+        "<h1>Welder</h1><div class='nav-content'>{facts}{text}{text}{text}<a href='/team'>Team</a></div>",
+        "<h1>Careers</h1><h2>Welder</h2>{facts}{text}",
+        "{facts}<p>Share</p><p>Print</p><span class='job_title'>Welder</span>{text}",
+    ],
+)
+def test_a_posting_whose_title_or_facts_stand_elsewhere(layout):
+    body = layout.format(facts=FACTS, text=DUTIES) + "<a href='a'>Apply</a>"
+    (record,) = read(body, "/jobs/401", title="Welder - Find work").records
+    assert [record.values.get(name) for name in ("title", "company", "location")] == ["Welder", "Acme", "Otley"]
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        f"<a href='/jobs/402'>Chef</a>{FACTS}",
+        FACTS + FACTS.replace("Acme", "Blatt"),
+        "<p><label>Company:</label> <input> any</p><p><label>Location:</label> <input> any</p>",
+    ],
+)
+def test_a_sidebar_of_other_jobs_or_of_filters_lends_nothing(box):
+    item = posting(f"{DUTIES}<div class='sidebar'>{box}</div>")
+    assert (item.company, item.location) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("line", "title", "company", "location"),
+    [
+        ("<p><a href='/company/acme-tools'>Acme Tools</a></p>", "Welder", "Acme Tools", None),
+        ("<p><a href='/company/acme-tools'>View all jobs</a></p>", "Welder", None, None),
+        ("<p><span>Acme</span> <span>Otley</span></p>", "Acme hiring Welder in Otley | Board", "Acme", "Otley"),
+        ("<p>Acme</p><h2>About Acme</h2>", "Welder - Acme", "Acme", None),
+        ("<p>Otley</p>", "Welder - Otley", None, None),
+        ("<p>Blatt GmbH <span>– Leipzig, Deutschland</span></p>", "Welder", "Blatt GmbH", "Leipzig, Deutschland"),
+        ("<p>Plano, TX 75075</p>", "Welder", None, "Plano, TX 75075"),
+        ("<p>Remote (Canada)</p>", "Welder", None, "Remote (Canada)"),
+        ("<p>Remote Sensing</p>", "Welder", None, None),
+    ],
+)
+def test_an_employer_and_a_place_with_no_label(line, title, company, location):
+    item = posting(line + DUTIES, title)
+    assert (item.company, item.location) == (company, location)

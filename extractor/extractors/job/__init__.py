@@ -8,7 +8,7 @@ from statistics import fmean
 
 from extractor.dom.document import Document, Node
 from extractor.dom.prose import boilerplate_of, main_heading, text_of_title
-from extractor.dom.text import is_hidden, text_of
+from extractor.dom.text import has_mark, is_hidden, mark_pattern, text_of
 from extractor.dom.tree import holds
 from extractor.dom.urls import same_site, split, without_tracking
 from extractor.extractors.fields import Subject, declared_fields, fill, label_key, labels_of
@@ -17,13 +17,14 @@ from extractor.extractors.registry import ARTICLE, JOB
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.locales import jobs as words
 from extractor.records import find_record_groups
-from extractor.records.entries import entry_urls, find_teasers, is_this_page, own_url
+from extractor.records.entries import entry_urls, find_teasers, is_this_page, own_lines, own_url
 from extractor.schemas import JobPosting
 from extractor.structured import Entity, of_type
 
 _ENOUGH_FEATURES = 3
 _LONGEST_POSTING = 10_000
 _MANY_ENTRIES = 8
+_TITLE_MARK = mark_pattern("(?:job|position|posting|vacancy) ?(?:title|name)")
 _ID = re.compile(r"\d{3}")
 _TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
 _JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}\d{{3}}[^/]{{0,120}}/?$")
@@ -39,6 +40,10 @@ def read_jobs(document: Document) -> Reading:
     if len(marked) > max(len(entries), 1) and not any(_has_own_page(one, document) for one in marked):
         records = (Record({}, nodes=[] if one.node is None else [one.node], entities=[one]) for one in marked)
         return Reading("listing", [_job(document, record).record for record in records], "structured")
+    if heading is None or _heads_a_list(text_of(heading)):
+        lower = _lower_title(document)
+        if lower is not None and (posting := _visible_posting(lower, len(entries), document)):
+            return Reading("detail", [posting])
     is_list = heading is None or _heads_a_list(text_of(heading))
     if heading is not None and is_list and not entries:
         entries = _numbered_jobs(document)
@@ -151,6 +156,16 @@ def _has_job_facts(row: Record) -> bool:
 def _heads_a_list(heading: str) -> bool:
     text = "".join(character if character.isalnum() or character == "'" else " " for character in heading.lower())
     return any((f" {phrase} " if phrase.isascii() else phrase) in f" {text} " for phrase in words.LIST_HEADINGS)
+
+
+def _lower_title(document: Document) -> Node | None:
+    """Under no <h1> or under "Careers": the heading, or the text called a title, that the page's <title> repeats."""
+    title = text_of_title(document).casefold()
+    for line in own_lines(document):
+        is_title = line.is_heading or has_mark(line.node, _TITLE_MARK)
+        if is_title and 3 < len(line.text) < 120 and line.text.casefold() in title and not _heads_a_list(line.text):
+            return line.block if line.is_heading else line.node
+    return None
 
 
 def _visible_posting(heading: Node, entries: int, document: Document) -> Record | None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from extractor.dom.document import Node
 from extractor.dom.lines import Line
 from extractor.dom.prose import text_of_title
-from extractor.dom.text import BLOCK_TAGS, marks_of, text_of, words_of
+from extractor.dom.text import BLOCK_TAGS, marks_of, names_of, text_of, words_of
 from extractor.dom.tree import lineage
 from extractor.dom.urls import split
 from extractor.extractors.fields import Candidate, Subject, from_labels
@@ -32,6 +32,10 @@ _FIELD_OF_TOKEN = {token: name for name, tokens in words.CLASS_TOKENS.items() fo
 _PLACE_ICON = re.compile(r" (?:map marker|map pin|location|marker|pin|geo|place) ")
 _POSTED = tuple(label for label in words.LABELS["date_posted"] if len(label) > 5)
 _AT = re.compile(rf"(?:^| )(?:{'|'.join(words.AT)}) ")
+_ABOUT = re.compile(rf"(?:{'|'.join(word for word in words.ABOUT if len(word) > 4)}) ", re.IGNORECASE)
+_HIRING = re.compile(rf"([^|:]{{2,60}}?) (?:{'|'.join(words.HIRING)})(?: an?)?:? ")
+_POSTCODE = re.compile(r"^\d{4,5} (?=[^\W\d])| \d{4,5}$")
+_REMOTE = re.compile(rf"(?:100% )?(?:{'|'.join(words.REMOTE)})(?: ?[(,/–-].{{2,40}})?", re.IGNORECASE)
 _CAREERS = re.compile(rf"(?:^| )(?:{'|'.join(words.LIST_HEADINGS)})(?: (?:{'|'.join(words.AT)}))?(?: |$)", re.I)
 
 
@@ -52,7 +56,10 @@ def by_class(subject: Subject) -> list[tuple[str, Node]]:
     nodes = (piece.node for line in subject.lines if not _is_text(line) for piece in line.pieces)
     found = []
     for node in dict.fromkeys(one for inner in nodes for one in lineage(inner, 3)):
-        tokens = [*marks_of(node).split(), *words_of(node.get("data-ui") or node.get("data-qa") or "")]
+        tokens = [
+            *(names_of if subject.is_detail else marks_of)(node).split(),
+            *words_of(node.get("data-ui") or node.get("data-qa") or ""),
+        ]
         # In "company-location" the last word tells.
         names = [_FIELD_OF_TOKEN[token] for token in reversed(tokens) if token in _FIELD_OF_TOKEN]
         is_unclear = len(set(names) - {"company"}) > 1 or not _NOT_A_FACT.isdisjoint(tokens)
@@ -72,15 +79,17 @@ def _has_lines(node: Node) -> bool:
 
 def by_looks(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     """A part of one of the first lines that can be nothing else: "Blatt GmbH · Austin, TX · Vollzeit"."""
-    taken = {subject.record.values.get("title"), *(pair.value for pair in subject.pairs)}
+    values = subject.record.values
+    taken = {values.get("title"), values.get("company"), *(pair.value for pair in subject.pairs)}
     for part, line in head_parts(subject):
         match spec.name:
             case "employment_type":
                 fits = _is_employment_type(part)
             case "company":
-                fits = _is_company(part)
+                fits = _is_company(part) or _links_to_employer(part, line) or _is_spoken_of(part, subject)
             case "location":
                 fits = _is_place(part, subject.document.language) or (part == line.text and _has_place_icon(line))
+                fits = (fits or _is_place_in_title(part, subject)) and not _is_company(part)
             case _:
                 fits = part.lower().startswith(_POSTED) or [node.tag for node in line.nodes] == ["time"]
         if fits and part not in taken:
@@ -92,8 +101,8 @@ def head_parts(subject: Subject) -> Iterator[tuple[str, Line]]:
     for line in subject.lines[: HEAD_LINES if subject.is_detail else 2 * HEAD_LINES]:
         parts = _PARTS.split(line.text)
         if len(parts) == 1 and not line.is_prose and len(line.pieces) > 1:
-            parts += [piece.text.strip(" ,") for piece in line.pieces]
-        yield from ((part, line) for part in parts)
+            parts += [piece.text.strip(" ,–—-") for piece in line.pieces]
+        yield from ((part, line) for part in parts if part)
 
 
 def marked_location(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
@@ -122,6 +131,8 @@ def employer(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     for text in titles:
         if found := _AT.match(text.partition(title or "\0")[2]):
             yield _TITLE_PARTS.split(found.string[found.end() :])[0], Evidence("meta", text)
+        if title in text and (found := _HIRING.fullmatch(text.partition(title or "\0")[0])):
+            yield found[1], Evidence("meta", text)
     names = [part for text in titles for part in _TITLE_PARTS.split(text) if part not in title]
     names += [metas.get("og:site_name", ""), *(one.text("name") or "" for one in of_type(document, "Organization"))]
     _, host, path, _, _ = split(document.url.lower())
@@ -131,12 +142,13 @@ def employer(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     )
     for stated_name in names:
         name = _CAREERS.sub(" ", stated_name).strip(" ,")
-        if len(key := bare(name)) < 3 or any(map(key.startswith, words.TOPIC)):
+        if len(key := bare(name)) < 3 or any(map(key.startswith, words.TOPIC)) or (title and title in name):
             continue
         # An applicant system gives each employer a folder: jobs.example/acme/...
         is_account = key == account and any(word in host for word in words.TOPIC)
-        is_own_site = bare(name.split()[0]) in bare(host) and (name != stated_name or name in prose)
-        if is_account or is_own_site:
+        is_site = bare(name.split()[0]) in bare(host)
+        is_own_site = is_site and (name != stated_name or name in prose)
+        if is_account or is_own_site or (not is_site and _is_spoken_of(name, subject)):
             yield name, Evidence("meta", stated_name)
 
 
@@ -174,7 +186,7 @@ def _cleaned(evidence: Evidence, spec: FieldSpec) -> Iterator[Candidate]:
     if spec.kind == "date" and evidence.node is not None:
         yield from ((time.get("datetime"), evidence) for time in evidence.node.iter("time") if text_of(time) in text)
     if len(text) <= MAX_VALUE and not (text.endswith(".") and text.count(" ") > 7):
-        at = _AT.match(text) if spec.name == "company" else None
+        at = (_AT.match(text) or _ABOUT.match(text)) if spec.name == "company" else None
         yield text[at.end() if at else 0 :].rstrip(" /|·•"), evidence
 
 
@@ -189,13 +201,38 @@ def _place(place: object, unknown: frozenset[str]) -> str:
 
 
 def _is_place(text: str, language: str) -> bool:
-    """Remote, a country, or a town with its country or state. A town alone cannot be told from a team or a firm."""
-    *towns, last = text.split(", ")
-    if text.lower() in words.REMOTE:
+    """Remote, or a name that ends in a known place. Any other town cannot be told from a team or a firm."""
+    *towns, last = _POSTCODE.sub("", text).split(", ")
+    if _REMOTE.fullmatch(text):
         return True
     if len(text) > 60 or not all(part[:1].isupper() and part.count(" ") < 4 for part in (*towns, last)):
         return False
-    return (bool(towns) and last in words.STATES) or last in _countries("en") or last in _countries(language[:2])
+    is_known = last.lower() in words.PLACES or (bool(towns) and last in words.STATES)
+    return is_known or last in _countries("en") or last in _countries(language[:2])
+
+
+def _is_place_in_title(text: str, subject: Subject) -> bool:
+    """As "Otley" is in "Welder in Otley"."""
+    title = subject.record.values.get("title") if subject.is_detail and text[0].isupper() else None
+    rest = text_of_title(subject.document).partition(title)[2] if title else ""
+    return any(f" {word} {text.partition(',')[0]}" in rest for word in words.IN)
+
+
+def _links_to_employer(text: str, line: Line) -> bool:
+    """Whether a name leads to its own page among a board's employers."""
+    links = (node for piece in line.pieces for node in lineage(piece.node, 2) if node.tag == "a")
+    paths = (split(link.get("href", ""))[2].lower().strip("/").split("/") for link in links if text_of(link) == text)
+    return any(path[1:] and path[-2] in words.EMPLOYER_FOLDERS and bare(text)[:4] in bare(path[-1]) for path in paths)
+
+
+def _is_spoken_of(name: str, subject: Subject) -> bool:
+    """Whether the page's <title> has a name that the posting treats as a company's: "About Acme", "Acme is"."""
+    title = subject.record.values.get("title", "")
+    if not subject.is_detail or name in title or name not in text_of_title(subject.document) or not name[0].isupper():
+        return False
+    about, acts, said = "|".join(words.ABOUT), "|".join(words.ACTS), re.escape(name)
+    pattern = re.compile(rf"^(?i:{about}) {said}(?:\W*$|,)|(?:^|\. ){said},? (?:{acts}) ")
+    return not _is_place(name, "") and any(pattern.search(line.text) for line in subject.lines)
 
 
 @lru_cache(maxsize=32)

@@ -69,7 +69,8 @@ def _bare_title(scope: Scope) -> str:
     codes = {pair.position for pair in scope.pairs if page_field(pair.label) != "brand" and pair.form != "bare"}
     text = title.text
     for position, piece in zip(span, scope.outline.within(title.node), strict=True):
-        is_extra = position in codes or piece.text in priced or has_mark(piece.node, _BADGE)
+        is_badge = has_mark(piece.node, _BADGE) and piece.text not in text_of_title(scope.document)
+        is_extra = position in codes or piece.text in priced or is_badge
         if is_extra and piece.node is not title.node:
             text = text.removesuffix(piece.text).removeprefix(piece.text).strip(" -–·|")
     return text or title.text

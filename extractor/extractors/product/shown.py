@@ -113,7 +113,7 @@ def shown_brand(scope: Scope) -> Claim:
     claim = Claim("page")
     for _, piece in scope.around(5, 40):
         holders = (node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1)
-        is_name = len(piece.text) <= 40 and len(piece.text.split()) <= 3 and not re.search("^[$%{]|:", piece.text)
+        is_name = len(piece.text) <= 40 and len(piece.text.split()) <= 5 and not re.search("^[$%{]|:", piece.text)
         if is_name and any(has_mark(node, _BRAND) for node in holders) and page_field(piece.text) != "brand":
             claim.add("brand", piece.text, node=piece.node)
     for position, piece in scope.around(1, 3):
