@@ -122,7 +122,7 @@ class ExtractorChain:
         if page.to_recheck and reading.reader == "rules" and page.is_trusted(reading):
             extractor = self._slots if page.to_recheck.label_source == SLOTS else self._model
             reading = await extractor.recheck(page, page.to_recheck, reading) if extractor else reading
-        finished = await page.work(self._finished, reading, document)
+        finished = await page.work(self._finished, reading, page)
         if self._product_pages and finished.reader in (BUILTIN, STRUCTURED):
             await self._product_pages.compare(page, finished)
         return finished
@@ -131,7 +131,7 @@ class ExtractorChain:
         """What known rules or the built-in readers find. It costs nothing and learns nothing."""
         page = self._page(document)
         ruled = None if self._options.model_only else self._rules.read(page, counted=False)
-        return self._finished(ruled or page.builtin, document)
+        return self._finished(ruled or page.builtin, page)
 
     async def choose_next(self, document: Document, paging: Paging) -> str | None:
         """The next page's URL. The model chooses among the page's own links if `paging` is unsure."""
@@ -158,8 +158,14 @@ class ExtractorChain:
         if self._client:
             await self._client.close()
 
-    def _finished(self, reading: Reading, document: Document) -> Reading:
-        return self._pins.over(derive(reading, document, self._schema), document)
+    def _finished(self, reading: Reading, page: Page) -> Reading:
+        reading = self._pins.over(derive(reading, page.document, self._schema), page.document)
+        source = page.template.label_source if page.template and reading.reader == "rules" else reading.reader
+        if source == SLOTS:
+            from extractor.chain.identities import identify  # Crawls of built-in types do not load the slots.
+
+            identify(reading, page.document, self._schema)
+        return reading
 
     def _page(self, document: Document) -> Page:
         return Page(document, self._schema, self._sites.site(site_of(document.url)))

@@ -23,9 +23,10 @@ from extractor.llm.encoder import EncoderUnavailable, load_encoder
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
 from extractor.slots.finder import PAGES
-from extractor.slots.items import Item, Key
+from extractor.slots.items import Item
 from extractor.slots.matching import Match
 from extractor.slots.reading import Assignment, SlotReader
+from extractor.slots.values import Key
 
 MIN_PAGES_TO_LEARN = 3
 """Fewer do not show which of a page's texts belong to its template."""
@@ -46,6 +47,8 @@ class Sample:
     asked: set[str] = field(default_factory=set)
     """The fields that the model was asked about. One of these without keys has no slot."""
     calls: int = 0
+    url_patterns: set[str] = field(default_factory=set)
+    """Of its pages, once there are enough to be sure that each is one item. A list on a further one is an aside."""
     template: Template | None = None
 
 
@@ -134,6 +137,8 @@ class SlotExtractor:
         self.trainer.report_slots(first.site.name, notes)
         self._remember(sample, assignment, {page.document for page in pages if page not in trusted})
         is_enough = assignment.kind == "listing" or len(sample.items) >= MIN_PAGES_TO_LEARN
+        if is_enough and assignment.kind == "detail":
+            sample.url_patterns.update(page.url_pattern for page in trusted)
         if is_enough and first.site.learning.is_due(first.url_pattern):
             documents = list(dict.fromkeys(item.document for item in reversed(sample.items)))
             examples = [(document, assignment.reading(document)) for document in documents]
@@ -151,6 +156,8 @@ class SlotExtractor:
             alone = self.reader.assign(new)
             if any(one.wanted in lost and one.chosen and one.chosen.is_named for one in alone.matches):
                 sample, detail = fresh, alone
+        elif was_detail and pages[0].url_pattern in sample.url_patterns and detail.reading(document).records:
+            return sample, detail
         layout = layout_of(document)
         earlier = [] if was_detail else sample.items
         if listing := self.reader.best_list(detail, document, layout.groups, layout.lists):

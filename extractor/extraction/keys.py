@@ -59,7 +59,7 @@ class Keys:
 
     def by_values(self, record: Record) -> int:
         values = {name: value for name, value in record.values.items() if name not in self._derived}
-        return key_of_all(values, self._site)
+        return key_of_all(values, self._site + record.identity)
 
     def aliases(self, record: Record, page: Document | None) -> list[int]:
         """The same item under another URL has its SKU or its canonical link. `page` is its own, if that was read."""

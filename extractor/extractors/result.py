@@ -32,6 +32,8 @@ class Record:
     """The item's own part of the page: one element, or a run of siblings."""
     conflicts: list[str] = field(default_factory=list)
     """Where sources disagreed, in words."""
+    identity: str = field(default="", compare=False)
+    """What tells it from another item with the same values, where those may not."""
     entities: list[Entity] | None = field(default=None, compare=False, repr=False)
     """The markup that describes this item. None if the reader did not look."""
     searched: set[object] = field(default_factory=set, compare=False, repr=False)

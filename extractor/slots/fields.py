@@ -15,9 +15,9 @@ from extractor.dom.tree import lineage
 from extractor.locales.lists import phrases, table_of, word_set
 from extractor.rules.patterns import NUMBER
 from extractor.schemas import FieldSpec, describe
-from extractor.slots.items import Value
 from extractor.slots.kinds import DATE, KINDS, MONEY, NUMERIC_KINDS, WEB, Kind
 from extractor.slots.links import is_asked
+from extractor.slots.values import Value
 from extractor.slots.words import Words, content_words, name_similarity, share_found, tokens
 from extractor.values.conversions import NUMERIC, convert
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,9 +16,10 @@ from extractor.dom.regions import COMMENTS, FILTERS, FOOTER, MENU, MINI_CART, PO
 from extractor.dom.text import HEADING_TAGS, fold
 from extractor.dom.tree import lineage
 from extractor.rules.json.paths import leaves
-from extractor.slots.items import Item, Key, Shared, Value
+from extractor.slots.items import Item, Shared
 from extractor.slots.kinds import kinds_of
 from extractor.slots.parts import parts_of
+from extractor.slots.values import Key, Value
 from extractor.slots.words import tokens
 from extractor.structured import entities
 
@@ -71,6 +73,11 @@ class Slot:
     def is_continued(self) -> bool:
         """A labelled value together with the lines after it."""
         return any(key[-1] == "continued" for key in self.keys)
+
+    @property
+    def is_list(self) -> bool:
+        """It was found only as a list, so it suits only a field that holds several values."""
+        return all(key[0] == "list" for key in self.keys)
 
     def is_a(self, key: str) -> bool:
         return any(one[0] == key for one in self.keys)
@@ -139,6 +146,8 @@ class Slot:
         """How much it looks like the name of its item, from 0 to about 1."""
         if (
             self.is_a("link")
+            or self.is_list
+            or (self.is_constant and not self.items[0].is_page)
             or not 1 < self.length <= 250
             or self.share(lambda value: any(map(str.isalpha, value.text))) < 0.6
         ):
@@ -181,7 +190,7 @@ class Slot:
         """Its name for a person."""
         if name := next((place.label for place in self.places if place.label), ""):
             return f'{"part of " * (self.whole is not None)}"{name}"'
-        if self.hint and "h1" not in self.tags:
+        if self.hint and not self.tags & HEADING_TAGS:
             return f'beside "{self.hint}"'
         tag = next(iter(self.values.values())).node.tag
         return f"{'part of ' * (self.whole is not None)}<{' '.join([str(tag), *self.marks[:1]])}>"
@@ -215,7 +224,7 @@ def find_slots(items: Sequence[Item]) -> list[Slot]:
     slots = [slot for slot in _distinct(by_key.items(), items) if _is_slot(slot, texts)]
     _set_nearness(slots, items)
     for whole in sorted(slots, key=lambda slot: -max(slot.nearness, slot.is_a("title"), bool(slot.label)))[:MAX_SPLIT]:
-        if not whole.is_a("link"):
+        if not (whole.is_a("link") or whole.is_list):
             cut = (((*key, own), part) for key, part in parts_of(whole.values).items() for own in whole.keys)
             parts = [part for part in _distinct(cut, items) if len(part.values) >= 0.5 * len(whole.values)]
             for part in parts:
@@ -235,7 +244,7 @@ def prominent(slots: Sequence[Slot], count: int) -> list[Slot]:
     whole = (
         slot
         for slot in slots
-        if not (slot.whole or slot.is_continued or any(map(slot.is_a, ("block", "link", "title"))))
+        if not (slot.whole or slot.is_continued or any(map(slot.is_a, ("block", "list", "link", "title"))))
     )
 
     def rank(slot: Slot) -> float:
@@ -297,11 +306,13 @@ def _with_echoes(slots: list[Slot]) -> list[Slot]:
     groups: defaultdict[object, list[Slot]] = defaultdict(list)
     for slot in slots:
         is_telling = len(slot.examples) > 2 or (slot.length > 8 and not slot.label)
-        groups[tuple((i, value.text) for i, value in slot.values.items()) if is_telling else slot].append(slot)
+        texts = tuple((index, _without_accents(value.text)) for index, value in slot.values.items())
+        groups[texts if is_telling else slot].append(slot)
     for group in groups.values():
         group.sort(
             key=lambda one: (
                 one.whole is not None,
+                one.is_list,
                 one.is_boilerplate,
                 one.is_a("title"),
                 one.share(lambda v: v.is_hidden),
@@ -327,6 +338,12 @@ def _is_most_of_heading(slot: Slot) -> bool:
     return (
         whole is not None and "h1" in slot.tags and slot.length > 0.6 * whole.length and whole.examples[0][-1].isalpha()
     )
+
+
+def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
 
 
 def _squeezed(text: str) -> str:

@@ -15,16 +15,16 @@ from extractor.dom.lines import Line, value_lines
 from extractor.dom.pairs import MAX_LABEL, Pair, pairs_in
 from extractor.dom.tables import Known, Tables
 from extractor.dom.text import Outline, Piece, fold, join, outline_of, pieces_of, text_of
-from extractor.dom.tree import common_ancestor, holds, lineage
+from extractor.dom.tree import common_ancestor, lineage
 from extractor.extractors.page import read
 from extractor.extractors.result import Reading
 from extractor.rules.patterns import wording
 from extractor.schemas import Product
 from extractor.slots.kinds import PROSE_LENGTH, kinds_of
+from extractor.slots.lists import lists_in
+from extractor.slots.values import LABEL_FILLER, Key, Value
 from extractor.slots.words import tokens
 from extractor.values.money import Price, choose_prices, find_prices
-
-Key = tuple[object, ...]
 
 MAX_LINES = 700
 MAX_REPEATS = 8
@@ -32,34 +32,8 @@ MAX_REPEATS = 8
 _MANY_REPEATS = 40
 _MAX_BLOCK_PIECES = 200
 _MAX_CONTINUATION = 4
+_ORIGIN = re.compile(r"^(?:https?:)?//[^/]*")
 _DIGITS = re.compile(r"\d+")
-_LABEL_FILLER = " :：#-–"
-_LIST_GAP = re.compile(r"\s*(?:[,;|·•]|\s/\s|\s(?:and|&)\s)\s*(?:and\s)?")
-
-
-@dataclass(frozen=True, slots=True)
-class Value:
-    """One text. `position` counts the page's text nodes before it."""
-
-    text: str
-    node: Node
-    position: int
-    label: str = ""
-    """What the page calls it beyond doubt: by a colon, a heading cell or a term."""
-    hint: str = ""
-    """Words beside it that may be a label."""
-    members: tuple[str, ...] = ()
-    """For a block, its lines."""
-    is_hidden: bool = False
-    is_struck: bool = False
-    is_labelled_elsewhere: bool = False
-    """It is, or holds, a value that is also found under its label."""
-    repeats: int = 1
-    """How many texts stand at its path."""
-
-    def as_list(self) -> list[str]:
-        parts = self.members or _LIST_GAP.split(self.text)
-        return [part for part in parts if any(map(str.isalnum, part))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,10 +135,11 @@ class Item:
 
         def add(key: Key, value: Value) -> None:
             seen[key] += 1
-            if seen[key] <= MAX_REPEATS:
+            if value.text and seen[key] <= MAX_REPEATS:
                 found[*key, seen[key]] = value
 
         lines = self._line_values(shared, paths)
+        inline: list[tuple[int, Value]] = []
         for line, value in lines:
             if value.repeats > _MANY_REPEATS and not value.hint:
                 continue
@@ -174,16 +149,22 @@ class Item:
                 add(("look", loose, kinds_of(line.text)), value)
             if value.repeats == 1 and (name := paths.name(line.node)):
                 add(("class", line.node.tag, name), value)
-            for inner in self._inline(line, value):
-                add(("inline", paths.of(inner.node)[0]), inner)
+            if line.linked and (folder := _link_folder(line)):
+                add(("linked", paths.of(line.block)[0], folder), value)
+            inline += [(paths.of(inner.node)[0], inner) for inner in self._inline(line, value)]
             if value.hint:
                 add(("after", value.hint), value)
             if len(line.text) <= 2 * MAX_LABEL and (shape := wording(line.text)) != line.text and tokens(shape):
                 add(("wording", shape), value)
+        repeats = Counter(path for path, _ in inline)
+        for path, value in inline:
+            add(("inline", path), replace(value, repeats=repeats[path]))
         blocks = [(paths.of(value.node)[0], value) for value in self._blocks(lines)]
         repeats = Counter(path for path, _ in blocks)
         for path, value in blocks:
             add(("block", value.hint or path), replace(value, repeats=repeats[path]))
+        for path, value in lists_in(self.lines, self.document, lambda node: paths.of(node)[0]):
+            add(("list", value.hint or path), value)
         for key, value in self.labelled.items():
             if longer := self._continued(value):
                 found[*key, "continued"] = longer
@@ -207,13 +188,13 @@ class Item:
             holder = common_ancestor(values[0].node, values[-1].node) if len(values) == len(labels) else None
             if holder is not None and text_of(holder, self.document) == " ".join(line.text for line in values):
                 for (_, label), line in zip(labels, values, strict=True):
-                    yield Value(line.text, line.node, self._position(line.node), label.text.strip(_LABEL_FILLER))
+                    yield Value(line.text, line.node, self._position(line.node), label.text.strip(LABEL_FILLER))
 
     def _position(self, node: Node) -> int:
         return self.outline.span(node).start
 
     def _of_pair(self, pair: Pair, pieces: list[Piece]) -> Value:
-        label = pair.label.strip(_LABEL_FILLER)
+        label = pair.label.strip(LABEL_FILLER)
         if pair.form == "cells":
             value = self._of_element(pair.node)
         else:
@@ -241,7 +222,7 @@ class Item:
                 line.text.strip(" |•·,"),
                 line.node,
                 self._position(line.nodes[0]),
-                hint=label.text.strip(_LABEL_FILLER) if label and _are_neighbours(label, line) else "",
+                hint=label.text.strip(LABEL_FILLER) if label and _are_neighbours(label, line) else "",
                 is_struck=line.pieces[0].struck,
                 is_labelled_elsewhere=covered,
                 repeats=repeats[paths.of(line.node)[0]],
@@ -253,12 +234,14 @@ class Item:
         return found
 
     def _inline(self, line: Line, value: Value) -> Iterator[Value]:
-        """Links and other elements inside a short line, each with the words before it."""
+        """Links and other elements inside a short line, each with the words before it; a heading without its badge."""
         if not 1 < len(line.pieces) <= MAX_REPEATS or len(line.text) > PROSE_LENGTH:
             return
         for before, piece in zip([None, *line.pieces], line.pieces, strict=False):
-            if piece.node is not value.node and not len(piece.node) and any(map(str.isalnum, piece.text)):
-                hint = before.text.strip(_LABEL_FILLER) if before else value.hint
+            is_inner = piece.node is not value.node and not len(piece.node)
+            opens_heading = line.is_heading and before is None and _has_own_class(line.pieces[1].node, piece.node)
+            if (is_inner or opens_heading) and any(map(str.isalnum, piece.text)):
+                hint = before.text.strip(LABEL_FILLER) if before else value.hint
                 position = self._position(piece.node)
                 yield replace(value, text=piece.text, node=piece.node, position=position, hint=hint[-MAX_LABEL:])
 
@@ -332,12 +315,23 @@ def _by_slashes(value: Value) -> list[Value]:
     return [replace(value, label=label.strip(), text=text.strip()) for label, text in pairs]
 
 
+def _link_folder(line: Line) -> str:
+    """Where its first link leads: "genre/2" for /genre/drama. One link or several, the line is the same fact."""
+    href = next((node.get("href", "") for node in lineage(line.nodes[0], 3) if node.tag == "a"), "")
+    steps = _DIGITS.sub("", _ORIGIN.sub("", href)).partition("?")[0].strip("/").split("/")
+    return f"{steps[0]}/{len(steps)}" if steps[1:] else ""
+
+
+def _has_own_class(node: Node, parent: Node) -> bool:
+    return node.getparent() is parent and bool(node.get("class") or node.tag == "small")
+
+
 def _is_subheading(line: Line) -> bool:
     return line.is_heading and line.block.tag != "h1"
 
 
 def _members(node: Node) -> tuple[str, ...]:
-    return tuple(filter(None, (text_of(one) for one in node.iter("li") if not holds(one, "li"))))
+    return tuple(filter(None, (text_of(one) for one in node.iter("li") if one.find(".//li") is None)))
 
 
 def _are_neighbours(label: Line, line: Line) -> bool:

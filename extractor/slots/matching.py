@@ -10,9 +10,9 @@ from itertools import islice
 from extractor.slots import NO_SLOT
 from extractor.slots.fields import Wanted
 from extractor.slots.finder import Slot, prominent
-from extractor.slots.items import Key
 from extractor.slots.kinds import MONEY
 from extractor.slots.scoring import Encoder, Scorer, could_fill
+from extractor.slots.values import Key
 
 ACCEPT = 0.5
 """Below this score a field stays empty."""
@@ -103,10 +103,15 @@ def _completed(slot: Slot, slots: Sequence[Slot]) -> Slot:
         return slot
     values = dict(slot.values)
     for other in slots:
-        shared = [value.text == slot.values[i].text for i, value in other.values.items() if i in slot.values]
+        shared = [_agree(value.text, slot.values[i].text) for i, value in other.values.items() if i in slot.values]
         if sum(shared) >= max(3, 0.8 * len(shared)):
             values = other.values | values
     return replace(slot, values=dict(sorted(values.items())))
+
+
+def _agree(text: str, shown: str) -> bool:
+    """A page may show a long text cut short."""
+    return text == shown or (shown.endswith(("...", "…")) and text.casefold().startswith(shown.rstrip(".…").casefold()))
 
 
 def _candidates(wanted: Wanted, slots: Sequence[Slot], scorer: Scorer, kept: set[Key]) -> list[Candidate]:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import chain
 
 from extractor.rules.patterns import NUMBER
-from extractor.slots.items import Key, Value
 from extractor.slots.kinds import EMAIL, PHONE, kinds_of
+from extractor.slots.values import Key, Value
 
 Cut = tuple[Key, str, str]
 """A part's key, its text, and the words that name it."""

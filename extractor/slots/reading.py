@@ -18,11 +18,12 @@ from extractor.rules.learning.samples import SLOT
 from extractor.schemas import FieldSpec, describe
 from extractor.slots.fields import wanted_in
 from extractor.slots.finder import find_slots
-from extractor.slots.items import Item, Key, as_products
+from extractor.slots.items import Item, as_products
 from extractor.slots.kinds import MONEY, kinds_of
 from extractor.slots.links import is_asked, is_own_link, own_urls
 from extractor.slots.matching import Match, match
 from extractor.slots.scoring import Encoder
+from extractor.slots.values import Key
 from extractor.values.conversions import convert
 
 Group = list[list[Node]]
@@ -155,8 +156,9 @@ class SlotReader:
 
 
 def _worth_as_list(listing: Assignment, document: Document, *, is_main: bool) -> float:
-    if listing.reading(document).records:
-        count = len(listing.items)
+    if records := listing.reading(document).records:
+        # One item's facts may be repeated for each of its formats or branches.
+        count = len(listing.items) - len(records) + len({repr(record.values) for record in records})
         return (
             (listing.worth + _MAIN_LIST_WORTH) * min(count / 5, 1)
             if is_main

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from extractor.dom.tree import holds
 from extractor.locales.lists import phrases, table_of
 from extractor.rules.patterns import NUMBER
 from extractor.slots.fields import MAX_EMBEDDED, Wanted
@@ -52,7 +51,7 @@ class Scorer:
             self._embed(wanted, slots, encoder)
 
     def score(self, wanted: Wanted, slot: Slot) -> float:
-        if _is_template_text(wanted, slot):
+        if _is_template_text(wanted, slot) or not _has_form(wanted, slot):
             return 0.0
         named = self.name_score(wanted, slot)
         look = _look(wanted, slot, named)
@@ -120,6 +119,8 @@ class Scorer:
         ):
             return 0.0
         meaning = min(max(sum(cosines) / len(_embedded(slot)) - 0.22, 0) * 2.8, 0.7)
+        if slot.is_constant and not slot.label and slot.share(lambda value: value.repeats > 1) > 0.5:
+            meaning *= 0.7  # One of a row of tabs, whose words are all about the site's subject.
         return meaning * (0.4 if slot.label and named < 0.3 else 1 - 0.6 * min(named, 1))
 
     def _embed(self, wanted: Sequence[Wanted], slots: Sequence[Slot], encoder: Encoder) -> None:
@@ -154,13 +155,24 @@ def could_fill(wanted: Wanted, slot: Slot) -> bool:
     return _look(wanted, slot, named=0) > -0.2 and _readable(wanted, slot) >= 0.5
 
 
+def _has_form(wanted: Wanted, slot: Slot) -> bool:
+    """A list is no single value, and a list's heading, with the switches beside it, is not the list."""
+    if not wanted.spec.many:
+        return not slot.is_list
+    return slot.share(lambda value: any(map(wanted.is_named_by, value.as_list()[:1]))) <= 0.5
+
+
 def _is_template_text(wanted: Wanted, slot: Slot) -> bool:
-    """A text that every page has may be a value that they share. A sentence, or the field's own word, is not."""
+    """A text that every page has may be a value that they share.
+
+    A sentence is not, nor one of a row of options, nor the field's own word.
+    """
     if not slot.is_constant or slot.label or wanted.title_weight:
         return False
     text = slot.examples[0]
     is_sentence = not slot.hint and any(word.isalpha() and word.islower() for word in text.split()[1:])
-    return is_sentence or share_found(wanted.name, tokens(text)) > 0.4
+    is_option = slot.share(lambda value: value.repeats > 2) > 0.5 and bool(slot.hint) and slot.nearness < 0.8
+    return is_sentence or is_option or share_found(wanted.name, tokens(text)) > 0.4
 
 
 def _embedded(slot: Slot) -> list[str]:
@@ -268,16 +280,18 @@ def _standing(wanted: Wanted, slot: Slot) -> float:
     score = 0.2 * (slot.nearness - 0.5) + (0.2 if is_labelled else 0.3) * (slot.coverage - 1)
     score -= 0.5 * (1 - slot.coverage) * (1 - slot.nearness)
     score += 0.03 * min(len(slot.echoes), 2) + 0.08 * slot.in_title * (not slot.is_a("title"))
-    score -= (
-        slot.is_constant * (0.12 if is_labelled else 0.2 if slot.nearness > 0.85 else 0.35) + 0.4 * slot.is_boilerplate
-    )
+    if slot.is_constant:
+        # A crawl's first pages often share a category or a maker, which a line about the item then links to.
+        is_mention = slot.is_a("inline") and "a" in slot.tags and slot.nearness > 0.7
+        score -= 0.12 if is_labelled or is_mention else 0.2 if slot.nearness > 0.85 else 0.35
+    else:
+        score += 0.05 * (slot.is_a("linked") and slot.items[0].is_page and slot.coverage > 0.9)
+    score -= 0.4 * slot.is_boilerplate
     score -= 0.1 * slot.share(lambda value: value.is_hidden)
     is_block = slot.share(lambda value: value.members) > 0.5
     if wanted.spec.many:
-        is_list = slot.share(lambda value: len(value.as_list()) > 1)
-        score += (
-            0.1 * is_list + 0.15 * slot.share(lambda value: holds(value.node, "li")) - 0.2 * (slot.whole is not None)
-        )
+        score += 0.1 * slot.share(lambda value: len(value.as_list()) > 1) + 0.1 * is_block
+        score += 0.3 * any(place.is_a("list") for place in slot.places) - 0.2 * (slot.whole is not None)
         score -= 0.3 * slot.share(lambda value: value.repeats > 1)
     elif wanted.kind in (ADDRESS, PROSE):
         score += 0.08 * is_block

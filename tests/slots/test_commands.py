@@ -5,7 +5,7 @@ import threading
 
 from tests.commands.running import scrapy
 from tests.llm.scripted import ScriptedModel, says
-from tests.slots.pages import BOATS, boat_list, boat_pages
+from tests.slots.pages import BOATS, boat_list, boat_pages, page
 
 # Only a comparison of three pages or more shows which words are the template's.
 SENTENCE = "<p>Owner is {owner} now</p><p>Built: {year}</p>"
@@ -67,3 +67,14 @@ def test_a_suggested_schema_is_inspected_with_its_slots(serve, tmp_path):
     assert list(json.loads(path.read_text())["properties"]) == ["title", "owner", "built"]
     inspected = scrapy(tmp_path, "inspect", url, "--schema", str(path))
     assert "owner: \"Owner\", as 'Ida Brandt'" in inspected.stdout
+
+
+def test_items_whose_few_fields_are_equal_are_all_kept(serve, crawl):
+    boats = [(name, owner, "Kiel", year, 100 + 100 * (year % 2)) for name, owner, _, year, _ in BOATS]
+    rows = "".join(f"<tr><td>{name}</td><td>{port}</td><td>{fee + 5}</td></tr>" for name, _, port, _, fee in boats)
+    table = page(f"<table><tr><th>Boat</th><th>Port</th><th>Berth</th></tr>{rows}</table>")
+    details, listing = pages_of(boat_pages("<p>Port: {port}</p><p>Berth: {price}</p>", boats)), serve({"/": table.html})
+    seeds = [*map(serve(details).url, details), listing.url().replace("127.0.0.1", "localhost")]
+    for _ in ("by slots", "by rules"):
+        done = crawl(seeds, "items", fields="port,berth:integer", render="never")
+        assert sorted(item["berth"] for item in done.items) == [100] * 3 + [105] * 3 + [200] * 3 + [205] * 3

@@ -9,6 +9,8 @@ import pytest
 from extractor.errors import InputError
 from extractor.schemas import describe, load_schema
 from extractor.schemas.inline import json_schema
+from extractor.slots.finder import find_slots
+from extractor.slots.items import Item
 from extractor.slots.kinds import kinds_of
 from extractor.slots.suggestions import suggest
 from extractor.slots.words import content_words, name_similarity
@@ -225,3 +227,40 @@ def test_a_suggested_schema_reads_its_pages(tmp_path):
     assert fields == "title:string,owner:string,port:string,built:integer,price:number"
     assert len(describe(load_schema(json_schema("Item", columns)))) == 5
     assert [tuple(row.values()) for row in read(tmp_path, fields, documents)] == BOATS
+
+
+def test_a_list_is_found_past_its_switches_and_subheadings(tmp_path):
+    body = "<h2>Crew</h2><div><button>A-Z</button><button>Age</button></div>"
+    body += "<div><h3>Deck</h3><ul><li>{owner}, mate</li><li>Boy {year}</li></ul>"
+    body += "<h3>Below</h3><ul><li>Cook {port}</li></ul></div><h2>Ports</h2><ul><li>Ayr</li></ul>"
+    crew = ["Ida Brandt, mate", "Boy 1998", "Cook Kiel"]
+    assert read(tmp_path, "name,crew:string[]", boat_pages(body)[:1]) == [{"name": "Morning Gull", "crew": crew}]
+
+
+def test_a_heading_is_read_without_its_badge(tmp_path):
+    documents = boat_pages(
+        "<p>Owner: {owner}</p>", [(f"{n} - {y}" if y % 2 else n, o, p, y, c) for n, o, p, y, c in BOATS]
+    )
+    badged = [page(one.html.replace("</h1>", f" <small>{n} new</small></h1>")) for n, one in enumerate(documents)]
+    for one, source in zip(badged, documents, strict=True):
+        one.root.find("head/title").text = source.root.findtext("head/title")
+    assert [row["name"] for row in read(tmp_path, "name,owner", badged)][1:3] == ["Tern", "Blue Heron - 1987"]
+
+
+def test_one_link_or_several_are_one_slot():
+    links = ["<a href='/rig/a'>Sloop</a>", "<a href='/rig/b'>Ketch</a> and <a href='/rig/c'>Yawl</a>"] * 2
+    documents = [page(f"<h1>Boat {n}</h1>{'<p>Sold</p>' * (n == 2)}<p>{text}</p>") for n, text in enumerate(links)]
+    slots = find_slots([Item(one, [one.root]) for one in documents])
+    assert ["Sloop", "Ketch and Yawl"] * 2 in [[value.text for value in slot.values.values()] for slot in slots]
+
+
+def test_facts_that_are_repeated_for_each_offer_do_not_make_a_page_a_list(tmp_path):
+    offer = "<div class='offer'><h3>Boats</h3><p>Owner: {owner}</p><p>Port: {port}</p><p>Built: {year}</p></div>"
+    assert read(tmp_path, "name,owner,port", boat_pages(f"<div>{offer * 6}</div>")[:1]) == [
+        OWNERS[0] | {"port": "Kiel"}
+    ]
+
+
+def test_a_block_of_icons_is_no_value():
+    document = page("<p>Kiel</p><div><img alt='Sail' src='/a.png'><img alt='Motor' src='/b.png'></div>")
+    assert all(slot.examples[0] for slot in find_slots([Item(document, [document.root])]))
