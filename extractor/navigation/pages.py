@@ -19,6 +19,7 @@ from extractor.locales.navigation import NEGATIONS
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import breadcrumbs
 from extractor.navigation.links import SiteLink, Topic, site_links
+from extractor.records.links import is_product_url
 from extractor.values.phrases import Phrases
 
 Role = Literal["home", "hub", "list", "item", "other"]
@@ -156,6 +157,7 @@ def _are_tiles(reading: Reading, links: list[SiteLink]) -> bool:
 def _leads_to_categories(links: list[SiteLink], topic: Topic) -> bool:
     """The site's menu is on every page, an error page too, so only the page's own links count."""
     own = [link for link in links if link.place in ("tile", "content") and link.is_category]
+    own = [link for link in own if not is_product_url(link.url)]  # cards whose prices have yet to come
     return len(own) > 1 or any(link.is_child or (link.is_entrance and topic == "job") for link in own)
 
 
