@@ -23,6 +23,7 @@ from extractor.records.shapes import (
     have_one_skeleton,
     kind_of,
     likeness,
+    nested_batches,
     shape_of,
     stems_of,
 )
@@ -84,7 +85,7 @@ class Finder(ABC):
         core, own = core_of(group.runs), {run[0] for run in group.runs}
         runs: list[Run] = []
         cousins = list(cousins_of(parent))
-        for cousin in max(cousins, columns_beside(parent), key=len):
+        for cousin in max(cousins, columns_beside(parent), nested_batches(parent), key=len):
             if len(group.runs[0]) == 1:
                 members = [[card] for card in self._cards_in(cousin, own, group, core)]
             else:

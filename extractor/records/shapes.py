@@ -93,6 +93,24 @@ def cousins_of(parent: Node) -> Iterator[Node]:
     return iter(level)
 
 
+def nested_batches(parent: Node) -> list[Node]:
+    """`parent` and its likes, where each batch of a list ends in a frame that holds the next batch."""
+    frame = parent.getparent()
+    while frame is not None and _is_lazy_frame(frame) and (outer := frame.getparent()) is not None:
+        if not any(_same_part(child, parent) for child in islice(frame.itersiblings(preceding=True), 3)):
+            break
+        frame = outer
+    found: list[Node] = []
+    while frame is not None and (inner := [child for child in frame[-3:] if _is_lazy_frame(child)] or found):
+        found += (child for child in frame if _same_part(child, parent) and not _is_lazy_frame(child))
+        frame = None if inner is found else inner[-1]
+    return found if parent in found else []
+
+
+def _is_lazy_frame(node: Node) -> bool:
+    return node.tag in ("turbo-frame", "include-fragment") or node.get("hx-get", node.get("data-hx-get")) is not None
+
+
 def columns_beside(parent: Node) -> list[Node]:
     """`parent` and its siblings, if they are all lists of about one length, as the columns of a layout are."""
     above = parent.getparent()
