@@ -9,11 +9,13 @@ from extractor.extractors.result import Reading
 from extractor.pagination import marks
 from extractor.pagination.controls import Control, find_control, find_lookalikes
 from extractor.pagination.extent import Extent, extent_of
+from extractor.pagination.frames import find_next_frame
 from extractor.pagination.labels import Label
 from extractor.pagination.links import NEXT_LINK, SURE, Link, guess_by_url, rank_links
 from extractor.pagination.neighbourhood import Neighbourhood
 from extractor.pagination.numbers import find_rows
 from extractor.pagination.pagers import Pager, choose_pager, position_near
+from extractor.pagination.selects import SelectPager, find_select_pager
 from extractor.pagination.steps import Step, place_of, step_between
 from extractor.pagination.survey import Survey, survey
 from extractor.pagination.totals import stated_total
@@ -53,6 +55,10 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     best = links[0] if ranked and ranked[0].score >= least else None
     if best and ranked[0].score >= least + SURE and NEXT_LINK.is_clear(ranked, lambda link: place_of(link.url)):
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager), extent=extent_of(found, pager))
+    if kind != "detail" and (select := find_select_pager(document)):
+        return _by_select(found, select)
+    if kind == "listing" and reading and (frame := find_next_frame(document, reading)) and frame.is_page:
+        return Paging(frame.url, has_pager=True, is_first=_is_first(found, pager))
     if best is None and (best := guess_by_url(found, kind)):
         links = [best, *(link for link in links if link.url != best.url)]
     lookalikes, numbered = find_lookalikes(document, cards)
@@ -64,6 +70,14 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     has_pager = bool(best or pager or not is_first or (control and control.kind == "next"))
     extent = extent_of(found, pager)
     return Paging(best.url if best else None, not candidates, candidates, control, has_pager, is_first, extent)
+
+
+def _by_select(found: Survey, select: SelectPager) -> Paging:
+    """By URL where it has one. If that is the page's own, the server has ignored it and a script must act."""
+    url, extent = found.target(select.next_url(found.document)), Extent(select.current, select.last)
+    url = url if url and place_of(url) != found.here else None
+    control = None if url or select.following is None else Control("next", select.following)
+    return Paging(url, control=control, has_pager=True, is_first=select.current == 1, extent=extent)
 
 
 def _cards_of(reading: Reading | None) -> list[Node]:

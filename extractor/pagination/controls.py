@@ -11,14 +11,16 @@ from typing import Literal
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import is_hidden
+from extractor.dom.tree import is_larger
 from extractor.extractors.result import Reading
 from extractor.locales import consent
 from extractor.locales import navigation as words
 from extractor.pagination import marks
-from extractor.pagination.labels import MAX_LABEL, Label, label_of, short_text, spoken_texts, usable_href
+from extractor.pagination.labels import MAX_LABEL, Label, label_of, page_number, short_text, spoken_texts, usable_href
 from extractor.pagination.neighbourhood import Neighbourhood, Stand
-from extractor.pagination.numbers import find_rows
+from extractor.pagination.numbers import Row, find_rows
 from extractor.pagination.pagers import Pager, position_near
+from extractor.pagination.selects import find_select_pager
 from extractor.pagination.steps import place_of
 from extractor.pagination.survey import Clickable, Survey, describe, outside, survey
 
@@ -31,6 +33,9 @@ _NEXT = {Label.NEXT_PAGE: 5, Label.NEXT: 2, Label.ARROW: 1, Label.DOUBLE_ARROW: 
 _STANDS = {Stand.BELOW_LIST: 2, Stand.ABOVE_LIST: 0, Stand.NO_LIST: 0, Stand.APART: -1}
 _IN_PAGER = 2
 _ENOUGH = 3
+# ASP.NET and JSF wrap the whole page in one form, its login and newsletter boxes included.
+_PAGE_STATES = ("__VIEWSTATE", "javax.faces.ViewState", "jakarta.faces.ViewState")
+_A_PAGE = 20
 _NEVER_INSIDE = frozenset({"dialog", "select", "label", "summary"})
 _TOGGLE = re.compile(r"expand|toggle|collaps", re.IGNORECASE)
 _TOGGLING = ("aria-expanded", "aria-haspopup", "data-toggle", "data-bs-toggle")
@@ -71,6 +76,8 @@ def _custom_buttons(document: Document) -> set[str]:
 
 def _text_of_wrapper(node: Node) -> str | None:
     if node.tag == "input":
+        if node.get("type") == "image":
+            return node.get("alt") or node.get("title") or ("›" if marks.marks_of(node) & marks.NEXT else None)
         return node.get("value") if node.get("type") in ("button", "submit") else None
     if node.get("role") == "button" or marks.marks_of_names(node.get("class")) & (marks.NEXT | marks.LOAD_MORE):
         return short_text(node) or node.get("aria-label") or ("›" if marks.marks_of(node) & marks.NEXT else None)
@@ -105,9 +112,55 @@ def find_control(
 
 def find_number_after(document: Document, pressed: int) -> Node | None:
     """A row of numbers that has moved on from 1 looks like any other, but it marks the number that was pressed."""
-    rows = find_rows([*survey(document).numbered, *find_lookalikes(document, ())[1]])
-    following = (row.after(pressed) for row in rows if row.current == pressed)
-    return next((number.node for number in following if number and _may_be_clicked(number.node, document)), None)
+    following = (_after(row, pressed) for row in document.memo(_rows) if row.current == pressed)
+    return next((node for node in following if node is not None and _may_be_clicked(node, document)), None)
+
+
+def find_link(document: Document, url: str) -> Node | None:
+    """The option or last link to this URL that can be clicked, for a page whose script does what the URL does not."""
+    found, select = Survey(document, place_of(document.url)), find_select_pager(document)
+    if select and found.target(select.next_url(document)) == url:
+        return select.following
+    links = [link for link in document.root.iter("a") if found.target(usable_href(link)) == url]
+    return next((link for link in reversed(links) if _may_be_clicked(link, document)), None)
+
+
+def find_link_saying(document: Document, text: str) -> Node | None:
+    """Once a script has moved a list on, the URL of its link no longer looks like the next page's."""
+    links = [link for link in document.root.iter("a") if usable_href(link) and short_text(link) == text]
+    return next((link for link in reversed(links) if text and _may_be_clicked(link, document)), None)
+
+
+def is_load_more(control: Node) -> bool:
+    return label_of(short_text(control)) in _MORE or bool(marks.close_marks(control) & marks.LOAD_MORE)
+
+
+def promised_page(document: Document, control: Node) -> int | None:
+    """The number of the page that the control turns to, where its pager shows that there is one."""
+    if (select := find_select_pager(document)) and select.following is control:
+        return select.current + 1
+    if number := page_number(short_text(control) or control.get("value", "")):
+        return number
+    if is_load_more(control):
+        return None
+    if position := position_near(control):
+        return position[0] + 1 if position[0] < position[1] else None
+    near = list(islice(control.iterancestors(), 4))
+    rows = (row for row in document.memo(_rows) if row.box in near and row.current)
+    return next((row.current + 1 for row in rows if row.current and _after(row, row.current) is not None), None)
+
+
+def _rows(document: Document) -> list[Row]:
+    return find_rows([*survey(document).numbered, *find_lookalikes(document, ())[1]])
+
+
+def _after(row: Row, current: int) -> Node | None:
+    """The next number. After the last of a group, as ASP.NET draws ten at a time, "..." leads to the next group."""
+    if number := row.after(current):
+        return number.node
+    nodes = list(row.box.iter("*")) if current == row.numbers[-1].value else []
+    later = nodes[nodes.index(row.numbers[-1].node) + 1 :] if row.numbers[-1].node in nodes else []
+    return next((node for node in later if node.tag in ("a", "button") and short_text(node) in ("...", "…")), None)
 
 
 def find_lone_button(document: Document, reading: Reading) -> Node | None:
@@ -133,7 +186,7 @@ def _is_bare_button(node: Node) -> bool:
 
 
 def _next_number(found: Survey, pager: Pager | None, around: Neighbourhood) -> Control | None:
-    node = pager.following.node if pager and pager.following else None
+    node = _after(pager.row, pager.current) if pager else None
     if node is None or not _stays_here(found, usable_href(node)) or not _may_be_clicked(node, found.document):
         return None
     stand = around.stand_of(node)
@@ -236,4 +289,6 @@ def _asks_for_details(form: Node) -> bool:
         word.startswith(words.COMMITS) for word in re.split(r"\W+", form.get("action", "").partition("?")[0].lower())
     ):
         return True
-    return any(field.get("type") in ("email", "password", "tel") for field in form.iter("input"))
+    fields = list(form.iter("input"))
+    is_whole_page = any(field.get("name") in _PAGE_STATES for field in fields) and is_larger(form, _A_PAGE)
+    return not is_whole_page and any(field.get("type") in ("email", "password", "tel") for field in fields)

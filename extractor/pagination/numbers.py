@@ -14,6 +14,7 @@ from extractor.pagination.labels import page_number, usable_href
 _MAX_ROWS = 40
 _MAX_NODES = 600
 _MAX_OTHER_TEXT = 160
+_BUTTONS = ("button", "option", "input")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +67,7 @@ def _numbers_in(box: Node) -> list[Number] | None:
             other_text += len(text.strip())
             continue
         lineage = (holder, *islice(holder.iterancestors(), 2))
-        link = next(
-            (node for node in lineage if node.tag in ("button", "option") or node.get("href") is not None), None
-        )
+        link = next((node for node in lineage if node.tag in _BUTTONS or node.get("href") is not None), None)
         numbers.append(Number(value, holder if link is None else link, link is not None))
     return numbers
 
@@ -76,6 +75,8 @@ def _numbers_in(box: Node) -> list[Number] | None:
 def _texts(node: Node, depth: int = 0) -> Iterator[tuple[str, Node]]:
     if node.text and not node.text.isspace():
         yield node.text, node
+    elif node.tag == "input" and node.get("type") in ("submit", "button"):
+        yield node.get("value", ""), node
     for child in islice(node, _MAX_NODES):
         if depth < 6 and child.tag not in ("select", "script", "style", "svg"):
             yield from _texts(child, depth + 1)
