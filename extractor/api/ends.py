@@ -7,6 +7,7 @@ from typing import Any
 
 from extractor.api.calls import JsonPath, dig, leaves
 from extractor.dom.urls import bare_name
+from extractor.locales import navigation as words
 
 _KINDS = {
     "more": "hasmore hasnext hasnextpage hasmorepages hasmoreitems hasmoreresults more moreavailable canloadmore",
@@ -17,6 +18,9 @@ _KINDS = {
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 _BESIDE = re.compile(r"facet|filter|aggreg|refine|categor|review|suggest|recommend|related", re.IGNORECASE)
+_ERRORS = frozenset({"error", "errors", "err", "errorcode", "errormessage", "errmsg", "exception", "fault"})
+_TAG_OR_WORD = re.compile(r"<[^<>]*>|([^\W\d_]+)")
+_MAX_NOTICE = 400
 
 
 def find_flags(data: Any, *, page: int, size: int) -> list[JsonPath]:
@@ -44,6 +48,25 @@ def envelope_of(data: Any) -> dict[str, Any]:
 def _is_about_paging(path: JsonPath) -> bool:
     is_outside = bool(path) and all(isinstance(step, str) for step in path)
     return is_outside and (bool(_kind(path)) or "next" in str(path[-1]).lower())
+
+
+def is_error(data: Any) -> bool:
+    """Whether the answer reports a failure, whatever its status."""
+    named = {bare_name(name): value for name, value in data.items()} if isinstance(data, dict) else {}
+    status = str(named.get("status") or named.get("statuscode") or named.get("code")).lower()
+    has_failed = status in ("error", "fail", "failed", "failure") or bool(re.fullmatch(r"[45]\d\d", status))
+    is_unsuccessful = named.get("success") is False or named.get("ok") is False
+    return has_failed or is_unsuccessful or any(named.get(name) not in (None, "0", "", 0, [], {}) for name in _ERRORS)
+
+
+def says_no_more(data: Any, text: str) -> bool:
+    """For an answer without records: by a flag, or by a few words such as "No more products"."""
+    flags = [path for path in firm_flags(data) if _kind(path) == "more"]
+    if flags and not is_error(data):
+        return not any(dig(data, path) for path in flags)
+    said = [word for word in _TAG_OR_WORD.findall(text.lower()) if word] if len(text) < _MAX_NOTICE else []
+    after = (said[place + 1 : place + 3] for place, word in enumerate(said) if word in words.NEGATIONS)
+    return any(not (words.MORE | words.LISTED).isdisjoint(following) for following in after)
 
 
 def stated_total(data: Any, flags: list[JsonPath]) -> int | None:

@@ -38,9 +38,9 @@ class HasMoreFlags:
                 self._latest.pop((exchange.endpoint, flags), None)
                 self._latest[exchange.endpoint, flags] = _Answer(data, json.dumps(data, ensure_ascii=False))
         self._latest = dict(list(self._latest.items())[-_KEPT_ANSWERS:])
-        own_texts = _own_texts(fresh) if self._latest else []
+        texts_of_each = own_texts(fresh) if self._latest else []
         for answer in self._latest.values():
-            answer.shown += sum(any(text in answer.text for text in texts) for texts in own_texts)
+            answer.shown += sum(any(text in answer.text for text in texts) for texts in texts_of_each)
 
     def more_than(self, found: int) -> bool:
         """Counts are compared in whole batches, since a page may hide a few of the records that it is sent."""
@@ -50,9 +50,15 @@ class HasMoreFlags:
             if answer.shown >= _ENOUGH_RECORDS
         )
 
+    def ends_at(self, found: int) -> bool:
+        """Whether they say so. Most say nothing."""
+        return any(answer.shown >= _ENOUGH_RECORDS for answer in self._latest.values()) and not self.more_than(found)
 
-def _own_texts(records: Sequence[Record]) -> list[set[str]]:
+
+def own_texts(records: Sequence[Record]) -> list[set[str]]:
     """For each record, the texts that no other one has, as JSON writes them."""
-    texts = [{value for value in record.values.values() if isinstance(value, str)} for record in records]
+    texts = [
+        {value for value in record.values.values() if isinstance(value, str) and len(value) > 3} for record in records
+    ]
     counts = Counter(text for own in texts for text in own)
     return [{json.dumps(text, ensure_ascii=False)[1:-1] for text in own if counts[text] == 1} for own in texts]
