@@ -1,4 +1,4 @@
-// What the crawl asks of a page: settle, click, scroll, linger.
+// What the crawl asks of a page: settle, click, scroll, linger, open cards.
 const QUIET = 40;
 let reported = {edits: -1, restyles: -1};
 
@@ -6,8 +6,10 @@ function report(extra, restyled = true) {
   const changed = page.edits !== reported.edits || (restyled && page.restyles !== reported.restyles);
   if (changed) reported = {edits: page.edits, restyles: page.restyles};
   const pending = [...requests].map(request => request.path);
+  const unanswered = [...requests].flatMap(request => request.sent?.url ?? []);
   const html = changed ? snapshot() : null;
-  return JSON.stringify({url: location.href, base: document.baseURI, html, exchanges: takeExchanges(), pending, ...extra});
+  const where = {url: location.href, base: document.baseURI};
+  return JSON.stringify({...where, html, exchanges: takeExchanges(), pending, unanswered, ...extra});
 }
 
 function isRefreshing() {
@@ -55,7 +57,8 @@ async function settle(options) {
     }
     const done = idle && (changed || now() - began >= grace);
     if (done || late || (eager && changed && quiet && !leaving)) {
-      return report({idle: done, loading: document.readyState !== 'complete', covered: coveringDialog() !== null});
+      const over = {covered: coveringDialog() !== null, framed: hasFloatingFrame()};
+      return report({idle: done, loading: document.readyState !== 'complete', ...over});
     }
     await sleep(10);
   }
@@ -91,8 +94,37 @@ async function click({target, limit}) {
   const element = locate(target);
   if (!element) return report({});
   const step = leadingStep = beginStep();
-  press(element);
+  if (element.localName === 'option') await choose(element, step, limit);
+  else if (isComboBox(element)) await chooseNext(element, step, limit);
+  else press(element);
   return report({stuck: !await calm(step, 600, limit)});
+}
+
+const COMBO_BOX = '[role=combobox], [aria-haspopup=listbox]';
+const numberIn = element => Number(/\d+/.exec(element.textContent));
+const isComboBox = element => numberIn(element) && (element.matches(COMBO_BOX) || element.querySelector(COMBO_BOX));
+
+async function chooseNext(box, step, limit) {
+  const wanted = numberIn(box) + 1;
+  press(box.querySelector(COMBO_BOX) ?? box);
+  await calm(step, 300, limit);
+  const options = document.querySelectorAll('[role=option], [class*=option]');
+  const option = [...options].findLast(one => numberIn(one) === wanted && one.checkVisibility());
+  if (option) press(option);
+}
+
+// A pager that does not act on the choice alone has a button beside it.
+async function choose(option, step, limit) {
+  const select = option.closest('select'), {edits} = page, asked = exchanges.length;
+  option.selected = true;
+  for (const type of ['input', 'change']) select.dispatchEvent(new Event(type, {bubbles: true}));
+  page.editedAt = now();
+  await calm(step, 300, limit);
+  if (page.edits !== edits || exchanges.length !== asked) return;
+  const boxes = [select.parentElement, select.parentElement.parentElement];
+  const buttons = boxes.map(box => [...box.querySelectorAll('button, [type=submit], [type=button], [type=image]')]);
+  const [go] = buttons.find(found => found.length === 1) ?? [];
+  if (go && !CONSENT.never.some(stem => labelOf(go).includes(stem))) press(go);
 }
 
 function scrollerOf(element) {
@@ -137,4 +169,4 @@ async function scroll({target, limit}) {
   return report({going: true}, false);
 }
 
-Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, linger, locate}});
+Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, linger, openCards, answerFrame, locate}});

@@ -93,3 +93,21 @@ function coveringDialog() {
   }
   return null;
 }
+
+// A dialog in a frame can only be answered from inside.
+function hasFloatingFrame() {
+  const isFixed = box => box && (box.matches(DIALOG) || getComputedStyle(box).position === 'fixed' || isFixed(parentOf(box)));
+  const isShown = box => box.localName === 'iframe' && box.checkVisibility() && box.offsetHeight > 40;
+  const inShadow = coveringDialog() !== null || document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.shadowRoot;
+  return [...inShadow ? everyElement() : document.querySelectorAll('iframe')].some(box => isShown(box) && isFixed(box));
+}
+
+async function answerFrame({limit}) {
+  const began = now();
+  while (!dismissConsent(false)) {
+    if (now() - began > limit || (!isBusy({}) && now() - page.editedAt >= QUIET)) return false;
+    await sleep(50);
+  }
+  await sleep(QUIET);
+  return true;
+}

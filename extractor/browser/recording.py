@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -33,6 +33,11 @@ class Recording:
 
     async def linger(self) -> View:
         return self._note("linger", await self._steps.linger())
+
+    async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
+        """It may draw the page anew, so that no other crawl could take the same steps."""
+        self._size = _MAX_RECORDING + 1
+        return self._note("cards", await self._steps.open_cards(cards))
 
     def close(self, *, broken: bool = False) -> None:
         self._steps.close(broken=broken)
@@ -66,6 +71,10 @@ class Playback:
     async def linger(self) -> View:
         self._skip_idle_steps(before="linger")
         return self._step("linger")
+
+    async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
+        self._remove(self._entry.key)
+        raise Stale
 
     def close(self, *, broken: bool = False) -> None:
         """There is nothing to give back."""

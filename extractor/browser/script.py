@@ -16,7 +16,7 @@ LIMITS = {
     "parts": 3_000_000,  # tags and texts of a snapshot
     "rows": 200,  # a longer list is sent in part
 }
-_PARTS = ("watch.js", "snapshot.js", "dialogs.js", "actions.js")
+_PARTS = ("watch.js", "snapshot.js", "dialogs.js", "cards.js", "actions.js")
 
 
 @cache

@@ -32,7 +32,10 @@ function snapshot() {
     }
     (written.get(tag) ?? written.set(tag, []).get(tag)).push(node);
     let start = `<${tag}`;
-    for (const name of node.getAttributeNames()) start += ` ${name}="${escaped(node.getAttribute(name) ?? '')}"`;
+    for (const name of node.getAttributeNames()) {
+      if (name !== 'selected' || tag !== 'option') start += ` ${name}="${escaped(node.getAttribute(name) ?? '')}"`;
+    }
+    if (tag === 'option' && node.selected && (node.defaultSelected || node.index > 0)) start += ' selected=""';
     if (!hidden && !UNSTYLED.has(tag) && !node.ownerSVGElement) {
       const style = getComputedStyle(node);
       hidden = style.display === 'none' || (style.visibility === 'hidden' && !node.firstElementChild);

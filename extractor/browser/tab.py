@@ -136,8 +136,22 @@ class Tab:
                 before, reading = reading, await options.peek(self.view.document)
                 self.view.changed = policy.weigh_change(of_items=_values(reading) != _values(before))
         policy.learn(state)
+        await self._answer_frames(state)
         if whole and not reading.confident:
             await self._choose_frame(reading)
+
+    async def _answer_frames(self, state: dict[str, Any]) -> None:
+        """Dismiss a consent dialog in a frame that floats over the page."""
+        for frame in self._other_frames()[-_MAX_FRAMES:] if state.get("framed") else ():
+            with suppress(TimeoutError, PlaywrightError):  # the answer may remove the frame
+                if not await asyncio.wait_for(frame.evaluate(_CALL, ["answerFrame", {"limit": 1000}]), _FRAME_SECONDS):
+                    continue
+            changed = self.view.changed
+            await self._look("settle", limit=SETTLE_SECONDS * 1000, ignore=state["pending"], grace=GRACE * 300)
+            self.view.changed |= changed
+
+    def _other_frames(self) -> list[Frame]:
+        return [frame for frame in self._context.page.frames[1:] if frame != self._frame]
 
     async def _find_items(self, reading: Reading) -> tuple[Reading, bool]:
         """The page's reading, or a frame's where the page's own is not whole, and whether that is whole."""
@@ -155,7 +169,7 @@ class Tab:
         """Dismiss consent dialogs in frames, and move into a frame that holds more items than the page."""
         best: tuple[Frame, View, Reading] | None = None
         most = len(reading.records)
-        for frame in [frame for frame in self._context.page.frames[1:] if frame != self._frame][:_MAX_FRAMES]:
+        for frame in self._other_frames()[:_MAX_FRAMES]:
             with suppress(TimeoutError, PlaywrightError, PageRefused):  # a frame that hangs or goes is not the list
                 async with asyncio.timeout(_FRAME_SECONDS):
                     box = await (await frame.frame_element()).bounding_box()
@@ -181,6 +195,9 @@ class Tab:
     async def linger(self) -> View:
         return await self._step("linger", limit=SETTLE_SECONDS * 1000)
 
+    async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
+        return await self._step("openCards", cards=[{"card": _target(a), "label": _target(b)} for a, b in cards])
+
     async def picture(self, marks: Sequence[Mark]) -> bytes:
         """The page as a PNG, with these elements of the current view outlined."""
         page, outline = self._context.page, files(__package__).joinpath("outline.js").read_text("utf-8")
@@ -195,12 +212,14 @@ class Tab:
         async with self._deadline(f"a {action}"):
             state = await self._look(action, **{"limit": self._pool.options.page_seconds * 400} | options)
             self._check_navigation()
+            await self._answer_frames(state)
             if state.get("stuck") and not self.view.changed:
                 raise DownloadTimeoutError(f"the page did not answer a {action}")
             if state.get("navigated") or (self.view.changed and is_unfinished(self.view.document)):
                 await self._await_items()
                 self.view.changed = True
             self.view.changed |= state.get("going", False)
+            self.view.navigated, self.view.links = state["navigated"], state.get("links", [])
         return self.view
 
     async def _await_items(self) -> None:
@@ -225,7 +244,7 @@ class Tab:
             state: dict[str, Any] = json.loads(answer)
             view = self._view_of(state)
             self.view = View(view.document, self.view.exchanges + view.exchanges, view.changed, bool(state["pending"]))
-            self.view.covered = state.get("covered", False)
+            self.view.covered, self.view.unanswered = state.get("covered", False), state["unanswered"]
             return state | {"navigated": navigated}
 
     def _view_of(self, state: dict[str, Any]) -> View:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -22,6 +22,12 @@ class View:
     """A request of the page had no answer yet."""
     covered: bool = False
     """A dialog that could not be answered lies over the page."""
+    unanswered: list[str] = field(default_factory=list)
+    """The URLs of the scripts' requests that are still on their way."""
+    navigated: bool = False
+    """The step loaded a new page."""
+    links: list[str | None] = field(default_factory=list)
+    """From `open_cards`: where each leads, "" if nowhere, None if it takes no click. It may stop before the last."""
 
 
 @dataclass(slots=True)
@@ -70,6 +76,9 @@ class Steps(Protocol):
 
     async def linger(self) -> View:
         """Wait for whatever the steps so far have left running, timers included."""
+
+    async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
+        """Click cards, each given with the element of its name, without going where they lead."""
 
     def close(self, *, broken: bool = False) -> None:
         """May be called more than once."""

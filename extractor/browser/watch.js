@@ -160,7 +160,8 @@ for (const name of ['clearTimeout', 'clearInterval']) {
   window[name] = id => { timers.delete(id); clear(id); };
 }
 
-window.open = () => null;
+let onOpen = () => {};
+window.open = url => { if (url) onOpen(absolute(url)); return null; };
 Object.defineProperties(navigator, {language: {get: () => LANGUAGES[0]}, languages: {get: () => LANGUAGES}});
 
 function takeExchanges() {

@@ -117,7 +117,7 @@ class Escalation:
         self.let_others_go()
 
     def list_did_not_go_on(self) -> None:
-        if not self._route.goes_on:
+        if not self._route.goes_on and not self._state.shortfall:
             self._clear(one for hint in self._probed if hint.about_more for one in cleared_with(hint))
 
     def distrust(self) -> None:
@@ -186,7 +186,8 @@ class Escalation:
         triage.check_unanswered(self._task, result, covered=False)
         if self.mode != "auto" and result.reading.kind == "detail" and result.reading.count:
             return result
-        hints = find_hints(result, self._reader.schema, route.cleared, first_page=self._task.role != "next")
+        is_first, details = self._task.role != "next", self._fetcher.details and self._task.role != "detail"
+        hints = find_hints(result, self._reader.schema, route.cleared, first_page=is_first, details=details)
         if self.mode != "auto" and hints and hints[0].weight == Weight.CERTAIN:
             is_own = state.origin.meta.get("playwright") or state.origin.method != "GET"
             why_not = "the spider fetches it in its own way" if is_own else "render=never"

@@ -47,7 +47,7 @@ class Fetcher:
             self._arguments.scope,
             self._arguments.variants,
         )
-        self.retries = shared(crawler, RetryPolicy)
+        self.retries, self.details = shared(crawler, RetryPolicy), self._arguments.details
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -16,6 +16,8 @@ from extractor.dom.urls import same_site
 from extractor.extraction.result import PageResult
 from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
 from extractor.extractors.result import Reading, Record
+from extractor.pagination.frames import find_next_frame
+from extractor.pagination.tabs import has_unread_tabs
 from extractor.schemas import Article, JobPosting, Product
 
 # A hint is cleared at this count: by one rendered page that asked for no data, or three that showed no more items.
@@ -47,6 +49,11 @@ class Hint:
     about_more: bool = False
     """The items on the page look right, and the list may go on."""
 
+    @property
+    def is_of_the_page(self) -> bool:
+        """One list whose button brings nothing says nothing about the button of another."""
+        return self.about_more and self.weight == Weight.CERTAIN
+
 
 SHELL = Hint("shell", "the plain page shows no items", Weight.CERTAIN)
 EMPTY = Hint("empty", SHELL.reason, Weight.GUESS)
@@ -56,13 +63,18 @@ DRAWN = Hint("drawn", "a script may change the items", Weight.GUESS)
 _MORE = "the list has no pager, so a script may load more of it"
 BATCHES = {size: Hint(f"batch {size}", _MORE, Weight.GUESS, about_more=True) for size in _BATCH_SIZES}
 _CONTROL = Hint("control", "the list goes on by a control that has no link", Weight.CERTAIN, about_more=True)
+_TABS = Hint("tabs", "other tabs hold parts of the list", Weight.CERTAIN, about_more=True)
+_FRAME = Hint("frame", "a frame loads the next part of the list", Weight.CERTAIN, about_more=True)
+_UNLINKED = Hint("unlinked", "the cards have no links, so a script may open their pages", Weight.LIKELY, True)
 
 
 def find_hints(
-    result: PageResult, schema: type[BaseModel], cleared: Mapping[str, int], *, first_page: bool
+    result: PageResult, schema: type[BaseModel], cleared: Mapping[str, int], *, first_page: bool, details: bool = False
 ) -> list[Hint]:
     """Those that are not cleared yet, the strongest first."""
     hints = [*_of_the_items(result, schema, cleared), *_of_more(result, first_page)]
+    if details and lacks_links(result.reading) and _may_handle_clicks(result.document):
+        hints.append(_UNLINKED)
     if not first_page and result.is_list:  # a last page with a card or two is thin in a browser as well
         hints = [hint for hint in hints if hint is not THIN]
     return sorted((hint for hint in hints if cleared.get(hint.name, 0) < CLEARED), key=lambda hint: -hint.weight)
@@ -87,11 +99,15 @@ def _of_the_items(result: PageResult, schema: type[BaseModel], cleared: Mapping[
 
 def _of_more(result: PageResult, first_page: bool) -> Iterator[Hint]:
     count = result.reading.count
+    if count and first_page and has_unread_tabs(result.document, result.reading) and result.document.memo(_scripts):
+        yield _TABS
     if not count or not result.is_list or result.next_url:
         return
     scripts = result.document.memo(_scripts)
     if result.control is not None:
         yield _CONTROL
+    elif find_next_frame(result.document, result.reading):
+        yield _FRAME
     elif not first_page or result.has_pager or not scripts:
         return
     elif result.total is not None:
@@ -107,7 +123,7 @@ def _of_more(result: PageResult, first_page: bool) -> Iterator[Hint]:
 def cleared_with(hint: Hint) -> list[Hint]:
     """A list that did not go on answers for the shorter lists of its template, but not for the longer ones."""
     batches = list(BATCHES.values())
-    return batches[: batches.index(hint) + 1] if hint in batches else [hint]
+    return batches[: batches.index(hint) + 1] if hint in batches else [hint] * (not hint.is_of_the_page)
 
 
 def can_draw(script: str) -> bool:
@@ -132,8 +148,17 @@ def _scripts(document: Document) -> list[str]:
     return [node.text or "" for node in document.root.iter("script") if "json" not in node.get("type", "")]
 
 
+def _may_handle_clicks(document: Document) -> bool:
+    return bool(document.memo(_scripts)) or "onclick" in document.html
+
+
 def lacks_price(record: Record) -> bool:
     return record.values.get("price") is None and record.values.get("availability") != "OutOfStock"
+
+
+def lacks_links(reading: Reading) -> bool:
+    linked = sum(bool(record.values.get("url")) for record in reading.records)
+    return reading.kind == "listing" and 2 * linked < len(reading.records) and bool(reading.records[0].nodes)
 
 
 def lacks_prices(reading: Reading, schema: type[BaseModel]) -> bool:

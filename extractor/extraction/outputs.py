@@ -129,7 +129,9 @@ class PageOutputs:
             ItemPage(state, self._templates, retries),
             ListEnd(state, self._links, retries),
             retries,
-            walk=lambda result: Walk(state, reader, collector, self._pace, result, escalation.read),
+            walk=lambda result: Walk(
+                state, reader, collector, self._pace, result, escalation.read, details=self._details
+            ),
             announce=lambda result: send(page_read, state=state, result=result),
         )
 

@@ -132,6 +132,8 @@ class PageReader:
             except Again:  # its API takes over
                 await escalation.recall.keep_batches(result, has_ended=False)
                 raise
+            if walk.lost:
+                self._fall_short(walk.lost)
             escalation.list_did_not_go_on()
             await escalation.recall.keep_batches(
                 result, has_ended=not (walk.result.next_url or walk.result.control is not None)

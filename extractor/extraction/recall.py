@@ -25,6 +25,7 @@ from extractor.extraction.result import PageResult
 from extractor.extraction.routes import MAX_LISTS, KnownList, NumberedSource
 from extractor.extractors.result import Record
 from extractor.pagination.steps import place_of
+from extractor.pagination.tabs import has_unread_tabs
 from extractor.rules import Drift
 from extractor.state.log import CrawlLog
 from extractor.state.request_state import RequestState
@@ -82,7 +83,11 @@ class Recall:
         """The list's first page. The task's `call` is set if batches follow. None if the source no longer works."""
         known = self._route.lists[self._key]
         try:
+            if has_unread_tabs(plain.document, plain.reading):
+                raise Drift("the list has tabs")
             result = await self._first_page(known, plain)
+            if self._fetcher.details and not any(record.values.get("url") for record in result.reading.records):
+                raise Drift("it names no page for its records")
         except self._failures as error:
             self._route.lists.pop(self._key, None)
             self._task.call, self._state.evidence = None, ""

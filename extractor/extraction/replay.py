@@ -8,19 +8,21 @@ from typing import Any
 
 from scrapy.http import Response, TextResponse
 
-from extractor.api.calls import Call, Exchange, parse_json
+from extractor.api.calls import Call, Exchange, JsonPath, dig, parse_json
 from extractor.api.decoder import Decoder
-from extractor.api.ends import find_flags, has_more, stated_total
+from extractor.api.ends import find_flags, has_more, is_error, stated_total
 from extractor.api.numbering import find_counter, learn_numbering
 from extractor.api.sources import is_followed_up, plain, same_values
 from extractor.api.steps import Stepper, learn_stepper
 from extractor.dom.document import Document
 from extractor.extraction.answers import explain, read_answer
 from extractor.extraction.fetching import Fetcher
+from extractor.extraction.hints import lacks_links
 from extractor.extraction.reader import Reader
 from extractor.extraction.result import PageResult, make_result, paging_of
 from extractor.extraction.routes import NumberedSource
 from extractor.extractors.result import Reading, Record
+from extractor.pagination.tabs import has_unread_tabs
 from extractor.rules import Drift
 from extractor.state.log import CrawlLog
 from extractor.state.request_state import Again, RequestState
@@ -30,6 +32,8 @@ from extractor.structured import embedded_state
 MAX_FAILURES_TO_LEARN = 4
 _KEPT_EXCHANGES = 12
 _MAX_VIEWS = 60
+NO_MORE = "the API said that there is no more"
+EMPTY_BATCH = "the API gave an empty batch"
 
 
 def answer_text(response: Response) -> str:
@@ -61,6 +65,8 @@ class Replayer:
         """`served` is the page as it came over plain HTTP, where that is at hand."""
         if not (self.may_learn and result.next_url and result.reading.records):
             return None
+        if has_unread_tabs(result.document, result.reading) or (self._fetcher.details and lacks_links(result.reading)):
+            return None
         source = (served and self._from_state(result, served)) or await self._from_exchanges(result, exchanges)
         if source is None:
             self._route.failures_to_learn += 1
@@ -70,7 +76,7 @@ class Replayer:
         return source
 
     def _from_state(self, result: PageResult, served: Document) -> NumberedSource | None:
-        linked = paging_of(served, result.reading).next_url == result.next_url
+        linked = paging_of(served, Reading(result.reading.kind)).next_url == result.next_url
         for name, data in embedded_state(served).items():
             if (source := self._explain_page(result, "", data)) and (linked or source.numbering):
                 return replace(source, state=name, numbering=None if linked else source.numbering)
@@ -105,6 +111,8 @@ class Replayer:
             data = parse_json(text)
         result = read_answer(source.decoder, self._reader, task, text, data, task.url)
         count = len(result.reading.records)
+        if not count and is_error(data):
+            raise Drift("it answered with an error")
         if not count and not task.guessed:
             raise Drift("it gave an empty page where more was expected")
         if source.numbering is None:
@@ -177,6 +185,7 @@ class Replayer:
         state = self._task.call
         assert state
         if state["may_end"] and response.status in (400, 404):
+            self._state.evidence = "the API has no batch after its last, short one"
             return PageResult(self._reader.parse("", self._task.url, self._task), Reading("listing")), None
         text = answer_text(response)
         data = parse_json(text)
@@ -184,12 +193,15 @@ class Replayer:
         count, flags = len(result.reading.records), [tuple(path) for path in state["signs"]]
         result.total = state["total"] or stated_total(data, flags)
         more = has_more(data, flags, page=state["page"], size=state["size"])
+        if not count and not state["may_end"] and (is_error(data) or (flags and not _has_any(data, flags))):
+            raise Drift("it answered with something other than a batch")
         if not count and not state["may_end"] and more is not False:
             raise Drift("it gave an empty batch where more was expected")
         following = Stepper(**state["stepper"]).next(Call(**state["call"]), data) if count else None
         if count and more and not following:
             raise Drift("it promised more, but not how to ask for it")
         if not following or more is False:
+            self._state.evidence = NO_MORE if count or more is False else EMPTY_BATCH
             return result, None
         is_enough = state["page"] * state["size"] >= result.total if result.total else count < state["size"]
         may_end = more is None and is_enough
@@ -225,6 +237,11 @@ class Replayer:
     def _announce(self, call: Call | None, state: str | None) -> None:
         where = f"{call.method} {call.url.partition('?')[0]}" if call else f"the page's embedded {state}"
         self._log.event("api", self._state.site, f"the items come from {where}; going on without the browser")
+
+
+def _has_any(data: Any, flags: list[JsonPath]) -> bool:
+    """A last batch may leave out its cursor, but hardly all that the others said of the list."""
+    return any(isinstance(holder := dig(data, path[:-1]), dict) and path[-1] in holder for path in flags)
 
 
 def _usable(exchanges: Sequence[Exchange]) -> list[Exchange]:

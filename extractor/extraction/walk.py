@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 
-from extractor.api.has_more import HasMoreFlags
+from extractor.api.batches import Batches
 from extractor.browser.views import Steps, View
 from extractor.dom.document import Document, Node
 from extractor.dom.urls import canonical
 from extractor.extraction import triage
+from extractor.extraction.card_links import CardLinks, name_node
 from extractor.extraction.collector import Collector, Output
 from extractor.extraction.hints import lacks_price
+from extractor.extraction.progress import Progress
 from extractor.extraction.reader import Reader
 from extractor.extraction.refusals import Refusals
 from extractor.extraction.replay import Replayer
 from extractor.extraction.result import PageResult
-from extractor.extractors.result import Record
+from extractor.extractors.blocks import is_unfinished
+from extractor.extractors.result import Reading, Record
 from extractor.net.pace import Pace, retry_after
-from extractor.pagination.controls import find_lone_button, find_number_after
-from extractor.pagination.labels import page_number, short_text
+from extractor.pagination.controls import find_link, find_link_saying, find_lone_button, find_number_after, is_load_more
+from extractor.pagination.tabs import TabQueue, has_unread_tabs
 from extractor.schemas import Product
 from extractor.state.request_state import PageOver, RequestState, TryAgain
 
@@ -40,7 +43,7 @@ class _Idle:
 
 
 class Walk:
-    """Progress means new items: not height, and not a changed page."""
+    """Progress means new items: not height, and not a changed page. It ends with evidence, or with a doubt."""
 
     def __init__(
         self,
@@ -50,6 +53,8 @@ class Walk:
         pace: Pace,
         result: PageResult,
         read: Callable[[Document], Awaitable[PageResult]],
+        *,
+        details: bool,
     ) -> None:
         assert state.steps
         self._state, self._collector, self._pace, self._read = state, collector, pace, read
@@ -59,41 +64,126 @@ class Walk:
         self._refusals = Refusals(state.steps.view)
         self._held: dict[int, Record] = {}
         self._idle = _Idle()
-        self._has_more = HasMoreFlags()
-        self._pressed_number: int | None = None
+        self._batches = Batches(result.document.url)
+        self._progress = Progress(self._batches, state.steps.view)
+        self._cards, self._tabs = CardLinks() if details else None, TabQueue()
+        self._has_tabs = state.task.role != "next" and has_unread_tabs(result.document, result.reading)
+        has_source = result.next_url and reader.routes.source(state.task.child(result.next_url, "next"))
+        self._is_drawn = bool(self._route.needs_browser) and not has_source
+        self._is_at_limit = False
         self._from_start = result.is_first
         self._clicked = self._prices_come_late = False
         # A page may be read before its timers have run, and one of them may bring the control.
         self._stirred = self._route.has_controls
         self.result = result
         self.step = 0
+        self.lost = ""
+        """A part of the list that did not come, and that another attempt may bring."""
 
     async def run(self, replayer: Replayer | None) -> AsyncIterator[Output]:
         """Raises Again when the page's own API can take over."""
+        state = self._state
         view: View | None = self._page.view
+        first_tab = None
         while view:
+            async for batch in self._walk(view, None if self._has_tabs else replayer):
+                yield batch
+            yield self._collector.take(self.result, self._held, {})
+            self._held, first_tab = {}, first_tab or self.result
+            if self._is_at_limit:
+                return
+            if self._has_tabs or not state.total or self._found < state.total:
+                self.lost = self.lost or self._progress.lost()
+                self._doubt(self._unreached())
+            view = await self._next_tab()
+        self.result = first_tab or self.result
+        if self._cards and self._cards.lead_nowhere:
+            self._doubt("the cards have no links, and a click on one led to no page of its own")
+        if self._found and not (self.result.next_url or state.shortfall or self.lost):
+            evidence = self._progress.evidence(self.result, is_later_page=state.task.role == "next")
+            state.evidence = "every tab of the list was read to its end" if self._tabs.opened else evidence
+
+    async def _walk(self, first: View, replayer: Replayer | None) -> AsyncIterator[Output]:
+        """To the end of the list, or of the tab that is open."""
+        view: View | None = first
+        while view:
+            has_moved = self._progress.watch(view, self.result, stepped=view is not first or bool(self._tabs.opened))
+            await self._open_cards()
             records, entries = self._collector.unseen(self.result)
-            fresh = [record for key, record in records.items() if key not in self._held]
-            progress = bool(fresh or entries)
-            self._has_more.watch(view.exchanges, fresh)
-            if progress and not self._count_step():
-                break
+            is_new = bool(entries) or any(key not in self._held for key in records)
+            if is_new and not self._count_step():
+                self._is_at_limit = True
+                return
+            # Another tab, or a list that a click on a card has reset, may pass through records that are taken.
+            if progress := is_new or (has_moved and bool(self._tabs.opened or (self._cards and self._cards.found))):
+                self._went_on()
             ready = self._release(records)
             yield self._collector.take(self.result, ready, entries)
             self._state.touch()
-            may_leave = not self._held and (self.step or not self.result.next_url)
+            may_leave = not (self._held or self._progress.skipped()) and (self.step or not self.result.next_url)
             if (
                 replayer
                 and may_leave
                 and await replayer.watch(self.result, [*ready.values()], view.exchanges, self.step)
             ):
                 raise replayer.next_batch()
+            self._press_link_instead()
             self._wait_out_refusal(view, progress)
             view = await self._advance(view)
+
+    def _went_on(self) -> None:
+        self._idle = _Idle()
+        self._progress.went_on()
+
+    def _press_link_instead(self) -> None:
+        """A tab's next page belongs to the open page, as does that of a link which has worked like a button."""
+        result, label = self.result, self._progress.link
+        if result.next_url and (self._tabs.opened or label):
+            result.control, result.next_url = find_link(result.document, result.next_url), None
+            if result.control is None:
+                self._doubt("the link to the list's next page could not be pressed")
+        elif label and result.control is None:
+            page = self._progress.page
+            result.control = None if page else find_link_saying(result.document, label)
+
+    async def _open_cards(self) -> None:
+        cards = self._cards
+        while cards and (waiting := cards.add_to(self.result.reading)):
+            self._went_on()
+            await self._pace.wait_turn(self._state.task.url, self._state.touch)
+            view = await self._page.open_cards([(record.nodes[0], name_node(record)) for record in waiting])
+            cards.learn(self.result.document, waiting, view.links)
+            self._state.touch()
+            if (await self._look_at(view)).changed:
+                self._progress.start_over()
+            if cards.found and not self._route.needs_browser:
+                self._route.needs_browser = "a script opens the pages of the cards"
+
+    async def _next_tab(self) -> View | None:
+        tab = self._tabs.next(self.result.document, self.result.reading) if self._has_tabs else None
+        if self._tabs.missed:
+            self._doubt("not all of the list's tabs could be opened")
+        if tab is None:
+            return None
+        self._batches.begin_list()
+        self._progress, self._idle = Progress(self._batches, self._page.view), _Idle()
+        self._clicked = self._stirred = True
+        await self._pace.wait_turn(self._state.task.url, self._state.touch)
+        return await self._look_at(await self._page.click(tab))
+
+    def _doubt(self, why: str) -> None:
+        self._state.shortfall = self._state.shortfall or why
+
+    def _unreached(self) -> str:
+        result = self.result
         # A total that the page states is checked with the seed's verdict.
-        if self._is_cut_short() and not self._state.total:
-            self._state.shortfall = self._state.shortfall or _HAS_MORE
-        yield self._collector.take(self.result, self._held, {})
+        if self._is_cut_short() and (self._has_tabs or not self._state.total):
+            return _HAS_MORE
+        if self._tabs.did_not_open(result.document):
+            return "a tab of the list did not open"
+        if self._tabs.opened and not result.reading.count and is_unfinished(result.document):
+            return "a tab of the list did not finish loading"
+        return self._progress.unreached(result)
 
     @property
     def _found(self) -> int:
@@ -103,11 +193,11 @@ class Walk:
         """Whether the page, or the data behind it, says that there is more, and no link leads to it."""
         if not self._from_start or self.result.next_url:
             return False
-        return (self._state.total or 0) > self._found or self._has_more.more_than(self._found)
+        is_short = (self._state.total or 0) > self._found and not self._has_tabs
+        return is_short or self._progress.has_more
 
     def _count_step(self) -> bool:
         """False if a limit forbids taking the new items."""
-        self._idle = _Idle()
         if not (self._collector.seen or self._held):
             return True
         self.step += 1
@@ -129,7 +219,8 @@ class Walk:
         if not progress and (block := self._refusals.find_block(view)):
             raise PageOver("blocked", f"the request for more of the list was refused: {block}", "blocked")
         refused = self._refusals.find(view, clicked=self._clicked)
-        if progress or not refused or (refused.status == 404 and self.step):  # as many lists end
+        is_the_end = refused and (self._progress.is_past_the_end or (refused.status == 404 and self.step))
+        if progress or not refused or is_the_end:
             return
         times = self._idle.refusals + 1
         self._idle = _Idle(refusals=times)
@@ -151,9 +242,14 @@ class Walk:
             raise TryAgain("the list did not go on after a refused request")
         else:
             return None
+        return await self._look_at(view)
+
+    async def _look_at(self, view: View) -> View:
         if view.changed:
             triage.check_blocks(self._state.task, view.document)
             self.result = await self._read(view.document)
+            if self._tabs.opened and not self._tabs.shows_list(self.result.document, self.result.reading):
+                self.result = PageResult(view.document, Reading("other"))
         return view
 
     async def _scroll(self, before: View) -> View:
@@ -171,7 +267,7 @@ class Walk:
     async def _click(self, control: Node) -> View:
         await self._pace.wait_turn(self._state.task.url, self._state.touch)
         self._idle.clicks += 1
-        self._pressed_number = page_number(short_text(control))
+        self._progress.press(self.result.document, control)
         self._clicked = self._stirred = self._route.has_controls = True
         return await self._page.click(control)
 
@@ -192,10 +288,14 @@ class Walk:
     def _control(self) -> Node | None:
         """The page's own control, or one that only this walk can tell from other buttons."""
         result = self.result
-        if result.control is not None or result.next_url:
+        if result.next_url:
+            # A link that a script draws to show more may have a URL that the server ignores.
+            link = find_link(result.document, result.next_url) if self._is_drawn and not self._idle.clicks else None
+            return link if link is not None and is_load_more(link) and not self._progress.navigated else None
+        if result.control is not None:
             return result.control
-        if self._pressed_number:
-            return find_number_after(result.document, self._pressed_number)
+        if self._progress.page:
+            return find_number_after(result.document, self._progress.page)
         if self._is_cut_short() and not result.has_pager:
             return find_lone_button(result.document, result.reading)
         return None
