@@ -25,6 +25,8 @@ from extractor.navigation.pages import (
     is_under,
     may_draw_menu,
 )
+from extractor.pagination.extent import empty_notice
+from extractor.records.links import is_product_url
 
 MAX_IDLE = 5
 """Pages in a row with no new item, after which even a link that looks like a category must prove itself."""
@@ -106,7 +108,8 @@ class PageJudge:
         if not items:
             if page.role in ("home", "hub"):
                 return "it leads to categories", False
-            if reading.shortfall or is_blank(document, page):
+            is_promised = self._topic == "product" and is_product_url(document.url) and not empty_notice(document)
+            if reading.shortfall or is_promised or is_blank(document, page):
                 why = reading.shortfall or "it shows no items, and does not say that it has none"
                 findings.doubt_if_fruitful(urls.pattern_of(document.url), f"{document.url}: {why}")
             return "it is neither a list nor an item", False
@@ -146,7 +149,7 @@ class PageJudge:
                 trusted.append(step.to(one.url, "category", idle=idle, **changes))
             else:
                 is_own = step.kind in ("root", "menu") and not (page.is_list or step.top)
-                name = "" if is_own else self._group_of(one)
+                name = "" if is_own else self._group_of(one) if page.is_list else one.pattern
                 held[(PROBES, name) if name else PAGES].append(step.to_probe(one.url, name, **changes))
         findings.leave_out(left_out)
         trusted = self._unseen("followed", trusted)

@@ -39,7 +39,7 @@ def test_held_links_are_a_set_in_order(store):
     assert (store.held(1, "a", 2), store.counts(1)) == ([], {"ab": 1})
 
 
-def test_workers_share_a_shop_and_outlive_one_that_is_killed(start_worker, serve, outlive):
+def test_workers_share_a_shop_and_outlive_one_that_is_killed(start_worker, serve, outlive, redis_server, name):
     whole, go_on, waiting = Whole(serve), threading.Event(), set()
     whole.map([*EVERYTHING, 40])
 
@@ -50,12 +50,12 @@ def test_workers_share_a_shop_and_outlive_one_that_is_killed(start_worker, serve
         return whole.answer(asked)
 
     whole.site.pages["*"] = held
-    own = {name: {"USER_AGENT": name, "CONCURRENT_REQUESTS_PER_DOMAIN": 1} for name in "abc"}
-    doomed, *others = (start_worker(name, [whole.home], settings=own[name], render="never") for name in own)
+    own = {one: {"USER_AGENT": one, "CONCURRENT_REQUESTS_PER_DOMAIN": 1} for one in "abc"}
+    doomed, *others = (start_worker(one, [whole.home], settings=own[one], render="never") for one in own)
     wait_until(lambda: len(waiting) == 3, 90)
     doomed.kill()
     go_on.set()
-    wait_until(lambda: len(whole.site.log) >= 12)
+    wait_until(lambda: redis_server.client.hlen(f"{name}:v1:job:{name}:tasks") == 1 and len(whole.site.log) > 7)
     outlive()
     items = [item for worker in others for item in worker.wait().items]
     assert sorted((item["name"], item["price"]) for item in items) == shop.expected([*EVERYTHING, 40])

@@ -148,6 +148,7 @@ def test_variants_on_pages_of_their_own_and_on_one_page(serve, crawl):
         return shop.page(f"{main}<p>SKU: MUG-1</p><button>Add to basket</button>")
 
     listing = shop.page("<h1>Mugs</h1>" + shop.grid(range(3)).replace("/item/0", "/item/mug-red"))
+    listing = listing.replace(shop.name_of(0), "Mug")
     site = serve({"/mugs": listing, "/item/1": shop.detail(1), "/item/2": shop.detail(2), "*": product})
     crawled = crawl([site.url("/mugs")], variants="true", render="never")
     mugs = [item for item in crawled.items if item["name"] == "Mug"]
