@@ -256,7 +256,7 @@ class _Links:
         if tag == "nav" or role in ("navigation", "menu", "menubar", "banner"):
             return "menu"
         if (tag == "header" or _MENU_MARK.search(marks)) and (outer == "side" or not self._is_in_content(node)):
-            return "content" if outer == "content" and " categor" in marks and _has_images(node) else "menu"
+            return "content" if outer == "content" and " categor" in marks and _has_tiles(node) else "menu"
         return "side" if outer == "content" and (tag == "aside" or " sidebar " in marks) else outer
 
     def _is_in_content(self, node: Node) -> bool:
@@ -305,8 +305,9 @@ def _has_filter_heading(node: Node) -> bool:
     return 0 < len(text) < 30 and bool(_FILTERS.whole(text)) and node.find(".//img") is None
 
 
-def _has_images(node: Node) -> bool:
-    return len(list(islice(node.iter("img"), 2))) > 1
+def _has_tiles(node: Node) -> bool:
+    headed = (link for link in node.iter("a") if next(link.iter(*HEADING_TAGS), None) is not None)
+    return any(len(list(islice(found, 2))) > 1 for found in (node.iter("img"), headed))
 
 
 def _menu_in_state(document: Document) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from extractor.dom.document import Document, Node
 from extractor.dom.prose import content_lines
-from extractor.dom.regions import CAROUSEL, PROMOTED, content_of, region_of
+from extractor.dom.regions import CAROUSEL, PROMOTED, content_of, region_of, titles_of
 from extractor.dom.text import has_mark, mark_pattern, text_of, words_of
 from extractor.dom.tree import is_inside, lineage
 from extractor.dom.urls import canonical
@@ -65,7 +65,7 @@ def survey_page(
     role: Role = "list" if has_cards else "item" if reading.count else "other"
     if is_home:
         role = "home"
-    elif (role == "other" or is_featured) and _leads_to_categories(links, topic):
+    elif ((role == "other" or is_featured) and _leads_to_categories(links, topic)) or (role == "other" and _is_department(document, links)):
         role = "hub"
     is_list = has_cards and (role == "list" or is_paged or not any(link.is_category for link in links))
     return SitePage(role, links, reading.count > 0, is_list, is_featured)
@@ -159,6 +159,13 @@ def _leads_to_categories(links: list[SiteLink], topic: Topic) -> bool:
     own = [link for link in links if link.place in ("tile", "content") and link.is_category]
     own = [link for link in own if not is_product_url(link.url)]  # cards whose prices have yet to come
     return len(own) > 1 or any(link.is_child or (link.is_entrance and topic == "job") for link in own)
+
+
+def _is_department(document: Document, links: list[SiteLink]) -> bool:
+    """Whether the menu has categories beneath a page whose heading is its own, as that of an outage is not."""
+    own = set(words_of(" ".join(urls.folders_of(document.url)[-1:]).replace("_", " ").replace("-", " ")))
+    is_itself = any(own.intersection(words_of(text_of(title))) for title in titles_of(document)[:1])
+    return is_itself and any(link.is_child and link.is_category for link in links)
 
 
 def _is_featured(reading: Reading, document: Document) -> bool:
