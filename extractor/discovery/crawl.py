@@ -6,6 +6,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -17,6 +18,8 @@ from extractor.arguments import Arguments
 from extractor.components import shared
 from extractor.discovery import catalogue, sitemaps
 from extractor.discovery.findings import Findings
+from extractor.discovery.losses import is_loss
+from extractor.discovery.menus import new_links, opened_menus
 from extractor.discovery.pages import PageJudge, new_items
 from extractor.discovery.planner import Planner
 from extractor.discovery.steps import Link, Step, UrlFilter
@@ -39,7 +42,8 @@ from extractor.navigation.pages import (
     may_lead_on,
     survey_page,
 )
-from extractor.navigation.sitemaps import read_link_list, robots_sitemaps, usual_sitemaps
+from extractor.navigation.sitemaps import read_link_list, robots_sitemaps
+from extractor.net.pace import Pace
 from extractor.state.job import Job
 from extractor.state.log import printable
 from extractor.state.queue import RequestQueue
@@ -60,7 +64,7 @@ class Discovery:
         self._crawler, self._arguments, job = crawler, shared(crawler, Arguments), shared(crawler, Job)
         self._store, self._frontier, self._links = job.findings, job.frontier, shared(crawler, Links)
         self._wanted = UrlFilter(self._arguments.include, self._arguments.exclude)
-        self._rerun = shared(crawler, Rerun)
+        self._rerun, self._pace = shared(crawler, Rerun), shared(crawler, Pace)
         self._recalled = False
 
     @classmethod
@@ -108,6 +112,10 @@ class Discovery:
         )
         visit = judge.visit(document, reading, page)
         yield self._requests(state, links + visit.links)
+        if Step.of(task).kind == "menu":
+            async for opened in opened_menus(state, self._pace):
+                links = await off_the_loop(len(opened.html), partial(new_links, opened, document, topic))
+                yield self._requests(state, judge.visit(opened, reading, replace(page, links=links)).links)
         if visit.instead:
             raise _done(state, visit.instead)
         if page.role == "item":
@@ -225,7 +233,7 @@ class Discovery:
             if step.probe == task.id:
                 findings.count(("tried", step.group), [task.id])
             is_amiss = over.verdict or over.outcome == "skipped"
-            if is_amiss and not _is_loss(findings, step, task.url, over):
+            if is_amiss and not is_loss(findings, step, task.url, over):
                 # A sitemap that is not in its usual place, or a catalogue that is closed, is no failure.
                 outcome = "skipped" if task.is_file and over.outcome != "extracted" else over.outcome
                 state.evidence, over = over.reason, PageOver(outcome, over.reason, None)
@@ -276,27 +284,3 @@ def _done(state: RequestState, what: str) -> PageOver:
     """The end of a page that has no items to give, and lacks none."""
     state.evidence = what
     return PageOver("extracted" if state.found else "empty", what, None)
-
-
-def _is_loss(findings: Findings, step: Step, url: str, over: PageOver) -> bool:
-    """Whether a page that could not be read makes its seed partial. Where not, the findings say what became of it."""
-    if step.kind == "catalogue":
-        catalogue.give_up(findings, step, over.reason)
-    elif step.kind == "robots":
-        sitemaps.guess(findings, step, usual_sitemaps(url))
-    elif step.kind == "sitemap":
-        if over.outcome == "extracted" or not (over.verdict == "gone" or "guesses" in step.data):
-            return True
-        sitemaps.guess(findings, step, step.data.get("guesses", []))
-    elif step.kind == "menu":
-        if step.data["is_empty"]:
-            findings.count(("menu unseen", f"a script draws the menu, and it could not be rendered: {over.reason}"))
-    elif step.kind != "sample":
-        pattern = urls.pattern_of(url)
-        is_known = over.outcome == "extracted" or urls.names_category(url) or step.kind == "featured"
-        if over.verdict != "gone" and (is_known or (step.kind == "category" and over.outcome == "failed")):
-            return True
-        findings.leave_out([(url, "gone" if over.verdict == "gone" else over.outcome, pattern)])
-        if over.verdict not in ("gone", None):
-            findings.doubt_if_fruitful(pattern, f"{url}: {over.reason}")
-    return False

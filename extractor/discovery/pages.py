@@ -71,7 +71,7 @@ class PageJudge:
         links = []
         if self._topic == "product" and not (step.top or self._wanted):
             links += catalogue.start(findings, step, document, [link.url for link in page.categories])
-        if not (step.top or is_rendered) and may_draw_menu(document, page):
+        if not step.top and may_draw_menu(document, page) and (not is_rendered or has_menu_button(document)):
             if may_render:
                 links.append(step.to(document.url, "menu", data={"is_empty": has_empty_menu(document)}))
             elif has_empty_menu(document):
@@ -96,7 +96,7 @@ class PageJudge:
         step, findings = self._step, self._findings
         has_entrance = self._topic == "job" and page.role == "home" and any(one.is_entrance for one in page.links)
         items = items_of(reading) if page.has_items and not has_entrance else []
-        if reading.kind == "detail" and not _is_item(reading, self._topic, page):
+        if reading.kind == "detail" and not (_is_item(reading, self._topic, page) or self._is_among_items(document)):
             items = []
         if items and reading.kind == "listing" and not page.is_list and all("url" in item for item in items):
             again = step.to(document.url, "featured", source="featured")
@@ -119,6 +119,11 @@ class PageJudge:
         is_fruitful = any(new_items(findings, step, items, self._wanted))
         is_read_on = is_fruitful or (step.kind != "probe" and reading.kind != "detail")
         return ("" if is_read_on else "it has nothing new"), is_fruitful
+
+    def _is_among_items(self, document: Document) -> bool:
+        """Whether the page is in a folder where the lists' items are."""
+        pattern = urls.pattern_of(document.url)
+        return pattern.strip("/*") != "" and bool(self._findings.number("items at", pattern))
 
     def _is_known_variant(self, document: Document, reading: Reading) -> bool:
         """A sitemap names each variant's own page, where the lists show their product once."""

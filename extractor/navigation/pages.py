@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -33,6 +34,7 @@ _MENU_MOUNT = re.compile(r"menu|nav|categor|department", re.IGNORECASE)
 _STRIPS = Phrases(STRIP_HEADINGS)
 _LOGO = mark_pattern("logo", "brand", "site title")
 _MENU_BUTTON = mark_pattern("hamburger", "burger", "menu (?:toggle|button|trigger)", "(?:toggle|open) menu", "toggler")
+_OTHER_BUTTON = mark_pattern("\\w*cart", "basket", "account", "search", "currency", "language", "locale")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ def survey_page(
     role: Role = "list" if has_cards else "item" if reading.count else "other"
     if is_home:
         role = "home"
-    elif ((role == "other" or is_featured) and _leads_to_categories(links, topic)) or (role == "other" and _is_department(document, links)):
+    elif (role == "other" or is_featured) and _leads_to_categories(document, links, topic):
         role = "hub"
     is_list = has_cards and (role == "list" or is_paged or not any(link.is_category for link in links))
     return SitePage(role, links, reading.count > 0, is_list, is_featured)
@@ -106,8 +108,18 @@ def has_empty_menu(document: Document) -> bool:
 
 def has_menu_button(document: Document) -> bool:
     """Whether a button opens a menu. Some menus are not there until then."""
-    buttons = (node for node in document.root.iter("button") if is_inside(node, "header", "nav"))
-    return any(node.get("aria-haspopup", "false") != "false" or has_mark(node, _MENU_BUTTON) for node in buttons)
+    return next(menu_buttons(document), None) is not None
+
+
+def menu_buttons(document: Document) -> Iterator[Node]:
+    """Those in the header or the menu that open something, other than the cart, the account or the search."""
+    for node in document.root.iter("button"):
+        opens = node.get("aria-haspopup", "false") not in ("false", "dialog") or node.get("aria-expanded") == "false"
+        is_in_menu = is_inside(node, "header", "nav") or (opens and is_inside(node, "dialog", "aside"))
+        if is_in_menu and (opens or has_mark(node, _MENU_BUTTON)) and not is_inside(node, "form", "main"):
+            label = f"{text_of(node)} {node.get('aria-label', '')}"
+            if not (urls.ACTIONS.within(label) or has_mark(node, _OTHER_BUTTON)):
+                yield node
 
 
 def is_prose(document: Document) -> bool:
@@ -154,11 +166,12 @@ def _are_tiles(reading: Reading, links: list[SiteLink]) -> bool:
     return 2 * len(tiles) > len(cards)
 
 
-def _leads_to_categories(links: list[SiteLink], topic: Topic) -> bool:
+def _leads_to_categories(document: Document, links: list[SiteLink], topic: Topic) -> bool:
     """The site's menu is on every page, an error page too, so only the page's own links count."""
     own = [link for link in links if link.place in ("tile", "content") and link.is_category]
     own = [link for link in own if not is_product_url(link.url)]  # cards whose prices have yet to come
-    return len(own) > 1 or any(link.is_child or (link.is_entrance and topic == "job") for link in own)
+    is_parent = any(link.is_child or (link.is_entrance and topic == "job") for link in own)
+    return len(own) > 1 or is_parent or _is_department(document, links)
 
 
 def _is_department(document: Document, links: list[SiteLink]) -> bool:

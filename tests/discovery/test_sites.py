@@ -30,6 +30,7 @@ def test_every_product_once_and_nothing_that_acts(serve, crawl):
 
 def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     shops = {name: Whole(serve) for name in ("stale", "orphan", "both lack", "cut", "500", "notice", "dead", "deep")}
+    shops |= {name: Whole(serve) for name in ("walled", "members", "lost page")}
     shops["stale"].map([*range(20), 97, 98])
     shops["orphan"].map([*EVERYTHING, 40])
     shops["both lack"].map([*range(12), *range(40, 46)])
@@ -38,6 +39,11 @@ def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     whole_map.body = whole_map.body[:700]
     shops["500"].site.pages["/pots/"] = Reply("Oops", 500)
     shops["notice"].site.pages["/pots/"] = shops["notice"].frame("<h1>Bis bald</h1>")
+    shops["walled"].site.pages |= dict.fromkeys(("/tea/", "/pots/", "/gifts/"), Reply("No", 403))
+    shops["members"].menu += anchors(("/club/lounge/", "Club"))
+    shops["members"].site.pages["/club/lounge/"] = Reply("No", 401)
+    shops["lost page"].map([*EVERYTHING, 40])
+    shops["lost page"].site.pages["/products/ware-40"] = Reply("Oops", 500)
     shops["dead"].menu += anchors(("/sale/", "Sale"))
     shops["deep"].shelves = {
         f"/pots/{name}/": (50 + n, 60 + n, 70 + n) for n, name in enumerate(("iron", "clay", "glass", "tin"))
@@ -49,6 +55,8 @@ def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
         "cut",
         "500",
         "notice",
+        "walled",
+        "lost page",
     ]
     assert "/pots/" in shops["notice"].record(crawled)["reason"]
     assert shops["stale"].found_by(crawled) == shops["dead"].found_by(crawled) == shop.expected(EVERYTHING)
@@ -84,6 +92,17 @@ def test_a_menu_that_a_script_draws(serve, crawl):
     crawled = crawl([whole.home])
     assert (crawled.prices, crawled.status) == (shop.expected(EVERYTHING), 0)
     assert crawled.stats["extractor/fetched/browser"] <= 3
+
+
+def test_a_menu_that_exists_only_after_clicks(serve, crawl):
+    whole = Whole(serve)
+    inner = json.dumps(anchors(("/pots/", "Pots"), ("/gifts/", "Gifts")))
+    whole.menu = f"""<button aria-haspopup="true" onclick="fetch('/cart')">Basket</button>
+        <button aria-expanded="false" onclick="drawer.innerHTML = first">Shop</button><span id="drawer"></span><script>
+        const rest = {inner}, first = `<a href="/tea/">Tea</a>
+          <button aria-expanded="false" onclick="this.outerHTML = rest">Wares</button>`</script>"""
+    crawled = crawl([whole.home])
+    assert (crawled.prices, crawled.status, whole.site.asked("/cart")) == (shop.expected(EVERYTHING), 0, [])
 
 
 def test_a_category_that_a_script_draws_among_served_ones(serve, crawl):

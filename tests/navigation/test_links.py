@@ -160,6 +160,8 @@ def test_each_topic_has_its_own_parts_of_a_site():
         (cards(), "/tea/", "list"),
         (f"<h1>Tea</h1>{tiles('black', 'white')}{cards(20)}", "/tea/", "list"),
         (f"<h1>Tea</h1>{tiles('black', 'white')}", "/tea/", "hub"),
+        ("<h1>Tea</h1><p>The menu has what is under it.</p>", "/tea/", "hub"),
+        ("<h1>Back soon</h1>", "/tea/", "other"),
         (f'<h1>Tea</h1>{tiles("black", "white")}<div class="featured">{cards(4)}</div>', "/tea/", "hub"),
         (f"<h1>Tea</h1><p>{anchors(('/tea/black', 'Black'), ('/tea/white', 'White'))}</p>", "/tea/", "hub"),
         ("<h1>Back soon</h1>", "/tea/", "other"),
