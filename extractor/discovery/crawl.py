@@ -112,6 +112,8 @@ class Discovery:
         )
         visit = judge.visit(document, reading, page)
         yield self._requests(state, links + visit.links)
+        if page.role == "hub" and result.next_url:
+            judge.further_page(document.url, result.next_url)
         if Step.of(task).kind == "menu":
             async for opened in opened_menus(state, self._pace):
                 links = await off_the_loop(len(opened.html), partial(new_links, opened, document, topic))

@@ -63,6 +63,12 @@ class PageJudge:
         links = [] if page.role == "item" and not instead else self._follow(document, page, is_fruitful=is_fruitful)
         return Visit(links, instead)
 
+    def further_page(self, url: str, next_url: str) -> None:
+        """Tiles may go on over several pages. They are read for as long as those lead to new items."""
+        group = f"further pages of {urls.pattern_of(url).partition('?')[0]}"
+        if not self._wanted.refusal(next_url):
+            self._findings.hold((PROBES, group), self._unseen("held", [self._step.to_probe(next_url, group)]))
+
     def start(self, document: Document, page: SitePage, *, may_render: bool, is_rendered: bool) -> list[Link]:
         """What the root adds: the sitemaps for later, the platform's catalogue, and a look at its menu in a browser."""
         findings, step = self._findings, self._step

@@ -30,7 +30,7 @@ def test_every_product_once_and_nothing_that_acts(serve, crawl):
 
 def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     shops = {name: Whole(serve) for name in ("stale", "orphan", "both lack", "cut", "500", "notice", "dead", "deep")}
-    shops |= {name: Whole(serve) for name in ("walled", "members", "lost page")}
+    shops |= {name: Whole(serve) for name in ("walled", "members", "lost page", "paged tiles")}
     shops["stale"].map([*range(20), 97, 98])
     shops["orphan"].map([*EVERYTHING, 40])
     shops["both lack"].map([*range(12), *range(40, 46)])
@@ -44,6 +44,13 @@ def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     shops["members"].site.pages["/club/lounge/"] = Reply("No", 401)
     shops["lost page"].map([*EVERYTHING, 40])
     shops["lost page"].site.pages["/products/ware-40"] = Reply("Oops", 500)
+    paged = shops["paged tiles"]
+    paged.shelves |= {"/tea/white/": (50, 51, 52), "/tea/red/": (53, 54, 55)}
+    paged.site.pages["/tea/"] = lambda asked: paged.frame(
+        "<h1>Tea</h1>" + anchors(("/tea/white/", "White"), ("/tea/red/", "Red"))
+        if asked.number("page") == 2
+        else anchors(("/tea/green/", "Green"), ("/tea/black/", "Black")) + '<a rel="next" href="?page=2">Next</a>'
+    )
     shops["dead"].menu += anchors(("/sale/", "Sale"))
     shops["deep"].shelves = {
         f"/pots/{name}/": (50 + n, 60 + n, 70 + n) for n, name in enumerate(("iron", "clay", "glass", "tin"))
@@ -64,6 +71,7 @@ def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     assert fetched == ["/products/ware-97", "/products/ware-98"]
     assert shops["orphan"].record(crawled)["discovery"]["sources"] == {"categories": 27, "sitemap": 1}
     assert len(shops["deep"].found_by(crawled)) == 27 + 12
+    assert len(paged.found_by(crawled)) == 27 + 6
 
 
 @pytest.mark.parametrize(
