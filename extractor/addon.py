@@ -36,6 +36,7 @@ COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "extractor.middlewares.cache.Cache": 90,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "extractor.middlewares.robots.Robots": 100,
+        "extractor.middlewares.unchanged.Unchanged": 110,
         "extractor.middlewares.politeness.Politeness": 560,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
         "extractor.middlewares.refresh.Refresh": 580,

@@ -92,7 +92,7 @@ class Discovery:
         """The Requests for a page's categories and variants. Raises PageOver unless its items are to be taken."""
         async for requests in self._of_site_page(state, result, mode):
             yield requests
-        if self._arguments.variants:
+        if self._arguments.variants and not state.earlier:
             yield self._requests_for(state, await split_into_variants(state, result))
 
     async def _of_site_page(self, state: RequestState, result: PageResult, mode: str) -> AsyncIterator[list[Request]]:

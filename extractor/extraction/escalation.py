@@ -345,6 +345,8 @@ class Escalation:
                 return self._replayer.read_numbered(source, answer)
             result = await self._items.read(source, answer)
             if not (self._browser.running and self._items.is_due_for_comparison()):
+                if source.uses_page and source.calls:
+                    self._state.fetched_by = "api"
                 return result
             reason, is_instructive = "the page's data source is compared with the screen now and then", False
         except Drift as drift:

@@ -12,7 +12,7 @@ from extractor.components import shared
 from extractor.extraction.keys import Keys
 from extractor.extractors.result import Record
 from extractor.state.job import Job
-from extractor.state.record import now
+from extractor.state.record import now, timestamp
 from extractor.state.request_state import RequestState
 
 Item = dict[str, Any]
@@ -51,7 +51,8 @@ class ItemBuilder:
         ours = {"source_url": url, "fetched_at": state.fetched_at or now() if state else now()}
         ours |= {"fetched_by": state.fetched_by if state else None, "read_by": reader}
         ours |= {"seed": state.seed if state else None, "run": self._run, "key": ""}
-        taken, extra = (*ours, "conflicts", "fields"), state.task.extra if state else {}
+        ours |= {"unchanged_since": timestamp(state.earlier.read_at)} if state and state.earlier else {}
+        taken, extra = (*ours, "conflicts", "fields", "unchanged_since"), state.task.extra if state else {}
         return ours | {f"seed_{name}" if name in taken else name: value for name, value in extra.items()}
 
     def items(self, state: RequestState, records: dict[int, Record], url: str, reader: str) -> list[Item]:

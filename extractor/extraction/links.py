@@ -36,7 +36,7 @@ class Links:
 
     def follow(self, state: RequestState, task: Task, **options: Any) -> Request | None:
         """The request to yield; None, with a line in the page log, for a URL that cannot be asked for."""
-        origin = state.origin
+        origin, state.leads_on = state.origin, True
         meta = {name: value for name, value in origin.meta.items() if name not in _NOT_INHERITED} | {STATE: task}
         if task.role == "next" and (methods := origin.meta.get("playwright_page_methods")):
             meta["playwright_page_methods"] = [

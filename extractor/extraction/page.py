@@ -9,6 +9,7 @@ from functools import partial
 from scrapy.http import Response
 
 from extractor.discovery.crawl import Discovery
+from extractor.dom.document import Document
 from extractor.extraction import triage
 from extractor.extraction.collector import Collector, Output
 from extractor.extraction.escalation import Escalation
@@ -18,9 +19,11 @@ from extractor.extraction.replay import Replayer
 from extractor.extraction.result import PageResult
 from extractor.extraction.truncation import BREAKS_OFF, drop_cut_record, is_cut
 from extractor.extraction.walk import Walk
+from extractor.extractors.result import Reading, Record
 from extractor.navigation.sitemaps import LinkList, read_link_list
 from extractor.net.retries import RetryPolicy
 from extractor.rules import Drift
+from extractor.state.earlier_items import EarlierPage
 from extractor.state.request_state import WAY, Again, PageOver, RequestState, TryAgain, failed
 from extractor.threads import off_the_loop
 
@@ -52,7 +55,9 @@ class PageReader:
     async def batches(self, answer: Response | Exception) -> AsyncGenerator[Output]:
         """The page's output, a list at a time. Raises PageOver, TryAgain or Again where it does not simply end."""
         try:
-            if isinstance(answer, Response) and self._task.call:
+            if self._state.earlier:
+                batches = self._of_earlier_run(self._state.earlier)
+            elif isinstance(answer, Response) and self._task.call:
                 batches = self._of_api(answer)
             elif isinstance(answer, Response) and self._task.is_file:
                 batches = self._discovery.of_file(self._state, answer, self._take_all)
@@ -100,10 +105,22 @@ class PageReader:
         for start in range(0, len(links.urls), _LINKS_AT_ONCE):
             urls = links.urls[start : start + _LINKS_AT_ONCE]
             urls = urls if links.kind == "index" else self._discovery.wanted(urls)
-            yield self._collector.follow(urls, "entry", depth=depth + 1, is_sitemap=links.kind == "index")
+            more = {"depth": depth + 1, "is_sitemap": links.kind == "index"}
+            each = (self._collector.follow([url], "entry", lastmod=links.lastmods.get(url, ""), **more) for url in urls)
+            yield [request for requests in each for request in requests]
             await asyncio.sleep(0)
         if links.next_url and links.urls:
             yield self._collector.follow([links.next_url], "entry", depth=depth, is_sitemap=True)
+
+    async def _of_earlier_run(self, earlier: EarlierPage) -> AsyncGenerator[Output]:
+        records = [Record(one["values"], conflicts=one["conflicts"]) for one in earlier.records]
+        result = PageResult(Document("", earlier.url), Reading("detail", records, earlier.read_by))
+        self._state.evidence = earlier.evidence
+        self._state.notes.append("it has not changed since an earlier run")
+        await self._announce(result)
+        async for batch in self._discovery.of_page(self._state, result, "never"):
+            yield batch
+        yield self._take_all(result)
 
     async def _of_page(self, answer: Response | Exception) -> AsyncGenerator[Output]:
         state, task, collector, escalation = self._state, self._task, self._collector, self._escalation

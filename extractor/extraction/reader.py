@@ -90,6 +90,11 @@ class Readers:
             self.by_schema[schema] = Reader(schema, chain, self._overrides, self._route_store(schema))
         return self.by_schema[schema]
 
+    def context(self, site: str) -> str:
+        """A digest of the user's choices that shape what is read from a site."""
+        choices = self._overrides.for_url(f"http://{site}/"), *map(self._settings.get, _SHAPE_PAGES)
+        return f"{digest(repr(choices)):016x}"
+
     def _route_store(self, schema: type[BaseModel]) -> RouteStore | None:
         """A cache holds a run's requests, which a run that starts from that one's routes would not repeat."""
         given = Checked(self._settings)
@@ -97,12 +102,8 @@ class Readers:
         if not days or given.flag("EXTRACTOR_CACHE") or self._settings.getbool("HTTPCACHE_ENABLED"):
             return None
 
-        def context(site: str) -> str:
-            choices = self._overrides.for_url(f"http://{site}/"), *map(self._settings.get, _SHAPE_PAGES)
-            return f"{digest(repr(choices)):016x}"
-
         name = "routes" + document_name(schema).removeprefix("rules") + self._purpose
-        return RouteStore(self._sites, name, days, context)
+        return RouteStore(self._sites, name, days, self.context)
 
     async def _close(self) -> None:
         for reader in self.by_schema.values():

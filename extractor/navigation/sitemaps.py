@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Literal
 
@@ -54,6 +54,8 @@ class LinkList:
     """False if the file breaks off, or some of its entries could not be read."""
     next_url: str | None = None
     """The next part of a paged or archived feed (RFC 5005)."""
+    lastmods: dict[str, str] = field(default_factory=dict, compare=False)
+    """For each URL of a sitemap that has one."""
 
 
 def read_link_list(body: bytes, url: str) -> LinkList | None:
@@ -140,20 +142,20 @@ def _xml_list(body: bytes, url: str) -> LinkList | None:
         if not end:
             return LinkList(kind, [], complete=bool(_EMPTY_ROOT.search(body)))
         body = body[:end]
-    urls: dict[str, None] = {}
+    urls: dict[str, str] = {}
     next_url, count = None, 0
     for node, base in _elements(body, (entry_tag, "link") if kind == "feed" else (entry_tag,), url):
         if str(node.tag).rpartition("}")[2] == "link":
             next_url = next_url or _next_part(node, base)
             continue
         count += 1
-        link = _entry_link(node) if kind == "feed" else _location(node)
+        link = _entry_link(node) if kind == "feed" else _text(node, "loc")
         if link and (resolved := base.resolve(link)):
-            urls[resolved] = None
+            urls[resolved] = _text(node, "lastmod") if kind == "sitemap" else ""
         node.clear()
     # A parser that recovers from damage in the middle of a file drops entries without a word.
     is_whole = is_whole and count >= len(entry_end.findall(_NOT_MARKUP.sub(b"", body)))
-    return LinkList(kind, list(urls), is_whole, next_url)
+    return LinkList(kind, list(urls), is_whole, next_url, {url: when for url, when in urls.items() if when})
 
 
 def _elements(body: bytes, tags: tuple[str, ...], url: str) -> Iterator[tuple[Node, Base]]:
@@ -187,9 +189,9 @@ def _base_of(entry: Node, base: Base) -> Base:
     return base
 
 
-def _location(entry: Node) -> str:
-    """The entry's own <loc>, not that of an image or a video."""
-    return (entry.findtext(str(entry.tag).removesuffix("url").removesuffix("sitemap") + "loc") or "").strip()
+def _text(entry: Node, name: str) -> str:
+    """The entry's own <loc> or <lastmod>, not that of an image or a video."""
+    return (entry.findtext(str(entry.tag).removesuffix("url").removesuffix("sitemap") + name) or "").strip()
 
 
 def _entry_link(entry: Node) -> str:

@@ -15,6 +15,7 @@ from scrapy.http import Request, Response
 
 from extractor.browser.errors import Interrupted
 from extractor.browser.views import Steps
+from extractor.state.earlier_items import EarlierPage
 from extractor.state.pages import Entry
 from extractor.state.record import timestamp
 from extractor.state.requests import STATE
@@ -103,6 +104,10 @@ class RequestState:
         self.doubt = ""
         """Why its list may not be whole, where fetching this page again would not tell."""
         self.is_cut = False
+        self.leads_on = False
+        """It has named a further page."""
+        self.earlier: EarlierPage | None = None
+        """What an earlier run read, where the page has not changed since."""
         self.own_outputs = 0
         """Items and requests that the spider's callback gave."""
         self.aliases: dict[int, list[int]] = {}
@@ -133,7 +138,7 @@ class RequestState:
 
     def received(self, response: Response, way: str, stored_at: float | None) -> None:
         """Take this as the response that the page is read from."""
-        self.fetched_by = "cache" if "cached" in response.flags else way
+        self.fetched_by = "unchanged" if self.earlier else "cache" if "cached" in response.flags else way
         self.fetched_at = timestamp(stored_at or time.time())
         self.status, self.response_url = response.status, response.url
         self.touch()

@@ -29,7 +29,20 @@ KEYS_FILE = "keys.txt"
 PENDING_PREFIX = "pending-"
 """Begins the name of a marker: some database does not have this run yet."""
 
-OWN_META = frozenset({"source_url", "fetched_at", "fetched_by", "read_by", "seed", "run", "key", "conflicts", "fields"})
+OWN_META = frozenset(
+    {
+        "source_url",
+        "fetched_at",
+        "fetched_by",
+        "read_by",
+        "seed",
+        "run",
+        "key",
+        "conflicts",
+        "fields",
+        "unchanged_since",
+    }
+)
 """The crawl's own keys in an item's `_meta`. Any other is a column of the seed's row."""
 
 Record = dict[str, Any]

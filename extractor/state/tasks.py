@@ -57,6 +57,8 @@ class Task:
     """The URL was counted on, so it may well not exist."""
     is_sitemap: bool = False
     """A sitemap index names it, so pages are missing if it cannot be read."""
+    lastmod: str = ""
+    """When its sitemap says that it last changed."""
     card_sent: bool = False
     """An earlier run could not read the page, and emitted its card in its place."""
     list_url: str = ""

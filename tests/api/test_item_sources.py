@@ -48,7 +48,8 @@ def test_a_drawn_shop_is_replayed_and_needs_no_browser_the_next_night(serve, cra
 
 def test_a_price_that_a_script_asks_for_by_an_id_in_the_page(serve, crawl):
     """The page is served but for its offer. A sale is a key that the first answers lack."""
-    script = """fetch('/offer', {method: 'POST', body: JSON.stringify({id: +document.querySelector('#box').dataset.id})})
+    script = """const id = +document.querySelector('#box').dataset.id;
+      fetch('/offer', {method: 'POST', body: JSON.stringify({id})})
       .then(r => r.json()).then(o => { const money = n => '£' + (n / 100).toFixed(2);
         document.querySelector('#box').innerHTML = o.deal ? `<del>${money(o.pence)}</del> <ins>${money(o.deal)}</ins>`
           : money(o.pence) })"""
@@ -72,7 +73,7 @@ def test_a_price_that_a_script_asks_for_by_an_id_in_the_page(serve, crawl):
 
 def made(url, body=""):
     return Exchange(
-        "POST" if body else "GET", f"https://tea.example{url}", {}, body, 200, None, '{"key": "k%d"}' % len(url + body)
+        "POST" if body else "GET", f"https://tea.example{url}", {}, body, 200, None, json.dumps({"key": f"k{len(url)}"})
     )
 
 

@@ -9,7 +9,8 @@ from tests.support.site import Reply
 
 PAGED = """const page = +(new URLSearchParams(location.search).get('page') || 1);
 get('/api/paged?page=' + page).then(r => { add(r.rows);
-  if (page < r.pages) $('main').insertAdjacentHTML('beforeend', `<a rel="next" href="?page=${page + 1}">Next</a>`) });"""
+  if (page < r.pages)
+    $('main').insertAdjacentHTML('beforeend', `<a rel="next" href="?page=${page + 1}">Next</a>`) });"""
 MORE = """let page = FIRST; const more = () => get('/api/NAME?page=' + page++).then(r => { add(r.rows);
   if (!r.hasMore) $('#more').remove() }); $('#more').onclick = more; if (page == 1) more();"""
 BUTTON = '<button id="more">Load more</button>'
