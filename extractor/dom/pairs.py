@@ -21,6 +21,7 @@ MAX_VALUE_PIECES = 40
 
 _CELLS = frozenset({"td", "th", "dt"})
 _FILLER = " .:：#=】"
+_COLON = re.compile("[:：】]")
 _LABELLED = re.compile(rf"[(\[【]?([^:：】]{{1,{MAX_LABEL}}}?) ?(?:[:：】](?!//)(?!(?<=\d:)\d\d\b)|(?=#))[ :：]*(.*)")
 _BEFORE_NUMBER = re.compile(r"[(\[]?(\D{2,30}?(?:[ -]?1[03](?= ))?)(\.? |\.|(?<=[\u0e00-\ud7af]))(\S*\d.*)")
 # Where one fact ends for certain, and where it does if a label follows.
@@ -58,12 +59,19 @@ def pairs_in(pieces: Sequence[Piece], known: Known | None = None) -> list[Pair]:
             found.append(columns[position])
         if len(piece.text) > MAX_LINE or cells[position] in headed:
             continue
+        if known is None and cells[position] is None and not _has_colon_near(position, pieces):
+            continue
         for label, value, form in _facts(piece.text, known):
             if value:
                 found.append(Pair(label, value, piece.node, piece.node, form, position))
             elif pair := _with_next(label, form, position, pieces, cells, known):
                 found.append(pair)
     return found
+
+
+def _has_colon_near(position: int, pieces: Sequence[Piece]) -> bool:
+    """Outside a cell, only a colon makes a label of words that are not known."""
+    return any(_COLON.search(piece.text[:MAX_LINE]) for piece in pieces[position : position + 4])
 
 
 def _cell_of(node: Node) -> Node | None:

@@ -33,6 +33,8 @@ _MENU_LINKS = 20
 _LINK_COUNT = etree.XPath("count(descendant::a)")
 _AMOUNT = re.compile(r"[$€£¥₩₽円元원]|\d[.,]\d\d|\d\d ?[^\W\d]{2,4}\b|\d{3}")
 _OTHER_MARKS = frozenset({"itemprop", "data-testid", "data-test", "data-hook"})
+_MORE_THAN_CLASSES = _OTHER_MARKS | {"id"}
+_NO_WORDS = "  "
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 
 _HIDING_CLASSES = word_set(
@@ -307,6 +309,10 @@ def marks_of(node: Node) -> str:
 
 def names_of(node: Node) -> str:
     """As `marks_of`, with the words of the id. For the parts of a page, not for records, whose ids all differ."""
+    if not (names := node.keys()):
+        return _NO_WORDS
+    if _MORE_THAN_CLASSES.isdisjoint(names):
+        return _words(node.get("class")) if "class" in names else _NO_WORDS
     return marks_of(node) + _words(name)[1:] if (name := node.get("id")) else marks_of(node)
 
 
@@ -317,7 +323,8 @@ def mark_pattern(*words: str) -> re.Pattern[str]:
 
 def has_mark(node: Node, pattern: re.Pattern[str]) -> bool:
     """Whether the element's names, its id among them, hold one of the words of a `mark_pattern`."""
-    return pattern.search(names_of(node)) is not None
+    names = names_of(node)
+    return names is not _NO_WORDS and pattern.search(names) is not None
 
 
 def words_of(text: str) -> list[str]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from itertools import islice
 
 from extractor.dom.document import Document, Node
@@ -44,6 +45,8 @@ _SPECIFICATION = mark_pattern(
 )
 _NOT_SPECIFICATION = mark_pattern("reviews?", "comments?", "size (?:chart|guide)", "shipping", "faq", "variations")
 _SIZE_SUFFIX = re.compile(r"[-_](?:\d{2,4}x\d{0,4}|small|medium|large|thumb|thumbnail|grande|compact)(?:@\dx)?$")
+_DIGIT = re.compile(r"\d")
+_MAX_COUNT_LINE = 120
 _PLAIN_NAMES = ("default", "original", "picture", "product")
 _IMAGE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif")
 
@@ -100,7 +103,8 @@ def unit(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
 
 def attributes(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     """The lines of the product's tables and lists of facts, and the properties that its markup adds."""
-    pairs = [pair for pair in subject.document.memo(_pairs) if _is_specification(pair)]
+    marks = cache(_marks_for_specification)
+    pairs = [pair for pair in subject.document.memo(_pairs) if _is_specification(pair, marks)]
     found: dict[str, str] = {}
     for pair in pairs:
         found.setdefault(pair.label, pair.value)
@@ -108,7 +112,7 @@ def attributes(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
         for extra in entity.children("additionalProperty"):
             if (name := extra.text("name")) and (value := extra.text("value")):
                 found.setdefault(name, " ".join(filter(None, (value, extra.text("unitText")))))
-    kept = ((label, text) for label, text in found.items() if _LABELS.whole(label) not in ("offer", "stock"))
+    kept = ((label, text) for label, text in found.items() if _meaning(label) not in ("offer", "stock"))
     yield dict(islice(kept, MAX_ATTRIBUTES)), Evidence("page" if pairs else "json-ld")
 
 
@@ -156,21 +160,32 @@ def _pairs(document: Document) -> list[Pair]:
 
 
 def _labelled(document: Document, meaning: str) -> Iterator[Pair]:
-    return (pair for pair in document.memo(_pairs) if _LABELS.whole(pair.label) == meaning)
+    return (pair for pair in document.memo(_pairs) if _meaning(pair.label) == meaning)
+
+
+@lru_cache(maxsize=4096)
+def _meaning(label: str) -> str | None:
+    return _LABELS.whole(label)
 
 
 def _evidence(pair: Pair) -> Evidence:
     return Evidence("page", f"{pair.label}: {pair.value}", pair.node)
 
 
-def _is_specification(pair: Pair) -> bool:
+def _is_specification(pair: Pair, marks: Callable[[Node], tuple[bool, bool]]) -> bool:
     above = lineage(pair.node, 7)
     if len(pair.value) > MAX_ATTRIBUTE_LENGTH or is_inside(pair.node, "label", "fieldset", "button"):
         return False
-    if any(has_mark(node, _NOT_SPECIFICATION) or is_choice(node) for node in above[:5]) or "?" in pair.label:
+    speak_for, speak_against = zip(*map(marks, above), strict=True)
+    if any(speak_against[:5]) or "?" in pair.label:
         return False
-    is_listed = any(node.tag == "li" for node in above[:3]) and any(has_mark(node, _SPECIFICATION) for node in above)
-    return pair.form in ("cells", "column") or is_listed or any(has_mark(node, _SPECIFICATION) for node in above[:3])
+    is_listed = any(node.tag == "li" for node in above[:3]) and any(speak_for)
+    return pair.form in ("cells", "column") or is_listed or any(speak_for[:3])
+
+
+def _marks_for_specification(node: Node) -> tuple[bool, bool]:
+    """Whether an element's names speak for one, and against. The lines of a table share most of their ancestors."""
+    return has_mark(node, _SPECIFICATION), has_mark(node, _NOT_SPECIFICATION) or is_choice(node)
 
 
 def _stock_counts(subject: Subject) -> Iterator[tuple[int | None, Evidence]]:
@@ -180,8 +195,9 @@ def _stock_counts(subject: Subject) -> Iterator[tuple[int | None, Evidence]]:
         yield from _counts_in(pieces)
         return
     if scope := document.memo(gather).scope:
-        own = sorted(scope.around(0, STOCK_REACH))
-        yield from _counts_in([piece for _, piece in own if not any(map(is_choice, lineage(piece.node, 4)))])
+        own = [piece for _, piece in sorted(scope.around(0, STOCK_REACH))]
+        if any(count is not None for count, _ in _counts_in(own)):
+            yield from _counts_in([piece for piece in own if not any(map(is_choice, lineage(piece.node, 4)))])
     for pair in _labelled(document, "stock"):
         yield int(pair.value[:9]) if pair.value.isdecimal() else stock_count_of(pair.value), _evidence(pair)
     yield from ((stock_level(offer), Evidence(offer.source)) for offer in _own_offers(subject))
@@ -190,7 +206,7 @@ def _stock_counts(subject: Subject) -> Iterator[tuple[int | None, Evidence]]:
 def _counts_in(pieces: list[Piece]) -> Iterator[tuple[int | None, Evidence]]:
     """The number may have an element of its own: "Only <b>3</b> left"."""
     for place, piece in enumerate(pieces):
-        if any(map(str.isdigit, piece.text)):
+        if len(piece.text) < _MAX_COUNT_LINE and _DIGIT.search(piece.text):
             before = pieces[place - 1 : place] if place and not piece.new_line else []
             after = [one for one in pieces[place + 1 : place + 2] if not one.new_line]
             text = join([*before, piece, *after]) if piece.text.isdecimal() else piece.text
@@ -232,10 +248,12 @@ def _around(node: Node, price: Price, document: Document) -> str | None:
 def _gallery(scope: Scope) -> Iterator[str | None]:
     """Each image of the product's galleries, at the size that it links to."""
     document = scope.document
-    for node in document.root.iter("img"):
-        above = lineage(node, 6)
-        if node not in scope.outline.spans or not any(has_mark(one, _GALLERY) for one in above):
+    lineages = [lineage(node, 6) for node in document.root.iter("img") if node in scope.outline.spans]
+    galleries = {one for one in set().union(*lineages) if has_mark(one, _GALLERY)}
+    for above in lineages:
+        if galleries.isdisjoint(above):
             continue
+        node = above[0]
         link = next((one for one in above[:4] if one.tag == "a"), None)
         if not -120 <= scope.distance(node) <= 40 or not scope.owns(node):
             continue

@@ -7,8 +7,21 @@ from functools import cache
 from itertools import groupby
 
 
-@cache
+_MAX_LISTS = 1_000
+_known: dict[int, tuple[tuple[str, ...], re.Pattern[str]]] = {}
+
+
 def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    """By identity, since hashing a long list takes more time than the search. The entry keeps the list alive."""
+    if (entry := _known.get(id(phrases))) is None:
+        if len(_known) > _MAX_LISTS:
+            _known.clear()
+        entry = _known[id(phrases)] = phrases, _compiled(phrases)
+    return entry[1]
+
+
+@cache
+def _compiled(phrases: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(_branches(sorted(set(phrases))))
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import dropwhile, pairwise
 
 from extractor.dom import regions
 from extractor.dom.document import Document, Node
-from extractor.dom.text import Piece, has_mark, mark_pattern, outline_of
+from extractor.dom.text import Piece, has_mark, mark_pattern, names_of, outline_of
 from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import same_site
 from extractor.locales import products as words
@@ -218,4 +218,10 @@ def is_name(text: str) -> bool:
 
 def is_choice(node: Node) -> bool:
     """Whether an element is, or holds, the choices of size or colour."""
-    return has_mark(node, _CHOICE) or "size" in node.get("class", "").split()
+    names = names_of(node)
+    return _names_a_choice(names) or (" size " in names and "size" in node.get("class", "").split())
+
+
+@lru_cache(maxsize=4096)
+def _names_a_choice(names: str) -> bool:
+    return _CHOICE.search(names) is not None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extractor.dom.document import Node
 from extractor.dom.text import BLOCK_TAGS, Piece, has_mark, is_enabled, is_hidden, mark_pattern
@@ -133,6 +134,7 @@ def _may_be_idle_badge(above: list[Node], scope: Scope) -> bool:
     return any(has_mark(one, _BADGE_MARK) for one in above[:2]) and "data-extractor-hidden" not in scope.document.html
 
 
+@lru_cache(maxsize=4096)
 def _state_of(text: str, can_buy: bool) -> Availability | None:
     if says(text, words.CANNOT_BUY):  # "Tell me when it is in stock" never says that it is
         return "OutOfStock" if not can_buy or availability_of(text) == "OutOfStock" else None
