@@ -8,9 +8,8 @@ import sys
 from typing import BinaryIO
 
 from extractor.dom.document import Document
-from extractor.extractors.result import Reading
 from extractor.rules.drift import Drift
-from extractor.rules.product.applying import read_product
+from extractor.rules.product.applying import RuledPage, read_product
 from extractor.rules.product.format import ProductRules
 from extractor.schemas import Product
 
@@ -26,7 +25,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
         rules = changed or rules
         document = Document(html, url, currency=currency)
         document.encoding = encoding
-        reply: Reading | str
+        reply: RuledPage | str
         try:
             reply = read_product(rules, document, Product)
         except Drift as drift:

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 AGREEMENTS = 2
 """Pages that the rules must read as the full reader does, before they read one alone."""
 _FIRST_GAP = 4
-_GROWTH = 2
+_GROWTH = 3
 _DISTRUST = 4
 """Each difference multiplies the agreements that are needed by this."""
 _OF_ANY_PATTERN = ""
@@ -77,7 +77,7 @@ class ProductPages:
         site.credit -= 1
         rules = site.rules
         try:
-            reading = await self._workers.read_product(rules, document, self._schema)
+            ruled = await self._workers.read_product(rules, document, self._schema)
         except Drift:
             offer.refused_by, site.credit = rules, site.credit + (site.agreed >= site.needed)
             self._trainer.count("rules/refused", 1)
@@ -85,7 +85,8 @@ class ProductPages:
         if site.agreed < site.needed:  # a difference has shown meanwhile
             return None
         self._trainer.count("rules/pages", 1)
-        return reading
+        ruled.describe(document)
+        return ruled.reading
 
     async def compare(self, page: Page, full: Reading) -> None:
         """Hold the rules against the full reader's result, and widen them by it."""
@@ -93,43 +94,44 @@ class ProductPages:
         if (offer := document.recall(_offer)) is None:
             return
         site, is_product = self._site(page.site.name), full.kind == "detail" and len(full.records) == 1
+        agree = False
         if is_known := page.url_pattern in site.rules.url_patterns:
             ruled = None if offer.refused_by is site.rules else await self._by_rules(site.rules, document)
-            if ruled and page.is_trusted(full):
-                self._check(site, page, ruled, full)
+            agree = ruled is not None and page.is_trusted(full) and self._check(site, page, ruled, full)
         site.pages += is_product
         # A site of which one page is asked for needs no rules.
         if is_product and (is_known or site.pages > 1) and page.is_trusted(full):
-            await self._learn(site, page, full)
+            await self._learn(site, page, full, agree=agree)
 
     async def close(self) -> None:
         await self._workers.close()
 
     async def _by_rules(self, rules: ProductRules, document: Document) -> Reading | None:
         try:
-            return await off_the_loop(len(document.html), lambda: read_product(rules, document, self._schema))
+            return await off_the_loop(len(document.html), lambda: read_product(rules, document, self._schema).reading)
         except Drift:
             return None
 
-    def _check(self, site: _Site, page: Page, ruled: Reading, full: Reading) -> None:
+    def _check(self, site: _Site, page: Page, ruled: Reading, full: Reading) -> bool:
         self._trainer.count("rules/compared", 1)
         if (reason := difference(ruled, full)) is None:
             site.agreed += 1
             if site.agreed >= site.needed:
                 gap = _FIRST_GAP * _GROWTH ** min(site.agreed - site.needed, 30)
                 site.credit = min(gap, self._longest_gap)
-            return
+            return True
         self._trainer.count("rules/drift", 1)
         if site.agreed >= site.needed:
             doubt = "Pages that the rules read before it may differ too"
             self._trainer.event("drift", page.site.name, f"{page.document.url}: {reason}. {doubt}")
         site.needed, site.agreed, site.credit = site.needed * _DISTRUST, 0, 0
+        return False
 
-    async def _learn(self, site: _Site, page: Page, full: Reading) -> None:
+    async def _learn(self, site: _Site, page: Page, full: Reading, *, agree: bool) -> None:
         if not site.learning.is_due(_OF_ANY_PATTERN):
             return
         old = site.rules
-        rules = await page.work(site.learner.widen, old, page.document, full)
+        rules = await page.work(site.learner.widen, old, page.document, full, agree=agree)
         if rules is None:
             site.learning.miss(_OF_ANY_PATTERN)
             self._trainer.count("rules/not_learned", 1)

@@ -16,10 +16,9 @@ from pydantic import BaseModel
 
 from extractor.browser.sizing import usable_cores
 from extractor.dom.document import Document
-from extractor.extractors.result import Reading
 from extractor.llm.client import Count
 from extractor.rules import Drift
-from extractor.rules.product.applying import read_product
+from extractor.rules.product.applying import RuledPage, read_product
 from extractor.rules.product.format import ProductRules
 from extractor.schemas import Product
 from extractor.threads import off_the_loop
@@ -40,12 +39,12 @@ class _Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
         self._rules: ProductRules | None = None
-        self.waiting: deque[asyncio.Future[Reading | str | None]] = deque()
+        self.waiting: deque[asyncio.Future[RuledPage | str | None]] = deque()
         self.is_ready = self.has_ended = False
         """It is ready once it has read a page, with all the imports that this takes."""
         self._listener = asyncio.create_task(self._listen())
 
-    def send(self, rules: ProductRules, page: Document) -> asyncio.Future[Reading | str | None]:
+    def send(self, rules: ProductRules, page: Document) -> asyncio.Future[RuledPage | str | None]:
         """The reading, or why the rules refuse the page. None if the process has ended."""
         assert self._process.stdin
         changed, self._rules = None if rules is self._rules else rules, rules
@@ -82,7 +81,7 @@ class Workers:
         self._is_starting = False
         self._spent, self._began = 0.0, time.monotonic()
 
-    async def read_product(self, rules: ProductRules, page: Document, schema: type[BaseModel]) -> Reading:
+    async def read_product(self, rules: ProductRules, page: Document, schema: type[BaseModel]) -> RuledPage:
         """Raises Drift unless the rules vouch for the page."""
         ready = (one for one in self._workers if one.is_ready and not one.has_ended and len(one.waiting) < BACKLOG)
         if worker := min(ready, key=lambda one: len(one.waiting), default=None):

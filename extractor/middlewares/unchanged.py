@@ -6,7 +6,7 @@ import time
 from datetime import UTC, date, datetime
 from typing import Self
 
-from scrapy import Request, signals
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
@@ -20,6 +20,7 @@ from extractor.extraction.fetching import no_callback
 from extractor.extraction.reader import Readers
 from extractor.extraction.result import PageResult
 from extractor.signals import page_read
+from extractor.spiders.base import ExtractorSpider
 from extractor.state.earlier_items import EarlierItems, EarlierPage
 from extractor.state.request_state import WAY, RequestState, state_of
 from extractor.state.tasks import digest
@@ -33,8 +34,10 @@ _LONGEST_DAY = 36 * 3600
 class Unchanged:
     """Only the pages of single items that lead nowhere are skipped. A list is always read."""
 
-    def __init__(self, store: EarlierItems, arguments: Arguments, readers: Readers) -> None:
+    def __init__(self, store: EarlierItems, arguments: Arguments, readers: Readers, spider: Spider) -> None:
         self._store, self._arguments, self._readers = store, arguments, readers
+        is_idle = type(spider).parse is ExtractorSpider.parse
+        self._idle_callbacks = [no_callback, *[None, spider.parse] * is_idle]
         self._etags: dict[int, str] = {}
 
     @classmethod
@@ -44,7 +47,8 @@ class Unchanged:
             raise NotConfigured
         seconds = given.number("EXTRACTOR_UNCHANGED_DAYS") * 86_400
         store = EarlierItems(state_folder(crawler.settings) / "unchanged.sqlite", seconds)
-        middleware = cls(store, shared(crawler, Arguments), shared(crawler, Readers))
+        assert crawler.spider
+        middleware = cls(store, shared(crawler, Arguments), shared(crawler, Readers), crawler.spider)
         crawler.signals.connect(middleware._page_read, page_read)
         crawler.signals.connect(store.close, signals.spider_closed)
         return middleware
@@ -54,7 +58,7 @@ class Unchanged:
         if not (state and request is state.request and self._may_skip(state)) or state.page or state.task.attempts:
             return None
         # A callback of the user's own is to see the page.
-        if request.callback is not no_callback or _ASKED in request.meta:
+        if request.callback not in self._idle_callbacks or _ASKED in request.meta:
             return None
         if (earlier := self._store.get(self._key(state))) is None:
             return None

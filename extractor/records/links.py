@@ -98,6 +98,15 @@ def _own_keys(document: Document) -> set[str]:
 
 def canonical_link(document: Document) -> str | None:
     """The URL that the page names as its own."""
+    return document.memo(_canonical_link)
+
+
+def remember_canonical_link(document: Document, url: str | None) -> None:
+    """For a page that another tree of it has been read from, so that it need not be parsed."""
+    document.remember(_canonical_link, url)
+
+
+def _canonical_link(document: Document) -> str | None:
     links = (link for link in document.root.iter("link") if (link.get("rel") or "").lower() == "canonical")
     return next((document.resolve(link.get("href")) for link in links), None)
 

@@ -6,6 +6,7 @@ import json
 import logging
 import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
@@ -21,7 +22,11 @@ VERSION = 1
 _AT_ONCE = 200
 _WAIT_SECONDS = 10
 _TYPE = "__type__"
-_TYPES = {"Decimal": Decimal, "date": date.fromisoformat, "datetime": datetime.fromisoformat}
+_TYPES: dict[str, Callable[[str], Any]] = {
+    "Decimal": Decimal,
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+}
 
 
 @dataclass(slots=True)

@@ -12,6 +12,7 @@ from extractor.chain import workers
 from extractor.dom.document import Document
 from extractor.extractors.fields import derive
 from extractor.extractors.page import read
+from extractor.rules.product.stretches import without_stretches
 from tests.chain.rig import Rig
 
 PLAIN = [n for n in range(120) if (d := details(n)).product.availability == "InStock" and d.product.rating]
@@ -56,9 +57,24 @@ def test_a_varied_shop_is_read_mostly_by_rules_and_as_in_full(rig):
     assert not rig.stats["rules/not_learned"]
 
 
+def test_a_menu_that_repeats_is_not_parsed_and_one_that_changes_does_no_harm(tmp_path):
+    def with_menu(index, word="Range"):
+        links = "".join(f'<li><a href="/c/range-{n}">{word} {n}</a></li>' for n in range(80))
+        return page(index, lambda html: html.replace("</ul></nav></header>", f"{links}</ul></nav></header>"))
+
+    with Rig(tmp_path, Product) as rig:
+        for index in PLAIN[:4]:
+            crawl(rig, with_menu(index))
+        stretches = json.loads(next(tmp_path.glob("sites/*/pages-*.json")).read_text())["data"]["stretches"]
+        for word, is_cut in (("Range", True), ("Rangy", False)):
+            document = with_menu(PLAIN[5], word)
+            assert (word not in without_stretches(document.html, stretches)) == is_cut
+            assert values(rig.run(rig.chain.read_known_product(document))) == values(in_full(document))
+
+
 def test_comparisons_grow_rarer(rig):
     readers = "".join(crawl(rig, page(PLAIN[n % 5])).reader[0] for n in range(30))
-    assert readers == "rrr" + "s" + "r" * 8 + "s" + "r" * 16 + "s"
+    assert readers == "rrr" + "s" + "r" * 12 + "s" + "r" * 13
 
 
 @pytest.mark.parametrize(

@@ -11,15 +11,18 @@ from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import outline_of
+from extractor.dom.tree import parse
 from extractor.errors import PageRefused
 from extractor.extractors.fields import complete, declared_fields, derive
 from extractor.extractors.product.scope import KnownLayout
 from extractor.extractors.product.sources import Sources, gather
 from extractor.extractors.product.verdict import Detail, signals
 from extractor.extractors.result import Evidence, Reading, Record
+from extractor.records.links import canonical_link, remember_canonical_link
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.product.blocks import SCRIPTS, data_scripts, digest_of, find_blocks, place_of
 from extractor.rules.product.format import ProductRules
+from extractor.rules.product.stretches import without_stretches
 from extractor.structured.typed import bare
 
 _PLACED_FIELDS = ("price", "regular_price", "availability")
@@ -33,14 +36,21 @@ class RuledPage:
     reading: Reading
     """It refers to no element, so it can leave its process."""
     features: frozenset[str]
+    canonical: str | None
+    language: str
+
+    def describe(self, page: Document) -> None:
+        """Give the page what a crawl asks of every one, which would otherwise have it parsed."""
+        remember_canonical_link(page, self.canonical)
+        page.language = self.language
 
 
-def read_product(rules: ProductRules, page: Document, schema: type[BaseModel]) -> Reading:
+def read_product(rules: ProductRules, page: Document, schema: type[BaseModel]) -> RuledPage:
     """The page's product. Raises Drift unless the rules vouch for it."""
     ruled = try_rules(rules, page, schema)
     if new := ruled.features - rules.features:
         raise Drift(f"no page so far had {quoted(min(new))}")
-    return ruled.reading
+    return replace(ruled, features=frozenset())
 
 
 def try_rules(rules: ProductRules, page: Document, schema: type[BaseModel]) -> RuledPage:
@@ -49,6 +59,8 @@ def try_rules(rules: ProductRules, page: Document, schema: type[BaseModel]) -> R
     document = Document(page.html, page.url, currency=page.currency)
     document.encoding = page.encoding
     try:
+        if rules.stretches and not rules.keeps_constant:
+            document.root = parse(without_stretches(page.html, rules.stretches))
         return _read(rules, document, schema)
     except PageRefused as error:
         raise Drift(str(error)) from error
@@ -77,7 +89,9 @@ def _read(rules: ProductRules, document: Document, schema: type[BaseModel]) -> R
     features = frozenset([*shown, f"certain: {detail.is_certain}", *_features(record, sources, schema)])
     evidence = {name: Evidence(one.source, one.raw) for name, one in record.evidence.items()}
     plain = Record(record.values, evidence, conflicts=record.conflicts)
-    return RuledPage(replace(reading, records=[plain], reader="rules"), features)
+    return RuledPage(
+        replace(reading, records=[plain], reader="rules"), features, canonical_link(document), document.language
+    )
 
 
 def _leave_out(rules: ProductRules, blocks: dict[Node, str], document: Document) -> list[Node]:

@@ -18,6 +18,7 @@ from extractor.rules.product.format import ProductRules
 SCRIPTS = "script"
 """The place of every script."""
 LINK = "link "
+TEXT = "text "
 DIGEST = "digest "
 
 _NAMED = "named "
@@ -57,16 +58,19 @@ def opening_of(node: Node) -> str:
         if inner.tag == "a" and inner.get("href"):
             return LINK + "/".join(map(_step_of, up_to(inner, node)))
         if inner.tag not in CODE_TAGS and inner.text and not inner.text.isspace():
-            return "text " + _DIGITS.sub("0", " ".join(inner.text.split())[:_MAX_OPENING])
+            return TEXT + _DIGITS.sub("0", " ".join(inner.text.split())[:_MAX_OPENING])
     return ""
 
 
 def digest_of(node: Node) -> str:
+    """Of its text. The scripts in a block, such as an advert's, are not part of it."""
     text = etree.tostring(node, method="text", encoding="utf-8", with_tail=False)
+    for script in node.iterdescendants("script"):
+        text = text.replace((script.text or "").encode(), b"", 1)
     return DIGEST + blake2b(text, digest_size=8).hexdigest()
 
 
-_TESTS = ((_NAMED[0], names_of_block), (LINK[0] + "t", opening_of), (DIGEST[0], digest_of))
+_TESTS = ((_NAMED[0], names_of_block), (LINK[0] + TEXT[0], opening_of), (DIGEST[0], digest_of))
 
 
 def find_blocks(rules: ProductRules, document: Document) -> tuple[list[Node], dict[Node, str]]:

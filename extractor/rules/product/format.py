@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from extractor.errors import InputError
 
 VERSION = 1
+_STRETCH = re.compile(r"[0-9]{1,9} \S+ \S+ <")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class ProductRules:
     """Blocks to leave out that show other products."""
     constant: frozenset[str] = frozenset()
     """Blocks and scripts to leave out while their text has this digest, which it had for two products."""
+    stretches: frozenset[str] = frozenset()
+    """The HTML of such blocks, where it was the same for two products. It is left out before the page is parsed."""
     kept: frozenset[str] = frozenset()
     """Blocks that have been a product's own on some page, and are never left out."""
     cards: frozenset[str] = frozenset()
@@ -71,4 +75,6 @@ class ProductRules:
                 values[field.name] = frozenset(value)
             else:
                 raise InputError(f'"{field.name}" is no list of texts')
+        if not all(map(_STRETCH.match, values["stretches"])):
+            raise InputError('"stretches" are not as they were written')
         return cls(**values)

@@ -21,11 +21,15 @@ from extractor.rules.drift import Drift, quoted
 from extractor.rules.product import blocks
 from extractor.rules.product.applying import try_rules
 from extractor.rules.product.format import ProductRules
+from extractor.rules.product.stretches import stretches_of
 
 MAX_ENTRIES = 4000
 """Of one site's rules in all. More means that its pages share no template."""
-_MIN_CONSTANT_ELEMENTS = 12
+_MIN_CONSTANT_ELEMENTS = 5
 _MIN_STRIP_PIECES = 4
+_MIN_CARDS_PIECES = 10
+_HEADINGS = 2
+_MAX_STRETCHES = 12
 _MAX_DIGESTS = 5000
 
 
@@ -50,8 +54,10 @@ class Learner:
     _names: dict[str, str] = field(default_factory=dict)
     """For each block with its digest, the product on whose page it was first seen."""
 
-    def widen(self, rules: ProductRules, document: Document, full: Reading) -> ProductRules | None:
-        """Rules that vouch for this page and read it as `full`. None if there are none."""
+    def widen(
+        self, old: ProductRules, document: Document, full: Reading, *, agree: bool = False
+    ) -> ProductRules | None:
+        """Rules that vouch for this page and read it as `full`, or None. `agree` says that the `old` ones do."""
         scope = document.memo(gather).scope
         if scope is None:
             return None
@@ -61,16 +67,23 @@ class Learner:
             self._names.clear()
         constant = _outermost([block for block in survey.digests if self._names.setdefault(block, name) != name])
         rules = replace(
-            rules,
-            url_patterns=rules.url_patterns | {template_of(document.url)},
-            titles=rules.titles | {blocks.place_of(scope.title.node)},
-            boilerplate=rules.boilerplate | survey.boilerplate,
-            strips=rules.strips | survey.strips,
-            constant=rules.constant | constant,
-            cards=rules.cards | survey.cards,
+            old,
+            url_patterns=old.url_patterns | {template_of(document.url)},
+            titles=old.titles | {blocks.place_of(scope.title.node)},
+            boilerplate=old.boilerplate | survey.boilerplate,
+            strips=old.strips | survey.strips,
+            constant=old.constant | constant,
+            cards=old.cards | survey.cards,
         )
         while own := {one for node, one in blocks.find_blocks(rules, document)[1].items() if survey.needs(node, one)}:
             rules = replace(rules, kept=rules.kept | own)
+        if len(rules.stretches) < _MAX_STRETCHES:
+            left_out = (node for node, one in blocks.find_blocks(rules, document)[1].items() if one not in rules.strips)
+            found = stretches_of(left_out, document.html)
+            repeated = {one for one in found if self._names.setdefault(one, name) != name}
+            rules = replace(rules, stretches=rules.stretches | repeated)
+        if agree and rules == old:
+            return old
         if sum(map(len, (rules.boilerplate, rules.strips, rules.constant, rules.features))) > MAX_ENTRIES:
             return None
         for candidate in dict.fromkeys(_ever_more_careful(rules)):
@@ -84,7 +97,7 @@ class Learner:
 def _ever_more_careful(rules: ProductRules) -> Iterator[ProductRules]:
     yield rules
     yield replace(rules, seeks_cards=bool(rules.cards))
-    yield replace(rules, seeks_cards=bool(rules.cards), keeps_constant=bool(rules.constant))
+    yield replace(rules, seeks_cards=bool(rules.cards), keeps_constant=bool(rules.constant or rules.stretches))
 
 
 def _outermost(found: list[str]) -> set[str]:
@@ -131,7 +144,7 @@ class _Survey:
                 continue
             in_boilerplate = in_boilerplate or self._named.get(node) is False
             if node not in self._holders:
-                if self._is_set_apart(node, span, in_boilerplate):
+                if self._is_set_apart(node, span, in_area, in_boilerplate):
                     self._idle.add(node)
                     continue
                 if not in_area and is_larger(node, _MIN_CONSTANT_ELEMENTS) and self._says_nothing(node):
@@ -141,7 +154,7 @@ class _Survey:
             if is_other and any(map(str.isdigit, piece.text)) and self._idle.isdisjoint(piece.node.iterancestors()):
                 self.cards.update(map(blocks.place_of, [piece.node, *list(piece.node.iterancestors())[:2]]))
 
-    def _is_set_apart(self, node: Node, span: range, in_boilerplate: bool) -> bool:
+    def _is_set_apart(self, node: Node, span: range, in_area: bool, in_boilerplate: bool) -> bool:
         spans = self._scope.outline.spans
         if node in self._named or (in_boilerplate and len(node)):
             if self._scope.owns(node) and holds(node, "select", "input", "img"):
@@ -151,17 +164,21 @@ class _Survey:
             return True
         if len(span) < _MIN_STRIP_PIECES or any(spans.get(child) == span for child in node):
             return False
-        if not all(self._scope.others[span.start : span.stop]):
-            return False
-        opening = blocks.opening_of(node)
-        if not opening or not (span in self._headed or opening.startswith(blocks.LINK)):
+        others, opening = self._scope.others[span.start : span.stop], blocks.opening_of(node)
+        if opening.startswith(blocks.LINK) and all(others):
+            is_strip = True
+        else:  # The reader may not know the words of a heading that has nothing but cards under it.
+            is_headed = len(span) > _MIN_CARDS_PIECES and all(others[_HEADINGS:]) and opening.startswith(blocks.TEXT)
+            is_strip = (span in self._headed and bool(opening)) or (is_headed and not in_area)
+        if not is_strip:
             return False
         self.strips.add(f"{blocks.place_of(node)} | {opening}")
         return True
 
     def _says_nothing(self, node: Node) -> bool:
         """Two products may share a specification, or the words under their images."""
-        labels = self._record.values.get("attributes", ())
+        labels = self._record.values.get("attributes", {})
         text = text_of(node) if labels else ""
-        is_near = abs(self._scope.distance(node)) <= 3 and next(node.iter("img", "input", "select"), None) is not None
-        return not is_near and not any(label in text for label in labels)
+        is_small = len(self._scope.outline.span(node)) < _MIN_CARDS_PIECES
+        is_near = is_small and abs(self._scope.distance(node)) <= 40 and holds(node, "img", "input", "select")
+        return not is_near and not any(label in text and value in text for label, value in labels.items())
