@@ -3,7 +3,8 @@
 
 Each folder below FOLDER that has a truth.jsonl is read. A line has "id", "url" and "encoding", and the page is
 ID.html.gz beside it. Labels are lists of accepted values, where [] wants null: "price", "name" and "sku" for a
-product's page, "items" (objects with a "name" and a "price") for a list, and "next_urls".
+product's page, "items" (objects with a "name" and a "price") for a list, and "next_urls". A page that
+shows no product has a "page_type".
 
 For each choice this prints the F1 of `read_page` with the weights that were set by hand; with weights fitted from them
 on other sites than the page's; and with weights fitted so from zero. --write keeps fitted weights that did better.
@@ -29,6 +30,7 @@ from extractor.extractors.product.price import PRICE
 from extractor.extractors.product.sku import SKU
 from extractor.extractors.product.subject import LIST_OVER_PRODUCT
 from extractor.extractors.product.title import TITLE
+from extractor.extractors.product.verdict import PRODUCT_PAGE
 from extractor.pagination.links import NEXT_LINK
 from extractor.records.listing import MAIN_GRID
 from extractor.scoring import NOTHING, Scorer
@@ -131,6 +133,12 @@ CHOICES = [
         lambda labels: "items" in labels or "price" in labels,
         lambda _, labels: "items" in labels,
         lambda result, labels: tally(len(result.items) > 1 if result.items else None, ["items" in labels]),
+    ),
+    Choice(
+        PRODUCT_PAGE,
+        lambda labels: "price" in labels or "page_type" in labels,
+        lambda _, labels: "price" in labels,
+        lambda result, labels: tally(len(result.items) == 1 or None, [True] * ("price" in labels)),
     ),
     Choice(
         NEXT_LINK,

@@ -33,6 +33,8 @@ NO_PRICE = phrases_of("products.no_price")
 CANNOT_BUY = phrases_of("products.cannot_buy")
 """What stands in the place of the buy button when there is nothing to buy."""
 
+NOT_YET = phrases_of("products.not_yet")
+"""Beside these, a buy button takes orders for what is not there."""
 ADD_ONS = phrases_of("products.add_ons")
 """Headings over what can be ordered with a product."""
 
@@ -67,7 +69,6 @@ ROUTE_PARAMETERS = phrases("""
 """)
 """Beginnings of parameter names that say how a visitor came to a product. Any other may select a variant."""
 
-YES, NO = phrases_of("answers.yes"), phrases_of("answers.no")
 
 CART_PAGES = phrases_of("products.cart_pages")
 

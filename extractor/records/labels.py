@@ -44,6 +44,7 @@ _SPACED_CODE = re.compile(r"[A-Z]{1,6} \d[\w./-]{1,20}")
 _PLACEHOLDERS = frozenset({"n/a", "na", "n.a.", "none", "null", "undefined", "nan", "0", "sku", "false", "true"})
 _NOT_DIGITS = re.compile(r"[\s-]")
 _END_OF_NAME = re.compile(r" ?[·•|｜] ?| [/–—-] |[,;] | ?[(（]")
+_WITH_INITIALS = re.compile(r"[^:(,;|]{2,40} \([A-Z]{2,5}\)")
 _UNIT = re.compile(r" ?[(（][^()]{1,12}[)）]$")
 
 
@@ -122,7 +123,8 @@ def labelled_value(field: str, pair: Pair) -> object:
             return None
         if field == LOOSE_SKU and is_inline and not re.fullmatch(r"[A-Z]{1,5}-\d[\w-]*", pair.value):
             return None  # "Code KT-2041" gives a number; "Code SAVE10" and "Item 2041 of" do not
-    return field_value(field, pair.value)
+    is_whole = field == "brand" and pair.form == "cells" and _WITH_INITIALS.fullmatch(pair.value)
+    return pair.value if is_whole else field_value(field, pair.value)
 
 
 def field_value(field: str, text: str) -> object:
@@ -151,9 +153,9 @@ def field_value(field: str, text: str) -> object:
 def answered_stock(text: str) -> Availability | None:
     """What a yes, a no or a count says under a label about stock."""
     answer = text.lower().strip("+>")
-    if answer in NO_WORDS or answer in words.NO or (answer.isdecimal() and not answer.strip("0")):
+    if answer in NO_WORDS or (answer.isdecimal() and not answer.strip("0")):
         return "OutOfStock"
-    return "InStock" if answer in YES_WORDS or answer in words.YES or answer.isdecimal() else None
+    return "InStock" if answer in YES_WORDS or answer.isdecimal() else None
 
 
 def maker_in(line: str) -> str:

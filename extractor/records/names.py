@@ -15,29 +15,39 @@ from extractor.locales.lists import word_set
 from extractor.records.labels import FIELD_WORDS, card_word
 from extractor.records.links import agreement, is_page_link, is_product_link, main_link, slug_of
 from extractor.records.shapes import Run, kind_of
+from extractor.scoring import Scorer
 from extractor.values.amounts import is_sign, normal
 from extractor.values.money import Price
 from extractor.values.rating_text import rating_of, review_count_of
 
 MAX_NAME = 300
 OWNER_LEVELS = 8
-SLUG_WEIGHT = 7
+CARD_NAME = Scorer("card name")
 
 _SIGNALS = tuple(
-    (role, score, re.compile(pattern))
-    for role, score, pattern in (
-        ("brand", -3.0, r" (?:brand|vendor|manufacturer|marke|hersteller|marque|marca|designer|maker) (?!product )"),
-        ("sku", -4.0, r" (?:sku|mpn|artnr|(?:product|item|article|part) (?:code|number|no)|reference) "),
-        ("extra", -4.0, r" (?:badges?|ribbon|sticker|flag|swatch\w*|rating|reviews?|tooltip|onsale|availability) "),
+    (role, f"called {name}", re.compile(pattern))
+    for role, name, pattern in (
+        (
+            "brand",
+            "a brand",
+            r" (?:brand|vendor|manufacturer|marke|hersteller|marque|marca|designer|maker) (?!product )",
+        ),
+        ("sku", "a number", r" (?:sku|mpn|artnr|(?:product|item|article|part) (?:code|number|no)|reference) "),
         (
             "extra",
-            -2.0,
+            "a badge",
+            r" (?:badges?|ribbon|sticker|flag|swatch\w*|rating|reviews?|tooltip|onsale|availability) ",
+        ),
+        (
+            "extra",
+            "a detail",
             r" (?:category|categories|cat|sub ?title(?! \d)|tagline|variant|option|colou?rs?|author|seller) ",
         ),
-        ("name", 3.0, r"name |title | heading | headline | titel | nom | nombre | titre | bezeichnung "),
-        ("description", -1.0, r" (?:desc|description|summary|excerpt|teaser|blurb) "),
+        ("name", "a name", r"name |title | heading | headline | titel | nom | nombre | titre | bezeichnung "),
+        ("description", "a description", r" (?:desc|description|summary|excerpt|teaser|blurb) "),
     )
 )
+_UNDER_TERMS = {"name": ("name", "labelled as the name"), "brand": ("brand", "called a brand")}
 # Utility classes borrow these words: "text-brand", "font-color-primary".
 _STYLE_MARK = re.compile(r" (?:text|font|bg|border) (?:brand|colou?r)(?= )")
 _FORMATTING = word_set("b strong i em mark u sup sub small font wbr abbr bdi")
@@ -84,9 +94,8 @@ def texts_of(run: Run, pieces: Sequence[Piece], prices: Sequence[Price]) -> list
         _weigh_by_url(texts, run)
     for text, node in labels:
         if _LETTER.search(text) and len(text) <= MAX_NAME and not _is_boilerplate(text):
-            texts.append(
-                Text(text, node, ("@", str(node.tag)), _length_score(text) - 1.5, "label", _link_around(node, run))
-            )
+            score = CARD_NAME.score(_features_of_length(text) | {"only an attribute": True})
+            texts.append(Text(text, node, ("@", str(node.tag)), score, "label", _link_around(node, run)))
     return texts
 
 
@@ -106,9 +115,11 @@ def _weigh_by_url(texts: list[Text], run: Run) -> None:
     url, is_repeated = main_link(run)
     slug = slug_of(url)
     for text in texts:
-        text.score += SLUG_WEIGHT * agreement(text.text, slug) * (0.5 if text.role == "extra" else 1)
+        spelled = agreement(text.text, slug) * (0.5 if text.role == "extra" else 1)
         leads_elsewhere = text.link is not None and slug_of(text.link.get("href", "")) != slug
-        text.score -= 3 * (is_repeated and leads_elsewhere)
+        text.score += CARD_NAME.score(
+            {"the URL spells it": spelled, "leads elsewhere": is_repeated and leads_elsewhere}
+        )
 
 
 def choose_names(cards: Sequence[Sequence[Text]], products: int) -> list[Text | None]:
@@ -123,10 +134,12 @@ def choose_names(cards: Sequence[Sequence[Text]], products: int) -> list[Text | 
     bonus = {}
     for slot, found in slots.items():
         distinct, expected = len({text.text for text in found}), min(len(found), products)
-        variety = min(distinct / expected, 1)
-        mean = sum(text.score for text in found) / len(found)
-        alike = expected > 2 and distinct == 1
-        bonus[slot] = mean + 4 * variety + 6 * len(found) / len(cards) - 6 * alike
+        features = {
+            "its place has other words in each card": min(distinct / expected, 1),
+            "its place is filled in each card": len(found) / len(cards),
+            "its place has the same words in all cards": expected > 2 and distinct == 1,
+        }
+        bonus[slot] = sum(text.score for text in found) / len(found) + CARD_NAME.score(features)
     return [max(texts, key=lambda text: bonus[text.slot] + text.score / 3, default=None) for texts in cards]
 
 
@@ -150,9 +163,9 @@ def is_cut(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _signal(marks: str) -> tuple[str, float]:
+def _signal(marks: str) -> tuple[str, str]:
     marks = _STYLE_MARK.sub("", marks)
-    return next(((role, score) for role, score, pattern in _SIGNALS if pattern.search(marks)), ("", 0.0))
+    return next(((role, called) for role, called, pattern in _SIGNALS if pattern.search(marks)), ("", ""))
 
 
 def _is_heading(node: Node, run: Run) -> bool:
@@ -238,13 +251,13 @@ def _is_boilerplate(text: str) -> bool:
     return len(text) < 45 and (rating_of(text) is not None or review_count_of(text) is not None)
 
 
-def _length_score(text: str) -> float:
+def _features_of_length(text: str) -> dict[str, float]:
     length = len(text) if text.isascii() else len(text.encode()) * 2 // 3
-    return (
-        min(length, 24) / 12
-        - (2 if length > 220 else 0)
-        - (1.5 if length > 40 and text[-1] in ".!。" and not is_cut(text) else 0)
-    )
+    return {
+        "its length, up to that of a name": min(length, 24) / 24,
+        "a paragraph": length > 220,
+        "a sentence": length > 40 and text[-1] in ".!。" and not is_cut(text),
+    }
 
 
 def _spaced(piece: Piece, before: Piece | None, owner: Node) -> Piece:
@@ -271,30 +284,31 @@ def _scored(
         or (_is_boilerplate(text) and not (title and card_word(text) == "badge"))
     ):
         return None
-    role, score = _signal(marks_of(owner))
+    role, called = _signal(marks_of(owner))
     if not role and held[0].node is not owner and _signal(marks_of(held[0].node))[0] == "name":
-        role, score = _signal(marks_of(held[0].node))
+        role, called = _signal(marks_of(held[0].node))
     parent = owner.getparent()
-    if parent is not None and owner not in run:
-        if not role and parent not in run:
-            role, score = _signal(marks_of(parent))
-        score += 3 * _is_heading(parent, run)
+    if not role and parent is not None and owner not in run and parent not in run:
+        role, called = _signal(marks_of(parent))
     if owner.tag == "dd" and (term := owner.getprevious()) is not None and term not in run:
-        field = FIELD_WORDS.whole(term.text or "")
-        role, score = {"name": ("name", 8.0), "brand": ("brand", -3.0)}.get(field or "", (role, score))
-    link = _link_around(owner, run)
-    score += (
-        3 * _is_heading(owner, run)
-        - 5 * bool(_PRICE_INSIDE.search(text))
-        + 2.5 * (link is not None)
-        + _length_score(text)
-    )
-    score += 3 * (owner.get("itemprop") == "name" and role == "name") + (owner.tag in ("b", "strong", "th"))
-    score -= 4 * (owner.tag in ("button", "label", "option")) + 2 * held[0].spoken + 6 * (len(text) > MAX_NAME)
-    start = _CUT.sub("", text).lower()
-    score += max((3 * len(start) / len(label) for label, _ in labels if start and start in label.lower()), default=0)
+        role, called = _UNDER_TERMS.get(FIELD_WORDS.whole(term.text or "") or "", (role, called))
+    link, start = _link_around(owner, run), _CUT.sub("", text).lower()
+    in_labels = (len(start) / len(label) for label, _ in labels if start and start in label.lower())
     # Generated names such as "c1" and "c2" are of one kind, but each keeps its place in every card.
     kind = kind_of(owner) + (name if _GENERATED.fullmatch(name := owner.get("class", "")) else "")
     seen[kind] += 1
     slot = (kind, "" if parent is None or owner in run else str(parent.tag), str(seen[kind]))
-    return Text(text, owner, slot, score - 0.3 * min(sum(seen.values()), 6), role, link)
+    features = _features_of_length(text) | {
+        called: bool(called),
+        "a heading": _is_heading(owner, run) + (parent is not None and owner not in run and _is_heading(parent, run)),
+        "holds a price": bool(_PRICE_INSIDE.search(text)),
+        "a link": link is not None,
+        "marked up as the name": owner.get("itemprop") == "name" and role == "name",
+        "bold": owner.tag in ("b", "strong", "th"),
+        "a button or a choice": owner.tag in ("button", "label", "option"),
+        "for screen readers": held[0].spoken,
+        "too long for a name": len(text) > MAX_NAME,
+        "its share of an image's or a link's label": max(in_labels, default=0),
+        "texts before it": min(sum(seen.values()), 6),
+    }
+    return Text(text, owner, slot, CARD_NAME.score(features), role, link)

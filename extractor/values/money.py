@@ -19,7 +19,7 @@ from extractor.values.price_roles import PRICE_MARK, label_after, label_before, 
 from extractor.values.price_text import PriceText
 from extractor.values.stock import availability_of
 
-__all__ = ["Price", "choose_prices", "find_prices", "machine_amount", "parse_amount", "prices_in"]
+__all__ = ["STAND_INS", "Price", "choose_prices", "find_prices", "machine_amount", "parse_amount", "prices_in"]
 
 Role = Literal["current", "regular", "unit", "instalment", "shipping", "saving", "other"]
 
@@ -37,7 +37,7 @@ _ROLES: dict[str, Role] = {
     "saving": "saving",
 }
 # What counts as the price when no amount is plainly it, best first.
-_STAND_INS = ("list", "net", "measure", "member")
+STAND_INS = ("list", "net", "measure", "member")
 _OPEN_LABELS = ("", "gross", "each")
 _PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
 _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
@@ -47,6 +47,7 @@ _REMARK = re.compile(r"[·•|(]| [-–—] |, ")
 _NOT_A_PRICE = re.compile("percent|count |qty|quantity|rating|filter|range")
 _WORD_BEFORE = re.compile(rf"(?<![^{SOFT}{HARD}])([^\s\d]{{0,7}}) ?\Z")
 _WORD_AFTER = re.compile(rf"[ {SOFT}]?([^\s\d]{{0,7}})(?![^{SOFT}{HARD}])")
+_LINE_REST = re.compile(rf"[^\d{SOFT}{HARD}]{{0,20}}(?![^{SOFT}{HARD}])")
 _DIGIT = re.compile(r"\d")
 
 
@@ -99,7 +100,7 @@ def choose_prices(prices: Sequence[Price]) -> tuple[Price | None, Price | None]:
     current = [price for price in prices if price.role == "current"]
     chosen = min(current, key=lambda p: (p.in_prose, _PREFERENCE.get(p.label, 2)), default=None)
     if chosen is None or chosen.in_prose:
-        stand_ins = (p for label in _STAND_INS for p in prices if p.label == label and not p.in_prose)
+        stand_ins = (p for label in STAND_INS for p in prices if p.label == label and not p.in_prose)
         chosen = next(stand_ins, chosen)
     if chosen is None:
         return None, None
@@ -132,8 +133,11 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
     """Whether a number with no sign fills an element that is struck through or called a price."""
     text = line.text
     if text[number.start - 1 : number.start] not in ("", SOFT, HARD):
-        return any_signed and _is_old_price(number, line)
-    if text[number.end : number.end + 1] not in ("", SOFT, HARD) or "%" in text[number.end : number.end + 2]:
+        return _is_old_price(number, line)
+    rest = _LINE_REST.match(text, number.end)
+    if not rest or "%" in text[number.end : number.end + 2]:
+        return False
+    if rest[0].strip(" *") and label_after(rest[0], False) not in ("gross", "each"):  # "148.50 inc GST"
         return False
     piece = line.pieces[line.index_at(number.start)]
     if piece.struck:
@@ -147,7 +151,7 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
 
 
 def _is_old_price(number: Amount, line: PriceText) -> bool:
-    """Whether an element holds only a label and a sum with cents, as "statt 80.90" beside a price with a sign."""
+    """Whether an element holds only a label and a sum with cents, as "statt 80.90" does."""
     index = line.index_at(number.start)
     if number.end + 1 < line.start_of(index + 1) or not _CENTS_END.search(line.text, number.start, number.end):
         return False
@@ -225,7 +229,7 @@ def _weigh(leading: str | None, trailing: str | None, struck: bool) -> str:
     labels = [label for label in (leading, trailing) if label and label != "plain"]
     for label in labels:
         if label not in ("sale", "gross", "each", "list", "was"):
-            return "other" if struck and label in _STAND_INS else label
+            return "other" if struck and label in STAND_INS else label
     return "struck" if struck else next(iter(labels), "")
 
 

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.detail.pages import BUY, cards, reading_of, values_of
+from extractor import read_page
+from tests.detail.pages import BUY, URL, cards, page, reading_of, values_of
 
 FLAT = "https://shop.example/oak-stool.html"
 STORY = "".join(f"<p>Line {n} about the wood.</p>" for n in range(12))
@@ -75,3 +76,47 @@ def test_one_other_product_on_a_line_of_its_own_lends_no_price():
 
 def test_a_product_with_no_button_above_a_large_grid():
     assert values_of(f"<h1>Oak Stool</h1><p>$480.20</p>{cards(8)}")["price"] == Decimal("480.20")
+
+
+@pytest.mark.parametrize(
+    ("lang", "box", "price", "regular"),
+    [
+        ("es-CL", "<div>Precio Efectivo $7.990</div><div>Precio Normal $9.990</div>", "7990", "9990"),
+        ("ru", "<div>Цена:</div><div><span>14 472</span> <s>18 090</s></div>", "14472", "18090"),
+        ("nl", "<div class='price'>79,00</div><div>Adviesprijs 99,00</div>", "79", "99"),
+        ("bg", "<div class='price'>79,00 лв.</div><div>Стара цена: 99,00 лв.</div>", "79", "99"),
+        ("vi", "<div class='price'>790.000₫</div><div>Giá gốc: 990.000₫</div>", "790000", "990000"),
+        ("en", "<div class='price'>148.50 Inc GST</div>", "148.50", None),
+        ("en", "<div class='price'>89.90 *</div>", "89.90", None),
+    ],
+)
+def test_prices_with_little_markup(lang, box, price, regular):
+    values = values_of(f"<h1>Oak Stool</h1>{box}{BUY}", lang=lang)
+    assert (values["price"], values.get("regular_price")) == (Decimal(price), regular and Decimal(regular))
+
+
+@pytest.mark.parametrize(
+    ("box", "availability"),
+    [
+        (f"<p>On backorder</p>{BUY}", None),
+        ("<button>Join the waitlist</button>", "OutOfStock"),
+        ("<p>สินค้าหมด</p>", "OutOfStock"),
+        ("<p>غير متوفر</p>", "OutOfStock"),
+        ("<button name='add'>Saskira</button>", "InStock"),
+        ("<button name='add' disabled>Agortuta</button>", None),
+        ("<button name='add'>Sold out</button>", "OutOfStock"),
+    ],
+)
+def test_what_a_button_says_of_stock(box, availability):
+    assert values_of(f"<h1>Oak Stool</h1><div class='price'>$79.00</div>{box}").get("availability") == availability
+
+
+def test_a_main_block_that_waits_for_its_scripts_is_read():
+    html = page(f"<h1>Oak Stool</h1><p class='price'>$79.00</p>{BUY}").replace("<main>", "<main hidden>")
+    assert [item.price for item in read_page(html, URL).items] == [79]
+
+
+def test_a_brand_keeps_its_initials_and_a_name_what_the_title_has():
+    heading = "<h1><span class='price-module__name'>Oak</span> <span>Stool</span></h1>"
+    values = values_of(f"{heading}<p>$79.00</p>{BUY}<dl><dt>Brand</dt><dd>Birch Wood Works (BWW)</dd></dl>")
+    assert (values["name"], values["brand"]) == ("Oak Stool", "Birch Wood Works (BWW)")

@@ -17,7 +17,7 @@ from extractor.locales import products as words
 from extractor.locales.matching import is_one_of, says
 from extractor.records.links import link_away
 from extractor.scoring import NOTHING, Features, Scored, Scorer
-from extractor.values.money import Price, choose_prices, parse_amount, prices_in
+from extractor.values.money import STAND_INS, Price, choose_prices, parse_amount, prices_in
 from extractor.values.price_roles import PRICE_MARK
 
 REACH_BEFORE, REACH_AFTER = 60, 200
@@ -34,7 +34,6 @@ PRICE = Scorer("price", margin=0.05)
 _CLAIMS = ("the markup names it", "the markup names it, among the extras", "the markup names it, under another label")
 _EXTRA = mark_pattern("add ?ons?", "warranty", "protection", "insurance", "gift ?wrap", "bundle", "extras")
 _OLD_ID = re.compile(r"(?:old|was)[-_]?price|price[-_]?(?:old|was)", re.IGNORECASE)
-_STAND_INS = ("list", "net", "measure", "member")
 _BOX_HEADINGS = HEADING_TAGS | {"caption", "legend"}
 _MANY = re.compile(r"(?:ab |from |[>≥] ?)(?:[2-9]|\d{2,5})\D{0,10}|(?:[2-9]|\d{2,5}) ?(?:\+|[-–] ?\d{1,5})", re.I)
 _TITLE_PARTS = re.compile(r" [-–—·|] ")
@@ -93,7 +92,7 @@ def _with_neighbours(
     is_confirmed = first.amount in claimed and first.role == "current"
 
     def belongs(other: Price) -> bool:
-        is_rival = other.role == "current" or other.label in _STAND_INS
+        is_rival = other.role == "current" or other.label in STAND_INS
         undercuts = other.label == "sale" and other.amount < first.amount
         return other.role == "regular" or not is_rival or not (id(other) in asides or (is_confirmed and not undercuts))
 
@@ -137,9 +136,7 @@ def _candidates(
     near: list[Placed], scope: Scope, claimed: Collection[Decimal], sold_out_at: int | None
 ) -> list[tuple[Placed, Features]]:
     """The amounts that could be the price, each with what speaks for it and against it."""
-    possible = [(price, d) for price, d in near if price.role == "current" or price.label in _STAND_INS][
-        :MAX_CANDIDATES
-    ]
+    possible = [(price, d) for price, d in near if price.role == "current" or price.label in STAND_INS][:MAX_CANDIDATES]
     buttons = [scope.distance(button) for button in scope.buttons[:3]]
     # An amount that stands at the title and again at the button has both places for it.
     at_button = {price.amount for price, d in possible if any(-3 <= button - d <= 12 for button in buttons)}
@@ -200,6 +197,8 @@ def _features(price: Price, distance: int, scope: Scope) -> dict[str, float]:
 def _is_called_price(price: Price, scope: Scope) -> bool:
     if any(PRICE_MARK.search(names_of(node)) for node in lineage(price.node, 3)):
         return True
+    if is_one_of(price.wording.strip().partition(" ")[0], words.PRICE_LABELS) and price.wording.count(" ") <= 2:
+        return True  # "Precio Internet"
     start = scope.place(price)
     before = scope.outline.pieces[max(start - 1, 0) : start + 1]
     return any(is_one_of(piece.text.replace("：", ":").partition(":")[0], words.PRICE_LABELS) for piece in before)
@@ -267,11 +266,15 @@ def _unusual(scope: Scope) -> Shown | None:
         number = _NUMBER.fullmatch(pair.value if pair else piece.text)
         is_tag = number and number[2] and " price " in names_of(piece.node) and not len(piece.node)
         # Not one end of a slider, nor the units before the cents.
-        goes_on = any(one.text[0] in "0123456789.,-–/%" for one in scope.outline.pieces[position + 1 : position + 2])
+        after = scope.outline.pieces[position + 1 : position + 2]
+        goes_on = any(one.text[0] in "0123456789.,-–/%" and not one.struck for one in after)
         if number and (pair or is_tag) and not goes_on and (amount := parse_amount(number[1], scope.document)):
             sign = _SIGN_IN_LABEL.search(pair.label) if pair else None
             price = Price(amount, sign[1] if sign else None, piece.node, number[0])
-            return Shown(price, None, bool(scope.buttons), scope.distance(piece.node), True, False)
+            struck = prices_in([one for one in after if one.struck], scope.document)
+            return Shown(
+                price, choose_prices([price, *struck])[1], bool(scope.buttons), scope.distance(piece.node), True, False
+            )
     return None
 
 

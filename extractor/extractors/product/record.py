@@ -20,6 +20,7 @@ from extractor.extractors.product.title import Title, same_thing, share_in
 from extractor.extractors.result import Evidence, Record
 from extractor.locales import products as words
 from extractor.locales.currencies import SHARED_SIGNS
+from extractor.locales.matching import says
 from extractor.records.labels import page_field
 from extractor.records.links import canonical_link, page_key
 from extractor.structured.typed import bare
@@ -108,8 +109,12 @@ def _working_button(sources: Sources, price: Shown | None) -> Node | None:
     button = sources.buttons[0]
     is_near = abs(sources.scope.distance(button) - price.distance) <= BUTTON_REACH
     is_said = any(one.values.get("availability") for one in sources.variants)
-    is_said = is_said or any(is_promised(piece.text) for _, piece in sources.scope.around(5, BUTTON_REACH))
+    is_said = is_said or any(_is_not_yet(piece.text) for _, piece in sources.scope.around(5, BUTTON_REACH))
     return button if is_near and not is_said else None
+
+
+def _is_not_yet(text: str) -> bool:
+    return is_promised(text) or (len(text) < 60 and says(text, words.NOT_YET))
 
 
 def _shows_other_variant(sources: Sources) -> bool:

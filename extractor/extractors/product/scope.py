@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from extractor.dom.document import Document, Node
 from extractor.dom.pairs import Pair, pairs_in
-from extractor.dom.text import Outline, Piece, has_mark, is_hidden, outline_of
+from extractor.dom.text import Outline, Piece, has_mark, is_enabled, is_hidden, outline_of, text_of
 from extractor.dom.tree import lineage
 from extractor.extractors.product.neighbours import Neighbours
 from extractor.extractors.product.title import Title, find_title
@@ -20,6 +20,7 @@ from extractor.locales.matching import is_one_of, says
 from extractor.records.labels import page_field
 from extractor.structured import Entity
 from extractor.values.money import Price, prices_in
+from extractor.values.stock import availability_of
 
 LABEL_REACH = 4
 PAIRS_BEFORE = 25
@@ -66,8 +67,9 @@ class Scope:
         """The visible buy buttons near the title, nearest first."""
         texts = (piece for _, piece in self.around(BUTTONS_BEFORE, BUTTONS_AFTER) if len(piece.text) < 50)
         found = [piece.node for piece in texts if _says_buy(piece.text, piece.node)]
-        for node in self.elements_near(BUTTONS_BEFORE, BUTTONS_AFTER, "input", "button", "img"):
-            found += [node] if _is_textless_buy(node, self.outline) and not is_hidden(node, self.document) else []
+        near = list(self.elements_near(BUTTONS_BEFORE, BUTTONS_AFTER, "input", "button", "img"))
+        found += (node for node in near if _is_textless_buy(node, self.outline) and not is_hidden(node, self.document))
+        found = found or [node for node in near if _submits_to_cart(node) and not is_hidden(node, self.document)]
         return sorted(found, key=lambda node: abs(self.distance(node)))
 
     def elements_near(self, before: int, after: int, *tags: str) -> Iterator[Node]:
@@ -185,6 +187,13 @@ def _says_buy(text: str, node: Node) -> bool:
     if says(text, words.BUY):
         return True
     return is_one_of(text, words.BUY_ALONE) and any(one.tag in ("a", "button") for one in lineage(node, 3))
+
+
+def _submits_to_cart(node: Node) -> bool:
+    """A buy button in words that we do not know, by the name that shop systems give it."""
+    if node.tag != "button" or node.get("name") not in ("add", "add-to-cart") or not is_enabled(node):
+        return False
+    return not (availability_of(text := text_of(node)) or says(text, words.CANNOT_BUY))
 
 
 def _is_textless_buy(node: Node, outline: Outline) -> bool:

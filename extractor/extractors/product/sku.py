@@ -20,7 +20,7 @@ from extractor.structured.typed import bare
 REACH = 40
 MAX_LABELLED = 3
 
-SKU = Scorer("sku")
+SKU = Scorer("sku", margin=0.05)
 _MARK = mark_pattern("sku", "product code", "article number", "item number")
 _ID_FIELD = re.compile(
     r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods|ad|listing)[-_]?(?:id|no|code|number))\W?$", re.I
@@ -51,7 +51,8 @@ def settle_sku(record: Record, sources: Sources) -> None:
             "short, or without a digit": len(key) < 4 or not any(map(str.isdigit, key)),
         }
 
-    if ranked := SKU.rank(((code, proof), features(key, code, kinds)) for key, (code, proof, kinds) in found.items()):
+    ranked = SKU.rank(((code, proof), features(key, code, kinds)) for key, (code, proof, kinds) in found.items())
+    if SKU.is_clear(ranked, lambda one: one[0]):
         record.values["sku"], record.evidence["sku"] = code, _ = ranked[0].candidate
         marked = next((one.candidate for one in ranked[1:] if _MARKED in one.features), None)
         if marked and _LABELLED in ranked[0].features and _MARKED not in ranked[0].features:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from extractor.dom.document import Document
@@ -13,9 +14,10 @@ from extractor.extractors.result import Reading
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of
 from extractor.records.links import is_product_url, page_key
+from extractor.scoring import NOTHING, Features, Scorer
 from extractor.structured import entities, meta_tags
 
-ENOUGH = 2.5
+PRODUCT_PAGE = Scorer("product page")
 CERTAIN = 4.0
 PROSE_LENGTH = 1500
 
@@ -24,50 +26,46 @@ _NOT_PRODUCTS = words.INFORMATION_PAGES + words.CART_PAGES
 _NOT_GOODS = ("JobPosting", "Service", "Event")
 
 
-def signals(sources: Sources) -> dict[str, float]:
-    """The features that the page shows, each with its weight. Together they need ENOUGH."""
+def _features(sources: Sources) -> Features:
+    """What speaks for a product's own page, and against it."""
     shown, scope, document = sources.shown, sources.scope, sources.document
     is_marked, is_offered = bool(sources.entities), any(one.values for one in sources.variants)
     is_clear = shown is not None and shown.is_clear and not shown.price.in_prose
     has_number = bool(sources.labelled.values.keys() & {"sku", "gtin"})
     has_offer = "price" in sources.offer.values and sources.offer.evidence["price"].source != "state"
     is_for_sale = is_clear or bool(sources.buttons) or bool(sources.statements)
-    weighed = {
-        "marked up as a product": (1.5, is_marked),
-        "the markup has an offer": (1.5, is_marked and is_offered),
-        "the markup has a price": (1.0, is_marked and "price" in sources.offer.values),
-        "the markup has an article number": (1.0, bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"})),
-        "OpenGraph calls it a product": (1.0, "product" in meta_tags(document).get("og:type", "").lower()),
-        "a price is marked up on its own": (1.5, "price" in sources.meta.values or (not is_marked and has_offer)),
-        "the state holds it as a product": (1.5, bool(sources.embedded.amounts)),
-        "the state is all there is": (1.0, scope is None and "price" in sources.embedded.product.values),
-        "a price": (0.5, shown is not None),
-        "a clear price": (1.0, is_clear),
-        "the price stands at the title": (1.0, is_clear and shown is not None and abs(shown.distance) <= 4),
-        "the price is called one": (0.5, shown is not None and shown.is_named),
-        "a reduced price": (0.5, shown is not None and shown.regular is not None),
-        "a price struck out": (0.5, bool(shown and shown.regular and shown.regular.label == "struck")),
-        "the state has the price shown": (0.5, shown is not None and shown.price.amount in sources.embedded.amounts),
-        "a price on request": (1.0, bool(is_marked and scope and asks_for_quote(scope))),
-        "a buy button": (1.5, bool(sources.buttons)),
-        "an article number": (1.5, has_number),
-        "a number that is also in the URL": (1.5, not has_number and _number_in_url(sources)),
-        "the article number is in the URL": (1.0, has_sku_in_url(sources)),
-        "the article number stands at the title": (1.0, _is_numbered_at_title(sources)),
-        "a brand as well": (1.0, has_number and "brand" in sources.labelled.values),
-        "sold out, at the title": (1.5, is_sold_out_at_title(sources)),
-        "a word on stock": (1.0, bool(sources.statements)),
-        "marked up as something else": (-2.0, not is_marked and is_writing(document, *_NOT_GOODS)),
-        "the title of an information page": (
-            -3.0,
-            bool(scope and is_one_of(scope.title.text, _NOT_PRODUCTS)),
-        ),
-        "a page on delivery": (-1.5, bool(scope and not sources.buttons and _is_on_delivery(scope.title.text))),
-        "an article that marks up what it reviews": (-2.5, is_marked and not is_for_sale and is_writing(document)),
-        "several offers with a button each": (-2.0, not (is_marked or has_number) and is_price_table(sources)),
-        "prose comes before any price": (-1.5, _opens_with_prose(sources)),
+    return {
+        "marked up as a product": is_marked,
+        "the markup has an offer": is_marked and is_offered,
+        "the markup has a price": is_marked and "price" in sources.offer.values,
+        "the markup has an article number": bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"}),
+        "OpenGraph calls it a product": "product" in meta_tags(document).get("og:type", "").lower(),
+        "a price is marked up on its own": "price" in sources.meta.values or (not is_marked and has_offer),
+        "the state holds it as a product": bool(sources.embedded.amounts),
+        "the state is all there is": scope is None and "price" in sources.embedded.product.values,
+        "a price": shown is not None,
+        "a clear price": is_clear,
+        "the price stands at the title": is_clear and shown is not None and abs(shown.distance) <= 4,
+        "the price is called one": shown is not None and shown.is_named,
+        "a reduced price": shown is not None and shown.regular is not None,
+        "a price struck out": bool(shown and shown.regular and shown.regular.label == "struck"),
+        "the state has the price shown": shown is not None and shown.price.amount in sources.embedded.amounts,
+        "a price on request": bool(is_marked and scope and asks_for_quote(scope)),
+        "a buy button": bool(sources.buttons),
+        "an article number": has_number,
+        "a number that is also in the URL": not has_number and _number_in_url(sources),
+        "the article number is in the URL": has_sku_in_url(sources),
+        "the article number stands at the title": _is_numbered_at_title(sources),
+        "a brand as well": has_number and "brand" in sources.labelled.values,
+        "sold out, at the title": is_sold_out_at_title(sources),
+        "a word on stock": bool(sources.statements),
+        "marked up as something else": not is_marked and is_writing(document, *_NOT_GOODS),
+        "the title of an information page": bool(scope and is_one_of(scope.title.text, _NOT_PRODUCTS)),
+        "a page on delivery": bool(scope and not sources.buttons and _is_on_delivery(scope.title.text)),
+        "an article that marks up what it reviews": is_marked and not is_for_sale and is_writing(document),
+        "several offers with a button each": not (is_marked or has_number) and is_price_table(sources),
+        "prose comes before any price": _opens_with_prose(sources),
     }
-    return {name: weight for name, (weight, holds) in weighed.items() if holds}
 
 
 def _is_numbered_at_title(sources: Sources) -> bool:
@@ -143,7 +141,7 @@ class Detail:
     @property
     def is_product(self) -> bool:
         """Whether the features are enough."""
-        return self.strength >= ENOUGH
+        return self.strength >= PRODUCT_PAGE.weights[NOTHING]
 
     @property
     def is_certain(self) -> bool:
@@ -172,4 +170,4 @@ class Detail:
 def examine(document: Document) -> Detail:
     """Gather what the page says about a product of its own."""
     sources = document.memo(gather)
-    return Detail(sources, sum(signals(sources).values()))
+    return Detail(sources, PRODUCT_PAGE.rank([(sources, _features(sources))], slack=math.inf)[0].score)
