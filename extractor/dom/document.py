@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 
 from lxml import etree
@@ -89,6 +89,11 @@ class Document:
     def forget(self) -> None:
         """Drop what was worked out. It refers back to the page, whose tree would wait for the garbage collector."""
         self._memo.clear()
+
+
+def per_page(compute: Callable[[Document], T]) -> Callable[[Document], T]:
+    """Decorates a function of a page alone, so that it is worked out once for that page."""
+    return wraps(compute)(lambda document: document.memo(compute))
 
 
 def _language_tag(value: str | None) -> str:

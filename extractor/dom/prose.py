@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Container
 from itertools import islice
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.lines import Line, lines_from
 from extractor.dom.regions import (
     ASIDE,
@@ -29,14 +29,31 @@ _NAVIGATION, _MARGINS = mark_pattern("nav", "navigation"), mark_pattern("side ?b
 _AROUND_CONTENT = BOILERPLATE | ASIDE | MARGIN | RELATED | COMMENTS | WIDGET
 
 
+@per_page
 def boilerplate_of(document: Document) -> set[Node]:
     """Every element in the site's header, footer, menus, sidebars, comments and related teasers."""
-    return document.memo(_boilerplate)
+    titles = (node for node in islice(document.root.iter("h1"), 5) if not is_logo(node, document))
+    content = {*content_of(document), *with_ancestors(titles), *document.root.iter("article")}
+    around_text = with_ancestors(_longest_text(document))
+
+    def is_content(node: Node, region: int) -> bool:
+        # "sidebar-grid__content" is named after what stands beside the text.
+        is_misnamed = not region & ~(MARGIN | WIDGET) and (node in around_text or _is_no_menu(node, document))
+        is_main_column = region == ASIDE and node in around_text and not holds(document.root, "main")
+        return node in content or is_misnamed or is_main_column or heads_content(node, region)
+
+    parts = parts_in(document.root, _AROUND_CONTENT, is_content)
+    boilerplate = {inner for part, _ in parts for inner in part.iter()}
+    for heading in document.root.iter("h2", "h3", "h4", "h5", "h6"):
+        if heading not in boilerplate and _introduces_related(heading):
+            boilerplate.update(inner for part in _section_under(heading, content_of(document)) for inner in part.iter())
+    return boilerplate
 
 
+@per_page
 def content_lines(document: Document) -> list[Line]:
     """The visible lines outside the boilerplate, in order."""
-    return document.memo(_content_lines)
+    return lines_from(document.memo(_body).pieces, boilerplate_of(document))
 
 
 def visible_lines(document: Document) -> list[Line]:
@@ -44,6 +61,7 @@ def visible_lines(document: Document) -> list[Line]:
     return lines_from(document.memo(_body).pieces)
 
 
+@per_page
 def main_heading(document: Document) -> Node | None:
     """The <h1> of the content. Of several, the one that the page's title repeats."""
     title = text_of_title(document).casefold()
@@ -65,29 +83,6 @@ def text_of_title(document: Document) -> str:
 
 def _body(document: Document) -> Outline:
     return walk(document.root.findall("body"), document)
-
-
-def _content_lines(document: Document) -> list[Line]:
-    return lines_from(document.memo(_body).pieces, boilerplate_of(document))
-
-
-def _boilerplate(document: Document) -> set[Node]:
-    titles = (node for node in islice(document.root.iter("h1"), 5) if not is_logo(node, document))
-    content = {*content_of(document), *with_ancestors(titles), *document.root.iter("article")}
-    around_text = with_ancestors(_longest_text(document))
-
-    def is_content(node: Node, region: int) -> bool:
-        # "sidebar-grid__content" is named after what stands beside the text.
-        is_misnamed = not region & ~(MARGIN | WIDGET) and (node in around_text or _is_no_menu(node, document))
-        is_main_column = region == ASIDE and node in around_text and not holds(document.root, "main")
-        return node in content or is_misnamed or is_main_column or heads_content(node, region)
-
-    parts = parts_in(document.root, _AROUND_CONTENT, is_content)
-    boilerplate = {inner for part, _ in parts for inner in part.iter()}
-    for heading in document.root.iter("h2", "h3", "h4", "h5", "h6"):
-        if heading not in boilerplate and _introduces_related(heading):
-            boilerplate.update(inner for part in _section_under(heading, content_of(document)) for inner in part.iter())
-    return boilerplate
 
 
 def _is_no_menu(node: Node, document: Document) -> bool:

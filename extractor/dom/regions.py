@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import NO_TEXT_TAGS, is_hidden, mark_pattern, marks_of, text_of, words_of
 from extractor.dom.tree import holds, is_inside, lineage, with_ancestors
 
@@ -108,21 +108,15 @@ def heads_content(node: Node, region: int) -> bool:
     return region == HEADER and (is_inside(node, "article", "li", "main", "section") or holds(node, "h2", "h3", "time"))
 
 
+@per_page
 def content_of(document: Document) -> dict[Node, None]:
     """What holds the page's title or <main> is the page itself, whatever its class names say."""
-    return document.memo(_content)
-
-
-def _content(document: Document) -> dict[Node, None]:
     return with_ancestors([*document.root.iter("main", "body"), *titles_of(document)[:1]])
 
 
+@per_page
 def titles_of(document: Document) -> list[Node]:
     """The <h1> elements that are not a logo, and not the names of cards that each have one; visible ones first."""
-    return document.memo(_titles)
-
-
-def _titles(document: Document) -> list[Node]:
     headings = [node for node in islice(document.root.iter("h1"), 8) if not is_logo(node, document)]
     places = [[(one.tag, one.get("class")) for one in lineage(node, 3)] for node in headings]
     texts = [text_of(node) for node in headings]

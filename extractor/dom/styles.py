@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 
 DESKTOP_WIDTH = 1280
 # Bounds on the work for one element, whatever the size of the sheet and the depth of the page.
@@ -116,9 +116,18 @@ class Styles:
         return self._above[parent]
 
 
+@per_page
 def styles_of(document: Document) -> Styles | None:
     """None for a page whose sheets hide nothing and strike nothing through."""
-    return document.memo(_read_styles)
+    sheets = [_PLATFORM_CSS] if "price__" in document.html else []
+    sheets += [_SALE_BLOCK_CSS] if sheets and "price-item" in document.html else []
+    for node in document.root.iter("style"):
+        inert = next(node.iterancestors("noscript", "template"), None) is not None
+        if node.text and not inert and _applies("@media " + node.get("media", "all")):
+            sheets.append(node.text)
+    css = "\n".join(sheets)
+    hidden, struck = _cached_parse(css) if len(css) < 500_000 else _parse(css)
+    return Styles(hidden, struck) if hidden.keys or struck.keys else None
 
 
 @lru_cache(maxsize=2048)
@@ -130,18 +139,6 @@ def declared(style: str) -> tuple[bool | None, bool | None]:
     if _VISIBILITY.findall(style)[-1:] == ["hidden"]:
         hidden = True
     return hidden, "line-through" in decoration[-1] if decoration else None
-
-
-def _read_styles(document: Document) -> Styles | None:
-    sheets = [_PLATFORM_CSS] if "price__" in document.html else []
-    sheets += [_SALE_BLOCK_CSS] if sheets and "price-item" in document.html else []
-    for node in document.root.iter("style"):
-        inert = next(node.iterancestors("noscript", "template"), None) is not None
-        if node.text and not inert and _applies("@media " + node.get("media", "all")):
-            sheets.append(node.text)
-    css = "\n".join(sheets)
-    hidden, struck = _cached_parse(css) if len(css) < 500_000 else _parse(css)
-    return Styles(hidden, struck) if hidden.keys or struck.keys else None
 
 
 def _parse(css: str) -> tuple[Switch, Switch]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.lines import Line, weight
 from extractor.dom.prose import boilerplate_of, content_lines, main_heading, text_of_title
 from extractor.dom.text import HEADING_TAGS, is_hidden, text_of
@@ -37,19 +37,36 @@ class Teaser:
     nodes: list[Node]
 
 
+@per_page
 def find_teasers(document: Document) -> list[Teaser]:
     """The teasers in the page's content, in the page's order and once each."""
-    return document.memo(_teasers)
+    left_out = boilerplate_of(document) | _links_in_sentences(document) | _own_title_links(document)
+    links = {}
+    for node in document.root.iter("a"):
+        is_label = not {"tag", "author"}.isdisjoint(node.get("rel", "").split())
+        if node in left_out or is_label or is_hidden(node, document):
+            continue
+        if url := _entry_url(node.get("href"), document):
+            links[node] = url
+    teasers = {teaser.url: teaser for teaser in _by_titles(links)}
+    for group in find_record_groups(document)[:_GROUPS] if _may_have_more(links, teasers) else ():
+        taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
+        for teaser in _by_records(group, links):
+            if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
+                teasers[teaser.url] = teaser
+    teasers = teasers or {teaser.url: teaser for teaser in _by_url(links, document)}
+    return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
 
 
+@per_page
 def teaser_nodes(document: Document) -> set[Node]:
     """Every element inside a teaser."""
-    return document.memo(_teaser_nodes)
+    return {inner for teaser in find_teasers(document) for node in teaser.nodes for inner in node.iter()}
 
 
 def own_heading(document: Document) -> Node | None:
     """The main heading, unless it is that of a teaser."""
-    heading = document.memo(main_heading)
+    heading = main_heading(document)
     return None if heading in teaser_nodes(document) else heading
 
 
@@ -62,10 +79,6 @@ def own_lines(document: Document) -> list[Line]:
 def could_be_title(text: str) -> bool:
     """Whether a text is more than "Read more" or "Next"."""
     return any(map(str.isalpha, text)) and not _is_generic(text)
-
-
-def _teaser_nodes(document: Document) -> set[Node]:
-    return {inner for teaser in find_teasers(document) for node in teaser.nodes for inner in node.iter()}
 
 
 def entry_urls(document: Document, types: Sequence[str]) -> list[str]:
@@ -144,25 +157,6 @@ def _entry_url(href: str | None, document: Document) -> str | None:
         return None
     is_numbered_post = "/p/" in path or "p=" in query
     return None if place_of(url).is_inside and not is_numbered_post else without_tracking(url)
-
-
-def _teasers(document: Document) -> list[Teaser]:
-    left_out = boilerplate_of(document) | _links_in_sentences(document) | _own_title_links(document)
-    links = {}
-    for node in document.root.iter("a"):
-        is_label = not {"tag", "author"}.isdisjoint(node.get("rel", "").split())
-        if node in left_out or is_label or is_hidden(node, document):
-            continue
-        if url := _entry_url(node.get("href"), document):
-            links[node] = url
-    teasers = {teaser.url: teaser for teaser in _by_titles(links)}
-    for group in find_record_groups(document)[:_GROUPS] if _may_have_more(links, teasers) else ():
-        taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
-        for teaser in _by_records(group, links):
-            if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):
-                teasers[teaser.url] = teaser
-    teasers = teasers or {teaser.url: teaser for teaser in _by_url(links, document)}
-    return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
 
 
 def _may_have_more(links: dict[Node, str], teasers: dict[str, Teaser]) -> bool:
@@ -267,7 +261,7 @@ def _links_in_sentences(document: Document) -> set[Node]:
 
 def _own_title_links(document: Document) -> set[Node]:
     """An article's heading often links to the article, under a URL that may differ from this one."""
-    heading = document.memo(main_heading)
+    heading = main_heading(document)
     if heading is None or text_of(heading).casefold() not in text_of_title(document).casefold():
         return set()
     own = {link.get("href") for link in (*heading.iter("a"), *heading.iterancestors("a"))}

@@ -6,7 +6,7 @@ import math
 from itertools import accumulate, islice, takewhile
 from statistics import median
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, walk
 from extractor.records import placement
 from extractor.records.finder import Finder, Group
@@ -25,12 +25,9 @@ MAX_LINE = 80
 _NEVER_RECORDS = frozenset(["br", "hr", "option", "th", "thead", "b", "i", "em", "strong", "code"])
 
 
+@per_page
 def find_record_groups(document: Document) -> list[list[Run]]:
     """The groups of repeated records in the main content, best first. A record is an element or a run of siblings."""
-    return document.memo(_find)
-
-
-def _find(document: Document) -> list[list[Run]]:
     finder = _TextFinder(document)
     listing = read_listing(document)
     grid = [record.nodes for record in listing.records if record.nodes] if listing.confident else []

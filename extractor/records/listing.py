@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import marks_of, outline_of
 from extractor.dom.tree import common_ancestor, lineage
 from extractor.extractors.result import Reading, Record
@@ -37,12 +37,9 @@ _PLACES = {
 }
 
 
+@per_page
 def read_listing(document: Document) -> Reading:
     """The products of the page's main grid, as its cards show them; a Reading of kind "other" if it has none."""
-    return document.memo(_read)
-
-
-def _read(document: Document) -> Reading:
     finder = grid_finder(document)
     grids, loose = finder.grids, _loose_prices(finder)
     if not any(grid.weight == placement.MAIN and grid.linked for grid in grids):

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from extractor.dom.document import Node
 from extractor.dom.text import marks_of, text_of
@@ -113,10 +113,7 @@ def _is_subscription(run: Run) -> bool:
 
 def _up_from(start: Node, run: Run) -> Iterator[Node]:
     """`start` and its ancestors inside the card."""
-    node: Node | None = start
-    while node is not None and node not in run:
-        yield node
-        node = node.getparent()
+    return takewhile(lambda node: node not in run, chain([start], start.iterancestors()))
 
 
 def _is_on_extra(price: Price, _: list[Price], run: Run) -> bool:

@@ -13,12 +13,10 @@ from extractor.dom.urls import without_tracking
 from extractor.rules.format import Source
 from extractor.rules.patterns import NUMBER, cut, wording
 from extractor.schemas import FieldSpec
-from extractor.values.conversions import fit, parse_boolean, parse_currency
+from extractor.values.conversions import PARSERS, fit
 from extractor.values.currency import currency_of
-from extractor.values.dates import parse_date
 from extractor.values.images import image_of
 from extractor.values.money import choose_prices, find_prices, parse_amount
-from extractor.values.numbers import parse_integer, parse_number
 from extractor.values.rating import find_rating, find_review_count
 from extractor.values.stock import find_availability
 
@@ -80,12 +78,8 @@ def _split_money(text: str, document: Document) -> Decimal | None:
     return whole + Decimal(parts[2]).scaleb(-2) if parts and whole is not None and whole % 1 == 0 else None
 
 
-def _number(text: str, document: Document) -> Decimal | None:
-    return parse_number(text, document.language) if len(NUMBER.findall(text)) == 1 else None
-
-
-def _integer(text: str, document: Document) -> int | None:
-    return parse_integer(text, document.language) if len(NUMBER.findall(text)) == 1 else None
+def _of_one_number(kind: str) -> Callable[[str, Document], Any]:
+    return lambda text, document: PARSERS[kind](text, document) if len(NUMBER.findall(text)) == 1 else None
 
 
 def _link(text: str, document: Document) -> str | None:
@@ -97,14 +91,11 @@ CONVERSIONS: dict[str, Callable[[str, Document], Any]] = {
     "text": lambda text, document: text,
     "money": _money,
     "split_money": _split_money,
-    "number": _number,
-    "integer": _integer,
+    "number": _of_one_number("number"),
+    "integer": _of_one_number("integer"),
     "decimal": lambda text, document: Decimal(text) if _MACHINE_NUMBER.fullmatch(text) else None,
-    "date": lambda text, document: parse_date(text, document.language),
-    "url": lambda text, document: document.resolve(text),
+    **{kind: PARSERS[kind] for kind in ("date", "url", "currency", "boolean")},
     "link": _link,
-    "currency": parse_currency,
-    "boolean": lambda text, document: parse_boolean(text),
     "enum": lambda text, document: text,
 }
 DEFAULTS = {kind: kind for kind in CONVERSIONS} | {"datetime": "date"}

@@ -4,32 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from extractor.dom.document import Document
+from extractor.dom.document import Document, per_page
 from extractor.structured.attributes import read_attributes
 from extractor.structured.entity import Entity, as_list
 from extractor.structured.json_ld import read_json_ld
 
 
+@per_page
 def entities(document: Document) -> list[Entity]:
     """The top-level entities: JSON-LD, then microdata, then RDFa. They hold no cycle, but may share parts."""
-    return document.memo(_entities)
+    return read_json_ld(document) + read_attributes(document)
 
 
 def of_type(document: Document, *types: str) -> list[Entity]:
     """The entities of these types, nested ones too, each once and outer before inner."""
-    return [entity for entity, _ in document.memo(_all) if entity.is_a(*types)]
+    return [entity for entity, _ in with_properties(document) if entity.is_a(*types)]
 
 
+@per_page
 def with_properties(document: Document) -> list[tuple[Entity, str]]:
     """Every entity with the property that it was first found under, which is "" at the top level."""
-    return document.memo(_all)
-
-
-def _entities(document: Document) -> list[Entity]:
-    return read_json_ld(document) + read_attributes(document)
-
-
-def _all(document: Document) -> list[tuple[Entity, str]]:
     return list(_walk(entities(document)))
 
 

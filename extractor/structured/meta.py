@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from extractor.dom.document import Document
+from extractor.dom.document import Document, per_page
 from extractor.structured.entity import decode_characters
 
 
+@per_page
 def meta_tags(document: Document) -> dict[str, str]:
     """The first content of each meta tag, by its `property` or `name` in lower case."""
-    return document.memo(_meta_tags)
-
-
-def _meta_tags(document: Document) -> dict[str, str]:
     tags: dict[str, str] = {}
     for node in document.root.iter("meta"):
         content = " ".join((node.get("content") or "").split())

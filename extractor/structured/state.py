@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.structured import frameworks
 from extractor.structured.literals import NotData, parse_json, parse_literal
 
@@ -20,15 +20,12 @@ _GLOBALS = ("window.", "self.", "globalThis.")
 _JSON_ATTRIBUTES = ("data-page", "data-props", "data-react-props", "data-product", "data-product_variations")
 
 
+@per_page
 def embedded_state(document: Document) -> dict[str, Any]:
     """Each piece of data by a name that is the same on every page of a template, such as "__NEXT_DATA__".
 
     A second piece of one name is "name#2". What is pushed to a data layer is gathered in one list.
     """
-    return document.memo(_embedded_state)
-
-
-def _embedded_state(document: Document) -> dict[str, Any]:
     state: dict[str, Any] = {}
     pushed: dict[str, list[Any]] = {}
     counts: Counter[str] = Counter()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -12,6 +11,7 @@ from extractor.dom.document import Document
 from extractor.schemas import FieldSpec
 from extractor.structured.entity import Entity, as_list, name_of, plain_text, short_name
 from extractor.structured.vocabulary import ADDRESS_LINES
+from extractor.values.conversions import fit, parse_boolean
 from extractor.values.dates import parse_date
 from extractor.values.money import machine_amount
 from extractor.values.numbers import parse_number
@@ -22,7 +22,6 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _MACHINE_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?")
 _DURATION = re.compile(r"P(?:0Y0M)?(?:(\d{1,6})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:([\d.]{1,9})S)?)?")
 _TERM = re.compile(r"https?://schema\.org/\w+")
-_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _VALUE_KEYS = {
     "url": ("url", "contentUrl", "@id"),
     "money": ("price", "lowPrice", "value", "minValue"),
@@ -73,11 +72,11 @@ def _stand_in(entity: Entity, spec: FieldSpec) -> Any:
 def _typed(text: str, spec: FieldSpec, document: Document) -> Any:
     match spec.kind:
         case "integer" | "number" | "money":
-            return _number(text, spec, document)
+            return fit(_number(text, spec, document), spec)
         case "date" | "datetime":
-            return _moment(text, spec, document)
+            return fit(parse_date(text, document.language), spec)
         case "boolean":
-            return _BOOLEANS.get(short_name(text).lower())
+            return parse_boolean(short_name(text))
         case "url":
             return document.resolve(text)
         case "currency":
@@ -87,25 +86,13 @@ def _typed(text: str, spec: FieldSpec, document: Document) -> Any:
     return short_name(text) if _TERM.fullmatch(text) else text
 
 
-def _number(text: str, spec: FieldSpec, document: Document) -> int | float | Decimal | None:
-    number: Decimal | None
+def _number(text: str, spec: FieldSpec, document: Document) -> Decimal | None:
     if duration := _DURATION.fullmatch(text):
         # A number has no unit, so a duration is given only to a field that names one.
         if "minute" not in f"{spec.name} {spec.description}".lower():
             return None
         days, hours, minutes, seconds = (int(part.partition(".")[0] or 0) for part in duration.groups("0"))
-        number = Decimal((days * 24 + hours) * 60 + minutes + seconds // 60)
-    elif _MACHINE_NUMBER.fullmatch(text):
-        number = Decimal(text)
-    else:
-        number = machine_amount(text) if spec.kind == "money" else parse_number(text, document.language)
-    if number is None or spec.kind == "money":
-        return number
-    if spec.kind == "number":
-        return float(number)
-    return int(number) if number == number.to_integral_value() else None
-
-
-def _moment(text: str, spec: FieldSpec, document: Document) -> date | None:
-    moment = parse_date(text, document.language)
-    return moment.date() if spec.kind == "date" and isinstance(moment, datetime) else moment
+        return Decimal((days * 24 + hours) * 60 + minutes + seconds // 60)
+    if _MACHINE_NUMBER.fullmatch(text):
+        return Decimal(text)
+    return machine_amount(text) if spec.kind == "money" else parse_number(text, document.language)

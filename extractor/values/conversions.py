@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -27,23 +28,7 @@ def convert(text: str, spec: FieldSpec, document: Document) -> Any | None:
     text = fold(text)
     if not text or spec.kind == "object":
         return None
-    value: Any = text
-    match spec.kind:
-        case "money":
-            value = parse_amount(text, document)
-        case "integer":
-            value = parse_integer(text, document.language)
-        case "number":
-            value = parse_number(text, document.language)
-        case "date" | "datetime":
-            value = parse_date(text, document.language)
-        case "url":
-            value = document.resolve(text)
-        case "currency":
-            value = parse_currency(text, document)
-        case "boolean":
-            value = parse_boolean(text)
-    return fit(value, spec)
+    return fit(PARSERS[spec.kind](text, document) if spec.kind in PARSERS else text, spec)
 
 
 def fit(value: Any, spec: FieldSpec) -> Any | None:
@@ -73,6 +58,18 @@ def parse_currency(text: str, document: Document) -> str | None:
 def parse_boolean(text: str) -> bool | None:
     word = text.casefold().strip(" .!")
     return True if word in YES else False if word in NO else None
+
+
+PARSERS: dict[str, Callable[[str, Document], Any]] = {
+    "money": parse_amount,
+    "integer": lambda text, document: parse_integer(text, document.language),
+    "number": lambda text, document: parse_number(text, document.language),
+    **dict.fromkeys(("date", "datetime"), lambda text, document: parse_date(text, document.language)),
+    "url": lambda text, document: document.resolve(text),
+    "currency": parse_currency,
+    "boolean": lambda text, _: parse_boolean(text),
+}
+"""For each kind of field that is not plain text."""
 
 
 def _fit_number(value: Any, kind: str) -> Decimal | float | int | None:

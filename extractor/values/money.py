@@ -142,7 +142,7 @@ def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
     piece = line.pieces[line.index_at(number.start)]
     if piece.struck:
         return True
-    if piece.node.tag == "sup" or (any_signed and number.value == number.value.to_integral_value()):
+    if piece.node.tag == "sup" or (any_signed and "." not in str(number.value)):
         return False
     marks, parent = marks_of(piece.node), piece.node.getparent()
     if parent is not None and (marks.isspace() or "." in str(number.value)):

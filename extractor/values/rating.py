@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import Piece, fold, is_hidden, join, lines_of, marks_of, pieces_of, text_of
+from extractor.dom.tree import lineage
 from extractor.extractors.result import Evidence
 from extractor.values.numbers import parse_integer, plain
 from extractor.values.rating_text import (
@@ -173,7 +174,7 @@ class Reviews:
         for (text, _), (number, node) in pairwise(self._texts if rating else ()):
             # A bare number that links to the reviews, straight after the stars.
             is_bare = rating and text == rating[1] and WHOLE.fullmatch(number.strip())
-            if is_bare and any(link.tag == "a" and _short_text(link) == fold(number) for link in _and_parent(node)):
+            if is_bare and any(link.tag == "a" and _short_text(link) == fold(number) for link in lineage(node, 2)):
                 yield parse_integer(number), number, node
 
 
@@ -192,10 +193,6 @@ def is_rating_mark(marks: str) -> bool:
 
 def _is_meter(node: Node) -> bool:
     return node.tag in ("meter", "progress") and node.get("max") == "5"
-
-
-def _and_parent(node: Node) -> tuple[Node, ...]:
-    return (node,) if (parent := node.getparent()) is None else (node, parent)
 
 
 def _short_text(node: Node) -> str:

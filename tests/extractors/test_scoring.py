@@ -36,16 +36,16 @@ def test_fitted_weights_have_the_names_of_those_set():
 
 
 def test_fitting_learns_what_the_labels_prefer(tmp_path):
-    """These shops mean the labelled number, which the weights rank below that in the data attribute."""
+    """These shops mean the number in the data attribute, which the weights rank below the labelled one."""
     lines = []
     for n in range(15):
         box = f"<h1>Oak Stool</h1><p class='price' data-sku='XY-70{n}'>$79.00</p>{BUY}<p>Style: AB-10{n}</p>"
         (tmp_path / f"{n}.html.gz").write_bytes(gzip.compress(page(box).encode()))
-        lines.append({"id": n, "url": f"https://shop{n}.example/p/stool", "encoding": "utf-8", "sku": [f"AB-10{n}"]})
+        lines.append({"id": n, "url": f"https://shop{n}.example/p/stool", "encoding": "utf-8", "sku": [f"XY-70{n}"]})
     (tmp_path / "truth.jsonl").write_text("\n".join(map(json.dumps, lines)))
     weights = shutil.copy(Path(extractor.scoring.__file__).with_name("weights.json"), tmp_path)
     command = [sys.executable, SCRIPT, tmp_path, "--write", "--weights", weights]
     table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert table.splitlines()[1].split() == ["sku", "15", "0.000", "1.000", "1.000"]
     fitted = json.loads(Path(weights).read_text("utf-8"))["choices"]["sku"]["fitted"]
-    assert fitted["labelled as a code or a model"] > fitted["in a data-sku attribute"]
+    assert fitted["in a data-sku attribute"] > stored_weights()["sku"]["set"]["in a data-sku attribute"]

@@ -32,7 +32,7 @@ _JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}
 
 def read_jobs(document: Document) -> Reading:
     """A posting's page gives that job alone. A list gives its entries, or its rows if they lead nowhere on the site."""
-    heading, boilerplate = document.memo(main_heading), boilerplate_of(document)
+    heading, boilerplate = main_heading(document), boilerplate_of(document)
     marked = [one for one in of_type(document, *JOB.schema_org) if one.node not in boilerplate and _title(one)]
     entries = _job_entries(entry_urls(document, JOB.schema_org))
     if own := _own_markup(marked, heading, entries, document):

@@ -8,6 +8,7 @@ from extractor.dom.document import Document
 from extractor.dom.urls import canonical, without_tracking
 from extractor.extractors.product.claims import Claim
 from extractor.extractors.product.markup import offers_of, product_claim
+from extractor.extractors.registry import PRODUCT
 from extractor.extractors.result import Reading, Record
 from extractor.records import read_listing
 from extractor.records.names import is_cut
@@ -15,7 +16,6 @@ from extractor.records.trust import SHOP_BLURB, prose_of
 from extractor.schemas import Product
 from extractor.structured import Entity, of_type
 
-_PRODUCT_TYPES = ("Product", "ProductGroup", "IndividualProduct", "ProductModel", "Book", "Vehicle", "Car")
 # A card that shows no price or stock has none for us: the markup may be stale, or meant for another customer.
 _FILLED = ("url", "image", "sku", "gtin", "brand", "description", "rating", "review_count")
 
@@ -41,7 +41,7 @@ def _listed_products(document: Document) -> list[Record]:
 
 def _complete_from_markup(records: list[Record], document: Document) -> None:
     """Fill each card from the marked-up product with its URL or name, and note a price that differs."""
-    products = of_type(document, *_PRODUCT_TYPES)
+    products = of_type(document, *PRODUCT.schema_org)
     if not products:
         return
     claims: dict[str, Record | None] = {}
@@ -79,7 +79,7 @@ def _members(item_list: Entity) -> Iterator[tuple[Entity, str | None]]:
     """Each product, and the URL that its place in the list gives."""
     for element in item_list.children("itemListElement"):
         item = next(iter(element.children("item") or element.children("itemOffered")), element)
-        if item.is_a(*_PRODUCT_TYPES):
+        if item.is_a(*PRODUCT.schema_org):
             yield item, element.text("url")
 
 

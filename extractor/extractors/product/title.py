@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import Outline, has_mark, mark_pattern, names_of, outline_of, text_of
 from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import site_of
@@ -46,12 +46,9 @@ class Title:
         return any(share_in(self.text, name) > 0.7 or same_thing(self.text, name) for name in page_names(document))
 
 
+@per_page
 def page_names(document: Document) -> list[str]:
     """What the page calls itself in its head: each title, whole and without the shop's name at its end."""
-    return document.memo(_page_names)
-
-
-def _page_names(document: Document) -> list[str]:
     tags = meta_tags(document)
     titles = [tags.get("og:title"), tags.get("twitter:title"), document.root.findtext(".//title")]
     whole = [" ".join(title.split())[:MAX_NAME_LENGTH] for title in titles if title]

@@ -26,6 +26,12 @@ _NOT_PRODUCTS = words.INFORMATION_PAGES + words.CART_PAGES
 _NOT_GOODS = ("JobPosting", "Service", "Event")
 
 
+def signals(sources: Sources) -> dict[str, float]:
+    """The features that the page has, each with its weight."""
+    (page,) = PRODUCT_PAGE.rank([(sources, _features(sources))], slack=math.inf)
+    return {name: PRODUCT_PAGE.weights[name] for name, holds in page.features.items() if holds}
+
+
 def _features(sources: Sources) -> Features:
     """What speaks for a product's own page, and against it."""
     shown, scope, document = sources.shown, sources.scope, sources.document
@@ -170,4 +176,4 @@ class Detail:
 def examine(document: Document) -> Detail:
     """Gather what the page says about a product of its own."""
     sources = document.memo(gather)
-    return Detail(sources, PRODUCT_PAGE.rank([(sources, _features(sources))], slack=math.inf)[0].score)
+    return Detail(sources, sum(signals(sources).values()))
