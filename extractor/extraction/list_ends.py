@@ -83,8 +83,7 @@ class ListEnd:
         if self.before.suspect:
             self._doubt_the_page_before()
         following = self._state_after(result, listed)
-        if unread := result.reading.unread_cards:
-            self._doubt(f"{unread} cards of the list could not be read")
+        self._check_size(result, listed)
         if url := result.next_url or self._named_next(result, following):
             if following.was_short or result.extent.number == (result.extent.last or -1):
                 self._ended("the link after the last page leads back into the list")  # unless it proves not to
@@ -209,6 +208,16 @@ class ListEnd:
         )
         after.total = total if total and (after.listed <= total or is_reached(total, after.listed)) else None
         return after
+
+    def _check_size(self, result: PageResult, listed: Listed) -> None:
+        before, last = self.before, result.extent.last
+        if unread := result.reading.unread_cards:
+            self._doubt(f"{unread} cards of the list could not be read")
+        # As when a page lost its grid, and a strip of recommendations was read instead.
+        if 0 < 2 * before.size < listed.new and not self._has_grown(listed) and not self._state.steps:
+            self._doubt(f"the page before it, {before.url}, had {before.size} records, and this one has {listed.new}")
+        if last and last == result.extent.number and last < (before.last or 0):
+            self._doubt("the list grew shorter while it was read")
 
     def _overlap(self, listed: Listed) -> int | None:
         """Records that moved here from an earlier page mean that others moved to pages that are already read."""
