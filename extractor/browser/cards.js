@@ -37,8 +37,8 @@ async function openCards({cards, limit}) {
   const links = [], began = now();
   for (const {card, label} of cards) {
     const element = locate(label);
-    if (!element && links.length) break;
-    if (!element || !looksClickable(element, locate(card))) {
+    if (!element) break;
+    if (!looksClickable(element, locate(card))) {
       links.push(null);
       continue;
     }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS
 from extractor.dom.urls import same_site, without_tracking
@@ -10,7 +12,8 @@ from extractor.extractors.result import Evidence, Reading, Record
 from extractor.records.links import is_product_link
 
 _AT_ONCE = 50
-_MAX_MISSES = 2
+_TRIES = 2
+_MAX_MISSES = 4
 
 
 class CardLinks:
@@ -18,13 +21,13 @@ class CardLinks:
 
     def __init__(self) -> None:
         self._known: dict[str, str | None] = {}
-        self._misses = 0
+        self._missed: Counter[str] = Counter()
         self.found = 0
 
     @property
     def lead_nowhere(self) -> bool:
-        """They take clicks, but as for a dialog."""
-        return bool(self._misses) and not self.found
+        """Some take clicks, but as for a dialog."""
+        return any(not self._known.get(key) for key in self._missed)
 
     def add_to(self, reading: Reading) -> list[Record]:
         """Give the records the URLs that are known. Returns the next ones to click."""
@@ -38,14 +41,18 @@ class CardLinks:
                 record.values["url"], record.evidence["url"] = url, Evidence("page", url)
             elif key not in self._known:
                 waiting.append(record)
-        return waiting[:_AT_ONCE] if self.found or self._misses < _MAX_MISSES else []
+        return waiting[:_AT_ONCE] if self.found or self._missed.total() < _MAX_MISSES else []
 
     def learn(self, document: Document, records: list[Record], links: list[str | None]) -> None:
         for record, link in zip(records, links or [""], strict=False):
-            is_own = link and same_site(link, document.url) and is_product_link(link)
-            self._known[_key(record)] = without_tracking(link) if link and is_own else None
-            self.found += bool(is_own)
-            self._misses += link is not None and not is_own
+            key = _key(record)
+            if link and same_site(link, document.url) and is_product_link(link):
+                self._known[key], self.found = without_tracking(link), self.found + 1
+                continue
+            if link is not None:
+                self._missed[key] += 1
+            if link is None or self._missed[key] >= _TRIES:
+                self._known[key] = None
 
 
 def name_node(record: Record) -> Node:

@@ -72,6 +72,10 @@ class Progress:
         """The data behind the list says so."""
         return self._flags.more_than(len(self._listed))
 
+    def counts_all_tabs(self, found: int) -> bool:
+        """Whether the total in a tab's data is about that of the whole page, and so no promise of its own."""
+        return not self._flags.more_than(found) and self._flags.more_than(found - len(self._listed))
+
     @property
     def is_past_the_end(self) -> bool:
         return self._batches.came_to_an_end and not self._batches.lost

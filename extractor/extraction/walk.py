@@ -84,7 +84,7 @@ class Walk:
         """Raises Again when the page's own API can take over."""
         state = self._state
         view: View | None = self._page.view
-        first_tab = None
+        first_tab, short_tabs = None, []
         while view:
             async for batch in self._walk(view, None if self._has_tabs else replayer):
                 yield batch
@@ -95,10 +95,13 @@ class Walk:
             if self._has_tabs or not state.total or self._found < state.total:
                 self.lost = self.lost or self._progress.lost()
                 self._doubt(self._unreached())
+            short_tabs += [self._progress] * (self._has_tabs and self._progress.has_more)
             view = await self._next_tab()
         self.result = first_tab or self.result
+        if not all(tab.counts_all_tabs(self._found) for tab in short_tabs):
+            self._doubt(_HAS_MORE)
         if self._cards and self._cards.lead_nowhere:
-            self._doubt("the cards have no links, and a click on one led to no page of its own")
+            self._doubt("a card has no link, and a click on it led to no page of its own")
         if self._found and not (self.result.next_url or state.shortfall or self.lost):
             evidence = self._progress.evidence(self.result, is_later_page=state.task.role == "next")
             state.evidence = "every tab of the list was read to its end" if self._tabs.opened else evidence
@@ -121,8 +124,10 @@ class Walk:
             yield self._collector.take(self.result, ready, entries)
             self._state.touch()
             may_leave = not (self._held or self._progress.skipped()) and (self.step or not self.result.next_url)
+            is_retracing = self._cards and self._cards.found and not ready
             if (
                 replayer
+                and not is_retracing
                 and may_leave
                 and await replayer.watch(self.result, [*ready.values()], view.exchanges, self.step)
             ):
@@ -177,7 +182,7 @@ class Walk:
     def _unreached(self) -> str:
         result = self.result
         # A total that the page states is checked with the seed's verdict.
-        if self._is_cut_short() and (self._has_tabs or not self._state.total):
+        if self._is_cut_short() and not (self._has_tabs or self._state.total):
             return _HAS_MORE
         if self._tabs.did_not_open(result.document):
             return "a tab of the list did not open"

@@ -180,7 +180,8 @@ def test_every_part_of_the_list_is_reached(serve, crawl):
         "consent": (12, behind_a_consent_frame),
     }
     firsts = {name: 100 * n for n, name in enumerate(makers)}
-    pane = {"/pane": lambda asked: {"rows": json.loads(rows(firsts["served-tab"] + 4 * asked.number("tab"), 4))}}
+    first = firsts["served-tab"]
+    pane = {"/pane": lambda asked: {"rows": json.loads(rows(first + 4 * asked.number("tab"), 4)), "total": 12}}
     crawled, prices, seeds = crawl_cases(serve, crawl, {n: make(firsts[n]) for n, (_, make) in makers.items()}, pane)
     assert prices == {n: shop.expected(range(firsts[n], firsts[n] + count)) for n, (count, _) in makers.items()}
     assert {name: seed["reason"] for name, seed in seeds.items() if seed["verdict"] != "complete"} == {}
@@ -209,12 +210,14 @@ def test_what_could_not_be_operated_is_named(serve, crawl):
         "dead-button": (shop.page(served + "<button>Load more</button>", "void 0"), '"Load more" seems to lead'),
         "dead-tab": (shop.page(tab_bar("Tins", "Pots") + shop.grid(range(4, 8)), "void 0"), "did not open"),
         "failed-tab": (served_tab(100, "/busy"), "an error under status 200"),
+        "short-tab": (served_tab(600, "/short"), "says that the list goes on"),
         "dead-frame": (nested_frames(200, "void 0"), "a frame should bring"),
         "postback": (postback(300, spoiled=2), "page 2 of the list"),
         "error": (scrolling(400, "/error"), "an error under status 200"),
         "skipped": (scrolling(500, "/skipped"), "failed with 500"),
     }
     helpers = {"/busy": {"error": "busy"}, "/error": spoiled(400, {"error": "busy"})}
+    helpers["/short"] = lambda asked: {"rows": json.loads(rows(600 + 4 * asked.number("tab"), 4)), "total": 6}
     helpers["/skipped"] = spoiled(500, Reply(status=500))
     _, _, seeds = crawl_cases(serve, crawl, {name: page for name, (page, _) in cases.items()}, helpers)
     wrong = {n: seed for n, seed in seeds.items() if seed["verdict"] != "partial" or cases[n][1] not in seed["reason"]}
