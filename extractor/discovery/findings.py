@@ -20,6 +20,7 @@ Name = tuple[str, ...]
 
 # Groups of held links. A probe's group is the pattern of its URL, and a featured item's the page that shows it.
 CATALOGUE, CATEGORIES, PAGES, SITEMAPS = ("catalogue",), ("categories",), ("pages",), ("sitemaps",)
+BROAD = ("broad categories",)
 PROBES, FEATURED = "probes", "featured"
 SUBCATEGORIES = "./* with a name of its own"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from extractor.discovery import catalogue
-from extractor.discovery.findings import CATEGORIES, FEATURED, PAGES, PROBES, SITEMAPS, SUBCATEGORIES, Findings
+from extractor.discovery.findings import BROAD, CATEGORIES, FEATURED, PAGES, PROBES, SITEMAPS, SUBCATEGORIES, Findings
 from extractor.discovery.steps import Link, Step, UrlFilter
 from extractor.dom.document import Document
 from extractor.dom.urls import same_site, site_of
@@ -18,6 +18,7 @@ from extractor.navigation import urls
 from extractor.navigation.links import SiteLink, Topic
 from extractor.navigation.pages import (
     SitePage,
+    broad_lists,
     has_empty_menu,
     has_menu_button,
     is_blank,
@@ -169,7 +170,13 @@ class PageJudge:
             findings.hold(
                 group, self._unseen("held", [one for one, seen in zip(links, is_followed, strict=True) if not seen])
             )
-        if step.kind in ("root", "menu") and findings.number("catalogue started"):
+        if step.kind not in ("root", "menu"):
+            return trusted
+        # The first list to show an item gives it its category, so the narrow ones are read first.
+        broad = broad_lists(page.categories)
+        findings.hold(BROAD, (link for link in trusted if link.url in broad))
+        trusted = [link for link in trusted if link.url not in broad]
+        if findings.number("catalogue started"):
             findings.hold(CATEGORIES, trusted)
             return []
         return trusted

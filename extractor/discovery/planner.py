@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from extractor.discovery.findings import (
+    BROAD,
     CATALOGUE,
     CATEGORIES,
     FEATURED,
@@ -55,6 +56,7 @@ class Planner:
             is_whole = False
         if not is_whole:
             yield all_of(CATEGORIES)
+            yield all_of(BROAD)
             yield all_of(PAGES)
         probes = (group for group in held if group[0] == PROBES)
         yield {group: size for group in probes if (size := next_batch(counts, group[1]))}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from extractor.discovery.findings import CATEGORIES, PAGES, PROBES, Counts
+from extractor.discovery.findings import BROAD, CATEGORIES, PAGES, PROBES, Counts
 from extractor.navigation.catalogues import is_catalogue_url
 from extractor.state.tallies import Tally
 
@@ -69,6 +69,6 @@ def _evidence(counts: Counts, categories: int) -> Iterator[str]:
 def _left_out(counts: Counts) -> Iterator[dict[str, Any]]:
     groups = counts.under("left out")
     groups |= {("nothing new", pattern): count for (pattern,), count in counts.under("held", PROBES).items()}
-    if count := counts["held", *CATEGORIES] + counts["held", *PAGES]:
+    if count := sum(counts["held", *group] for group in (CATEGORIES, BROAD, PAGES)):
         groups["the catalogue has them" if counts["finished",] else "not reached", "the home page's links"] = count
     return ({"reason": reason, "pattern": pattern, "links": count} for (reason, pattern), count in groups.items())

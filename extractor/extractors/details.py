@@ -19,6 +19,7 @@ from extractor.extractors.result import Evidence
 from extractor.extractors.variants.markup import price_by_measure, stock_level
 from extractor.extractors.variants.page import find_variants
 from extractor.locales import variants as words
+from extractor.locales.listings import STRIP_HEADINGS
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import category_path, trail_node
 from extractor.pagination.steps import place_of
@@ -49,6 +50,7 @@ _DIGIT = re.compile(r"\d")
 _MAX_COUNT_LINE = 120
 _PLAIN_NAMES = ("default", "original", "picture", "product")
 _IMAGE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif")
+_STRIPS = Phrases(STRIP_HEADINGS)
 
 
 def category(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
@@ -138,10 +140,10 @@ def _own_offers(subject: Subject) -> list[Entity]:
 
 
 def _list_category(document: Document) -> str | None:
-    """A list that has categories below it may hold their products too."""
+    """A list that has categories below it may hold their products too, and "New arrivals" holds those of any."""
     url = document.url
     path = category_path(document)
-    if path is None or urls.kind_of_page(url):
+    if path is None or urls.kind_of_page(url) or _STRIPS.whole(path):
         return None
     stem = re.sub(r"[_-]c?\d+$", "", "".join(urls.folders_of(url)[-1:]))
     links = {href for link in document.root.iter("a") if stem in (href := link.get("href", ""))}

@@ -6,7 +6,6 @@ import re
 from functools import cache
 from itertools import groupby
 
-
 _MAX_LISTS = 1_000
 _known: dict[int, tuple[tuple[str, ...], re.Pattern[str]]] = {}
 

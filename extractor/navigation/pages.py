@@ -17,6 +17,7 @@ from extractor.dom.urls import canonical
 from extractor.extractors.result import Reading
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.locales.navigation import NEGATIONS
+from extractor.locales.site_links import EVERYTHING
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import breadcrumbs
 from extractor.navigation.links import SiteLink, Topic, site_links
@@ -32,6 +33,7 @@ MAX_NOTICE = 300
 
 _MENU_MOUNT = re.compile(r"menu|nav|categor|department", re.IGNORECASE)
 _STRIPS = Phrases(STRIP_HEADINGS)
+_EVERYTHING = Phrases({"everything": EVERYTHING})
 _LOGO = mark_pattern("logo", "brand", "site title")
 _MENU_BUTTON = mark_pattern("hamburger", "burger", "menu (?:toggle|button|trigger)", "(?:toggle|open) menu", "toggler")
 _OTHER_BUTTON = mark_pattern("\\w*cart", "basket", "account", "search", "currency", "language", "locale")
@@ -84,6 +86,12 @@ def leads_on(document: Document, page: SitePage, topic: Topic) -> bool:
         return False  # Under a user's schema, the menu may lead to things of any other kind.
     has_more = page.is_featured or has_empty_menu(document) or has_menu_button(document)
     return bool(page.categories) or has_more or not page.has_items
+
+
+def broad_lists(links: list[SiteLink]) -> set[str]:
+    """The categories that hold other categories' items: parents, "All products", "New arrivals"."""
+    across = {link.url for link in links if _EVERYTHING.whole(link.text) or _STRIPS.whole(link.text)}
+    return across | urls.parents_among([link.url for link in links])
 
 
 def is_front_page(document: Document) -> bool:

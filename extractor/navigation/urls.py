@@ -150,6 +150,13 @@ def is_below(url: str, parent: str) -> bool:
     return not above or own[len(above) - 1] in (above[-1], _TRAILING_ID.sub("", above[-1]))
 
 
+def parents_among(found: list[str]) -> set[str]:
+    """Those URLs that have another of them below, by their folders."""
+    above = {folders[:end] for folders in map(folders_of, found) for end in range(1, len(folders))}
+    own = ((url, folders) for url in found if (folders := folders_of(url)))
+    return {url for url, one in own if one in above or (*one[:-1], _TRAILING_ID.sub("", one[-1])) in above}
+
+
 def pattern_of(url: str, here: str = "") -> str:
     """The shape of a URL, which links that lead to the same kind of page share: "/blog/*", "./*", ".?brand".
 

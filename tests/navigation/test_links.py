@@ -9,7 +9,7 @@ from extractor.extractors.page import read
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import category_path
 from extractor.navigation.links import site_links, topic_of
-from extractor.navigation.pages import is_under, may_draw_menu, survey_page
+from extractor.navigation.pages import broad_lists, is_under, may_draw_menu, survey_page
 
 SITE = "https://shop.example"
 MENU = (
@@ -169,6 +169,12 @@ def test_each_topic_has_its_own_parts_of_a_site():
 )
 def test_what_a_page_is(main, path, role):
     assert survey(page(main, path)).role == role
+
+
+def test_broad_lists_are_parents_and_those_across_the_shop():
+    entries = {"/c/camping_4/": "Camping", "/c/camping/tents_5/": "Tents", "/all/": "Shop all", "/n/": "New arrivals"}
+    found = survey(page("", "/", menu=f"<nav>{anchors(*entries.items(), ('/c/maps_6/', 'Maps'))}</nav>"))
+    assert broad_lists(found.categories) == {SITE + path for path in ("/c/camping_4/", "/all/", "/n/")}
 
 
 def test_tiles_with_a_starting_price_are_not_items():

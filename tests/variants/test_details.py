@@ -15,6 +15,7 @@ from extractor.schemas.fields import derived_fields
 from extractor.values.quantities import stock_count_of
 from tests.chain.rig import Rig
 from tests.feeds.test_exporters import export, item
+from tests.support import shop
 
 SITE = "https://shop.example"
 TRAIL = '<ol class="breadcrumb"><li><a href="/">Home</a></li><li><a href="/tea/">Tea</a></li><li>{}</li></ol>'
@@ -101,6 +102,14 @@ def test_pages_that_rules_read_have_their_own_new_values(tmp_path):
 def test_a_list_with_categories_below_it_does_not_tell_a_product_s():
     document = listing("Green", 11, '<a href="/tea/green/matcha/">Matcha</a>')
     assert {one.category for one in read_page(document.html, document.url).items} == {None}
+
+
+def test_nor_does_a_list_of_what_is_new():
+    document = listing("Green", 11, "")
+    assert all(one.category for one in read_page(document.html, document.url).items)
+    trail = '<nav class="breadcrumb"><a href="/">Home</a> <span>New arrivals</span></nav>'
+    html = shop.page(f"{trail}<h1>New arrivals</h1>{shop.grid(range(6))}")
+    assert {one.category for one in read_page(html, "https://shop.example/new").items} == {None}
 
 
 def test_an_override_can_pin_a_new_field(tmp_path):

@@ -206,6 +206,15 @@ def test_one_option_and_no_price_is_ever_copied(form, expected):
     assert [(one.price, one.availability) for one in found] == expected
 
 
+def test_choices_that_are_whole_products():
+    name = variants(html(""))[0][0].name
+    found = variants(html(select(f"<option>{name} Small - $20.00</option>", f"<option>{name} Large - $24.00</option>")))
+    assert [(one.name, *one.options.values(), one.price) for one in found[0]] == [
+        (f"{name} Small", "Small", 20),
+        (f"{name} Large", "Large", 24),
+    ]
+
+
 def test_two_options_with_no_data_are_not_multiplied_and_say_so():
     (product,), found = variants(html(SELECTS))
     assert (product.price, product.options, product.variant_count) == (20, None, None)

@@ -36,6 +36,10 @@ def merged(lists: list[list[Variant]]) -> list[Variant]:
 
 def name_options(variant: Variant, options: list[Option], product_name: str, attributes: dict[str, str]) -> None:
     """Give a variant's options the names and the values that a visitor sees."""
+    texts = list(variant.options.values())
+    if product_name and len(texts) == 1 and texts[0].startswith(f"{product_name} "):
+        variant.add("name", texts[0])  # The choices are whole products.
+        variant.label, variant.options = texts[0], {}
     if variant.options.keys() == {UNNAMED}:
         variant.label, variant.options = variant.options[UNNAMED], {}
     if variant.options:
