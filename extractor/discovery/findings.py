@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -23,6 +24,7 @@ CATALOGUE, CATEGORIES, PAGES, SITEMAPS = ("catalogue",), ("categories",), ("page
 BROAD = ("broad categories",)
 PROBES, FEATURED = "probes", "featured"
 SUBCATEGORIES = "./* with a name of its own"
+_DIGIT = re.compile(r"\d")
 
 
 class Counts(dict[Name, int]):
@@ -131,13 +133,20 @@ def slug_of(url: str) -> str:
 
 
 def _names(item: Mapping[str, Any]) -> list[str]:
-    """Two shops' departments may each have a "basic-tee", so a plain slug needs the same name, price and image too."""
-    price = item.get("price")
-    looks = [item.get("name"), float(price) if isinstance(price, Decimal | int | float) else price, item.get("image")]
+    """Two departments may each have a "basic-tee", so a plain slug needs the same name and price, and one more sign."""
     if not (url := item.get("url")):
         return [repr(sorted(item.items(), key=lambda pair: pair[0]))]
     name, is_unique = item_name(url)
-    return [name] if is_unique else [canonical(url), *([f"{name} {looks}"] if all(looks) else [])]
+    if is_unique:
+        return [name]
+    if not (item.get("name") and isinstance(price := item.get("price"), Decimal | int | float)):
+        return [canonical(url)]
+    # The query may name the category that it was shown in, by any parameter.
+    page, _, query = name.partition("?")
+    slug, image = page.partition("/")[2], item.get("image")
+    number = next((part for part in (*query.split("&"), slug) if _DIGIT.search(part)), None)
+    signs = (image, number, not image and slug.count("-") > 1)
+    return [canonical(url), *(f"{page} {item['name']} {float(price)} {sign}" for sign in signs if sign)]
 
 
 def _text(name: Name) -> str:

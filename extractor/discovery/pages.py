@@ -122,8 +122,9 @@ class PageJudge:
             return "it is neither a list nor an item", False
         if reading.kind == "detail" and step.kind == "probe" and self._is_known_variant(document, reading):
             return "it is a variant of a product that a list has shown", False
-        findings.count(("fruitful", urls.pattern_of(document.url)))
         is_fruitful = any(new_items(findings, step, items, self._wanted))
+        if is_fruitful or step.kind != "probe":
+            findings.count(("fruitful", urls.pattern_of(document.url)))
         is_read_on = is_fruitful or (step.kind != "probe" and reading.kind != "detail")
         return ("" if is_read_on else "it has nothing new"), is_fruitful
 

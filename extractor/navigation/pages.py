@@ -138,7 +138,7 @@ def is_prose(document: Document) -> bool:
 
 def is_blank(document: Document, page: SitePage) -> bool:
     """Whether a page with no items could be an outage: it says next to nothing, or lacks the site's menu."""
-    if not any(link.place == "menu" for link in page.links):
+    if len(page.links) < MIN_CATEGORIES and not any(link.place == "menu" for link in page.links):
         return True
     text = " ".join(line.text for line in content_lines(document))
     has_form = any(not is_inside(form, "header", "nav", "footer") for form in document.root.iter("form"))

@@ -91,6 +91,15 @@ def test_scope_include_and_exclude(serve, crawl, path, arguments, numbers):
     assert (crawled.prices, crawled.status) == (shop.expected(numbers), 0)
 
 
+def test_a_product_whose_url_names_its_category_in_an_unknown_parameter(serve, crawl):
+    class Queries(Whole):
+        def product_url(self, number, shelf=""):
+            return f"/show.php?nr={number}&wg={len(shelf)}"
+
+    crawled = crawl([Queries(serve).home], render="never")
+    assert (crawled.prices, crawled.status) == (shop.expected(EVERYTHING), 0)
+
+
 def test_a_menu_that_a_script_draws(serve, crawl):
     whole = Whole(serve)
     script = f"<script>menu.innerHTML = {json.dumps(whole.menu)}</script>"
