@@ -28,6 +28,7 @@ COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "extractor.extensions.watchdog.Watchdog": 10,
         "extractor.extensions.progress.Progress": 20,
         "extractor.extensions.verdicts.Verdicts": 30,
+        "extractor.extensions.item_receivers.ItemReceivers": 40,
     },
     "DOWNLOAD_HANDLERS": {"http": "extractor.browser.handler.Handler", "https": "extractor.browser.handler.Handler"},
     "DOWNLOADER_MIDDLEWARES": {

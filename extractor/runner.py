@@ -6,8 +6,10 @@ import asyncio
 import gc
 import logging
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
+from scrapy import signals
 from scrapy.crawler import Crawler, CrawlerProcessBase
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from twisted.internet.defer import Deferred
@@ -41,6 +43,8 @@ def run_crawl(process: CrawlerProcessBase, name: str, arguments: dict[str, Any])
         if name not in (names := sorted(process.spider_loader.list())):
             raise InputError(f"there is no spider {name!r}; there are {', '.join(names)}")
         _quieten(process.settings)
+        # Its import inspects the stack and every loaded module, which takes twice as long from within the engine.
+        import_module("scrapy.core.downloader.contextfactory")
         crawler = process.create_crawler(name)
         settings = crawler.settings
         run_to_the_end(process, crawler, arguments)
@@ -63,12 +67,18 @@ def run_to_the_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dic
         running.addErrback(_note_failure, errors)
     # Nothing that was imported is ever garbage, and a page makes thousands of short-lived objects.
     gc.freeze()
+    crawler.signals.connect(_freeze, signals.engine_started)
     gc.set_threshold(8_000, 3, 3)
     process.start()
     if isinstance(running, asyncio.Task) and running.done() and not running.cancelled():
         errors += filter(None, [running.exception()])
     if errors:
         raise errors[0]
+
+
+def _freeze() -> None:
+    """The components are imported and built only once the loop runs."""
+    gc.freeze()
 
 
 def _tell_of_failure(settings: Settings, spider: str, reason: str) -> None:

@@ -11,7 +11,7 @@ from extractor.dom.document import Document, Node
 from extractor.dom.pairs import Pair, pairs_in
 from extractor.dom.text import Piece, has_mark, join, mark_pattern, pieces_of
 from extractor.dom.tree import is_inside, lineage
-from extractor.extractors.fields import Candidate, Subject
+from extractor.extractors.fields import Candidate, Subject, on_lists_where
 from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import gather
@@ -53,6 +53,7 @@ _IMAGE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif")
 _STRIPS = Phrases(STRIP_HEADINGS)
 
 
+@on_lists_where(lambda document, _: document.memo(_list_category))
 def category(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     """The breadcrumbs of the product's page, or of a list that has no categories below it; else what is stated."""
     document = subject.document
@@ -74,6 +75,7 @@ def mpn(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     yield from ((clean_sku(pair.value), _evidence(pair)) for pair in _labelled(subject.document, "mpn"))
 
 
+@on_lists_where(lambda _, text: MAY_SHOW_STOCK_COUNT.search(text.lower()))
 def stock_count(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     """What the page shows comes first. A count that contradicts the product's availability is another thing's."""
     is_sold_out = subject.record.values.get("availability") == "OutOfStock"
@@ -94,10 +96,12 @@ def images(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     yield found or ([main] if main else None), Evidence("page" if found is shown else "json-ld")
 
 
+@on_lists_where(lambda _, text: MAY_SHOW_UNIT.search(text))
 def unit_price(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     yield from ((amount, evidence) for amount, _, evidence in _unit_prices(subject))
 
 
+@on_lists_where(lambda _, text: MAY_SHOW_UNIT.search(text))
 def unit(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     if "unit_price" in subject.record.values:
         yield from ((measure, evidence) for _, measure, evidence in _unit_prices(subject))
@@ -193,8 +197,7 @@ def _marks_for_specification(node: Node) -> tuple[bool, bool]:
 def _stock_counts(subject: Subject) -> Iterator[tuple[int | None, Evidence]]:
     document = subject.document
     if not subject.is_detail:
-        pieces = pieces_of(subject.record.nodes, document) if document.memo(_may_show_stock_count) else []
-        yield from _counts_in(pieces)
+        yield from _counts_in(pieces_of(subject.record.nodes, document))
         return
     if scope := document.memo(gather).scope:
         own = [piece for _, piece in sorted(scope.around(0, STOCK_REACH))]
@@ -215,19 +218,11 @@ def _counts_in(pieces: list[Piece]) -> Iterator[tuple[int | None, Evidence]]:
             yield stock_count_of(text), Evidence("page", text, piece.node)
 
 
-def _may_show_stock_count(document: Document) -> bool:
-    return bool(MAY_SHOW_STOCK_COUNT.search(document.html))
-
-
-def _may_show_unit(document: Document) -> bool:
-    return bool(MAY_SHOW_UNIT.search(document.html))
-
-
 def _unit_prices(subject: Subject) -> Iterator[tuple[object, object, Evidence]]:
     document = subject.document
     prices: list[Price] = []
     if not subject.is_detail:
-        prices = find_prices(subject.record.nodes, document) if document.memo(_may_show_unit) else []
+        prices = find_prices(subject.record.nodes, document)
     elif (sources := document.memo(gather)).scope and sources.shown:
         scope, at = sources.scope, sources.scope.place(sources.shown.price)
         is_shown = sources.shown.price.amount == subject.record.values.get("price")

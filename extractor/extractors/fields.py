@@ -38,6 +38,8 @@ _INTERACTIVE = frozenset({"a", "button", "option", "summary", "label"})
 Candidate = tuple[Any, Evidence]
 """A value and where it stands. Text is parsed as the field's type."""
 CandidateSource = Callable[["Subject", FieldSpec], Iterable[Candidate]]
+ListTest = Callable[[Document, str], object]
+_LIST_TESTS: dict[CandidateSource, ListTest] = {}
 
 
 @dataclass
@@ -212,7 +214,25 @@ def complete(reading: Reading, document: Document, schema: type[BaseModel], spec
 def derive(reading: Reading, document: Document, schema: type[BaseModel]) -> Reading:
     """Fill the derived fields, whatever read the page."""
     specs = [spec for spec in derived_fields(schema) if reading.kind == "detail" or not spec.find.detail_only]
+    if reading.kind != "detail" and reading.records and specs:
+        text = " ".join(" ".join(map(str, node.itertext())) for record in reading.records for node in record.nodes)
+        specs = [spec for spec in specs if _may_find(spec, document, text)]
     return complete(reading, document, schema, specs)
+
+
+def on_lists_where(test: ListTest) -> Callable[[CandidateSource], CandidateSource]:
+    """Spare the cards of a list this source of a derived field, unless `test(document, text of the cards)` holds."""
+
+    def note(source: CandidateSource) -> CandidateSource:
+        _LIST_TESTS[source] = test
+        return source
+
+    return note
+
+
+def _may_find(spec: FieldSpec, document: Document, text: str) -> bool:
+    tests = map(_LIST_TESTS.get, _sources(spec.find.candidates))
+    return any(test is None or test(document, text) for test in tests)
 
 
 @cache

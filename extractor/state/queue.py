@@ -63,7 +63,7 @@ class RequestQueue:
             shared(crawler, RequestTasks),
             shared(crawler, Arguments).max_pages,
         )
-        crawler.signals.connect(queue._item_scraped, signals.item_scraped)
+        crawler.signals.connect(queue.item_scraped, signals.item_scraped)
         crawler.signals.connect(queue._item_error, signals.item_error)
         crawler.signals.connect(queue._spider_error, signals.spider_error)
         crawler.signals.connect(queue.interrupt, run_failed)
@@ -175,7 +175,7 @@ class RequestQueue:
         _claimed_keys.set(keys := [key, *state.aliases.get(key, ())] if state else [key])
         return all(self._frontier.claim(state.task if state else None, one) for one in keys)
 
-    def _item_scraped(self, item: Any, response: Any) -> None:
+    def item_scraped(self, item: Any, response: Any) -> None:
         self._log.item(item if isinstance(item, dict) else ItemAdapter(item).asdict())
         self._keys += _claimed_keys.get()
         if state := state_of(response):

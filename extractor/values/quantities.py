@@ -17,11 +17,11 @@ _MEASURE = "|".join(map(re.escape, sorted(words.MEASURES, key=len, reverse=True)
 _AMOUNT = rf"(?:(\d{{1,4}}(?:[.,]\d{{1,3}})?) ?)?((?:sq\.? ?)?(?:{_MEASURE}))(?![^\W_])"
 _UNIT_AFTER = re.compile(rf"\W{{0,4}}?(?:/|\b(?:per|pro|je|por|par|le|au|al|за)\b) ?{_AMOUNT}", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(rf"(?<![^\W_]){_AMOUNT}\.? ?(?:[=:]|あたり|当たり|당)? ?\(?$", re.IGNORECASE)
-# Quick tests of a whole page, so that the cards of most lists need no closer look.
-MAY_SHOW_STOCK_COUNT = re.compile(
-    rf"\d(?:</\w+>)? ?(?:{'|'.join(sorted({re.escape(after) for after in _AFTER_COUNT}))})", re.IGNORECASE
+# Quick tests of all the cards' text, so that those of most lists need no closer look. The first takes lower case.
+MAY_SHOW_STOCK_COUNT = re.compile(rf"\d(?<![.,]\d\d)\s*(?:{'|'.join(sorted(map(re.escape, _AFTER_COUNT)))})")
+MAY_SHOW_UNIT = re.compile(
+    r"(?:/|\b(?:per|pro|je|au|le))\s*(?:\d{1,4}\s*)?(?:k?g|[mc]?l|m²?|oz|lb|[Ll]it|[Kk]ilo)\b|[gl]\s+=\s"
 )
-MAY_SHOW_UNIT = re.compile(r"(?:/|per|pro|je|au|le) ?(?:\d{1,4} ?)?(?:k?g|[mc]?l|m²?|oz|lb|[Ll]it|[Kk]ilo)\b|[gl] = ")
 
 
 def stock_count_of(text: str) -> int | None:
