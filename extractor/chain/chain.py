@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -20,8 +21,9 @@ from extractor.chain.pins import Pins
 from extractor.chain.product_pages import ProductPages
 from extractor.chain.rules_extractor import RulesExtractor
 from extractor.chain.site_rules import SiteRulesCache
-from extractor.chain.templates import BUILTIN, EXAMPLES, MODEL, SLOTS, STRUCTURED
+from extractor.chain.templates import BUILTIN, EXAMPLES, MODEL, SLOTS, STRUCTURED, ListRules
 from extractor.chain.training import Trainer
+from extractor.chain.workers import Workers
 from extractor.dom.document import Document
 from extractor.dom.urls import site_of
 from extractor.extractors.fields import added_fields, derive
@@ -34,14 +36,15 @@ from extractor.llm.layout import layout_of
 from extractor.llm.reader import ModelReader
 from extractor.overrides import Overrides
 from extractor.pagination import Paging
-from extractor.rules import lesson_from_values
-from extractor.schemas import describe
+from extractor.rules import Drift, lesson_from_values
+from extractor.schemas import Product, describe
 from extractor.state.sites import SiteStore
 
 if TYPE_CHECKING:
     from extractor.chain.batching import Hold
     from extractor.chain.slot_extractor import SlotExtractor
 
+T = TypeVar("T")
 MIN_RECORDS_TO_LEARN = 3
 
 
@@ -67,7 +70,7 @@ class ExtractorChain:
         self._model = ModelExtractor(ModelReader(client, describe(schema)), self._rules, trainer) if client else None
         self._next_links = NextLinks(client, store) if client else None
         self._pins = Pins(overrides, schema)
-        self._store = store
+        self._store, self._workers = store, Workers(options.read_processes, trainer.count)
         self._slots: SlotExtractor | None = None
         # Slots hold flat values, so a model does better with a schema of nested objects.
         is_nested = any(spec.kind == "object" for spec in describe(schema))
@@ -96,7 +99,7 @@ class ExtractorChain:
         options, schema = self._options, self._schema
         if not options.product_rules or options.model_only or type_of(schema) is not PRODUCT or added_fields(schema):
             return None
-        return ProductPages(schema, self._store, self._trainer, options)
+        return ProductPages(schema, self._store, self._trainer, self._workers, options.check_every)
 
     async def read_known_product(self, document: Document) -> Reading | None:
         """The product of a page that its site's rules vouch for, with `document` left unparsed. Else see `read`."""
@@ -106,6 +109,22 @@ class ExtractorChain:
             return None
         reading = await self._product_pages.read(document)
         return reading if reading and (reading.confident or not self.has_model) else None
+
+    async def read_list_elsewhere(self, read: Callable[[ListRules, Document], T], document: Document) -> T | None:
+        """`read(rules, document)` in another process, if one is free and known rules are enough. Else see `read`."""
+        if not self._workers.may_help or self._schema is not Product or self._options.model_only:
+            return None
+        if self._pins.selectors(document) or not (template := self._rules.next_for_list(self._page(document))):
+            return None
+        template.pages += 1  # at once, so that the page whose turn it is to be compared stays here
+        result = None
+        with suppress(Drift):
+            result = await self._workers.read(read, template.portable(), document)
+        if result is None:
+            template.pages -= 1
+        else:
+            self._trainer.count("rules/pages", 1)
+        return result
 
     async def read(self, document: Document, *, provisional: bool = False, trust: Trust | None = None) -> Reading:
         """The page's records. A `provisional` page may still be rendered, so an unfinished one costs nothing.
@@ -153,8 +172,7 @@ class ExtractorChain:
                 await self._trainer.learn_examples(labelled)
 
     async def close(self) -> None:
-        if self._product_pages:
-            await self._product_pages.close()
+        await self._workers.close()
         if self._client:
             await self._client.close()
 
@@ -173,7 +191,7 @@ class ExtractorChain:
     async def _extract(self, page: Page) -> Reading:
         if self._model and self._options.model_only:
             return await self._by_model_alone(page, self._model)
-        if page.site.templates and (reading := await page.work(self._rules.read, page)):
+        if page.site.templates and (reading := await page.work(self._by_rules, page)):
             self._trainer.count("rules/pages", 1)
             if page.was_compared:
                 self._trainer.count("rules/compared", 1)
@@ -198,6 +216,10 @@ class ExtractorChain:
         if builtin.records:
             return await self._model.verify(page, is_optional=self._has_reader)
         return await self._model.read(page)
+
+    def _by_rules(self, page: Page) -> Reading | None:
+        with self._workers.reading_here():
+            return self._rules.read(page)
 
     async def _by_model_alone(self, page: Page, model: ModelExtractor) -> Reading:
         if reason := await page.work(skip_reason, page):

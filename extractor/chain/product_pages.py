@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass, field
+from functools import partial
 
 from pydantic import BaseModel
 from scrapy.utils.datatypes import LocalCache
 
 from extractor.chain.backoff import Backoff
-from extractor.chain.options import Options
 from extractor.chain.page import Page
 from extractor.chain.site_rules import MAX_SITES, document_name
 from extractor.chain.training import Trainer
@@ -19,9 +19,10 @@ from extractor.dom.urls import site_of, template_of
 from extractor.errors import InputError
 from extractor.extractors.result import Reading
 from extractor.rules import Drift
-from extractor.rules.product.applying import read_product
+from extractor.rules.product.applying import RuledPage, read_product
 from extractor.rules.product.format import ProductRules
 from extractor.rules.product.learning import Learner, difference
+from extractor.schemas import Product
 from extractor.state.sites import SiteStore
 from extractor.threads import off_the_loop
 
@@ -62,10 +63,12 @@ def _offer(_: Document) -> _Offer:
 
 
 class ProductPages:
-    def __init__(self, schema: type[BaseModel], store: SiteStore, trainer: Trainer, options: Options) -> None:
+    def __init__(
+        self, schema: type[BaseModel], store: SiteStore, trainer: Trainer, workers: Workers, check_every: int
+    ) -> None:
         self._schema, self._store, self._trainer = schema, store, trainer
-        self._workers = Workers(options.read_processes, trainer.count)
-        self._longest_gap = options.check_every - 1 if options.check_every else float("inf")
+        self._workers, self._read = workers, partial(read_product, schema=schema)
+        self._longest_gap = check_every - 1 if check_every else float("inf")
         self._name = "pages" + document_name(schema).removeprefix("rules")
         self._sites: LocalCache[str, _Site] = LocalCache(MAX_SITES)
 
@@ -77,7 +80,7 @@ class ProductPages:
         site.credit -= 1
         rules = site.rules
         try:
-            ruled = await self._workers.read_product(rules, document, self._schema)
+            ruled = await self._read_anywhere(rules, document)
         except Drift:
             offer.refused_by, site.credit = rules, site.credit + (site.agreed >= site.needed)
             self._trainer.count("rules/refused", 1)
@@ -103,12 +106,15 @@ class ProductPages:
         if is_product and (is_known or site.pages > 1) and page.is_trusted(full):
             await self._learn(site, page, full, agree=agree)
 
-    async def close(self) -> None:
-        await self._workers.close()
+    async def _read_anywhere(self, rules: ProductRules, document: Document) -> RuledPage:
+        if self._schema is Product and (ruled := await self._workers.read(self._read, rules, document)):
+            return ruled
+        with self._workers.reading_here():
+            return await off_the_loop(len(document.html), lambda: self._read(rules, document))
 
     async def _by_rules(self, rules: ProductRules, document: Document) -> Reading | None:
         try:
-            return await off_the_loop(len(document.html), lambda: read_product(rules, document, self._schema).reading)
+            return await off_the_loop(len(document.html), lambda: self._read(rules, document).reading)
         except Drift:
             return None
 

@@ -9,11 +9,23 @@ from extractor.chain.merging import adds_nothing, difference, merged
 from extractor.chain.options import Options
 from extractor.chain.own_url import add_own_url
 from extractor.chain.page import Page
-from extractor.chain.templates import BUILTIN, EXAMPLES, LABEL, MODEL, SLOTS, STRUCTURED, Template, frame_of, labels_of
+from extractor.chain.templates import (
+    BUILTIN,
+    EXAMPLES,
+    LABEL,
+    MODEL,
+    SLOTS,
+    STRUCTURED,
+    ListRules,
+    Template,
+    frame_of,
+    labels_of,
+)
+from extractor.dom.document import Document
 from extractor.dom.pairs import pairs_in
 from extractor.dom.text import outline_of
 from extractor.extractors.blocks import gone_reason
-from extractor.extractors.fields import added_fields, complete
+from extractor.extractors.fields import added_fields, complete, derive
 from extractor.extractors.result import Reading
 from extractor.llm.layout import layout_of
 from extractor.rules import Drift, apply
@@ -51,6 +63,15 @@ class RulesExtractor:
                 return reading
         return None
 
+    def next_for_list(self, page: Page) -> Template | None:
+        """The template by which `read` would take a familiar page of a list, if it would need no other reading."""
+        fitting = [one for one in page.site.templates if page.url_pattern in one.url_patterns]
+        if not fitting or any(one.label_source == EXAMPLES or one.needs_inspection for one in page.site.templates):
+            return None
+        template = fitting[0]
+        is_plain = template.label_source == BUILTIN and template.rules.kind == "listing"
+        return template if is_plain and not (self._is_sampled(template) or self.options.field_sources) else None
+
     def _is_sampled(self, template: Template) -> bool:
         """The first page of a run is always among them: stored rules may be months old."""
         return self.options.check_every > 0 and template.pages % self.options.check_every == 0
@@ -81,6 +102,14 @@ class RulesExtractor:
         if is_new and page.is_trusted(reading):
             template.admit(frozenset({page.url_pattern}), frame)
         return reading
+
+
+def read_familiar_list(known: ListRules, document: Document) -> Reading:
+    """Products, with their derived fields. Raises Drift for a page that has anything new around them."""
+    reading = apply(known.rules, document, Product)
+    if not frame_of(document, reading) <= known.frame:
+        raise Drift("the page has a block that no other had")
+    return derive(reading, document, Product)
 
 
 def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:

@@ -34,6 +34,14 @@ _DIGITS = re.compile(r"\d+")
 _UNSEEN = frozenset({"script", "style", "link", "meta", "template", "noscript", "br", "hr", "head"})
 
 
+@dataclass(frozen=True, slots=True)
+class ListRules:
+    """What another process needs of a template."""
+
+    rules: RuleSet
+    frame: frozenset[str]
+
+
 @dataclass(eq=False)
 class Template:
     """`url_patterns` and `frame` describe the pages that are known to be of this kind."""
@@ -55,6 +63,14 @@ class Template:
     has_digests: bool = True
     needs_inspection: bool = False
     """It was stored without digests, so that only a page can show whether it was edited."""
+
+    _portable: ListRules | None = None
+
+    def portable(self) -> ListRules:
+        """The same object for as long as it holds, and without what has been compiled from the rules."""
+        if self._portable is None or self._portable.frame != self.frame:
+            self._portable = ListRules(replace(self.rules), self.frame)
+        return self._portable
 
     def keep_edit(self, fields: Collection[str]) -> None:
         """Take the rules as a person's own, without the checks that describe these fields as they were before."""

@@ -1,4 +1,4 @@
-"""Further cores for reading product pages, taken on only once reading keeps the crawl's own process busy."""
+"""Further cores for reading pages by known rules, taken on only once reading keeps the crawl's own process busy."""
 
 from __future__ import annotations
 
@@ -9,47 +9,51 @@ import pickle
 import sys
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from pydantic import BaseModel
+from typing import Any, TypeVar
 
 from extractor.browser.sizing import usable_cores
 from extractor.dom.document import Document
 from extractor.llm.client import Count
 from extractor.rules import Drift
-from extractor.rules.product.applying import RuledPage, read_product
-from extractor.rules.product.format import ProductRules
-from extractor.schemas import Product
-from extractor.threads import off_the_loop
 
 logger = logging.getLogger(__name__)
 
+R = TypeVar("R")
+T = TypeVar("T")
+
 MOST_PROCESSES = 3
 """The crawl's own process cannot fetch pages for more."""
-BACKLOG = 16
+BACKLOG = 12
 """Pages that one process may have before it. The next is read by the crawl's own."""
-_BUSY_SHARE = 0.2
-_BUSY_SECONDS = 0.1
-"""Another process starts when reading has taken this long here, at that share of the time."""
+_BUSY_SECONDS, _BUSY_SHARE = 0.15, 0.1
+"""Another process starts when reading has taken so much CPU time here, and that share of the time that passed."""
+_KEPT_RULES = 64
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 
 
 class _Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
-        self._rules: ProductRules | None = None
-        self.waiting: deque[asyncio.Future[RuledPage | str | None]] = deque()
+        self._rules: list[object] = []
+        """Those that it holds, each at its place."""
+        self.waiting: deque[asyncio.Future[Any]] = deque()
         self.is_ready = self.has_ended = False
         """It is ready once it has read a page, with all the imports that this takes."""
         self._listener = asyncio.create_task(self._listen())
 
-    def send(self, rules: ProductRules, page: Document) -> asyncio.Future[RuledPage | str | None]:
-        """The reading, or why the rules refuse the page. None if the process has ended."""
+    def send(self, read: Callable[[R, Document], T], rules: R, page: Document) -> asyncio.Future[T | Drift | None]:
+        """The future gives None if the process ends first."""
         assert self._process.stdin
-        changed, self._rules = None if rules is self._rules else rules, rules
+        place = next((place for place, held in enumerate(self._rules) if held is rules), None)
+        if is_new := place is None:
+            self._rules = [*self._rules, rules] if len(self._rules) < _KEPT_RULES else [rules]
+            place = len(self._rules) - 1
         self.waiting.append(reply := asyncio.get_running_loop().create_future())
-        self._process.stdin.write(pickle.dumps((changed, page.html, page.url, page.currency, page.encoding)))
+        request = read, place, rules if is_new else None, (page.html, page.url, page.currency, page.encoding)
+        self._process.stdin.write(pickle.dumps(request))
         return reply
 
     async def _listen(self) -> None:
@@ -81,36 +85,46 @@ class Workers:
         self._is_starting = False
         self._spent, self._began = 0.0, time.monotonic()
 
-    async def read_product(self, rules: ProductRules, page: Document, schema: type[BaseModel]) -> RuledPage:
-        """Raises Drift unless the rules vouch for the page."""
+    @property
+    def may_help(self) -> bool:
+        """Whether a page could be sent now, or would start a process."""
+        return bool(self._workers) or self._spent >= _BUSY_SECONDS
+
+    async def read(self, read: Callable[[R, Document], T], rules: R, page: Document) -> T | None:
+        """`read(rules, page)` in another process; None if there is none to spare. Raises its Drift.
+
+        The function, the rules and the result must be plain enough to pickle, with no class of the user's.
+        """
         ready = (one for one in self._workers if one.is_ready and not one.has_ended and len(one.waiting) < BACKLOG)
-        if worker := min(ready, key=lambda one: len(one.waiting), default=None):
-            if isinstance(reply := await worker.send(rules, page), str):
-                raise Drift(reply)
-            if reply:
-                self._count("rules/pages_in_other_processes", 1)
-                return reply
-        # Another process could not import a class of the user's.
-        elif schema is Product and self._wants_another():
-            await self._start(rules, page)
-        began = time.monotonic()
+        if (worker := min(ready, key=lambda one: len(one.waiting), default=None)) is None:
+            if self._wants_another() and (worker := await self._start()):
+                worker.send(read, rules, page)
+            return None
+        if isinstance(reply := await worker.send(read, rules, page), Drift):
+            raise reply
+        self._count("rules/pages_in_other_processes", reply is not None)
+        return reply
+
+    @contextmanager
+    def reading_here(self) -> Iterator[None]:
+        """Around work that another process could have done."""
+        began = time.process_time()
+        self._began = self._began if self._spent else time.monotonic()
         try:
-            return await off_the_loop(len(page.html), lambda: read_product(rules, page, schema))
+            yield
         finally:
-            self._spent += time.monotonic() - began
+            self._spent += time.process_time() - began
 
     def _wants_another(self) -> bool:
         if self._spent < _BUSY_SECONDS:
             return False
-        now = time.monotonic()
-        is_busy = self._spent > _BUSY_SHARE * (now - self._began)
-        self._spent, self._began = 0.0, now
+        is_busy, self._spent = self._spent > _BUSY_SHARE * (time.monotonic() - self._began), 0.0
         if self._most is None:
             self._most = min(int(usable_cores()) - 1, MOST_PROCESSES)
         is_settled = not self._is_starting and all(one.is_ready for one in self._workers)
         return is_busy and is_settled and len(self._workers) < self._most
 
-    async def _start(self, rules: ProductRules, page: Document) -> None:
+    async def _start(self) -> _Worker | None:
         """Not by `multiprocessing`, which would run the user's main module again, or fork a process with threads."""
         self._is_starting = True
         path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), _PACKAGE_PARENT]))
@@ -124,10 +138,10 @@ class Workers:
             )
         except OSError as error:
             logger.warning("No further process could be started, so this one reads all pages: %s", error)
-            return
+            return None
         self._workers.append(worker := _Worker(process))
-        worker.send(rules, page)
         self._is_starting = False
+        return worker
 
     async def close(self) -> None:
         for worker in self._workers:

@@ -128,6 +128,11 @@ def titles_of(document: Document) -> list[Node]:
     return sorted(own, key=lambda node: is_hidden(node, document))
 
 
+def heading_of(document: Document) -> str:
+    """The text of the page's main heading."""
+    return next(map(text_of, titles_of(document)), "")
+
+
 def is_logo(heading: Node, document: Document) -> bool:
     """Whether a heading is the site's name: by its class, its link to the home page, or its place beside the menu."""
     links = (*heading.iter("a"), *heading.iterancestors("a"))

@@ -99,7 +99,8 @@ class Escalation:
         if source and source.call:
             return await self._from_source(source, answer)
         document = self._parse(answer)
-        if answer.status == 200 and not source and (known := await self._reader.read_known_product(document)):
+        is_whole = answer.status == 200 and not (source or self._state.is_cut)
+        if is_whole and (known := await self._reader.read_known(document, self._task)):
             self._now_reading(document)
             return await self._plain(known, answer)
         await off_the_loop(len(answer.body), lambda: document.root)

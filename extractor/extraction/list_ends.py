@@ -9,8 +9,7 @@ from scrapy import Request
 
 from extractor.api.numbering import learn_numbering
 from extractor.dom.document import Document
-from extractor.dom.regions import titles_of
-from extractor.dom.text import text_of
+from extractor.dom.regions import heading_of
 from extractor.extraction.hints import BATCHES, can_draw
 from extractor.extraction.links import Links
 from extractor.extraction.list_state import EDGE, Listed, ListState, scope_of
@@ -294,8 +293,7 @@ class ListEnd:
 
 def _heading(document: Document) -> str:
     """The words of the page's main heading, without the page's number."""
-    headings = titles_of(document)
-    return _words(text_of(headings[0])) if headings else ""
+    return _words(document.memo(heading_of))
 
 
 def _words(text: str) -> str:

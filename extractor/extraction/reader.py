@@ -16,6 +16,7 @@ from extractor.checked import Checked
 from extractor.components import shared
 from extractor.dom.document import Document
 from extractor.extraction.holding import PageHolder
+from extractor.extraction.middle_pages import read_middle_page
 from extractor.extraction.result import PageResult, make_result, paging_of
 from extractor.extraction.route_store import RouteStore
 from extractor.extraction.routes import Routes
@@ -41,7 +42,11 @@ class Reader:
         currency = self._overrides.for_url(url).currency or (named if len(named) == 3 and named.isalpha() else None)
         return Document(html, url, content_type=content_type, currency=currency)
 
-    async def read_known_product(self, document: Document) -> PageResult | None:
+    async def read_known(self, document: Document, task: Task) -> PageResult | None:
+        """A page that known rules vouch for, with `document` left unparsed. Any other takes `read`."""
+        if task.role == "next":
+            page = await self.chain.read_list_elsewhere(read_middle_page, document)
+            return page.result(document) if page else None
         reading = await self.chain.read_known_product(document)
         return PageResult(document, reading) if reading else None
 

@@ -96,12 +96,12 @@ def images(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     yield found or ([main] if main else None), Evidence("page" if found is shown else "json-ld")
 
 
-@on_lists_where(lambda _, text: MAY_SHOW_UNIT.search(text))
+@on_lists_where(lambda _, text: _may_show_unit(text))
 def unit_price(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     yield from ((amount, evidence) for amount, _, evidence in _unit_prices(subject))
 
 
-@on_lists_where(lambda _, text: MAY_SHOW_UNIT.search(text))
+@on_lists_where(lambda _, text: _may_show_unit(text))
 def unit(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     if "unit_price" in subject.record.values:
         yield from ((measure, evidence) for _, measure, evidence in _unit_prices(subject))
@@ -216,6 +216,11 @@ def _counts_in(pieces: list[Piece]) -> Iterator[tuple[int | None, Evidence]]:
             after = [one for one in pieces[place + 1 : place + 2] if not one.new_line]
             text = join([*before, piece, *after]) if piece.text.isdecimal() else piece.text
             yield stock_count_of(text), Evidence("page", text, piece.node)
+
+
+@lru_cache(maxsize=1)
+def _may_show_unit(text: str) -> bool:
+    return bool(MAY_SHOW_UNIT.search(text))
 
 
 def _unit_prices(subject: Subject) -> Iterator[tuple[object, object, Evidence]]:

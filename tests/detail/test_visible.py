@@ -171,3 +171,12 @@ def test_a_small_ad():
     main = '<h1><span>Oak Stool</span> - <span class="price">£50</span></h1><p>Barely used.</p><p>Ad ID: 7712345</p>'
     values = values_of(main, url="https://ads.example/seats/7712345")
     assert (values["name"], values["price"], values["sku"]) == ("Oak Stool", 50, "7712345")
+
+
+def test_a_books_authors_are_not_its_title():
+    authors = "Annabel Thorne and Conrad Whitlock and Marguerite Ashby"
+    html = (
+        f"<title>Tides by {authors}: Leaf Books</title><h2>Tides : How the Moon Has Shaped Every Coast on Earth</h2>"
+        f"<h3>by {authors}</h3><p class='price'>£12.50</p><button>Add to basket</button><p>ISBN: 9780553591156</p>"
+    )
+    assert read_page(html, "https://books.example/p/1").items[0].name.startswith("Tides : How")

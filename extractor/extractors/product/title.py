@@ -14,6 +14,7 @@ from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import site_of
 from extractor.locales import products as words
 from extractor.locales.matching import says
+from extractor.records.labels import maker_in
 from extractor.records.links import link_away
 from extractor.scoring import Features, Scorer
 from extractor.structured import meta_tags
@@ -63,7 +64,7 @@ def find_title(
     candidates, claimed = [], frozenset[str]().union(*map(_pairs, claims))
     for node in _candidates(document.root, outline, claims) if among is None else among:
         text, span = " ".join(piece.text for piece in outline.within(node) if not piece.hidden), outline.spans[node]
-        if len(text) <= MAX_NAME_LENGTH and len(bare(text)) > 1:
+        if len(text) <= MAX_NAME_LENGTH and len(bare(text)) > 1 and not _is_byline(node, text):
             may_agree = 3 * len(_pairs(text) & claimed) > len(_pairs(text))
             agreement = max(likeness(text, claim) * share_in(text, claim) for claim in claims) if may_agree else 0.0
             after = bisect_left(price_positions, span.start - 3)
@@ -80,6 +81,11 @@ def find_title(
     ranked = TITLE.rank((title, {**features, **_doubts(title, document)}) for title, features in shortlist)
     best = ranked[0].candidate if ranked else None
     return best and Title(best.node, text_of(best.node) or best.text, best.agreement)
+
+
+def _is_byline(node: Node, text: str) -> bool:
+    """A book's head names its authors too, so "by A and B" may agree with it better than a long title does."""
+    return node.tag != "h1" and text[0].islower() and maker_in(text) != text
 
 
 def _doubts(title: Title, document: Document) -> Features:
