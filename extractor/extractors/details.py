@@ -53,6 +53,11 @@ _IMAGE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif")
 _STRIPS = Phrases(STRIP_HEADINGS)
 
 
+@lru_cache(maxsize=1)
+def _may_show_unit(text: str) -> bool:
+    return bool(MAY_SHOW_UNIT.search(text))
+
+
 @on_lists_where(lambda document, _: document.memo(_list_category))
 def category(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     """The breadcrumbs of the product's page, or of a list that has no categories below it; else what is stated."""
@@ -216,11 +221,6 @@ def _counts_in(pieces: list[Piece]) -> Iterator[tuple[int | None, Evidence]]:
             after = [one for one in pieces[place + 1 : place + 2] if not one.new_line]
             text = join([*before, piece, *after]) if piece.text.isdecimal() else piece.text
             yield stock_count_of(text), Evidence("page", text, piece.node)
-
-
-@lru_cache(maxsize=1)
-def _may_show_unit(text: str) -> bool:
-    return bool(MAY_SHOW_UNIT.search(text))
 
 
 def _unit_prices(subject: Subject) -> Iterator[tuple[object, object, Evidence]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from datetime import UTC, date, datetime
+from inspect import getattr_static
 from typing import Self
 
 from scrapy import Request, Spider, signals
@@ -36,7 +37,7 @@ class Unchanged:
 
     def __init__(self, store: EarlierItems, arguments: Arguments, readers: Readers, spider: Spider) -> None:
         self._store, self._arguments, self._readers = store, arguments, readers
-        is_idle = type(spider).parse is ExtractorSpider.parse
+        is_idle = getattr_static(spider, "parse") is getattr_static(ExtractorSpider, "parse")
         self._idle_callbacks = [no_callback, *[None, spider.parse] * is_idle]
         self._etags: dict[int, str] = {}
 

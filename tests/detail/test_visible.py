@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from extractor import read_page
 from tests.detail.pages import BUY, cards, reading_of, record_of, values_of
 
 TITLE = "<h1>Oak Stool</h1>"

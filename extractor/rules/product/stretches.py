@@ -43,7 +43,7 @@ def _source_of(node: Node, html: str) -> str | None:
     """From a start tag with the element's names to its end tag, if as many such tags and links lie within."""
     tag = re.escape(str(node.tag))
     names = "".join(f"(?=[^>]*{re.escape(value)})" for value in map(node.get, ("id", "class")) if value)
-    expected = sum(1 for _ in node.iter(node.tag)), sum(1 for _ in node.iter("a"))
+    expected = sum(1 for _ in node.iter(str(node.tag))), sum(1 for _ in node.iter("a"))
     edges = re.compile(f"<(/?){tag}(?=[\\s>])[^>]*>", re.IGNORECASE)
     for start in islice(re.finditer(f"<{tag}(?=[\\s>]){names}", html, re.IGNORECASE), _TRIES):
         depth = opened = 0
