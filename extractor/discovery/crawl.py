@@ -116,8 +116,8 @@ class Discovery:
             judge.further_page(document.url, result.next_url)
         if Step.of(task).kind == "menu":
             async for opened in opened_menus(state, self._pace):
-                links = await off_the_loop(len(opened.html), partial(new_links, opened, document, topic))
-                yield self._requests(state, judge.visit(opened, reading, replace(page, links=links)).links)
+                shown = await off_the_loop(len(opened.html), partial(new_links, opened, document, topic))
+                yield self._requests(state, judge.visit(opened, reading, replace(page, links=shown)).links)
         if visit.instead:
             raise _done(state, visit.instead)
         if page.role == "item":

@@ -18,7 +18,8 @@ MAX_CLICKS = 20
 
 async def opened_menus(state: RequestState, pace: Pace) -> AsyncIterator[Document]:
     """The page after each click that changed it. One menu may close another, so each is shown in its turn."""
-    steps, clicked = state.steps, set()
+    steps = state.steps
+    clicked: set[str] = set()
     while steps and len(clicked) < MAX_CLICKS:
         url = steps.view.document.url
         # The newest buttons come first, since they go again with the menu that holds them.

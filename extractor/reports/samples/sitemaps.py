@@ -24,10 +24,12 @@ class SitemapSize:
 
 
 async def measure_sitemaps(fetcher: Fetcher, state: RequestState, home: str) -> SitemapSize:
+    failures: tuple[type[Exception], ...] = (*fetcher.retries.fetch_errors, IgnoreRequest, PageOver, TryAgain)
+
     async def body_of(url: str) -> bytes:
         try:
             response = await fetcher.download(state, Request(url))
-        except (*fetcher.retries.fetch_errors, IgnoreRequest, PageOver, TryAgain):
+        except failures:
             return b""
         return response.body if response.status == 200 else b""
 
