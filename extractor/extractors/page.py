@@ -61,7 +61,8 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
     model = load_schema(schema)
     document = Document(html, url)
     reading = derive(read(document, model), document, model)
-    records = teaser_records(document, reading.entries, model) if reading.entries else reading.records
+    entries = reading.entries + reading.entries_elsewhere
+    records = teaser_records(document, entries, model) if entries else reading.records
     items, rejects = [], []
     for record in records:
         try:
@@ -71,6 +72,6 @@ def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "prod
     # What is paged on one product's page is its reviews or its images, not a list of products.
     is_one_product = issubclass(model, Product) and reading.kind == "detail" and reading.confident
     next_url = None if is_one_product else find_paging(document, reading).next_url
-    urls = reading.entries or [record.values["url"] for record in reading.records if "url" in record.values]
+    urls = entries or [record.values["url"] for record in reading.records if "url" in record.values]
     document.forget()
     return Page(items, next_url, rejects, list(dict.fromkeys(urls)), _source=(html, url, model))

@@ -51,6 +51,8 @@ class Reading:
     confident: bool = True
     """False when the evidence was thin, so that a model or a rendered page is worth asking."""
     entries: list[str] = field(default_factory=list)
+    entries_elsewhere: list[str] = field(default_factory=list, kw_only=True)
+    """The entries that are on other sites, which a crawl does not follow."""
     note: str = ""
     """Why the page gave nothing, or what was left out, in words for the page log."""
     shortfall: str = ""

@@ -60,8 +60,10 @@ def _as_title(piece: Piece, subject: Subject) -> tuple[int, str, Node]:
         return 5 + (link is not None), piece.text, piece.node
     is_whole = all(node.tag in _FORMATTING for node in own_link.iterdescendants())
     text = text_of(own_link) if is_whole else piece.text
-    is_unique = is_whole and document.memo(_link_texts)[text] == 1
-    is_telling = is_unique and text[-1:] not in ".…" and not says(text, READ_ON)
+    count = document.memo(_link_texts)[text]
+    if count > 2 and 2 * count > len(find_teasers(document)):
+        return 7, text, piece.node  # every card's link says so
+    is_telling = is_whole and count == 1 and text[-1:] not in ".…" and not says(text, READ_ON)
     return 1 if is_telling else 4, text, piece.node
 
 

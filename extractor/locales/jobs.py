@@ -23,6 +23,8 @@ ABOUT, ACTS = phrases_of("jobs.about"), phrases_of("jobs.acts")
 """Before and after the name of a company that a text speaks of: "About Acme", "Acme is"."""
 EMPLOYER_FOLDERS = set_of("jobs.employer_folders")
 """In the URL of an employer's page on a board."""
+OTHER_FOLDERS = set_of("jobs.other_folders")
+"""In the URLs of what a board publishes beside its jobs."""
 PLACES = set_of("jobs.places")
 """Large cities, regions, and each country's own name."""
 LEGAL_FORMS = set_of("jobs.legal_forms")

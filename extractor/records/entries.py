@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -186,16 +186,19 @@ def _size(teaser: Teaser) -> int:
     return sum(len(text_of(node)) for node in teaser.nodes)
 
 
-def _is_heading_link(link: Node) -> bool:
+def _is_heading_link(link: Node, links: Container[Node]) -> bool:
+    """Most of a heading, or its first words where its other links lead to no entry."""
     around = next((node for node in islice(link.iterancestors(), 2) if node.tag in HEADING_TAGS), None)
     if around is not None:
-        return 2 * len(text_of(link)) > len(text_of(around))
+        text, whole = text_of(link), text_of(around)
+        is_only = all(other.get("href") == link.get("href") for other in around.iter("a") if other in links)
+        return 2 * len(text) > len(whole) or (is_only and whole.startswith(text))
     return holds(link, *HEADING_TAGS)
 
 
 def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
     """Links that are headings, or that are long, stand alone and have others like them. Finds a lone lead story too."""
-    headed = {link: url for link, url in links.items() if _is_heading_link(link) and text_of(link)}
+    headed = {link: url for link, url in links.items() if _is_heading_link(link, links) and text_of(link)}
     alike: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for link, url in links.items():
         if link not in headed and could_be_title(text_of(link)):
@@ -306,7 +309,7 @@ def _by_records(group: list[list[Node]], links: dict[Node, str]) -> list[Teaser]
         is_fact = is_fact or (record[0].tag == "tr" and record[0].find("th/a") is None and holds(record[0], "th"))
         if unique and len(texts) > 1 and not is_fact and sum(node.tag == "p" for node in record) < 3:
             best = next((link for link in unique if could_be_title(text_of(link))), unique[0])
-            is_minor = not _is_heading_link(best) and any(holds(node, *HEADING_TAGS) for node in record)
+            is_minor = not _is_heading_link(best, links) and any(holds(node, *HEADING_TAGS) for node in record)
             onward = next((link for link in unique if _is_generic(text_of(link))), best)
             teasers.append(Teaser(links[onward if is_minor else best], record))
     return teasers if 2 * len(teasers) > len(group) else []

@@ -311,3 +311,42 @@ def test_a_sidebar_of_other_jobs_or_of_filters_lends_nothing(box):
 def test_an_employer_and_a_place_with_no_label(line, title, company, location):
     item = posting(line + DUTIES, title)
     assert (item.company, item.location) == (company, location)
+
+
+ROWS = "".join(f"<li><h3><a href='/o/40{n}'>{title}</a></h3><p>Leeds</p></li>" for n, title in enumerate(TITLES))
+BESIDE = {
+    "searches": "".join(f"<p><a href='/jobs/{word}-jobs'>{word} engineer jobs in Leeds</a></p>" for word in "abc"),
+    "advice": "".join(f"<h3><a href='/blog/{word}'>How to write a good {word}</a></h3><p>Advice</p>" for word in "abc"),
+    "a call to act": "<div><h2><a href='/community'>Stay in touch with our recruiters</a></h2><p>Please</p></div>",
+}
+
+
+def board(body):
+    return read_page(f"<title>Acme</title><main>{body}</main>", "https://boards.example/acme", "job")
+
+
+@pytest.mark.parametrize("other", BESIDE)
+def test_what_stands_beside_a_boards_postings_is_no_entry(other):
+    page = board(f"<h2>Current openings</h2><ul>{ROWS}</ul><section>{BESIDE[other]}</section>")
+    assert [item.title for item in page.items] == TITLES
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "<h2><span><a href='/jobs/40{n}'>{t}</a><br>Acme</span>"
+        "<a href='/jobs/location/l{n}'>Leeds, England</a></h2><p>IT</p>",
+        "<p><strong>{t}</strong></p><p><a href='/jobs/40{n}'>Take me to the posting</a></p>",
+        "<h3>{t}</h3><p>Workshop</p><a href='https://acme.ats.example/o/40{n}'>Apply now</a>",
+    ],
+)
+def test_cards_whose_title_is_not_simply_their_link(card):
+    page = board("<h1>Jobs</h1>" + "".join(f"<div>{card.format(n=n, t=t)}</div>" for n, t in enumerate(TITLES)))
+    assert [(item.title, item.url[-3:]) for item in page.items] == [(t, f"40{n}") for n, t in enumerate(TITLES)]
+
+
+def test_postings_on_other_sites_are_given_and_count_as_unread_in_a_crawl():
+    body = "<h1>Jobs</h1><ul>" + ROWS.replace("'/o/404", "'https://blatt.example/o/404") + "</ul>"
+    assert board(body).item_urls[-1] == "https://blatt.example/o/404"
+    reading = read(body, "/acme")
+    assert (len(reading.entries), reading.unread_cards, reading.note) == (4, 1, "postings on other sites: 1")

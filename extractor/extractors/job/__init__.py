@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from statistics import fmean
 
 from extractor.dom.document import Document, Node
 from extractor.dom.prose import boilerplate_of, main_heading, text_of_title
-from extractor.dom.text import has_mark, is_hidden, mark_pattern, text_of
+from extractor.dom.text import has_mark, mark_pattern, text_of
 from extractor.dom.tree import holds
-from extractor.dom.urls import same_site, split, without_tracking
+from extractor.dom.urls import same_site
 from extractor.extractors.fields import Subject, declared_fields, fill, label_key, labels_of
+from extractor.extractors.job.entries import heads_a_list, job_entries, names_jobs, numbered_jobs, postings_elsewhere
 from extractor.extractors.job.facts import is_section
 from extractor.extractors.registry import ARTICLE, JOB
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.locales import jobs as words
 from extractor.records import find_record_groups
-from extractor.records.entries import entry_urls, find_teasers, is_this_page, own_lines, own_url
+from extractor.records.entries import find_teasers, is_this_page, own_lines, own_url
 from extractor.schemas import JobPosting
 from extractor.structured import Entity, of_type
 
@@ -25,32 +24,30 @@ _ENOUGH_FEATURES = 3
 _LONGEST_POSTING = 10_000
 _MANY_ENTRIES = 8
 _TITLE_MARK = mark_pattern("(?:job|position|posting|vacancy) ?(?:title|name)")
-_ID = re.compile(r"\d{3}")
-_TOPIC = re.compile(f"(?<![a-zа-я])(?:{'|'.join(words.TOPIC)})")
-_JOB_PATH = re.compile(rf"/(?:{'|'.join(words.TOPIC)})[a-z]{{0,8}}/[^/]{{0,120}}\d{{3}}[^/]{{0,120}}/?$")
 
 
 def read_jobs(document: Document) -> Reading:
     """A posting's page gives that job alone. A list gives its entries, or its rows if they lead nowhere on the site."""
     heading, boilerplate = main_heading(document), boilerplate_of(document)
     marked = [one for one in of_type(document, *JOB.schema_org) if one.node not in boilerplate and _title(one)]
-    entries = _job_entries(entry_urls(document, JOB.schema_org))
+    entries = job_entries(document)
     if own := _own_markup(marked, heading, entries, document):
         return Reading("detail", [_job(document, Record({}, entities=[own]), is_detail=True).record], "structured")
     if len(marked) > max(len(entries), 1) and not any(_has_own_page(one, document) for one in marked):
         records = (Record({}, nodes=[] if one.node is None else [one.node], entities=[one]) for one in marked)
         return Reading("listing", [_job(document, record).record for record in records], "structured")
-    if heading is None or _heads_a_list(text_of(heading)):
+    if heading is None or heads_a_list(text_of(heading)):
         lower = _lower_title(document)
         if lower is not None and (posting := _visible_posting(lower, len(entries), document)):
             return Reading("detail", [posting])
-    is_list = heading is None or _heads_a_list(text_of(heading))
+    is_list = heading is None or heads_a_list(text_of(heading))
     if heading is not None and is_list and not entries:
-        entries = _numbered_jobs(document)
-    texts = [document.url, text_of_title(document), "" if heading is None else text_of(heading), *entries[:1]]
-    is_about_jobs = bool(marked) or any(map(_names_jobs, texts))
+        entries = numbered_jobs(document)
+    first = next((line.text for line in own_lines(document) if line.is_heading), "")
+    texts = [document.url, text_of_title(document), first if heading is None else text_of(heading), *entries[:1]]
+    is_about_jobs = bool(marked) or any(map(names_jobs, texts))
     if is_list and is_about_jobs and entries and 2 * len(entries) >= max(map(len, _groups(document))):
-        return Reading("index", entries=entries)  # whatever the rows hold
+        return _index(document, entries)  # whatever the rows hold
     rows = _rows(document, alone=True) if is_list else []
     may_be_posting = not (is_list and (rows or entries))
     if heading is not None and may_be_posting and (posting := _visible_posting(heading, len(entries), document)):
@@ -58,10 +55,23 @@ def read_jobs(document: Document) -> Reading:
     rows = rows if is_list else _rows(document, alone=False)
     if is_about_jobs or 2 * sum(map(_has_job_facts, rows)) > len(rows):
         if entries and 2 * len(entries) >= len(rows):
-            return Reading("index", entries=entries)
-        if rows:
+            return _index(document, entries)
+        if rows := rows or _linked_rows(document):
             return Reading("listing", rows)
     return Reading("other", note="the page is neither a job posting nor a list of jobs")
+
+
+def _index(document: Document, entries: list[str]) -> Reading:
+    elsewhere = [teaser.url for teaser in postings_elsewhere(document, entries)]
+    note = f"postings on other sites: {len(elsewhere)}" if elsewhere else ""
+    return Reading("index", entries=entries, entries_elsewhere=elsewhere, note=note, unread_cards=len(elsewhere))
+
+
+def _linked_rows(document: Document) -> list[Record]:
+    """A careers page may show only titles, and leave the rest to an applicant system."""
+    teasers = postings_elsewhere(document, [])
+    rows = (Record({"url": one.url}, {"url": Evidence("page", one.url)}, one.nodes, entities=[]) for one in teasers)
+    return [row for row in rows if "title" in _job(document, row).record.values] if len(teasers) > 1 else []
 
 
 def _job(document: Document, record: Record, *, is_detail: bool = False) -> Subject:
@@ -89,29 +99,8 @@ def _own_markup(marked: list[Entity], heading: Node | None, entries: list[str], 
         return here[0]
     if len(set(map(_title, marked))) != 1:
         return None
-    is_featured = bool(entries) and (_heads_a_list(shown) or _has_own_page(marked[0], document))
+    is_featured = bool(entries) and (heads_a_list(shown) or _has_own_page(marked[0], document))
     return None if is_featured and _title(marked[0]) not in shown else marked[0]
-
-
-def _job_entries(urls: list[str]) -> list[str]:
-    """A careers page shows its offices and its stories beside its jobs. Those have other folders and shorter names."""
-    urls = [url for url in urls if url.rstrip("/").rpartition("/")[2] not in words.LIST_HEADINGS]  # another list
-    paths = {url: "?".join(split(url)[2:4]) for url in urls}
-    jobs = [path for path in paths.values() if _names_jobs(path.rpartition("/")[0])]
-    others = [path for path in paths.values() if not _names_jobs(path) and not _ID.search(path)]
-    if len(jobs) < 2 or not others or fmean(map(len, jobs)) < fmean(map(len, others)):
-        return urls
-    left_out = set(others)
-    return [url for url in urls if paths[url] not in left_out]
-
-
-def _numbered_jobs(document: Document) -> list[str]:
-    """A board with one opening has no row of teasers, but the link to it has a job's URL."""
-    boilerplate = boilerplate_of(document)
-    links = (link for link in document.root.iter("a") if link not in boilerplate and not is_hidden(link, document))
-    urls = (url for link in links if (url := document.resolve(link.get("href"))) and same_site(url, document.url))
-    found = (url.partition("#")[0] for url in urls if _JOB_PATH.search(split(url)[2].lower()))
-    return [url for url in dict.fromkeys(map(without_tracking, found)) if not is_this_page(url, document)]
 
 
 def _groups(document: Document) -> list[list[list[Node]]]:
@@ -153,17 +142,12 @@ def _has_job_facts(row: Record) -> bool:
     return is_employment or ("location" in names and bool(names & {"company", "salary_period"}))
 
 
-def _heads_a_list(heading: str) -> bool:
-    text = "".join(character if character.isalnum() or character == "'" else " " for character in heading.lower())
-    return any((f" {phrase} " if phrase.isascii() else phrase) in f" {text} " for phrase in words.LIST_HEADINGS)
-
-
 def _lower_title(document: Document) -> Node | None:
     """Under no <h1> or under "Careers": the heading, or the text called a title, that the page's <title> repeats."""
     title = text_of_title(document).casefold()
     for line in own_lines(document):
         is_title = line.is_heading or has_mark(line.node, _TITLE_MARK)
-        if is_title and 3 < len(line.text) < 120 and line.text.casefold() in title and not _heads_a_list(line.text):
+        if is_title and 3 < len(line.text) < 120 and line.text.casefold() in title and not heads_a_list(line.text):
             return line.block if line.is_heading else line.node
     return None
 
@@ -178,7 +162,7 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     sections = min(sum(map(is_section, job.lines)), 2)
     can_apply = any(len(one.text) < 40 and any(word in one.text.lower() for word in words.APPLY) for one in job.lines)
     terms = len(record.values.keys() & {"employment_type", "salary_period"})
-    in_jobs, text = _names_jobs(document.url), record.values.get("description", "")
+    in_jobs, text = names_jobs(document.url), record.values.get("description", "")
     features = labels + sections + can_apply + terms + in_jobs + bool((in_jobs or terms > 1) and terms and text)
     if len(text) > _LONGEST_POSTING:  # a guide names pay and places too
         is_specific = can_apply and sections > 0
@@ -188,7 +172,7 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
         is_marked_otherwise = bool(of_type(document, "Product", *ARTICLE.schema_org))
         is_specific = (can_apply and sections > 0) or (_has_job_facts(record) and not is_marked_otherwise)
     # A careers page may have the usual sections and a way to apply too, but no facts of its own.
-    is_careers_page = (entries >= 2 or _heads_a_list(title)) and not (labels or terms)
+    is_careers_page = (entries >= 2 or heads_a_list(title)) and not (labels or terms)
     # A search's filters have a posting's labels, and its results are all that it has to say.
     is_search = entries >= _MANY_ENTRIES and not sections and _teased(document) > 2 * _running(job)
     return record if is_specific and features >= _ENOUGH_FEATURES and not (is_careers_page or is_search) else None
@@ -200,7 +184,3 @@ def _teased(document: Document) -> int:
 
 def _running(job: Subject) -> int:
     return sum(len(line.text) for line in job.lines if line.is_prose)
-
-
-def _names_jobs(text: str) -> bool:
-    return _TOPIC.search(text.lower().replace("-", " ")) is not None
