@@ -13,7 +13,7 @@ from tests.support.crawls import ROOT, SCRAPY, read_lines
 from tests.support.servers import find_program
 
 INSTALL = ("-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--no-compile")
-EXTRAS = ("boto", "scrapy_redis", "redis")
+EXTRAS = ("boto", "scrapy_redis", "redis", "psycopg", "apprise", "mcp")
 
 
 @pytest.fixture(scope="module")
@@ -70,12 +70,19 @@ def test_an_installation_from_a_git_url_crawls(serve, tmp_path):
     [
         ("s3", "-O s3://feeds/items.jsonl"),
         ("redis", "-s EXTRACTOR_PROFILE=distributed -s REDIS_URL=redis://127.0.0.1:1 -a job=tea"),
+        ("postgres", "-o postgresql://me@127.0.0.1:1/prices"),
+        ("notify", "-s EXTRACTOR_NOTIFY=json://127.0.0.1:1/"),
     ],
 )
 def test_a_missing_extra_is_named(installed, tmp_path, extra, options):
     command = ("crawl", "products", "-a", 'seeds=["http://127.0.0.1:1/"]', *options.split())
     done = run(installed / "extractor", *command, cwd=tmp_path, check=False, AWS_ENDPOINT_URL="http://127.0.0.1:1")
     assert done.returncode == 1 and f"extractor[{extra}]" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_mcp_server_names_its_extra(installed, tmp_path):
+    done = run(installed / "extractor", "mcp", cwd=tmp_path, check=False)
+    assert (done.returncode, done.stdout) == (1, "") and "extractor[mcp]" in done.stderr
 
 
 OWN_SPIDER = """
