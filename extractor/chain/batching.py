@@ -20,7 +20,7 @@ Hold = Callable[[], AbstractContextManager[Callable[[], float]]]
 
 _POLL_SECONDS = 0.05
 _MIN_PAGES = 4
-_MAX_ELEMENTS = 12_000
+_MAX_ELEMENTS = 8_000
 
 
 @dataclass(eq=False)

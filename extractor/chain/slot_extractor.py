@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -176,20 +176,32 @@ class SlotExtractor:
         note = ""
         if self.client and any(one.chosen for one in matches.values()):
             unasked = [one for name, one in matches.items() if name not in sample.asked]
-            for question in choosing.questions_for(unasked, choosing.MAX_CALLS - sample.calls):
-                sample.calls += 1
-                self._keep(sample)
-                try:
-                    answers = await choosing.choose(self.client, sample.site, self.schema.__name__, question)
-                except ModelError as error:
-                    note = f"matched without the model: {error}"
-                    break
-                for answer in answers:
-                    sample.asked.add(answer.wanted.spec.name)
+            try:
+                async for answer in self._answers(self.client, sample, unasked):
                     if not _is_taken(answer, list(matches.values())):
                         matches[answer.wanted.spec.name] = answer
+            except ModelError as error:
+                note = f"matched without the model: {error}"
         assignment.matches = list(matches.values())
         return note
+
+    async def _answers(self, client: ModelClient, sample: Sample, matches: Sequence[Match]) -> AsyncIterator[Match]:
+        """The model's choices. One that the matching did not make must pass a second question."""
+        subject, changed = self.schema.__name__, []
+        for question in choosing.questions_for(matches, choosing.MAX_CALLS - sample.calls):
+            sample.calls += 1
+            self._keep(sample)
+            answers = await choosing.choose(client, sample.site, subject, question)
+            for asked, answer in zip(question, answers, strict=True):
+                sample.asked.add(answer.wanted.spec.name)
+                if answer.chosen and answer.chosen is not asked.chosen:
+                    changed.append(answer)
+                else:
+                    yield answer
+        if changed and sample.calls < choosing.MAX_CALLS:
+            sample.calls += 1
+            for answer in await choosing.confirmed(client, sample.site, subject, changed):
+                yield answer
 
     def _remember(self, sample: Sample, assignment: Assignment, doubted: set[Document]) -> None:
         items = [item for item in assignment.items if item.document not in doubted]

@@ -17,11 +17,14 @@ MAX_CALLS = 3
 _MAX_OPTIONS = 5
 _MAX_WITH_SPARE = 10
 _MAX_SHOWN = 60
+_SUPPORTED = 0.25
+"""A choice that scores less has only the model's word for it."""
 
 
 def questions_for(matches: Sequence[Match], calls: int) -> list[list[Match]]:
-    """The fields in doubt, one to a call while the calls last: that is what a small model does best."""
+    """The fields in doubt, one to a call while calls last: that is what a small model does best."""
     doubtful = [one for one in matches if one.is_in_doubt]
+    calls -= calls > 1  # One is kept for `confirmed`.
     return [doubtful[start::calls] for start in range(min(calls, len(doubtful)))]
 
 
@@ -42,6 +45,30 @@ async def choose(client: ModelClient, site: str, subject: str, matches: Sequence
     if not is_valid(answer := await client.ask(site, prompts.about_slots(subject, shown), keep=is_valid)):
         raise BadReply("the model chose none of the values that it was offered")
     return [_with_choice(one, own.get(answer[one.wanted.spec.key])) for one, own in zip(matches, options, strict=True)]
+
+
+async def confirmed(client: ModelClient, site: str, subject: str, answers: Sequence[Match]) -> list[Match]:
+    """The answers that a second call bears out. Raises ModelError.
+
+    A small model picks something from any list, also where the page lacks the field. So it must make the same choice
+    from the list in reverse; and where nothing on the page speaks for its choice, it must find none without it.
+    """
+    controls = [control for control in map(_control, answers) if control.others]
+    again = {one.wanted: one.chosen for one in await choose(client, site, subject, controls)} if controls else {}
+    return [one for one in answers if again.get(one.wanted) is (one.chosen if _is_supported(one) else None)]
+
+
+def _is_supported(answer: Match) -> bool:
+    return answer.chosen is not None and answer.chosen.score >= _SUPPORTED
+
+
+def _control(answer: Match) -> Match:
+    offered = sorted(_options(answer).values(), key=lambda one: -one.score)
+    if _is_supported(answer):
+        rest = offered[::-1]
+    else:
+        rest = [one for one in offered if answer.chosen and not one.slot.overlaps(answer.chosen.slot)]
+    return Match(answer.wanted, None, rest[:_MAX_OPTIONS], rest[_MAX_OPTIONS:])
 
 
 def _options(match: Match) -> dict[str, Candidate]:

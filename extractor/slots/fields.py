@@ -105,7 +105,10 @@ class Wanted:
     def is_named_by(self, text: str) -> bool:
         """Whether a text says the field's name, and so is its label even without a colon."""
         words = content_words(text) if len(text) <= MAX_LABEL else ()
-        return words in self.synonyms or name_similarity(self.name, words, self.allowed) > 0.85
+        if words in self.synonyms:
+            return True
+        may_be = any(word[0] == self.name[0][:1] for word in words)  # It is asked of every short text.
+        return may_be and name_similarity(self.name, words, self.allowed) > 0.85
 
     def read(self, value: Value, document: Document) -> Any | None:
         """The value in the field's type."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from extractor.locales.lists import phrases, table_of
@@ -93,6 +94,11 @@ class Scorer:
             title is not None and title.title_score > 0.6 and slot.length > 0.6 * title.length and slot.overlaps(title)
         )
 
+    def _is_in_name(self, slot: Slot) -> bool:
+        names = self._title.values if self._title and self._title.title_score > 0.6 else {}
+        pairs = ((value.text, names[index].text) for index, value in slot.sample.items() if index in names)
+        return 2 * sum(set(tokens(text)) <= set(tokens(name)) for text, name in pairs) > len(slot.sample)
+
     def name_score(self, wanted: Wanted, slot: Slot) -> float:
         """By its label, the words beside it, and its markup. Two that agree count more than one."""
         fits = wanted.kind is not None and slot.kinds[wanted.kind.name] > 50
@@ -119,6 +125,9 @@ class Scorer:
         ):
             return 0.0
         meaning = min(max(sum(cosines) / len(_embedded(slot)) - 0.22, 0) * 2.8, 0.7)
+        meaning *= slot.share(lambda value: any(map(str.isalpha, value.text)))
+        if not (slot.label or wanted.title_weight or wanted.is_agent or wanted.synonyms) and self._is_in_name(slot):
+            return 0.0  # The words of an item's name are near to every field of its kind.
         if slot.is_constant and not slot.label and slot.share(lambda value: value.repeats > 1) > 0.5:
             meaning *= 0.7  # One of a row of tabs, whose words are all about the site's subject.
         return meaning * (0.4 if slot.label and named < 0.3 else 1 - 0.6 * min(named, 1))
@@ -152,6 +161,8 @@ class Scorer:
 
 def could_fill(wanted: Wanted, slot: Slot) -> bool:
     """Whether nothing in the form of its values rules a slot out."""
+    if wanted.kind in (DATE, MONEY) and wanted.kind and slot.kinds[wanted.kind.name] <= 50:
+        return False
     return _look(wanted, slot, named=0) > -0.2 and _readable(wanted, slot) >= 0.5
 
 
@@ -181,6 +192,7 @@ def _embedded(slot: Slot) -> list[str]:
     return list(dict.fromkeys(text for text in texts if any(map(str.isalpha, text))))
 
 
+@lru_cache(maxsize=16384)
 def _says(wanted: Wanted, text: str, fits_kind: bool, *, is_markup: bool) -> float:
     """How well a label or a class name says the field."""
     words, kind = content_words(text), wanted.kind

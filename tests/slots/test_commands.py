@@ -1,11 +1,13 @@
 """`fields`, `prompt` and `--suggest` on the command line."""
 
 import json
+import re
 import threading
 
 from tests.commands.running import scrapy
 from tests.llm.scripted import ScriptedModel, says
 from tests.slots.pages import BOATS, boat_list, boat_pages, page
+from tests.support import shop
 
 # Only a comparison of three pages or more shows which words are the template's.
 SENTENCE = "<p>Owner is {owner} now</p><p>Built: {year}</p>"
@@ -78,3 +80,11 @@ def test_items_whose_few_fields_are_equal_are_all_kept(serve, crawl):
     for _ in ("by slots", "by rules"):
         done = crawl(seeds, "items", fields="port,berth:integer", render="never")
         assert sorted(item["berth"] for item in done.items) == [100] * 3 + [105] * 3 + [200] * 3 + [205] * 3
+
+
+def test_a_crawl_of_products_loads_no_slots_no_encoder_and_no_extra(serve, crawl):
+    done = crawl([serve({"/": shop.listing(7)}).url()], render="never", env={"PYTHONPROFILEIMPORTTIME": 1})
+    loaded = set(re.findall(r"\| +([\w.]+)$", done.log, re.MULTILINE))
+    assert len(done.items) == 7 and "extractor.chain.chain" in loaded
+    assert not loaded & {"extractor.slots.finder", "onnxruntime", "tokenizers", "huggingface_hub", "genai_prices"}
+    assert not loaded & {"sqlalchemy", "psycopg", "apprise", "mcp"}

@@ -136,6 +136,21 @@ def test_the_model_chooses_among_slots_in_three_calls_at_most(tmp_path):
     assert found == [{"name": name, "owner": owner, "harbour": port} for name, owner, port, *_ in BOATS]
 
 
+def test_a_model_that_picks_something_from_any_list_fills_no_column(tmp_path):
+    documents = boat_pages("<p>Owner: {owner}</p><p>Moored: {port}</p><p>{year}</p>")
+    anything = [str(value) for boat in BOATS for value in boat]
+    with ScriptedModel(then=chooses(colour=anything)) as model:
+        found = read(tmp_path, "name,owner,colour", documents, model=model)
+    assert (found, len(model.calls)) == ([{"name": name, "owner": owner} for name, owner, *_ in BOATS], 2)
+
+
+@pytest.mark.parametrize(("liked", "date"), [(["3 May"], "3 May 1998"), (["3 May", "9 June"], None)])
+def test_a_choice_between_equals_must_not_depend_on_their_order(tmp_path, liked, date):
+    documents = boat_pages("<p>Owner: {owner}</p><p>3 May {year}</p><p>9 June {year}</p>")
+    with ScriptedModel(then=chooses(date=[f"{day} {boat[3]}" for day in liked for boat in BOATS])) as model:
+        assert read(tmp_path, "name,owner,date", documents, model=model)[0].get("date") == date
+
+
 def test_clear_slots_cost_no_call(tmp_path):
     with ScriptedModel() as model:
         assert read(tmp_path, "name,owner,port", boat_pages(FACTS), model=model) == ROWS

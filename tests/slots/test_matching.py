@@ -144,6 +144,19 @@ def test_an_encoder_finds_a_label_in_other_words(tmp_path, monkeypatch):
     assert read(tmp_path / "meaning", "name,owner", boat_pages(body), encoder="auto") == OWNERS
 
 
+def test_a_word_of_the_name_is_no_value_by_its_meaning_alone(tmp_path, monkeypatch):
+    ports = [boat[2] for boat in BOATS]
+
+    class Encoder:
+        def similarities(self, queries, texts):
+            return [[0.5 * (query == "hull" and text in ports) for text in texts] for query in queries]
+
+    monkeypatch.setattr("extractor.chain.slot_extractor.load_encoder", lambda source: Encoder())
+    body, named = "<p>Owner: {owner}</p><p>{port}</p>", [(f"{boat[0]} of {boat[2]}", *boat[1:]) for boat in BOATS]
+    assert read(tmp_path / "a", "name,owner,hull", boat_pages(body), encoder="auto")[0]["hull"] == "Kiel"
+    assert "hull" not in read(tmp_path / "b", "name,owner,hull", boat_pages(body, named), encoder="auto")[0]
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_whatever_the_markup_a_value_is_on_its_own_page(tmp_path, seed):
     rng = random.Random(seed)
