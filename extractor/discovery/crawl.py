@@ -274,6 +274,8 @@ def _topic(state: RequestState) -> Topic:
 
 async def _survey(state: RequestState, result: PageResult, *, is_home: bool = False) -> SitePage:
     document, is_paged = result.document, _is_paged(result)
+    if result.reading.kind == "detail" and not (document.is_parsed or is_home or state.task.role == "seed"):
+        return SitePage("item", [], has_items=True)  # Known rules have read it, and an item's links are not followed.
     survey = partial(survey_page, document, result.reading, _topic(state), is_home=is_home, is_paged=is_paged)
     return await off_the_loop(len(document.html), survey)
 

@@ -8,7 +8,7 @@ from functools import partial
 from extractor.dom.urls import same_site
 from extractor.extraction.result import PageResult
 from extractor.extractors.variants.model import variant_records
-from extractor.extractors.variants.page import find_variants
+from extractor.extractors.variants.page import find_variants, lacks_variants
 from extractor.schemas import Product
 from extractor.state.request_state import RequestState
 from extractor.state.tasks import Task
@@ -19,6 +19,8 @@ async def split_into_variants(state: RequestState, result: PageResult) -> list[T
     """Put the page's variants in the place of its product. Gives the tasks for those that have pages of their own."""
     task, document, reading = state.task, result.document, result.reading
     if reading.kind != "detail" or len(reading.records) != 1 or not issubclass(state.schema or object, Product):
+        return []
+    if not task.variant and document.memo(lacks_variants):
         return []
     product = reading.records[0]
     found = await off_the_loop(len(document.html), partial(find_variants, document, product, **task.variant or {}))

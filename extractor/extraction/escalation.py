@@ -163,7 +163,7 @@ class Escalation:
         await route.lock.acquire()
         self._has_turn = True
         source = self._reader.routes.source(self._task)
-        is_rendered_anyway = route.needs_browser and not source
+        is_rendered_anyway = route.needs_browser and not source and not self._items.wants_examples
         if source is not self._source or is_rendered_anyway or route.gate_opened_at > self._state.began:
             raise Again
 

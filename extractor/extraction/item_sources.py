@@ -48,6 +48,11 @@ class ItemReplayer:
     def may_learn(self) -> bool:
         return self._route.unexplained_items < MAX_UNEXPLAINED
 
+    @property
+    def wants_examples(self) -> bool:
+        """A source may be found after a page or two more, which the others had better wait for."""
+        return bool(self._route.item_examples) and not (self._route.item or self._route.unexplained_items)
+
     def is_due_for_comparison(self) -> bool:
         self._route.items_replayed += 1
         every = self._reader.chain.check_every
@@ -94,12 +99,9 @@ class ItemReplayer:
         route, reading = self._route, result.reading
         # An article may go on in further pages, and variants are read from the page's controls.
         is_whole = not (issubclass(self._reader.schema, Article) or self._fetcher.variants or reading.shortfall)
-        if (
-            not (is_whole and (route.needs_browser or route.item) and len(reading.records) == 1)
-            or reading.records[0].conflicts
-        ):
+        if not is_whole or len(reading.records) != 1 or reading.records[0].conflicts:
             return
-        if route.item is None and not self.may_learn:
+        if route.item is None and not (route.needs_browser and self.may_learn):
             return
         made = [one for one in exchanges if one.status == 200 and one.only_reads and not is_report(one)]
         values = plain_value(reading.records[0].values) or {}

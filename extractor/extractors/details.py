@@ -17,7 +17,7 @@ from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import gather
 from extractor.extractors.result import Evidence
 from extractor.extractors.variants.markup import price_by_measure, stock_level
-from extractor.extractors.variants.page import find_variants
+from extractor.extractors.variants.page import find_variants, lacks_variants
 from extractor.locales import variants as words
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.navigation import urls
@@ -128,7 +128,9 @@ def attributes(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
 
 
 def variant_count(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
-    yield find_variants(subject.document, subject.record).count, Evidence("page")
+    found = find_variants(subject.document, subject.record)
+    subject.document.remember(lacks_variants, not (found.own or found.linked or found.shortfall))
+    yield found.count, Evidence("page")
 
 
 def _entities(subject: Subject) -> list[Entity]:

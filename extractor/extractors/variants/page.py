@@ -49,6 +49,11 @@ def find_variants(
     return found
 
 
+def lacks_variants(_: Document) -> bool:
+    """As a page's memo: whether its product is known to have none, so that they need not be looked for again."""
+    return False
+
+
 def _is_exact(sources: Sources) -> bool:
     """Whether the price that is shown is one variant's, and not the lowest of several."""
     shown = sources.shown

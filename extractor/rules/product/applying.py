@@ -18,6 +18,7 @@ from extractor.extractors.product.scope import KnownLayout
 from extractor.extractors.product.sources import Sources, gather
 from extractor.extractors.product.verdict import Detail, signals
 from extractor.extractors.result import Evidence, Reading, Record
+from extractor.extractors.variants.page import lacks_variants
 from extractor.records.links import canonical_link, remember_canonical_link
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.product.blocks import SCRIPTS, data_scripts, digest_of, find_blocks, place_of
@@ -38,10 +39,12 @@ class RuledPage:
     features: frozenset[str]
     canonical: str | None
     language: str
+    lacks_variants: bool
 
     def describe(self, page: Document) -> None:
         """Give the page what a crawl asks of every one, which would otherwise have it parsed."""
         remember_canonical_link(page, self.canonical)
+        page.remember(lacks_variants, self.lacks_variants)
         page.language = self.language
 
 
@@ -89,9 +92,8 @@ def _read(rules: ProductRules, document: Document, schema: type[BaseModel]) -> R
     features = frozenset([*shown, f"certain: {detail.is_certain}", *_features(record, sources, schema)])
     evidence = {name: Evidence(one.source, one.raw) for name, one in record.evidence.items()}
     plain = Record(record.values, evidence, conflicts=record.conflicts)
-    return RuledPage(
-        replace(reading, records=[plain], reader="rules"), features, canonical_link(document), document.language
-    )
+    known = canonical_link(document), document.language, document.memo(lacks_variants)
+    return RuledPage(replace(reading, records=[plain], reader="rules"), features, *known)
 
 
 def _leave_out(rules: ProductRules, blocks: dict[Node, str], document: Document) -> list[Node]:
