@@ -140,3 +140,12 @@ def test_an_index_that_names_only_urls_gives_no_items():
 )
 def test_bylines_without_markup(byline, names):
     assert marked(byline).get("authors") == names
+
+
+def test_a_body_has_its_standfirst_and_no_pointer_to_another_story():
+    lead = "Pickers were called in three weeks sooner than in any year that the estates can remember."
+    pointer = "<p>Read also: <a href='/news/frost'>Frost took a third of the crop in the northern hills</a></p>"
+    text = f"<div class='article-body'>{BODY}{pointer}{BODY.replace('The', 'A')}</div>"
+    body = article(f"<header>{HEADING}<p class='teaser'>{lead}</p></header>{text}")["body"]
+    assert body.startswith(f"{lead}\n{PARAGRAPHS[0]}")
+    assert "Frost" not in body

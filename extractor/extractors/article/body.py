@@ -5,18 +5,21 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import dropwhile
 
 from lxml import etree
 
 from extractor.dom.document import Document, Node
 from extractor.dom.lines import Line
 from extractor.dom.prose import boilerplate_of, content_lines
-from extractor.dom.tree import holds
+from extractor.dom.tree import holds, is_inside, lineage
+from extractor.dom.urls import same_site
 from extractor.extractors.fields import Candidate, Subject
 from extractor.extractors.result import Evidence
 from extractor.locales.entries import ADVERTS
 from extractor.pagination.labels import Label, label_of
 from extractor.records.entries import find_teasers, own_heading, own_lines
+from extractor.records.links import link_away
 from extractor.schemas import FieldSpec
 from extractor.structured.entity import text_lines
 from extractor.values.dates import parse_date
@@ -31,11 +34,10 @@ def body(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     document, record = subject.document, subject.record
     heads = [record.values.get("headline"), *record.values.get("authors", ())]
     heads += [record.evidence["authors"].raw] if "authors" in record.evidence else []
-    known = {_letters(head) for head in heads if head}
-    paragraphs = [
-        line for line in _with_lost_sections(_extract(document).splitlines(), document) if _letters(line) not in known
-    ]
-    paragraphs = [line for line in paragraphs if line.strip().lower() not in ADVERTS]
+    known = {_letters(head) for head in heads if head} | _pointers(document)
+    paragraphs = _with_lost_sections(_extract(document).splitlines(), document)
+    paragraphs = [*_opening(paragraphs, document), *paragraphs]
+    paragraphs = [line for line in paragraphs if _letters(line) not in known and line.strip().lower() not in ADVERTS]
     text = "\n".join(
         [line for line in paragraphs[:_HEAD_LINES] if not _is_date(line, document)] + paragraphs[_HEAD_LINES:]
     )
@@ -80,6 +82,27 @@ def _with_lost_sections(paragraphs: list[str], document: Document) -> list[str]:
         elif last is not None and (section := line.block.getparent()) not in read and _section_kind(section) in kinds:
             groups[last].append(line.text)
     return [text for group in groups for text in group]
+
+
+def _opening(paragraphs: list[str], document: Document) -> list[str]:
+    """The paragraphs between the heading and the text that trafilatura found: the standfirst, or a first section."""
+    heading, found = own_heading(document), set(map(_letters, paragraphs))
+    below = list(dropwhile(lambda line: line.block is not heading, own_lines(document)))
+    prose = [line for line in below if line.is_prose and line.block.tag == "p" and not is_inside(line.block, "figure")]
+    start = next((place for place, line in enumerate(prose) if _letters(line.text) in found), 0)
+    whole = _letters("".join(paragraphs))
+    sentences = (line.text for line in prose[:start] if line.text.rstrip("\"”“»'’").endswith(tuple(".!?。")))
+    return [text for text in dict.fromkeys(sentences) if _letters(text)[:40] not in whole]
+
+
+def _pointers(document: Document) -> set[str]:
+    """The lines that only lead to another story of the site: "Read also: ..."."""
+    found = set()
+    for line in content_lines(document):
+        links = (link for node in line.nodes for link in lineage(node, 3) if link.tag == "a") if line.linked else ()
+        if any(same_site(link_away(link, document) or "", document.url) for link in links) and not line.is_heading:
+            found.add(_letters(line.text))
+    return found
 
 
 def _section_kind(node: Node | None) -> object:
