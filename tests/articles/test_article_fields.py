@@ -146,6 +146,6 @@ def test_a_body_has_its_standfirst_and_no_pointer_to_another_story():
     lead = "Pickers were called in three weeks sooner than in any year that the estates can remember."
     pointer = "<p>Read also: <a href='/news/frost'>Frost took a third of the crop in the northern hills</a></p>"
     text = f"<div class='article-body'>{BODY}{pointer}{BODY.replace('The', 'A')}</div>"
-    body = article(f"<header>{HEADING}<p class='teaser'>{lead}</p></header>{text}")["body"]
+    body = article(f"<header>{HEADING}<p class='teaser'>{lead}</p></header><p>By Mira Holt</p>{text}")["body"]
     assert body.startswith(f"{lead}\n{PARAGRAPHS[0]}")
     assert "Frost" not in body
