@@ -11,7 +11,7 @@ from extractor.pagination.controls import Control, find_control, find_lookalikes
 from extractor.pagination.extent import Extent, extent_of
 from extractor.pagination.frames import find_next_frame
 from extractor.pagination.labels import Label
-from extractor.pagination.links import NEXT_LINK, SURE, Link, guess_by_url, rank_links
+from extractor.pagination.links import NEXT_LINK, CONFIDENT, Link, guess_by_url, rank_links
 from extractor.pagination.neighbourhood import Neighbourhood
 from extractor.pagination.numbers import find_rows
 from extractor.pagination.pagers import Pager, choose_pager, position_near
@@ -50,10 +50,10 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     entries, least = set(reading.entries if reading else ()), NEXT_LINK.weights[NOTHING]
     ranked = rank_links(found, pager, kind)
     # Each entry of an index has a "More" of its own.
-    ranked = [link for link in ranked if link.score >= least + SURE or link.candidate.url not in entries]
+    ranked = [link for link in ranked if link.score >= least + CONFIDENT or link.candidate.url not in entries]
     links = [link.candidate for link in ranked]
     best = links[0] if ranked and ranked[0].score >= least else None
-    if best and ranked[0].score >= least + SURE and NEXT_LINK.is_clear(ranked, lambda link: place_of(link.url)):
+    if best and ranked[0].score >= least + CONFIDENT and NEXT_LINK.is_clear(ranked, lambda link: place_of(link.url)):
         return Paging(best.url, has_pager=True, is_first=_is_first(found, pager), extent=extent_of(found, pager))
     if kind != "detail" and (select := find_select_pager(document)):
         return _by_select(found, select)

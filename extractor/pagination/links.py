@@ -17,7 +17,7 @@ from extractor.pagination.survey import Clickable, Survey, unlabelled_links
 from extractor.scoring import Scored, Scorer
 
 NEXT_LINK = Scorer("next link", margin=1.0)
-SURE, PLAUSIBLE = 1.0, -3.0
+CONFIDENT, PLAUSIBLE = 1.0, -3.0
 """How far above the score at which a link is followed it is beyond doubt, and how far below worth asking about."""
 
 _LABELS = {
