@@ -18,11 +18,13 @@ from extractor.extractors.page import read
 from extractor.schemas import Product
 
 ORIGIN = "https://shop.example"
+PAGES = 6
 
 
 def main(times: int) -> None:
-    shop = Shop(served=1, per_page=24 * times)
-    html = catalogue.frame(shop.listing(1), **catalogue.ballast(times))
+    """Each page has other products, since a page that is read again finds its texts in the readers' caches."""
+    shop = Shop(served=PAGES, per_page=24 * times)
+    html, *others = (catalogue.frame(shop.listing(n + 1), **catalogue.ballast(times)) for n in range(PAGES))
     read_page(catalogue.frame(Shop(served=1).listing(1)), url=ORIGIN)
 
     # Memory is what the process holds while the tree and all that was worked out about it are alive.
@@ -31,12 +33,12 @@ def main(times: int) -> None:
     read(document, Product)
     held = psutil.Process().memory_info().rss - before
 
-    spent = []
-    for _ in range(5):
+    spent, items = [], read_page(html, url=ORIGIN).items
+    for other in others:
         began = time.process_time()
-        page = read_page(html, url=ORIGIN)
+        items += read_page(other, url=ORIGIN).items
         spent.append(time.process_time() - began)
-    check_items((item.model_dump(mode="json") for item in page.items), shop, ORIGIN)
+    check_items((item.model_dump(mode="json") for item in items), shop, ORIGIN)
     print(json.dumps({"KB": len(html) / 1000, "ms": statistics.median(spent) * 1000, "MB held": held / 1e6}))
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from extractor.dom.document import Document, Node, per_page
 
 DESKTOP_WIDTH = 1280
+_MAX_CACHED_SHEET = 2_000_000
 # Bounds on the work for one element, whatever the size of the sheet and the depth of the page.
 MAX_RULES_PER_KEY = 40
 MAX_ANCESTORS = 26
@@ -126,7 +127,7 @@ def styles_of(document: Document) -> Styles | None:
         if node.text and not inert and _applies("@media " + node.get("media", "all")):
             sheets.append(node.text)
     css = "\n".join(sheets)
-    hidden, struck = _cached_parse(css) if len(css) < 500_000 else _parse(css)
+    hidden, struck = _cached_parse(css) if len(css) < _MAX_CACHED_SHEET else _parse(css)
     return Styles(hidden, struck) if hidden.keys or struck.keys else None
 
 

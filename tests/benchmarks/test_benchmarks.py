@@ -33,7 +33,7 @@ def test_wrong_items_fail_a_run(items, said):
 def test_the_project_passes_a_small_trial(tmp_path):
     result = Crawl(Project(), SHOP).run(tmp_path)
     assert result.cpu > 0
-    assert result.figures == {"renders": 0}
+    assert result.figures == {"renders": 0, "browser launches": 0}
 
 
 def test_memory_covers_child_processes(tmp_path):
@@ -45,4 +45,4 @@ def test_memory_covers_child_processes(tmp_path):
 @pytest.mark.parametrize(("ours", "held"), [([Measure(9)], True), ([Measure(11)], False), ([], False)])
 def test_a_target_holds_only_if_the_project_is_fast_enough(ours, held):
     (ratio,) = works()["spa-auto"].ratios
-    assert tables.holds(ratio, {ratio.over: [Measure(80)], ratio.under: ours}) is held
+    assert tables.holds(ratio, {ratio.over: [Measure(120)], ratio.under: ours}) is held

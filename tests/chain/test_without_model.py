@@ -42,7 +42,7 @@ def test_the_first_page_teaches_and_later_pages_and_runs_use_rules(tmp_path, rig
 def test_the_rules_path_touches_neither_the_store_nor_the_built_in_reader(rig, monkeypatch):
     rig.read(shop.listing(1))
     rig.read(shop.listing(2))
-    for name in ("load", "save", "lesson"):
+    for name in ("load", "save", "lock"):
         monkeypatch.setattr(FileSiteStore, name, None)
     monkeypatch.setattr(page_module, "read", None)
     assert prices(rig.read(shop.listing(3))) == teas(3)
