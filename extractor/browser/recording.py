@@ -47,7 +47,8 @@ class Recording:
         html = view.document.html if view.changed or action == "load" else None
         self._size += len(html or "")
         exchanges = [asdict(exchange) for exchange in view.exchanges]
-        self._entry.views.append({"action": action, "url": view.document.url, "html": html, "exchanges": exchanges})
+        stored = {"action": action, "url": view.document.url, "html": html, "exchanges": exchanges}
+        self._entry.views.append(stored | {"frames": view.other_frames})
         if self._size > _MAX_RECORDING:
             self._entry.views.clear()
         return view
@@ -97,4 +98,6 @@ class Playback:
         exchanges = [Exchange(**exchange) for exchange in stored["exchanges"]]
         if stored["html"] is None:
             return View(self.view.document, exchanges, changed=False)
-        return View(self._options.parse(stored["html"], stored["url"]), exchanges)
+        return View(
+            self._options.parse(stored["html"], stored["url"]), exchanges, other_frames=stored.get("frames", [])
+        )

@@ -20,6 +20,7 @@ from extractor.browser.pool import Pool, guarded
 from extractor.browser.views import Mark, RenderOptions, View
 from extractor.browser.waiting import GRACE, SETTLE_SECONDS, WaitPolicy
 from extractor.dom.document import Node
+from extractor.dom.urls import template_of
 from extractor.errors import PageRefused
 from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
 from extractor.extractors.result import Reading
@@ -29,6 +30,7 @@ _FRAME_SECONDS = 3.0
 _MAX_FRAMES = 8
 _PICTURE = FloatRect(x=0, y=0, width=1280, height=5000)
 _NAVIGATED = ("Execution context was destroyed", "because of a navigation", "interrupted by another navigation")
+_SOURCES = "frames => frames.map(frame => frame.src).filter(url => url.startsWith('http'))"
 _CALL = "([name, options]) => window.__extractor?.[name](options)"
 
 
@@ -74,6 +76,7 @@ class Tab:
                 self.view = View(self._options.parse("", url))
                 await self._wait_for()
                 await self._settle()
+                self.view.other_frames = await self._frames_alike()
             self._check_navigation()
             return shown and self.navigation.is_html
 
@@ -149,6 +152,12 @@ class Tab:
             changed = self.view.changed
             await self._look("settle", limit=SETTLE_SECONDS * 1000, ignore=state["pending"], grace=GRACE * 300)
             self.view.changed |= changed
+
+    async def _frames_alike(self) -> list[str]:
+        """By their `src`, since a lazy one may not have loaded."""
+        parent, own = self._frame.parent_frame, self._frame.url
+        urls = await parent.eval_on_selector_all("iframe", _SOURCES) if parent else []
+        return [url for url in dict.fromkeys(urls) if url != own and template_of(url) == template_of(own)]
 
     def _other_frames(self) -> list[Frame]:
         return [frame for frame in self._context.page.frames[1:] if frame != self._frame]

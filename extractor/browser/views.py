@@ -26,6 +26,8 @@ class View:
     """The URLs of the scripts' requests that are still on their way."""
     navigated: bool = False
     """The step loaded a new page."""
+    other_frames: list[str] = field(default_factory=list)
+    """Where the list is in a frame: the URLs of the frames beside it that are made like it."""
     links: list[str | None] = field(default_factory=list)
     """From `open_cards`: where each leads, "" if nowhere, None if it takes no click. It may stop before the last."""
 

@@ -198,6 +198,8 @@ class PageReader:
         try:
             result, following = self._replayer.read_batch(response)
         except Drift as drift:
+            if response.status in (200, 204, 404):
+                await self._replayer.look_past_gap()
             raise self._replayer.back_to_the_browser(str(drift)) from drift
         if result.reading.records and not collector.may_step(task.step + 1):
             return

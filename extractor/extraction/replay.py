@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -206,6 +207,20 @@ class Replayer:
         is_enough = state["page"] * state["size"] >= result.total if result.total else count < state["size"]
         may_end = more is None and is_enough
         return result, state | {"call": asdict(following), "page": state["page"] + 1, "may_end": may_end}
+
+    async def look_past_gap(self) -> None:
+        """The page's script takes an empty batch for the end. Where batches are counted, the next one tells."""
+        task, state = self._task, self._task.call
+        assert state
+        stepper = Stepper(**state["stepper"])
+        call = stepper.next(Call(**state["call"]), None) if not stepper.cursors else None
+        failures: tuple[type[Exception], ...] = (Drift, *self._fetcher.retries.fetch_errors)
+        if call:
+            with suppress(*failures):
+                text = answer_text(await self._fetcher.download(self._state, self._fetcher.api(self._state, call)))
+                decoder = Decoder.from_json(state["decoder"])
+                if read_answer(decoder, self._reader, task, text, parse_json(text)).reading.records:
+                    task.at_least = state["page"] * state["size"]
 
     def next_batch(self) -> Again:
         """Go on with the task's `call`, as a request of its own."""

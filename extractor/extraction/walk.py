@@ -85,6 +85,8 @@ class Walk:
         state = self._state
         view: View | None = self._page.view
         first_tab, short_tabs = None, []
+        if view and view.other_frames and self.result.is_list:
+            yield self._collector.follow(view.other_frames, "link")
         while view:
             async for batch in self._walk(view, None if self._has_tabs else replayer):
                 yield batch
@@ -98,6 +100,8 @@ class Walk:
             short_tabs += [self._progress] * (self._has_tabs and self._progress.has_more)
             view = await self._next_tab()
         self.result = first_tab or self.result
+        if self._found < state.task.at_least:
+            self.lost = self.lost or "the API has records past a batch that came empty"
         if not all(tab.counts_all_tabs(self._found) for tab in short_tabs):
             self._doubt(_HAS_MORE)
         if self._cards and self._cards.lead_nowhere:

@@ -53,6 +53,8 @@ class Task:
     """The API request that brings the next batch."""
     fallbacks: int = 0
     """Times that a replayed API had to hand back to the browser."""
+    at_least: int = 0
+    """Records that its list must have, since its API gave some past a batch that did not come."""
     guessed: bool = False
     """The URL was counted on, so it may well not exist."""
     is_sitemap: bool = False
@@ -115,5 +117,5 @@ class Task:
 
 
 _STORED = tuple(name for name in Task.__slots__ if name != "deaths")
-_PROGRESS = ("attempts", "items", "step", "call", "fallbacks", "render", "shortfall", "id")
+_PROGRESS = ("attempts", "items", "step", "call", "fallbacks", "at_least", "render", "shortfall", "id")
 _GIVEN = tuple(name for name in _STORED if name not in _PROGRESS)

@@ -115,6 +115,16 @@ def test_a_replay_that_goes_wrong_loses_nothing(serve, crawl, api):
     assert (len(crawled.pages), crawled.status) == (1, 0)
 
 
+def test_an_empty_batch_is_no_end_if_the_next_has_records(serve, crawl):
+    def holed(asked):
+        return {"hits": [] if asked.number("from") == 24 else by_offset(asked)["hits"]}
+
+    script = OFFSETS.replace("from >= 47", "!r.hits.length") + ON_CLICK
+    site = serve({"/": shop.app(script, below=BUTTON), "/search": holed})
+    crawled = crawl([site.url()], settings={"RETRY_TIMES": 0})
+    assert crawled.verdicts == ["partial"] and "came empty" in crawled.seeds[site.url()]["reason"]
+
+
 def test_an_api_that_robots_txt_forbids_is_not_replayed(serve, crawl):
     robots = Reply("User-agent: *\nDisallow: /search", type="text/plain")
     site = serve({"/": shop.app(OFFSETS + ON_CLICK, below=BUTTON), "/search": by_offset, "/robots.txt": robots})

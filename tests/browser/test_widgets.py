@@ -135,6 +135,17 @@ def nested_iframes(first):
     return page
 
 
+def frames_side_by_side(first):
+    def page(asked):
+        if "page" in asked.query:
+            return shop.page(f"<div>{cards(first, asked.number('page'))}</div>")
+        return shop.page(
+            "".join(f'<iframe src="?page={n}" loading="lazy" height="4000"></iframe><br>' for n in (1, 2, 3))
+        )
+
+    return page
+
+
 def ignored_link(first, label):
     script = f"""const all = {rows(first, 12)}, link = $('#on'); let n = 1;
     (link.onclick = () => {{
@@ -175,6 +186,7 @@ def test_every_part_of_the_list_is_reached(serve, crawl):
         "served-tab": (12, lambda first: served_tab(first, "/pane")),
         "frames": (12, nested_frames),
         "iframes": (12, nested_iframes),
+        "side-by-side": (12, frames_side_by_side),
         "more-link": (12, lambda first: ignored_link(first, "Show more")),
         "next-link": (12, lambda first: ignored_link(first, "Next")),
         "consent": (12, behind_a_consent_frame),
