@@ -11,7 +11,7 @@ from extractor.pagination.controls import Control, find_control, find_lookalikes
 from extractor.pagination.extent import Extent, extent_of
 from extractor.pagination.frames import find_next_frame
 from extractor.pagination.labels import Label
-from extractor.pagination.links import NEXT_LINK, CONFIDENT, Link, guess_by_url, rank_links
+from extractor.pagination.links import CONFIDENT, NEXT_LINK, Link, guess_by_url, rank_links
 from extractor.pagination.neighbourhood import Neighbourhood
 from extractor.pagination.numbers import find_rows
 from extractor.pagination.pagers import Pager, choose_pager, position_near

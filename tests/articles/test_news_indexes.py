@@ -28,11 +28,11 @@ TEASERS = {
 }
 
 
-@pytest.mark.parametrize("address", ["/2025/03/story-{}/", "/view.php?id=10{}"])
+@pytest.mark.parametrize("pattern", ["/2025/03/story-{}/", "/view.php?id=10{}"])
 @pytest.mark.parametrize("count", [2, 4])
 @pytest.mark.parametrize("style", TEASERS)
-def test_an_index_leads_to_its_articles_alone(style, count, address):
-    urls = [address.format(n) for n in range(count)]
+def test_an_index_leads_to_its_articles_alone(style, count, pattern):
+    urls = [pattern.format(n) for n in range(count)]
     teasers = "".join(TEASERS[style].format(n=n, url=url, t=HEADLINES[n], s=SUMMARY) for n, url in enumerate(urls))
     html = (
         "<title>News | The Courier</title><header><nav><a href='/sport'>Sport</a></nav></header>"

@@ -31,7 +31,7 @@ MARKUPS = {
             f'<img src="/icons/new.png"><img src="{p.image}"><a href="{p.path}">{p.title}</a></div>'
         ),
     ),
-    "name only in the picture": Markup(
+    "name only in the image": Markup(
         "hu",
         "HUF",
         "url image",

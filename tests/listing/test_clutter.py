@@ -11,7 +11,7 @@ from tests.listing.kit import SITE, page
 
 NAMES = ["Blue Glazed Jug", "Oak Bread Board", "Linen Tea Towel", "Copper Milk Pan", "Slate Cheese Plate"]
 PRICES = [Decimal(price) for price in ("41.50", "62.50", "33.50", "84.50", "55.50")]
-PLAIN = "{picture}<h3>{link}</h3><p>{price}</p>"
+PLAIN = "{image}<h3>{link}</h3><p>{price}</p>"
 SORT = "<label>Sort by</label><select><option>Newest</option></select>"
 
 
@@ -22,7 +22,7 @@ def cards(inside=PLAIN, wrapper='<div class="tile">{}</div>'):
     for place, (name, price) in enumerate(zip(NAMES, PRICES, strict=True)):
         path = "/goods/" + name.lower().replace(" ", "-")
         parts = {
-            "picture": f'<a href="{path}"><img src="/{place}.jpg" alt="{name}"></a>',
+            "image": f'<a href="{path}"><img src="/{place}.jpg" alt="{name}"></a>',
             "link": f'<a href="{path}">{name}</a>',
             "price": f"${price}",
             "more": f"${price + 7}",
@@ -59,34 +59,34 @@ def assert_all_read(values):
 
 
 CARDS = {
-    "size buttons with prices": "{picture}<button>Small {less}</button><button>Big {more}</button>{link}<p>{price}</p>",
+    "size buttons with prices": "{image}<button>Small {less}</button><button>Big {more}</button>{link}<p>{price}</p>",
     "a sum on a badge": '<span class="badge">{less}</span>' + PLAIN,
     "a saving on two lines": "<div>Save<br><b>{less}</b></div>" + PLAIN,
-    "an instalment on two lines": "{picture}{link}<div><div>{less}</div><div>/mo</div></div><p>{price}</p>",
-    "a round sum before the price": "{picture}{link}<p>Gift wrap ${n}</p><p>{price}</p>",
-    "one fee in every card": "{picture}{link}<p>Courier $4.90</p><p>Buy <b>{price}</b></p>",
-    "a subscription": "{picture}{link}<p><b>{price}</b> <b>{less}</b> <i>with subscription</i></p>",
-    "a subscription under its price": "{picture}{link}<div><p>{less}</p><p>Subscription</p></div><p>{price}</p>",
-    "nothing but a subscription": '{picture}{link}<p><b>{price}</b> <i class="subscription-details">/ month</i></p>',
-    "the price of one can": "{picture}{link}<p>{less}/can</p><p>{price}</p>",
-    "cheaper variants": "{picture}{link}<p>Varianten ab <b>{less}</b></p><p>{price}</p>",
-    "a sale block that is shown": '{picture}{link}<p class="price"><b class="price__sale">{price}</b></p>',
-    "shown from a width on": '{picture}<div class="hidden min-[768px]:flex">{link}<b>{price}</b></div>',
-    "a size before the sign": "{picture}{link}<p>Size S</p><p>{price}</p>",
+    "an instalment on two lines": "{image}{link}<div><div>{less}</div><div>/mo</div></div><p>{price}</p>",
+    "a round sum before the price": "{image}{link}<p>Gift wrap ${n}</p><p>{price}</p>",
+    "one fee in every card": "{image}{link}<p>Courier $4.90</p><p>Buy <b>{price}</b></p>",
+    "a subscription": "{image}{link}<p><b>{price}</b> <b>{less}</b> <i>with subscription</i></p>",
+    "a subscription under its price": "{image}{link}<div><p>{less}</p><p>Subscription</p></div><p>{price}</p>",
+    "nothing but a subscription": '{image}{link}<p><b>{price}</b> <i class="subscription-details">/ month</i></p>',
+    "the price of one can": "{image}{link}<p>{less}/can</p><p>{price}</p>",
+    "cheaper variants": "{image}{link}<p>Varianten ab <b>{less}</b></p><p>{price}</p>",
+    "a sale block that is shown": '{image}{link}<p class="price"><b class="price__sale">{price}</b></p>',
+    "shown from a width on": '{image}<div class="hidden min-[768px]:flex">{link}<b>{price}</b></div>',
+    "a size before the sign": "{image}{link}<p>Size S</p><p>{price}</p>",
     "a dash before the price": "{link} — <b>{price}</b>",
-    "states kept for a script": '{picture}{link}<p class="price__min--hidden">{less}</p><p>{price}</p>',
+    "states kept for a script": '{image}{link}<p class="price__min--hidden">{less}</p><p>{price}</p>',
     "other sellers": (
-        '{picture}{link}<div><span>Sold {n} times</span><a href="{path}">{price}</a></div>'
+        '{image}{link}<div><span>Sold {n} times</span><a href="{path}">{price}</a></div>'
         '<div><span>More buying choices</span><a href="/offers/{n}">{less}</a></div>'
     ),
     "priced swatches": PLAIN + '<p class="swatches">'
     '<a href="{path}-r"><img src="/r.jpg">Red {price}</a><a href="{path}-b"><img src="/b.jpg">Blue {price}</a></p>',
     "a copy for wide screens": f"<div>{PLAIN}</div><div>{PLAIN}<p>Handmade</p></div>",
-    "the brand as the heading": '{picture}<h3><a href="/makers/{n}">Maker {n}</a></h3><p>{link}</p><p>{price}</p>',
-    "a heading in the quick add": "{picture}<h4>Pick one of {n} sizes</h4>{link}<p>{price}</p>",
-    "a name in halves": '{picture}<a href="{path}"><span>{first}</span> <span>{rest}</span></a><p>{price}</p>',
-    "a note in the heading": "{picture}<h3>{link} <small>set of {n}</small></h3><p>{price}</p>",
-    "a badge in the heading": "{picture}<h3><span>New listing</span>{name}</h3><p>{price}</p>",
+    "the brand as the heading": '{image}<h3><a href="/makers/{n}">Maker {n}</a></h3><p>{link}</p><p>{price}</p>',
+    "a heading in the quick add": "{image}<h4>Pick one of {n} sizes</h4>{link}<p>{price}</p>",
+    "a name in halves": '{image}<a href="{path}"><span>{first}</span> <span>{rest}</span></a><p>{price}</p>',
+    "a note in the heading": "{image}<h3>{link} <small>set of {n}</small></h3><p>{price}</p>",
+    "a badge in the heading": "{image}<h3><span>New listing</span>{name}</h3><p>{price}</p>",
 }
 
 
@@ -107,17 +107,17 @@ PAGES = {
         *cards()
     ),
     "a quick view after each card": grid(
-        f'<div class="tile">{{picture}}{{link}}<p>{{price}}</p></div><section class="modal">{PLAIN}{{more}}</section>',
+        f'<div class="tile">{{image}}{{link}}<p>{{price}}</p></div><section class="modal">{PLAIN}{{more}}</section>',
         "{}",
     ),
     "one card enlarged": grid(
-        [f'<div class="tile">{PLAIN}</div>'] * 2 + ["<article>{picture}<h2>{link}</h2><p>{price}</p></article>"], "{}"
+        [f'<div class="tile">{PLAIN}</div>'] * 2 + ["<article>{image}<h2>{link}</h2><p>{price}</p></article>"], "{}"
     ),
     "a last row of one run": "<div><p>{}{}</p><p>{}{}</p><p>{}</p></div>".replace("p>", "section>").format(
         *cards("<h3>{link}</h3><p>{price}</p>", "{}")
     ),
     "a streamed list": f'<template id="B:0"></template><h2>Similar</h2>{others(6)}<div hidden id="S:0">{grid()}</div>',
-    "streamed prices": grid('{picture}{link}<template id="P:{n}"></template>')
+    "streamed prices": grid('{image}{link}<template id="P:{n}"></template>')
     + "".join(cards('<div hidden id="S:{n}"><b>{price}</b></div>', "{}")),
 }
 
@@ -147,12 +147,12 @@ def test_hidden_cards_count_if_a_button_would_show_them(control, count):
 
 def test_a_sold_out_card_may_lack_most_parts():
     full = PLAIN + "<form><select></select><input><button>Add</button><small><i></i></small></form>"
-    values = read(grid([full, full, "{picture}{link}<em>Sold out</em>"]))
+    values = read(grid([full, full, "{image}{link}<em>Sold out</em>"]))
     assert column(values, "availability") == [None, None, "OutOfStock", None, None]
 
 
 def test_a_higher_amount_in_some_cards_is_the_regular_price_in_any_language():
-    values = read(grid([PLAIN, "{picture}{link}<p>Áður {more}</p><p>{price}</p>"]))
+    values = read(grid([PLAIN, "{image}{link}<p>Áður {more}</p><p>{price}</p>"]))
     assert_all_read(values)
     assert column(values, "regular_price") == [None, PRICES[1] + 7, None, PRICES[3] + 7, None]
 
@@ -162,7 +162,7 @@ def test_a_higher_amount_in_some_cards_is_the_regular_price_in_any_language():
     [('data-k="a"', '[data-k="a"]'), ('class="a" data-v-1f', ".a[data-v-1f]"), ("_ngcontent-c2", "i[_ngcontent-c2]")],
 )
 def test_styles_select_by_data_attributes(attribute, selector):
-    inside = f'{{picture}}{{link}}<i {attribute}>{{less}}</i><p class="a" data-k="b">{{price}}</p>'
+    inside = f'{{image}}{{link}}<i {attribute}>{{less}}</i><p class="a" data-k="b">{{price}}</p>'
     assert_all_read(read(grid(inside), selector + "{display:none}"))
 
 
@@ -175,13 +175,13 @@ def test_a_cloak_hides_nothing():
     "prices", ["<p>Our price: {more}</p><p>Sale price: {price}</p>", "<p><b>{more}</b> <b>{price}/box</b></p>"]
 )
 def test_a_labelled_price_can_be_marked_down(prices):
-    values = read(grid("{picture}{link}" + prices))
+    values = read(grid("{image}{link}" + prices))
     assert_all_read(values)
     assert column(values, "regular_price") == [price + 7 for price in PRICES]
 
 
 def test_a_decimal_mark_for_screen_readers():
-    values = read(grid('{picture}{link}<p><b>$</b><b>{n}</b><b class="sr-only">.</b><b>25</b></p>'))
+    values = read(grid('{image}{link}<p><b>$</b><b>{n}</b><b class="sr-only">.</b><b>25</b></p>'))
     assert values[0]["price"] == Decimal("2.25")
 
 

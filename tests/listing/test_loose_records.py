@@ -45,8 +45,8 @@ def price_first(name, price):
 
 
 def headed(name, price):
-    picture = link(name).replace(f">{name}<", '><img src="/i.jpg" alt=""><')
-    return f"<h3>{link(name)}</h3><div>{picture}<p>£{price}</p></div>"
+    image = link(name).replace(f">{name}<", '><img src="/i.jpg" alt=""><')
+    return f"<h3>{link(name)}</h3><div>{image}<p>£{price}</p></div>"
 
 
 SORTS = '<div><a href="/c?sort=price">Cheapest</a> <a href="/c?sort=new">Newest</a></div>'

@@ -29,9 +29,9 @@ def listing(cards, more=""):
 
 VARIANTS = {
     "sizes share a link": lambda p, v: card(p, TEAS[p], cost=10 * p + v + 1, extra=f"<p>{SIZES[v]}</p>"),
-    "colours differ in word and picture": lambda p, v: card(p, TEAS[p], extra=f"<p>{COLOURS[v]}</p>", image=f"{p}-{v}"),
+    "colours differ in word and image": lambda p, v: card(p, TEAS[p], extra=f"<p>{COLOURS[v]}</p>", image=f"{p}-{v}"),
     "colours differ in word alone": lambda p, v: card(p, TEAS[p], extra=f"<p>{COLOURS[v]}</p>"),
-    "colours differ in picture alone": lambda p, v: card(p, TEAS[p], image=f"{p}-{v}"),
+    "colours differ in image alone": lambda p, v: card(p, TEAS[p], image=f"{p}-{v}"),
     "colours have links of their own": lambda p, v: card(
         p, TEAS[p], f"/p/{p}?variant={v}", extra=f"<p>{COLOURS[v]}</p>"
     ),
