@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from statistics import median
 
 from pydantic import BaseModel
 
@@ -144,15 +145,45 @@ class SlotReader:
         listings = []
         for group in groups:
             items = self.records(document, group)
-            if len(items) >= (2 if group in main else 3) and not self._are_facts(items):
+            is_long = len(items) >= (2 if group in main else 3)
+            if is_long and not self._are_facts(items) and not _are_sections(items, detail):
                 # Names with links are items too, if the page is a list of them and the schema asks for the link.
                 least = 1 if group in main and any(map(is_own_link, detail.fields)) else 2
-                listings.append((replace(self.assign(items), least=least), group in main))
+                listing = replace(self.assign(items), least=least)
+                # A page's own sections fill it too, but they are uneven, and no label runs through them.
+                listings.append((listing, group in main and (_are_alike(items) or _is_labelled(listing))))
         best, most = None, _worth_as_one(detail, document, [listing for listing, _ in listings])
         for listing, is_main in listings:
             if (worth := _worth_as_list(listing, document, is_main=is_main)) > most + (0.2 if best else 0):
                 best, most = listing, worth
         return best
+
+
+def _are_sections(records: Sequence[Item], detail: Assignment) -> bool:
+    """Whether they are the template's blocks: most open with words that pages about other things have too."""
+    title = next((one.chosen.slot for one in detail.matches if one.chosen and one.wanted.title_weight), None)
+    own = next((index for index, item in enumerate(detail.items) if item.document is records[0].document), None)
+    if title is None or own not in title.values:
+        return False
+    others = [detail.items[index] for index, value in title.values.items() if value.text != title.values[own].text]
+    if len(others) < 2:
+        return False
+    shared = set.intersection(*({line.text for line in item.lines} for item in others))
+    starts = {record.lines[0].text: record.lines[0] for record in records if record.lines}
+    fixed = [line for text, line in starts.items() if text in shared]
+    # Cards may open with a badge, and the rows of a table with the same months on every page.
+    is_headed = sum(line.is_heading for line in fixed) >= 3
+    return 2 * len(fixed) > len(starts) and (is_headed or (len(fixed) >= 3 and not _are_alike(records)))
+
+
+def _is_labelled(listing: Assignment) -> bool:
+    return any(one.chosen and one.chosen.is_named and one.chosen.slot.coverage > 0.6 for one in listing.matches)
+
+
+def _are_alike(records: Sequence[Item]) -> bool:
+    """Whether most have about as many lines as the usual one, as cards and rows do."""
+    usual = median(sizes := [len(record.lines) for record in records])
+    return 4 * sum(usual / 2 <= size <= 2 * usual for size in sizes) > 3 * len(sizes)
 
 
 def _worth_as_list(listing: Assignment, document: Document, *, is_main: bool) -> float:

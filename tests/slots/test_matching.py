@@ -12,6 +12,7 @@ from extractor.schemas.inline import json_schema
 from extractor.slots.finder import find_slots
 from extractor.slots.items import Item
 from extractor.slots.kinds import kinds_of
+from extractor.slots.reading import SlotReader
 from extractor.slots.suggestions import suggest
 from extractor.slots.words import content_words, name_similarity
 from tests.slots.pages import BOATS, boat_list, boat_pages, page, read, schema
@@ -277,3 +278,14 @@ def test_facts_that_are_repeated_for_each_offer_do_not_make_a_page_a_list(tmp_pa
 def test_a_block_of_icons_is_no_value():
     document = page("<p>Kiel</p><div><img alt='Sail' src='/a.png'><img alt='Motor' src='/b.png'></div>")
     assert all(slot.examples[0] for slot in find_slots([Item(document, [document.root])]))
+
+
+def test_the_sections_of_a_template_are_no_list():
+    names = ["Survey", "Finance", "Berths", "Reviews", "Delivery", "Contact"]
+    lines = "<p>Owner: {owner}</p>", "<p>Ask us about it in {port}</p>"
+    body = "".join(f"<div><h3>{name}</h3>{lines[0]}{lines[1] * 2 * n * n}</div>" for n, name in enumerate(names))
+    documents, reader = boat_pages(f"<div>{body}</div>", BOATS[:3]), SlotReader(schema("name,owner"))
+    sections = [[heading.getparent()] for heading in documents[0].root.iter("h3")][:6]
+    alone, together = (reader.assign(list(map(reader.page, pages))) for pages in (documents[:1], documents))
+    assert reader.best_list(alone, documents[0], [sections], [sections])
+    assert reader.best_list(together, documents[0], [sections], [sections]) is None
