@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import inspect
 import logging
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 from scrapy import signals
@@ -43,8 +43,7 @@ def run_crawl(process: CrawlerProcessBase, name: str, arguments: dict[str, Any])
         if name not in (names := sorted(process.spider_loader.list())):
             raise InputError(f"there is no spider {name!r}; there are {', '.join(names)}")
         _quieten(process.settings)
-        # Its import inspects the stack and every loaded module, which takes twice as long from within the engine.
-        import_module("scrapy.core.downloader.contextfactory")
+        _name_frozen_modules()
         crawler = process.create_crawler(name)
         settings = crawler.settings
         run_to_the_end(process, crawler, arguments)
@@ -74,6 +73,12 @@ def run_to_the_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dic
         errors += filter(None, [running.exception()])
     if errors:
         raise errors[0]
+
+
+def _name_frozen_modules() -> None:
+    """Scrapy inspects the stack as it is imported, and `inspect` searches all modules for each frame without a file."""
+    names = ("importlib._bootstrap", "importlib._bootstrap_external", "runpy")
+    getattr(inspect, "modulesbyfile", {}).update({f"<frozen {name}>": name for name in names})
 
 
 def _freeze() -> None:

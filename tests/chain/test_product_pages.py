@@ -10,6 +10,7 @@ from benchmarks.product_pages import details, served_page
 from extractor import Product
 from extractor.chain import workers
 from extractor.dom.document import Document
+from extractor.extractors.blocks import gone_reason
 from extractor.extractors.fields import derive
 from extractor.extractors.page import read
 from extractor.rules.product.stretches import without_stretches
@@ -114,6 +115,15 @@ def test_a_page_of_another_shape_gives_what_the_full_reader_does(rig, change):
     document = page(PLAIN[6], CHANGES[change])
     assert document.html != page(PLAIN[6]).html
     assert values(crawl(rig, document)) == values(in_full(document))
+
+
+def test_a_page_that_says_it_is_gone_is_left_to_the_crawl(rig):
+    def gone(html):
+        return html.replace("<main>", "<main><p>Sorry, this page was not found</p>")
+
+    document = page(PLAIN[6], gone)
+    assert gone_reason(Document(document.html, document.url))
+    assert rig.run(rig.chain.read_known_product(document)) is None
 
 
 def test_a_difference_is_reported_and_ends_the_trust(rig):

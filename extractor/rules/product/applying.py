@@ -13,6 +13,7 @@ from extractor.dom.document import Document, Node
 from extractor.dom.text import outline_of
 from extractor.dom.tree import parse
 from extractor.errors import PageRefused
+from extractor.extractors.blocks import gone_reason
 from extractor.extractors.fields import complete, declared_fields, derive
 from extractor.extractors.product.scope import KnownLayout
 from extractor.extractors.product.sources import Sources, gather
@@ -87,6 +88,8 @@ def _read(rules: ProductRules, document: Document, schema: type[BaseModel]) -> R
     detail = Detail(sources, sum(shown.values()))
     if sources.scope is None or not detail.is_product or not (reading := detail.read()).records:
         raise Drift("the page does not show a product")
+    if reason := gone_reason(document):
+        raise Drift(reason)
     _check_markup(sources, strips)
     (record,) = derive(complete(reading, document, schema, declared_fields(schema)), document, schema).records
     features = frozenset([*shown, f"certain: {detail.is_certain}", *_features(record, sources, schema)])

@@ -23,17 +23,17 @@ def stretches_of(blocks: Iterable[Node], html: str) -> Iterator[str]:
     for node in blocks:
         if is_larger(node, MIN_ELEMENTS) and (text := _source_of(node, html)):
             if not _PAGE_WIDE.search(text):
-                yield f"{len(text)} {_digest(text)} {node.tag} {text[:_HEAD]}"
+                yield f"{len(text)} {_digest(text)} {node.tag!s} {text[:_HEAD]}"
             else:
                 yield from stretches_of(node, html)
 
 
 def without_stretches(html: str, stretches: Iterable[str]) -> str:
     """Each leaves an empty element behind. The longest go first, since they may hold the others."""
-    parts = ((int(size), *rest) for size, *rest in (one.split(" ", 3) for one in stretches))
-    for size, digest, tag, head in sorted(parts, reverse=True):
+    parts = (one.split(" ", 3) for one in stretches)
+    for size, digest, tag, head in sorted(parts, key=lambda part: -int(part[0])):
         start = html.find(head)
-        end = start + size
+        end = start + int(size)
         if start >= 0 and html[end - len(tag) - 3 : end].lower() == f"</{tag}>" and _digest(html[start:end]) == digest:
             html = f"{html[:start]}<{tag}></{tag}>{html[end:]}"
     return html
