@@ -98,7 +98,9 @@ class Progress:
         """What seems to lead to more, and could not be made to."""
         if result.next_url or self._batches.came_to_an_end or self._flags.ends_at(len(self._listed)):
             return ""
-        if result.control is not None and self._pressed is not None and not self._has_worked:
+        # Past the end of a list, "Next" often links to its own page.
+        has_acted = self._has_worked or (self._is_link and self.navigated)
+        if result.control is not None and self._pressed is not None and not has_acted:
             return f'the button "{self._pressed}" seems to lead to more, but pressing it brought nothing'
         if find_next_frame(result.document, result.reading):
             return "a frame should bring the next part of the list, but it did not load"
