@@ -12,7 +12,7 @@ from extractor.dom.urls import canonical
 from extractor.extraction import triage
 from extractor.extraction.card_links import CardLinks, name_node
 from extractor.extraction.collector import Collector, Output
-from extractor.extraction.hints import lacks_price
+from extractor.extraction.hints import BATCHES, lacks_price
 from extractor.extraction.progress import Progress
 from extractor.extraction.reader import Reader
 from extractor.extraction.refusals import Refusals
@@ -70,7 +70,7 @@ class Walk:
         self._has_tabs = state.task.role != "next" and has_unread_tabs(result.document, result.reading)
         has_source = result.next_url and reader.routes.source(state.task.child(result.next_url, "next"))
         self._is_drawn = bool(self._route.needs_browser) and not has_source
-        self._is_at_limit = False
+        self._is_at_limit, self._is_covered = False, state.steps.view.covered
         self._from_start = result.is_first
         self._clicked = self._prices_come_late = False
         # A page may be read before its timers have run, and one of them may bring the control.
@@ -192,6 +192,9 @@ class Walk:
             return "a tab of the list did not open"
         if self._tabs.opened and not result.reading.count and is_unfinished(result.document):
             return "a tab of the list did not finish loading"
+        is_paged = result.next_url or result.has_pager or self._state.total
+        if self._is_covered and not (self.step or is_paged) and self._found in BATCHES:
+            return "a dialog that was not answered covers the list, and may keep it from going on"
         return self._progress.unreached(result)
 
     @property

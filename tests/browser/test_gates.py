@@ -29,11 +29,14 @@ def test_consent_in_other_words_and_elements(serve, crawl):
     assert not site.asked("/wrong")
 
 
-def test_a_dialog_that_is_not_answered_is_not_an_empty_list(serve, crawl):
+def test_a_dialog_that_is_not_answered_is_neither_an_empty_list_nor_its_end(serve, crawl):
     question = f'<div role="dialog" {COVER}>Are you of age? <button onclick="go()">Yes</button></div>'
     site = serve({"/wine.php": behind(question, 0), "/none.php": shop.app("add([])")})
+    site.pages["/gin.php"] = shop.app(f"add({json.dumps([*map(shop.record, range(12))])})", below=question)
     crawled = crawl([site.url(path) for path in site.pages])
-    assert [crawled.outcomes[site.url(path)] for path in site.pages] == ["blocked", "empty"]
+    assert [crawled.outcomes[site.url(path)] for path in site.pages] == ["blocked", "empty", "extracted"]
+    assert crawled.verdicts == ["blocked", "partial", "partial"]
+    assert "dialog that was not answered" in crawled.seeds[site.url("/gin.php")]["reason"]
 
 
 def test_a_consent_form_before_the_site_is_answered_once(serve, crawl):
