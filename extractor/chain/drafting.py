@@ -64,7 +64,11 @@ async def _ask(config: ModelConfig, prompt: str) -> dict[str, Any]:
         await client.close()
     if not (columns := _columns(answer)):
         raise ModelError("its reply names no fields")
-    return json_schema(" ".join(tokens(str(answer.get("item") or ""))[:4]) or "Item", columns)
+    # A small model may run on in the item's kind, and then leave out the name that it was told to put first.
+    kind = words if len(words := tokens(str(answer.get("item") or ""))) <= 3 else ()
+    if {"name", "title", "headline", *kind}.isdisjoint(word for column in columns for word in tokens(column.name)):
+        columns.insert(0, Column("name", "string", ""))
+    return json_schema(" ".join(kind) or "Item", columns)
 
 
 def _columns(answer: Any) -> list[Column]:

@@ -188,3 +188,10 @@ def test_a_prompt_is_drafted_once(tmp_path):
     ]
     with pytest.raises(InputError, match="needs a model"):
         drafted_schema("the boats", state)
+
+
+def test_a_draft_without_the_items_name_gains_one(tmp_path):
+    reply = {"item": "name tour fields name", "fields": [{"name": "town"}]}
+    with ScriptedModel(then=says(json.dumps(reply))) as model:
+        draft = json.loads(drafted_schema("tours", {"EXTRACTOR_STATE_DIR": str(tmp_path)} | model.settings).read_text())
+    assert (draft["title"], list(draft["properties"])) == ("Item", ["name", "town"])
