@@ -71,9 +71,14 @@ class Recall:
             return ""
         return fingerprint(urls, drawing_scripts(document), bodies)
 
+    def _known_list(self) -> KnownList | None:
+        """Its own, or that of another seed whose source serves this page too."""
+        lists = self._route.lists
+        return lists.get(self._key) or next((one for one in lists.values() if one.source.serves(self._task.url)), None)
+
     @property
     def knows_list(self) -> bool:
-        known = self._route.lists.get(self._key)
+        known = self._known_list()
         is_surveyed = bool(self._task.discovery) or self._fetcher.scope == "site"
         return known is not None and not (
             self._task.fallbacks or self._task.attempts or (known.draws_links and is_surveyed)
@@ -81,7 +86,8 @@ class Recall:
 
     async def read_list(self, plain: PageResult) -> PageResult | None:
         """The list's first page. The task's `call` is set if batches follow. None if the source no longer works."""
-        known = self._route.lists[self._key]
+        known = self._known_list()
+        assert known
         try:
             if has_unread_tabs(plain.document, plain.reading):
                 raise Drift("the list has tabs")
@@ -89,7 +95,7 @@ class Recall:
             if self._fetcher.details and not any(record.values.get("url") for record in result.reading.records):
                 raise Drift("it names no page for its records")
         except self._failures as error:
-            self._route.lists.pop(self._key, None)
+            self._reader.routes.forget(self._task.url, known.source)
             self._task.call, self._state.evidence = None, ""
             self._state.to_cache = [entry for entry in self._state.to_cache if entry.way != "api"]
             self._log.event("api", self._state.site, f"the stored source of {self._task.url} is not enough: {error}")

@@ -40,6 +40,13 @@ class NumberedSource:
     counter: tuple[Slot, int] | None = None
     state: str | None = None
 
+    def serves(self, url: str) -> bool:
+        """For a page of its template. State with no numbering serves them all."""
+        if self.numbering is None:
+            return self.state is not None
+        number = dict(patterns(url)).get(self.numbering.pattern)
+        return number is not None and (number - self.numbering.number) % self.numbering.step == 0
+
     def number_of(self, url: str) -> int:
         assert self.numbering
         return dict(patterns(url)).get(self.numbering.pattern, self.numbering.number)

@@ -63,6 +63,14 @@ def test_lists_of_every_kind_need_no_browser_until_the_site_changes(serve, crawl
     assert "extractor/api/routes_restored" not in third.stats
 
 
+def test_a_route_serves_a_seed_at_another_page_of_its_list(serve, crawl):
+    tea = Shop(serve)
+    crawl([tea.site.url("/paged?page=1")])
+    later = crawl([tea.site.url("/paged?page=3")])
+    assert (later.prices, later.status) == (shop.expected(range(12, 20)), 0)
+    assert "extractor/browser/launches" not in later.stats
+
+
 def test_a_route_that_fails_is_old_or_cannot_be_read_leaves_the_page_to_the_browser(serve, crawl):
     tea = Shop(serve)
     tea.counts |= {"more": 0, "served": 0, "short": 0}
