@@ -12,7 +12,7 @@ demo: setup
 
 test: setup check
 	@scripts/install-test-servers
-	$(BIN)/pytest -n 2 --dist worksteal -q -rs
+	$(BIN)/pytest -n 3 --dist worksteal -q -rs
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -134,8 +134,13 @@ function scrollerOf(element) {
   return document.scrollingElement ?? document.documentElement;
 }
 
-// A frame is what makes the browser send scroll and intersection events.
-const frame = () => Promise.race([new Promise(requestAnimationFrame), sleep(250)]);
+// A frame is what makes the browser send scroll and intersection events. On a busy machine it may be long in coming,
+// and in a hidden document it never comes.
+let missedFrames = 0;
+async function frame() {
+  const drawn = await Promise.race([new Promise(requestAnimationFrame), sleep(missedFrames < 2 ? 1500 : 250)]);
+  missedFrames = drawn ? 0 : missedFrames + 1;
+}
 
 let scroller = null;
 let bounced = -1;
@@ -153,7 +158,8 @@ async function scroll({target, limit}) {
   };
   forgetRowsBefore(last);
   if (window !== top) document.documentElement.scrollIntoView({block: 'nearest'});
-  const offset = last ? last.getBoundingClientRect().top - (isWindow ? 0 : scroller.getBoundingClientRect().top) : 0;
+  const topOf = row => row.getBoundingClientRect().top - (isWindow ? 0 : scroller.getBoundingClientRect().top);
+  const offset = last ? topOf(last) : 0;
   // New rows above a tall footer leave the view below the trigger.
   if (offset < 0 && bounced !== page.growth) await move(offset - height / 2);
   while (now() - began < limit) {
@@ -162,9 +168,9 @@ async function scroll({target, limit}) {
     if (page.edits !== reported.edits) return report({}, false);
     if (moved) continue;
     if (bounced === page.growth) return report({}, false);
-    // A trigger that never left the view fires only when it comes in again.
+    // A trigger that never left the view fires only when it comes in again, and one may have been passed.
     bounced = page.growth;
-    await move(-height * 1.5);
+    await move(Math.min(-height * 1.5, last?.isConnected ? topOf(last) - height / 2 : 0));
   }
   return report({going: true}, false);
 }

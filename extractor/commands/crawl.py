@@ -23,8 +23,9 @@ class Command(ScrapyCrawl):
     def long_desc(self) -> str:
         return (
             "Run a spider: products, articles, jobs or items. Example: scrapy crawl products -a seeds=urls.json "
-            "-O items.jsonl. Arguments (-a): seeds, schema, details, max_pages, max_depth, render, wait_for, "
-            "examples, rerun, job. Exit status: 0 if every seed is complete, 3 if one is not, 1 if the crawl could "
+            "-O items.jsonl. Arguments (-a): seeds, schema, fields, prompt, details, variants, scope, include, "
+            "exclude, max_pages, max_depth, render, wait_for, examples, rerun, job. "
+            "Exit status: 0 if every seed is complete, 3 if one is not, 1 if the crawl could "
             "not run or deliver its output, 2 for a wrong call."
         )
 

@@ -96,7 +96,11 @@ def is_another_item(url: str, card: dict[str, Any], result: PageResult, name_fie
     if not name or not shown or same_thing(str(name), str(shown)) or shows_name(name, document):
         return False
     prices = {Decimal(str(one["price"])) for one in (card, values) if one.get("price") is not None}
-    return len(prices) > 1 or page_key(canonical_link(document) or document.url) != page_key(url)
+    if len(prices) > 1 or page_key(canonical_link(document) or document.url) != page_key(url):
+        return True
+    # A list that came in the page's place shows the card again.
+    links = (link for link in document.root.iter("a") if same_thing(str(name), text_of(link)))
+    return any(page_key(document.resolve(link.get("href")) or "") == page_key(url) for link in links)
 
 
 def was_replaced(asked: str, landed: str, record: Record, name_field: str) -> bool:

@@ -99,6 +99,8 @@ class ListEnd:
         state.to_cache.clear()
         state.notes.append(f"it {look}")
         is_promised = before.has_more or before.number is not None or (before.total or 0) > before.listed
+        if listed and len(listed.keys) < before.size and not before.suspect:
+            raise self._failure(look, result)  # It repeats only part of a page, so the list has moved.
         is_like_an_end = look in _LIKE_AN_END and not self._ignores_its_url(look, result)
         if before.suspect == look and (not edges or 2 * len({*edges} & {*before.head, *before.tail}) > len({*edges})):
             return self._ended(f"each page after the last {look}")

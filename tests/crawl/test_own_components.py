@@ -60,7 +60,7 @@ def test_a_middleware_nearer_the_engine_sees_every_item(serve, crawl):
 
 @pytest.mark.parametrize("width", [1, 4])
 def test_a_waiting_pipeline_gets_as_many_items_at_once_as_is_set(serve, crawl, width):
-    site = serve({"/tea": shop.listing(14)})
+    site = serve({"/tea": shop.listing(14, size=14)})
     settings = {"ITEM_PIPELINES": json.dumps({f"{HERE}.Overlapping": 500}), "CONCURRENT_ITEMS": width}
     crawled = crawl([site.url("/tea")], settings=settings)
     assert crawled.prices == shop.expected(range(14))

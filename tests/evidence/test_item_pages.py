@@ -25,6 +25,7 @@ def test_a_promised_item_page_must_give_its_item_or_be_gone(serve, crawl):
         ("/tea", {"/item/2": redirect("/item/3")}, "complete", 5),
         ("/tea", {"/item/2": MAINTENANCE}, "partial", 6),
         ("/tea", {"/item/2": shop.detail(3)}, "partial", 6),
+        ("/tea", {"/item/0": small.listing(1)}, "partial", 6),
         ("/tea", {"/item/2": redirect("/tea")}, "partial", 6),
     ]
     index = {"/index.xml": lambda asked: sitemap([f"http://{asked.headers['Host']}/sitemap.xml"], index=True)}

@@ -92,6 +92,7 @@ def test_other_doubts_about_a_list(serve, crawl):
         (paged(lambda n: range(n * 6 - 6, n * 6) if n < 3 else range(n * 6 - 12, n * 6 - 6)), 18, "repeats an earlier"),
         (paged(lambda n: range(n * 6 - 6, n * 6 - 4 * (n == 2))), 20, "had 2 records, and this one has 6"),
         (Shop().pages({"/tea?page=4": Shop(24).listing(4)}), 24, "grew shorter while it was read"),
+        (Shop(27, pager="next").pages({"/tea?page=4": Shop(27, pager="next").listing(4, -5)}), 22, "repeats an"),
         ({"/tea": Shop(24, 12, "next").listing(1)}, 12, "repeats an earlier page"),
     ]
     seeds = {serve(pages).url("/tea"): wanted for pages, *wanted in cases}

@@ -67,7 +67,8 @@ def test_the_forms_of_a_history(tmp_path):
     ]
 
 
-def test_offers_are_matched_by_their_codes(uri, tmp_path):
+def test_offers_are_matched_by_their_codes(uri, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
     (found,) = compared(
         tmp_path,
         offer("a", gtin=EAN, brand="Leaf & Co", mpn="TP-100", price=12.5),

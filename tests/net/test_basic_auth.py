@@ -92,7 +92,7 @@ def test_a_resumed_job_and_a_rerun_take_the_login_from_the_seeds(serve, start_cr
     seeds = [seed(site, "/tea")]
     call = {"render": "never", "settings": {"JOBDIR": tmp_path / "job"}, "output": ["-o", tmp_path / "items.jsonl"]}
     kill_at_page_two(start_crawl(seeds, **call), site, killed)
-    assert crawl(seeds, **call).prices == shop.expected(range(14))
+    assert crawl(seeds, **call).prices == shop.expected([*range(14), *range(21, 28)])
     mended.set()
     rerun = crawl(seeds, rerun="last", **call)
     assert (rerun.status, rerun.prices) == (0, shop.expected(range(28)))

@@ -71,7 +71,7 @@ def test_the_file_is_refreshed_outlasts_an_outage_and_is_read_for_the_user_agent
     site = serve({"/robots.txt": in_turn(for_us(9), Reply(status=503), for_us(3)), "/": shop.listing(28)})
     settings = {"USER_AGENT": "TeaBot/2.0", "EXTENSIONS": json.dumps({"tests.net.test_robots.DaysPass": 0})}
     crawled = crawl([site.url()], render="never", settings=settings)
-    assert crawled.prices == shop.expected(range(14))
+    assert crawled.prices == shop.expected([*range(14), *range(21, 28)])
     assert crawled.outcomes[site.url("/?page=3")] == "disallowed"
 
 
