@@ -94,8 +94,8 @@ def works(scale: float = 1) -> dict[str, Work]:
     project = Project()
     always = Project("extractor, render=always", ("-a", "render=always", "-s", "EXTRACTOR_MAX_CONTEXTS=4"))
     auto = Project("extractor, render=auto", ("-s", "EXTRACTOR_MAX_CONTEXTS=4"))
-    ladder = Project("extractor, auto", ("-a", f"schema={SCHEMA}"), "items")
-    every_page = Project("extractor, llm", (*ladder.options, "-s", "EXTRACTOR_STRATEGY=llm"), "items")
+    chained = Project("extractor, auto", ("-a", f"schema={SCHEMA}"), "items")
+    every_page = Project("extractor, llm", (*chained.options, "-s", "EXTRACTOR_STRATEGY=llm"), "items")
 
     static, spa, mixed = shop(50, served=20), shop(30, drawn=10), shop(10, served=12, drawn=3)
     peers = (SCRAPY, CRAWLEE, CRAWLEE_IN_MEMORY, CRAWL4AI)
@@ -106,7 +106,7 @@ def works(scale: float = 1) -> dict[str, Work]:
     tours = Tours(per_list=scaled(75), details=scaled(140), others=scaled(10))
     ours, tenth = Crawl(project, static), Crawl(project, shop(5, served=20))
     resumable = Crawl(Project("extractor, JOBDIR", ("-s", "JOBDIR=job")), static)
-    calls = (Crawl(every_page, tours), Crawl(ladder, tours), _figure("model calls"))
+    calls = (Crawl(every_page, tours), Crawl(chained, tours), _figure("model calls"))
 
     return {
         "big-static": Work([_speed(ours, Crawl(peer, static), 1.3 if peer is SCRAPY else 1) for peer in peers]),

@@ -64,7 +64,7 @@ class Call:
 
     @property
     def endpoint(self) -> str:
-        """The address without its query and its numbers."""
+        """The URL without its query and its numbers."""
         return re.sub(r"\d+", "", self.url.partition("?")[0])
 
     @property

@@ -1,4 +1,4 @@
-"""Lists whose pages have addresses of their own: which number in the address is which value in the request."""
+"""Lists whose pages have URLs of their own: which number in the URL is which value in the request."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ _PAGE_NAMES = frozenset({"page", "p", "pg", "pageno", "pagenum", "pagenumber", "
 _OFFSET_NAMES = frozenset({"offset", "start", "skip", "from", "startindex", "begin"})
 
 Pattern = tuple[str, str]
-"""An address before and after its page number."""
+"""A URL before and after its page number."""
 
 
 def patterns(url: str) -> Iterator[tuple[Pattern, int]]:
-    """Each number in the address that might be the page's, last first."""
+    """Each number in the URL that might be the page's, last first."""
     start = url.find("/", url.find("//") + 2)
     for found in reversed(list(_NUMBER.finditer(url, start if start > 0 else len(url)))):
         yield (url[: found.start()], url[found.end() :]), int(found[0])
@@ -26,7 +26,7 @@ def patterns(url: str) -> Iterator[tuple[Pattern, int]]:
 
 @dataclass(frozen=True, slots=True)
 class Numbering:
-    """The numbers in a list's addresses go up by `step`: 1 for page numbers, more for offsets."""
+    """The numbers in a list's URLs go up by `step`: 1 for page numbers, more for offsets."""
 
     pattern: Pattern
     step: int

@@ -136,7 +136,7 @@ def drawing_scripts(document: Document) -> list[str]:
 
 
 def few_linked_scripts(document: Document) -> list[str] | None:
-    """The addresses of the page's scripts, if they are few, its own, and all that might draw anything."""
+    """The URLs of the page's scripts, if they are few, its own, and all that might draw anything."""
     sources = [document.resolve(node.get("src")) for node in document.root.iter("script") if node.get("src")]
     own = [url for url in sources if url and same_site(url, document.url)]
     is_all = len(own) == len(sources) <= _FEW_SCRIPTS and not any(map(can_draw, document.memo(_scripts)))

@@ -58,7 +58,7 @@ class Replayer:
     def may_learn(self) -> bool:
         return self._route.failures_to_learn < MAX_FAILURES_TO_LEARN and self._views < _MAX_VIEWS
 
-    # A list whose pages have addresses
+    # A list whose pages have URLs
 
     async def learn_numbered(
         self, result: PageResult, exchanges: Sequence[Exchange], served: Document | None

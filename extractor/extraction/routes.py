@@ -29,7 +29,7 @@ MAX_LISTS = 500
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NumberedSource:
-    """The data behind a list whose pages have addresses: a request for each, or state embedded in the page."""
+    """The data behind a list whose pages have URLs: a request for each, or state embedded in the page."""
 
     decoder: Decoder
     size: int

@@ -179,7 +179,7 @@ def find_lone_button(document: Document, reading: Reading) -> Node | None:
 
 
 def _is_bare_button(node: Node) -> bool:
-    """It leads to no address, sends no form, and opens no menu."""
+    """It leads to no URL, sends no form, and opens no menu."""
     if _is_plain_text(node) or usable_href(node) or any(node.get(name) is not None for name in _TOGGLING):
         return False
     return next(node.iterancestors("form", "a", "button", "header", "footer"), None) is None

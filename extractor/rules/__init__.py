@@ -9,7 +9,7 @@ from extractor.rules.examples import lesson_from_values
 from extractor.rules.html.applying import apply
 from extractor.rules.json.applying import apply_json, json_records
 from extractor.rules.json.learning import learn_json
-from extractor.rules.learning.lessons import learn
+from extractor.rules.learning.examples import learn
 from extractor.rules.pinning import pin, selector_path
 from extractor.rules.ruleset import RuleSet
 from extractor.values.conversions import convert

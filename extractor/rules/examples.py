@@ -30,7 +30,7 @@ def lesson_from_values(
     *,
     kind: Literal["listing", "detail"] | None = None,
 ) -> Reading:
-    """A lesson for `learn` from some or all of a page's items, typed or written as the page shows them.
+    """An example for `learn` from some or all of a page's items, typed or written as the page shows them.
 
     None says that an item has no such value, and a field left out says nothing. One row is taken for a detail page
     unless it is one of several like records. Raises InputError that names every value which is not on the page.

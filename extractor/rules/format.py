@@ -34,7 +34,7 @@ class Source:
 @KNOWN_KEYS_ONLY
 @dataclass
 class FieldCheck:
-    """What the lessons showed of one field."""
+    """What the examples showed of one field."""
 
     fill: float = 0.0
     """The share of records that had a value."""
@@ -60,7 +60,7 @@ class FieldCheck:
 @KNOWN_KEYS_ONLY
 @dataclass
 class Checks:
-    """What the lessons looked like, to compare each page with."""
+    """What the examples looked like, to compare each page with."""
 
     strict: bool = False
     """The teacher read whole pages, so anything that it never saw is drift."""

@@ -117,7 +117,7 @@ def headings_of(records: Sequence[Sequence[Node]]) -> list[str]:
 def check_layout(records: Sequence[Sequence[Node]], checks: Checks, document: Document) -> int:
     """Raise Drift unless the records are all the cards that the page has. Counts the known blocks among them."""
     if checks.one_list and len(parents_of(records)) > 1:
-        raise Drift("the records stand in several lists, where the lessons had one")
+        raise Drift("the records stand in several lists, where the examples had one")
     others = list(strangers(records, document))
     for node in others:
         if outline([node], document) not in checks.skipped:

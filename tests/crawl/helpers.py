@@ -1,4 +1,4 @@
-"""What the crawl tests share: a check of a run's books, sites that hold a request, and pipelines that misbehave."""
+"""What the crawl tests share: a check of a run's counts, sites that hold a request, and pipelines that misbehave."""
 
 import asyncio
 import gc
@@ -20,7 +20,7 @@ CHALLENGE = (
 )
 
 
-def check_books(crawled, tracebacks=0):
+def check_counts(crawled, tracebacks=0):
     """One line a URL, and every count of the run agrees with every other."""
     pages, items = crawled.pages, read_lines(crawled.run / "items.jsonl")
     assert not [url for url, lines in Counter(page["url"] for page in pages).items() if lines > 1]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.crawl.helpers import CHALLENGE, check_books, endings, fetched, in_turn, misbehaving, verdicts
+from tests.crawl.helpers import CHALLENGE, check_counts, endings, fetched, in_turn, misbehaving, verdicts
 from tests.support import shop
 from tests.support.crawls import read_lines
 from tests.support.site import Reply, redirect
@@ -75,7 +75,7 @@ def test_every_outcome_and_verdict(serve, crawl):
     assert "states 120 results, but 7 were found" in done.seeds[site.url("/short")]["reason"]
     assert "page=2: HTTP 400" in done.seeds[site.url("/cut")]["reason"]
     assert (len(site.asked("/broken")), site.asked("/private")) == (3, [])
-    check_books(done, tracebacks=1)
+    check_counts(done, tracebacks=1)
 
 
 def test_a_seed_that_runs_into_anothers_pages_shares_its_fate(serve, crawl):
@@ -84,7 +84,7 @@ def test_a_seed_that_runs_into_anothers_pages_shares_its_fate(serve, crawl):
     done = crawl(list(map(site.url, targets)))
     assert verdicts(done, site) == dict(zip(targets, ["partial"] * 3 + ["complete"] * 2, strict=True))
     assert "page=4: HTTP 500" in done.seeds[site.url("/cut")]["reason"]
-    check_books(done)
+    check_counts(done)
 
 
 def test_limits_mark_a_seed_partial_unless_it_ended_within_them(serve, crawl):
@@ -96,7 +96,7 @@ def test_limits_mark_a_seed_partial_unless_it_ended_within_them(serve, crawl):
     few = crawl([site.url("/long")], max_pages=3, folder="pages")
     assert (few.status, len(fetched(site, before)), few.prices) == (3, 3, shop.expected(range(21)))
     assert endings(few, site)["/long?page=4"] == ("skipped", "max_pages was reached")
-    check_books(few)
+    check_counts(few)
 
 
 def test_extra_columns_reach_the_items_and_bad_rows_are_named(serve, crawl, tmp_path):
@@ -121,7 +121,7 @@ def test_invalid_items_go_to_the_rejects_file(serve, crawl, tmp_path):
     found = [(reject["item"]["name"], reject["errors"][0]["field"]) for reject in read_lines(rejects)]
     assert found == [(shop.name_of(5), "price"), (shop.name_of(6), "price")]
     assert "2 items did not fit the schema" in done.log
-    check_books(done)
+    check_counts(done)
 
 
 def test_a_schema_that_nothing_can_fill_names_the_setting_and_spares_the_feed(serve, crawl, tmp_path):

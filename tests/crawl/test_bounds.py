@@ -5,7 +5,7 @@ import gzip
 import json
 import ssl
 
-from tests.crawl.helpers import check_books, endings, fetched, sitemap, verdicts
+from tests.crawl.helpers import check_counts, endings, fetched, sitemap, verdicts
 from tests.support import shop
 from tests.support.site import Reply, redirect
 
@@ -35,7 +35,7 @@ def test_a_public_site_leads_to_no_private_address_and_no_other_scheme(serve, cr
     for target in ("/moved", "/named", "/refresh", "/item/3"):
         assert pages[target] == ("disallowed", "it leads from a public site to a private address")
     assert pages["/file"] == ("disallowed", "it leads to a file: address")
-    check_books(done)
+    check_counts(done)
 
 
 def test_headers_and_cookies_go_to_their_own_site_only(serve, crawl):
@@ -78,7 +78,7 @@ def test_a_page_past_a_limit_is_refused_alone(serve, crawl):
         assert words in pages[target][1]
     assert len(fetched(site)) == len(pages)
     assert [target for target, verdict in verdicts(done, site).items() if verdict == "complete"] == ["/tea"]
-    check_books(done)
+    check_counts(done)
 
 
 def self_signed(folder):

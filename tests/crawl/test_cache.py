@@ -1,6 +1,6 @@
 """With EXTRACTOR_CACHE, a second run reads stored pages."""
 
-from tests.crawl.helpers import CHALLENGE, check_books, fetched, scrolling_pages
+from tests.crawl.helpers import CHALLENGE, check_counts, fetched, scrolling_pages
 from tests.support import shop
 from tests.support.site import Reply, redirect
 
@@ -30,7 +30,7 @@ def test_plain_pages_are_stored_revalidated_and_never_an_error_or_a_block(serve,
     assert (second.prices, set(fetched(site, before))) == (wanted, bad)
     assert {item["_meta"]["fetched_by"] for item in second.items} == {"cache"}
     assert all(item["_meta"]["fetched_at"][:16] <= times[item["name"]] for item in second.items)
-    check_books(second)
+    check_counts(second)
 
     site.pages["/new"] = shop.detail(201)
     expired = crawl(seeds, settings=CACHE | {"EXTRACTOR_CACHE_SECONDS": 0}, max_depth=1)

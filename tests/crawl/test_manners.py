@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from extractor.net.pace import MAX_UNANSWERED, retry_after
-from tests.crawl.helpers import CHALLENGE, Gate, check_books, dead_port, endings, fetched, in_turn, verdicts
+from tests.crawl.helpers import CHALLENGE, Gate, check_counts, dead_port, endings, fetched, in_turn, verdicts
 from tests.support import shop
 from tests.support.crawls import wait_until
 from tests.support.site import Reply
@@ -60,7 +60,7 @@ def test_retry_after_pauses_that_site_alone_and_retries_back_off(serve, crawl):
         assert gaps(site.asked("/"))[0] >= least
     first, second = gaps(failing.asked("/"))
     assert (first >= 0.2, second >= 0.4) == (True, True)
-    check_books(done)
+    check_counts(done)
 
 
 @pytest.mark.parametrize(
@@ -97,4 +97,4 @@ def test_a_site_that_keeps_blocking_or_never_answers_is_left_alone(serve, crawl)
     assert 5 <= len(fetched(blocking)) <= 8
     assert set(verdicts(done, blocking).values()) == {"blocked"}
     assert sum("given up" in page["reason"] for page in done.pages) == 30 - MAX_UNANSWERED
-    check_books(done)
+    check_counts(done)

@@ -6,7 +6,7 @@ import json
 import pytest
 from scrapy import Request, signals
 
-from tests.crawl.helpers import check_books
+from tests.crawl.helpers import check_counts
 from tests.support import shop
 
 HERE = "tests.crawl.test_own_components"
@@ -55,7 +55,7 @@ def test_a_middleware_nearer_the_engine_sees_every_item(serve, crawl):
     site = serve({"/tea": shop.listing(14)})
     crawled = crawl([site.url("/tea")], settings={"SPIDER_MIDDLEWARES": json.dumps({f"{HERE}.Branding": 5})})
     assert [item["brand"] for item in crawled.items] == ["Ours"] * 14
-    check_books(crawled)
+    check_counts(crawled)
 
 
 @pytest.mark.parametrize("width", [1, 4])
@@ -65,7 +65,7 @@ def test_a_waiting_pipeline_gets_as_many_items_at_once_as_is_set(serve, crawl, w
     crawled = crawl([site.url("/tea")], settings=settings)
     assert crawled.prices == shop.expected(range(14))
     assert max(item["_meta"]["inside"] for item in crawled.items) == width
-    check_books(crawled)
+    check_counts(crawled)
 
 
 def test_receivers_can_come_and_go_within_a_page(serve, crawl):

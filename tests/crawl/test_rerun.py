@@ -2,7 +2,7 @@
 
 import signal
 
-from tests.crawl.helpers import Gate, check_books, fetched
+from tests.crawl.helpers import Gate, check_counts, fetched
 from tests.support import shop
 from tests.support.site import Reply
 
@@ -32,7 +32,7 @@ def test_a_rerun_fills_the_gaps_and_can_itself_be_resumed(serve, crawl, start_cr
     assert (second.status, second.prices) == (0, shop.expected([*range(35), *range(100, 114)]))
     assert set(fetched(site, before)) == {"/tea?page=3", "/cups", "/cups?page=2"}
     assert all(item["_meta"]["seed"].endswith(item["_meta"]["team"]) for item in second.items)
-    check_books(second)
+    check_counts(second)
 
     before = len(site.log)
     third = crawl(None, rerun="last", **options)
@@ -48,7 +48,7 @@ def test_a_card_stands_in_for_a_failing_detail_page_until_a_rerun_reads_it(serve
     cards = [item for item in first.items if item["sku"] is None]
     assert sorted(item["name"] for item in cards) == sorted(map(shop.name_of, (2, 3)))
     assert all("detail page was not read" in item["_meta"]["conflicts"][0] for item in cards)
-    check_books(first)
+    check_counts(first)
 
     first_prices = first.prices
     site.pages["/item/2"], before = shop.detail(2), len(site.log)

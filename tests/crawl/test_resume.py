@@ -11,7 +11,7 @@ from collections import Counter
 
 import pytest
 
-from tests.crawl.helpers import Gate, check_books, endings, fetched, misbehaving, scrolling_pages
+from tests.crawl.helpers import Gate, check_counts, endings, fetched, misbehaving, scrolling_pages
 from tests.support import shop
 from tests.support.crawls import read_lines, wait_until
 
@@ -54,7 +54,7 @@ def test_three_kills_at_seeded_moments_leave_each_item_once(serve, start_crawl, 
     assert len(done.pages) == 120
     # A page is in flight until it is read, so as many again may wait for that as are being fetched.
     assert len(fetched(site)) <= 120 + 3 * 2 * WIDTH
-    check_books(done)
+    check_counts(done)
 
 
 def test_each_signal_stops_it_and_only_the_page_in_flight_is_fetched_again(serve, start_crawl, crawl, tmp_path):
@@ -69,12 +69,12 @@ def test_each_signal_stops_it_and_only_the_page_in_flight_is_fetched_again(serve
         if number != signal.SIGKILL:
             assert (stopped.status, stopped.verdicts) == (3, ["partial"])
             assert "The same command resumes it" in stopped.log
-            check_books(stopped)
+            check_counts(stopped)
         gate.opened.set()
     done = crawl([site.url("/tea")], **options)
     assert (done.status, done.prices) == (0, shop.expected(range(42)))
     assert Counter(asked.number("page") for asked in site.asked("/tea")) == {1: 1, 2: 2, 3: 1, 4: 2, 5: 2, 6: 1}
-    check_books(done)
+    check_counts(done)
 
     before, feed = len(site.log), done.feed.read_bytes()
     again = crawl([site.url("/tea")], **options)
@@ -129,7 +129,7 @@ def test_a_page_that_kills_the_process_is_set_aside_alone(serve, crawl, tmp_path
     assert statuses == [-signal.SIGKILL] * 4 + [3]
     assert done.prices == shop.expected(range(1, 6))
     assert endings(done, site)["/item/0"][1].startswith("set aside")
-    check_books(done)
+    check_counts(done)
 
 
 @pytest.mark.parametrize("render", ["always", "auto"])
@@ -147,7 +147,7 @@ def test_a_kill_in_the_middle_of_a_scrolled_or_replayed_list(serve, start_crawl,
     assert (done.status, done.prices) == (0, shop.expected(range(96)))
     if render == "auto":
         assert fetched(site, before) == [f"/api?page={number}" for number in (6, 7, 8)]
-    check_books(done)
+    check_counts(done)
 
 
 def test_a_job_folder_serves_one_crawl_and_one_command(serve, start_crawl, crawl, tmp_path):

@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from tests.crawl.helpers import check_books, sitemap, verdicts
+from tests.crawl.helpers import check_counts, sitemap, verdicts
 from tests.support import shop
 from tests.support.site import Reply
 
@@ -27,7 +27,7 @@ def test_sitemaps_and_what_is_missing_from_them(serve, crawl):
     done = crawl([site.url(path) for path in ("/index.xml", "/holed.xml", "/torn.xml")])
     assert done.prices == shop.expected(range(9))
     assert verdicts(done, site) == {"/index.xml": "complete", "/holed.xml": "partial", "/torn.xml": "partial"}
-    check_books(done)
+    check_counts(done)
 
 
 def test_a_paged_feed_a_text_sitemap_robots_txt_and_gzip_with_a_newline_after_it(serve, crawl):
@@ -72,7 +72,7 @@ def test_articles_from_an_index_page_and_a_feed(serve, crawl):
     assert done.status == 0
     assert sorted(item["headline"] for item in done.items) == sorted(f"{t} to be renewed this year" for t in TOPICS)
     assert all("many letters" in item["body"] for item in done.items)
-    check_books(done)
+    check_counts(done)
 
 
 def test_jobs_from_a_paged_board(serve, crawl):
@@ -96,4 +96,4 @@ def test_jobs_from_a_paged_board(serve, crawl):
     done = crawl(site.url("/jobs"), "jobs")
     assert done.status == 0
     assert sorted((item["title"], item["company"]) for item in done.items) == sorted((t, "Leaf Ltd") for t in titles)
-    check_books(done)
+    check_counts(done)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.crawl.helpers import Gate, check_books, misbehaving
+from tests.crawl.helpers import Gate, check_counts, misbehaving
 from tests.support import shop
 
 
@@ -20,7 +20,7 @@ def test_the_watchdog_names_a_hung_page_and_a_hung_robots_file(serve, crawl):
     assert [site.url() in said for site in sites] == [True, True, False]
     assert (done.status, done.verdicts) == (3, ["partial", "partial", "complete"])
     assert "Leaving behind" not in done.log
-    check_books(done)
+    check_counts(done)
 
 
 def test_a_hung_pipeline_is_left_behind_with_the_feed_whole(serve, crawl, tmp_path):
@@ -31,10 +31,10 @@ def test_a_hung_pipeline_is_left_behind_with_the_feed_whole(serve, crawl, tmp_pa
     assert stuck.status == 3
     assert f"stuck: {site.url('/tea?page=2')}" in stuck.log
     assert len(json.loads(output[1].read_text())) >= 10
-    check_books(stuck)
+    check_counts(stuck)
     done = crawl(site.url("/tea"), settings=settings | {"EXTRACTOR_STALL_SECONDS": 60})
     assert (done.status, done.prices) == (0, shop.expected(range(21)))
-    check_books(done)
+    check_counts(done)
 
 
 def test_code_that_blocks_the_event_loop_is_ended_too(serve, crawl):
@@ -58,7 +58,7 @@ def test_a_full_disk_stops_the_crawl_cleanly_however_often_it_is_tried(serve, st
         assert "resumes it" in full.log
     done = crawl(site.url("/tea"), **options)
     assert (done.status, done.prices) == (0, shop.expected(range(280)))
-    check_books(done)
+    check_counts(done)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -68,7 +68,7 @@ def test_a_feed_that_cannot_be_written_fails_the_crawl_and_loses_nothing(serve, 
     full = crawl(site.url("/tea"), settings=settings, output=["-o", f"/dev/full:{kind}"])
     assert full.status == 1
     assert "/dev/full" in full.log.splitlines()[-1]
-    check_books(full)
+    check_counts(full)
     done = crawl(site.url("/tea"), settings=settings)
     assert (done.status, done.prices) == (0, shop.expected(range(21)))
-    check_books(done)
+    check_counts(done)

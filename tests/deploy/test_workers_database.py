@@ -1,6 +1,6 @@
 """Workers on a real Redis that write to one real PostgreSQL."""
 
-from tests.deploy.test_fleet import Shop, as_worker
+from tests.deploy.test_workers import Shop, as_worker
 from tests.history.stored import Nights, changes, rows
 from tests.reports.records import product
 from tests.support.crawls import wait_until

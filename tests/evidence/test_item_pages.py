@@ -4,7 +4,7 @@ import pytest
 
 from extractor.extraction.doubts import was_replaced
 from extractor.extractors.result import Record
-from tests.crawl.helpers import check_books, sitemap
+from tests.crawl.helpers import check_counts, sitemap
 from tests.evidence.shops import MAINTENANCE, NOT_FOUND, Shop, names_by_seed
 from tests.support import shop
 from tests.support.site import Reply, redirect
@@ -33,7 +33,7 @@ def test_a_promised_item_page_must_give_its_item_or_be_gone(serve, crawl):
     done = crawl(list(seeds), details="true")
     assert {url: (seed["verdict"], seed["items"]) for url, seed in done.seeds.items()} == seeds
     assert set(done.prices) == set(shop.expected(range(6)))
-    check_books(done)
+    check_counts(done)
 
 
 def test_one_product_under_two_urls_is_one_item_that_counts_for_both_seeds(serve, crawl):
@@ -48,7 +48,7 @@ def test_one_product_under_two_urls_is_one_item_that_counts_for_both_seeds(serve
         done = crawl([site.url(f"/{folder}/tea"), site.url(f"/{folder}/sale")], details=details, folder=details)
         assert (done.status, done.prices) == (0, shop.expected(range(8)))
         assert [seed["items"] for seed in done.seeds.values()] == [8, 4]
-        check_books(done)
+        check_counts(done)
 
 
 def test_cards_that_share_a_name_and_a_link_are_items_of_their_own_across_pages(serve, crawl):

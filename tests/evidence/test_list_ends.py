@@ -3,7 +3,7 @@
 import json
 
 from tests.commands.running import scrapy
-from tests.crawl.helpers import check_books, fetched, in_turn
+from tests.crawl.helpers import check_counts, fetched, in_turn
 from tests.evidence.shops import BLANK, ERRORS, MAINTENANCE, NOT_FOUND, NOTHING, OTHER_LIST, Shop, names_by_seed
 from tests.support import shop
 from tests.support.crawls import read_lines
@@ -56,7 +56,7 @@ def test_lists_that_are_whole_are_complete_and_say_why(serve, crawl):
         assert words in seed["evidence"]
     assert done.status == 0
     assert "complete: the last page that the pager names was read" in done.log
-    check_books(done)
+    check_counts(done)
 
 
 def test_a_page_that_was_promised_and_lacks_its_records_is_a_doubt_and_the_list_goes_on(serve, crawl):
@@ -75,7 +75,7 @@ def test_a_page_that_was_promised_and_lacks_its_records_is_a_doubt_and_the_list_
         ]
         assert THIRD in verdicts[url]["reason"]
     assert done.status == 3
-    check_books(done)
+    check_counts(done)
 
 
 def test_other_doubts_about_a_list(serve, crawl):

@@ -1,4 +1,4 @@
-"""Looking at one address, or one saved page, the way a crawl would."""
+"""Looking at one URL, or one saved page, the way a crawl would."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Reading HTML by rules, and checking each page against the lessons."""
+"""Reading HTML by rules, and checking each page against the examples."""

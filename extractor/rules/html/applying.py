@@ -39,7 +39,7 @@ def apply(rules: RuleSet, document: Document, schema: type[BaseModel], *, eviden
     specs = describe(schema)
     reader = rules.memo(schema, lambda: CardReader(rules, specs))
     if rules.checks and rules.checks.strict and (new := markup_of(document).difference(rules.checks.markup)):
-        raise Drift(f"the page's JSON-LD has {quoted(min(new))}, which no lesson had")
+        raise Drift(f"the page's JSON-LD has {quoted(min(new))}, which no example had")
     if rules.kind == "detail":
         return read_detail(rules, reader.checker, specs, document, evidence)
     return read_cards(rules, reader, specs, document, evidence)
@@ -73,7 +73,7 @@ def read_cards(
     if evidence:
         records = [reader.read_in_full(record.nodes, document) for record in records]
     left_out = others + len(cards) - len(kept)
-    note = f"blocks in the list that were taken for no item, as in the lessons: {left_out}" if left_out else ""
+    note = f"blocks in the list that were taken for no item, as in the examples: {left_out}" if left_out else ""
     return Reading(
         "listing", records, "rules", note=note, unread_cards=count_unread(records, document) if left_out else 0
     )
@@ -127,19 +127,19 @@ def _is_underfilled(filled: int, count: int, check: FieldCheck, strict: bool) ->
 def _check_texts(name: str, values: list[str], check: FieldCheck) -> None:
     """Signs that a path still matches, but now finds another kind of text."""
     if check.distinct and len(set(values)) < 0.6 * len(values):
-        raise Drift(f"{name} repeats from record to record, which it did not in the lessons: {quoted(values[0])}")
+        raise Drift(f"{name} repeats from record to record, which it did not in the examples: {quoted(values[0])}")
     if check.length and not check.length[0] / 2 <= median(map(len, values)) <= check.length[1] * 2:
-        raise Drift(f"the values of {name} are of another length than in the lessons: {quoted(values[0])}")
+        raise Drift(f"the values of {name} are of another length than in the examples: {quoted(values[0])}")
 
 
 def _check_new_places(places: list[str], records: list[Record], specs: Sequence[FieldSpec]) -> None:
-    """Text at a new place in most records, while a field is in none of them, is worth a new lesson."""
+    """Text at a new place in most records, while a field is in none of them, is worth a new example."""
     if not places or len(records) < ENOUGH:
         return
     place, count = Counter(places).most_common(1)[0]
     absent = [spec.name for spec in specs if not any(spec.name in record.values for record in records)]
     if absent and count >= 0.8 * len(records):
-        raise Drift(f"most records have text at {quoted(place)}, which no lesson had and may be {absent[0]}")
+        raise Drift(f"most records have text at {quoted(place)}, which no example had and may be {absent[0]}")
 
 
 def read_detail(
@@ -159,7 +159,7 @@ def read_detail(
         _check_values(checker, specs, founds, values, scope, document)
     proof = {name: evidence_of(founds[name]) for name in values} if evidence else {}
     lost = [name for name in rules.fields if checker and checker.of(name).fill == 1 and name not in values]
-    note = f"no {', '.join(lost)} on this page, though every lesson had it" if lost else ""
+    note = f"no {', '.join(lost)} on this page, though every example had it" if lost else ""
     return Reading("detail", [Record(values, proof, [scope])], "rules", note=note)
 
 
@@ -212,7 +212,7 @@ def _check_values(
     checks = checker.checks
     area = first_element(checks.area, scope) if checks.area else None
     if area is None and checks.area and checks.strict:
-        raise Drift("the page lacks the block that held the item in the lessons")
+        raise Drift("the page lacks the block that held the item in the examples")
     nodes = [scope] if area is None else own_part(area, checks.ignored)
     for spec in specs:
         checker.check_found(founds[spec.name], spec, nodes, document)

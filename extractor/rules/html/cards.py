@@ -174,7 +174,7 @@ class PageReader:
         self._styles = styles
         self._memos: dict[int, dict[str, Any]] = {}
         self.new_places: list[str] = []
-        """Places that no lesson had, once for each record that has text there."""
+        """Places that no example had, once for each record that has text there."""
 
     def read(self, nodes: list[Node]) -> Record | None:
         """One record's values; None if it is hidden. Raises Drift."""

@@ -1,4 +1,4 @@
-"""Checks of single values and records against what the lessons showed."""
+"""Checks of single values and records against what the examples showed."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class Checker:
         return self.checks.fields.get(name, _NO_CHECK)
 
     def is_familiar(self, text: str, spec: FieldSpec, source: Source) -> bool:
-        """Whether the text that gave a value looks like those in the lessons."""
+        """Whether the text that gave a value looks like those in the examples."""
         check = self.of(spec.name)
         if check.wordings:
             return value_wording(text, spec) in check.wordings
@@ -80,10 +80,10 @@ class Checker:
         elif check.single and (other := next((hit for hit in found.others if hit.text != text), None)):
             raise Drift(f"{spec.name} could be {quoted(text)} or {quoted(other.text)}", nodes)
         elif not self.is_familiar(text, spec, found.source) and not self._is_excused(found, spec, nodes, document):
-            raise Drift(f"the place of {spec.name} holds {quoted(text)}, which is unlike the lessons", nodes)
+            raise Drift(f"the place of {spec.name} holds {quoted(text)}, which is unlike the examples", nodes)
 
     def _is_excused(self, found: Found, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> bool:
-        """A few samples cannot show every wording, and each new lesson may cost model calls."""
+        """A few samples cannot show every wording, and each new example may cost model calls."""
         assert found.hit is not None
         if self.checks.strict:
             return False
@@ -114,7 +114,7 @@ class Checker:
             if not is_telling(text):
                 return holder is None
         elif self.checks.strict:
-            what = "a place that no lesson had" if known is None else "a place that held other words"
+            what = "a place that no example had" if known is None else "a place that held other words"
             raise Drift(f"a record has {quoted(text)} at {quoted(place)}, {what}", nodes)
         else:
             self._check_unread(place, text, values, nodes, document)
@@ -134,7 +134,7 @@ class Checker:
     ) -> None:
         is_new = place not in self.checks.places
         if is_new and place.endswith(STRUCK) and self._unwitnessed_prices:
-            raise Drift(f"a record has a price struck through, {quoted(text)}, which no lesson had", nodes)
+            raise Drift(f"a record has a price struck through, {quoted(text)}, which no example had", nodes)
         for spec in self._specs:
             if spec.name in values:
                 continue
@@ -147,7 +147,7 @@ class Checker:
 
     def check_attributes(self, places: Sequence[str], nodes: Sequence[Node]) -> None:
         if self.checks.strict and (new := next((place for place in places if place not in self.checks.places), None)):
-            raise Drift(f"a record has an attribute that no lesson had: {quoted(new)}", nodes)
+            raise Drift(f"a record has an attribute that no example had: {quoted(new)}", nodes)
 
     def check_opinions(self, values: Mapping[str, Any], nodes: Sequence[Node], document: Document) -> None:
         """Compare a record that is new in some way with the built-in readers that agreed with its teacher."""

@@ -47,7 +47,7 @@ def apply_json(rules: RuleSet, data: Any, base_url: str, schema: type[BaseModel]
     skipped = rules.checks.skipped if rules.checks else []
     records = [Record(reader.read(raw, document)) for raw in raws if not skipped or keys_outline(raw) not in skipped]
     left_out = len(raws) - len(records)
-    note = f"{left_out} of {len(raws)} entries of the list hold no item, as in the lessons" if left_out else ""
+    note = f"{left_out} of {len(raws)} entries of the list hold no item, as in the examples" if left_out else ""
     return Reading(rules.kind, records, "rules", note=note)
 
 

@@ -1,4 +1,4 @@
-"""What the keys of a JSON record hold, so that a later record can be compared with the lessons."""
+"""What the keys of a JSON record hold, so that a later record can be compared with the examples."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class KeyWatch:
             if role == "hint" and (state in _NOTHING or value is False or not set(known) <= {*_NOTHING, "=false"}):
                 continue
             before = ", ".join(state.removeprefix(_CODE) for state in known) or "nothing"
-            raise Drift(f"{path} holds {quoted(value)}, where the lessons had {quoted(before)}")
+            raise Drift(f"{path} holds {quoted(value)}, where the examples had {quoted(before)}")
 
     def _watched(self, record: Any) -> Iterator[tuple[str, str, Any]]:
         for steps, value in leaves(record, members=_MAX_MEMBERS):

@@ -24,7 +24,7 @@ from extractor.schemas.fields import derived_fields
 
 _DIGITS = re.compile(r"\d+")
 _FEW = 10
-"""Pages say how many are left only below some such number, which the lessons cannot show."""
+"""Pages say how many are left only below some such number, which the examples cannot show."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +32,12 @@ class ItemRules:
     fields: RuleSet
     gathered: dict[str, Gathering]
     shape: frozenset[str]
-    """All that the lessons' data held. Anything else may be a value that the page would show."""
+    """All that the examples' data held. Anything else may be a value that the page would show."""
 
     def read(self, data: Any, url: str, schema: type[BaseModel]) -> Reading:
         """Raises Drift rather than guess."""
         if new := set(_shape_of(data, self.gathered)) - self.shape:
-            raise Drift(f"the data has {quoted(min(new))}, which no lesson had")
+            raise Drift(f"the data has {quoted(min(new))}, which no example had")
         page = page_for(url, self.fields.language)
         values = self.fields.memo(schema, lambda: JsonReader(self.fields, _plain_specs(schema))).read(data, page)
         for name, gathering in self.gathered.items():

@@ -37,7 +37,7 @@ _FAILED = object()
 def learn_json(
     lessons: Sequence[tuple[Any, list[Record]]], document: Document, schema: type[BaseModel]
 ) -> RuleSet | None:
-    """Rules that give, from each lesson's JSON, every value of every record that is both in it and on screen.
+    """Rules that give, from each example's JSON, every value of every record that is both in it and on screen.
 
     The screen may show a part of the JSON's records, or more than it holds. None if a value is not explained.
     """
@@ -185,7 +185,7 @@ def _width(source: Source, spec: FieldSpec, pairs: Sequence[Pair], page: Documen
 
 
 def _rivals(equals: list[Source]) -> list[Source]:
-    """The other keys that explain the lessons as well as the first, and so may be the one that the page uses."""
+    """The other keys that explain the examples as well as the first, and so may be the one that the page uses."""
     first, *others = equals
     by_place: dict[str, Source] = {}
     for source in others:

@@ -100,7 +100,7 @@ def _is_count(value: Any) -> bool:
 def _mapped(source: Source, spec: FieldSpec, found: Sequence[Any]) -> Any:
     assert source.map is not None
     if (code := code_of(source, found)) not in source.map:
-        raise Drift(f"{source.path} is {quoted(code)}, a code for {spec.name} that no lesson showed")
+        raise Drift(f"{source.path} is {quoted(code)}, a code for {spec.name} that no example showed")
     return fit(source.map[code], spec)
 
 

@@ -172,7 +172,7 @@ def _with_full_map(source: Source, spec: FieldSpec, samples: Sequence[Sample]) -
 
 
 def _beside_price(spec: FieldSpec, specs: Sequence[FieldSpec], fields: Fields, told: Sequence[Sample]) -> list[Source]:
-    """The currency by the sign on the price. It is kept even if the lessons gave none: a user may name one later."""
+    """The currency by the sign on the price. It is kept even if the examples gave none: a user may name one later."""
     price = next((other.name for other in specs if other.kind == "money" and other.name in fields), None)
     if spec.kind != "currency" or price is None:
         return []

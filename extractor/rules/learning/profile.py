@@ -1,4 +1,4 @@
-"""Noting what the lessons look like under the new rules, for the checks on later pages."""
+"""Noting what the examples look like under the new rules, for the checks on later pages."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _AREA_SIZE, _OTHER_BLOCK_SIZE = 400, 25
 
 @dataclass(slots=True)
 class Card:
-    """A record of a lesson, as the rules read it."""
+    """A record of an example, as the rules read it."""
 
     document: Document
     nodes: list[Node]
@@ -49,7 +49,7 @@ class Card:
 def profile_listing(
     pages: Sequence[list[Card]], found: Sequence[list[list[Node]]], specs: Sequence[FieldSpec], strict: bool
 ) -> Checks:
-    """`pages` has the records of each lesson, and `found` all that the records' path finds there."""
+    """`pages` has the records of each example, and `found` all that the records' path finds there."""
     checks = Checks(strict, one_list=all(len(parents_of(blocks)) == 1 for blocks in found))
     skipped, around = set[str](), Counter[str]()
     for cards, blocks in zip(pages, found, strict=True):
@@ -151,7 +151,7 @@ def _witnesses(specs: Sequence[FieldSpec], cards: list[Card], parts: list[list[N
 
 
 def _note_spot(check: FieldCheck, founds: list[Found]) -> None:
-    """Where a field that is known by a class stands, if that was the same in all lessons."""
+    """Where a field that is known by a class stands, if that was the same in all examples."""
     named = [found for found in founds if found.source and not is_labelled(found.source.path)]
     nodes = [found.hit.node for found in named if found.hit and found.value is not None and found.hit.node.get("class")]
     spots = {by_position(list(up_to(node, node.getroottree().getroot()))[::-1]) for node in nodes}

@@ -19,7 +19,7 @@ from extractor.rules.html.finding import Hit, text_in
 from extractor.rules.html.paths import is_name
 
 EXAMPLES = "examples"
-"""The reader named in a lesson that a user wrote."""
+"""The reader named in an example that a user wrote."""
 
 SLOT = "slot"
 

@@ -25,7 +25,7 @@ Lesson = tuple[Document, Reading]
 
 
 def learn(lessons: Sequence[Lesson], schema: type[BaseModel]) -> RuleSet | None:
-    """Rules that reproduce all the lessons, which must be of one template; None if there are no such rules.
+    """Rules that reproduce all the examples, which must be of one template; None if there are no such rules.
 
     `Reading.reader` says how far a teacher is trusted: a "model" may be wrong in one sample of three, and a built-in
     reader has read whole pages, so that every value of every record must be matched.
@@ -98,7 +98,7 @@ def _learn_listing(lessons: Sequence[Lesson], specs: Sequence[FieldSpec]) -> Rul
 
 
 def _read_cards(fields: Fields, specs: Sequence[FieldSpec], page: tuple[Document, Cards], blocks: Cards) -> list[Card]:
-    """The records of a lesson that give an item."""
+    """The records of an example that give an item."""
     firsts = {nodes[0] for nodes in page[1]}
     cards = [Card.read(fields, specs, nodes, page[0]) for nodes in blocks if nodes[0] in firsts]
     required = [spec.name for spec in specs if spec.required]
@@ -133,7 +133,7 @@ def _widened_by_readers(
 
 
 def _holds(rules: RuleSet, lesson: Lesson, schema: type[BaseModel]) -> bool:
-    """Whether the rules pass their own checks on a lesson, and give what a complete teacher gave."""
+    """Whether the rules pass their own checks on an example, and give what a complete teacher gave."""
     document, reading = lesson
     try:
         records = apply(rules, document, schema).records
