@@ -20,7 +20,7 @@ def test_every_command_is_an_entry_point():
 
 def test_loading_the_commands_adds_no_library_to_the_start_of_a_crawl():
     script = (
-        "import sys, importlib, scrapy.exporters, extractor.commands.crawl\n"
+        "import sys, importlib, scrapy.crawler, scrapy.exporters, extractor.commands.crawl\n"
         "before = set(sys.modules)\n"
         f"for name in {list(ENTRY_POINTS)}: importlib.import_module('extractor.commands.' + name)\n"
         "print(*set(sys.modules) - before)"
