@@ -26,32 +26,33 @@ _TOKENS = (
     (PAGER, words.PAGER_TOKENS),
     (GALLERY, words.GALLERY_TOKENS),
 )
-_STEMS = (
-    (LOAD_MORE, words.LOAD_MORE_STEMS),
-    (PAGER, words.PAGER_STEMS),
-    (GALLERY, words.GALLERY_STEMS),
-    (NEIGHBOUR, words.NEIGHBOUR_STEMS),
-    (ASIDE, words.ASIDE_STEMS),
+_STEMS = tuple(
+    (mark, re.compile("|".join(map(re.escape, stems))))
+    for mark, stems in (
+        (LOAD_MORE, words.LOAD_MORE_STEMS),
+        (PAGER, words.PAGER_STEMS),
+        (GALLERY, words.GALLERY_STEMS),
+        (NEIGHBOUR, words.NEIGHBOUR_STEMS),
+        (ASIDE, words.ASIDE_STEMS),
+    )
 )
-
-
-@lru_cache(maxsize=8192)
-def _marks_of_names(value: str) -> int:
-    names = _NOT_NOW.sub("", value)
-    tokens = [token.lower() for token in _TOKEN.findall(names)]
-    joined = " ".join("".join(_TOKEN.findall(name)) for name in names.split()).lower().replace("nextpostslink", "")
-    marks = sum(mark for mark, known in _TOKENS if not known.isdisjoint(tokens))
-    for mark, stems in _STEMS:
-        if any(stem in joined for stem in stems):
-            marks |= mark
-    if not words.RIGHT_TOKENS.isdisjoint(tokens) and not words.ICON_TOKENS.isdisjoint(tokens):
-        marks |= LAST if "double" in tokens else RIGHT
-    return marks
 
 
 def marks_of_names(value: str | None) -> int:
     """The marks in one attribute's value."""
     return _marks_of_names(value[:300]) if value else 0
+
+
+@lru_cache(maxsize=8192)
+def _marks_of_names(value: str) -> int:
+    names = [_TOKEN.findall(name) for name in _NOT_NOW.sub("", value).split()]
+    tokens = {token.lower() for name in names for token in name}
+    joined = " ".join(map("".join, names)).lower().replace("nextpostslink", "")
+    marks = sum(mark for mark, known in _TOKENS if not known.isdisjoint(tokens))
+    marks |= sum(mark for mark, stems in _STEMS if stems.search(joined))
+    if not words.RIGHT_TOKENS.isdisjoint(tokens) and not words.ICON_TOKENS.isdisjoint(tokens):
+        marks |= LAST if "double" in tokens else RIGHT
+    return marks
 
 
 def marks_of(node: Node) -> int:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from enum import Enum, auto
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, is_hidden
+from extractor.dom.tree import holds, lineage, with_ancestors
 from extractor.extractors.result import Reading
 from extractor.locales import navigation as words
 from extractor.pagination import marks
@@ -30,15 +31,14 @@ class Neighbourhood:
     """Finds the main list only when asked, because most pages have no button to ask about."""
 
     def __init__(self, document: Document, reading: Reading | None) -> None:
-        self._document = document
+        self._document, self._is_index = document, reading is not None and reading.kind == "index"
         self._read = [node for record in reading.records for node in record.nodes] if reading else []
 
     def stand_of(self, button: Node) -> Stand:
-        lineage = [button, *button.iterancestors()]
         if not self._records:
-            near = takewhile(lambda node: next(node.iter("h1"), None) is None, lineage[:5])
+            near = takewhile(lambda node: not holds(node, "h1"), lineage(button, 5))
             return Stand.ASIDE if any(map(_is_aside, near)) else Stand.NO_LIST
-        own = list(takewhile(lambda node: node not in self._around_list, lineage))
+        own = takewhile(lambda node: node not in self._around_list, lineage(button))
         if any(node in self._records or _is_aside(node) for node in own) or self._list_is_aside:
             return Stand.ASIDE
         elements, place = self._order
@@ -52,15 +52,14 @@ class Neighbourhood:
     def _records(self) -> set[Node]:
         if self._read:
             return set(self._read)
-        from extractor.records import find_record_groups
+        from extractor.records.groups import find_record_groups, find_text_groups
 
-        groups = find_record_groups(self._document)
+        groups = (find_text_groups if self._is_index else find_record_groups)(self._document)
         return {node for record in groups[0] for node in record} if groups else set()
 
     @cached_property
-    def _around_list(self) -> set[Node]:
-        parents = {parent for node in self._records if (parent := node.getparent()) is not None}
-        return parents | {outer for parent in parents for outer in parent.iterancestors()}
+    def _around_list(self) -> dict[Node, None]:
+        return with_ancestors(parent for node in self._records if (parent := node.getparent()) is not None)
 
     @cached_property
     def _order(self) -> tuple[list[Node], dict[Node, int]]:
@@ -76,14 +75,12 @@ class Neighbourhood:
         """On a page that has no list of its own, the longest run of records may be its reviews or its filters."""
         from extractor.records import read_listing
 
-        if self._read or read_listing(self._document).records:
-            return False
-        for node in (self._last, *islice(self._last.iterancestors(), 3)):
-            if node.tag in ("body", "main") or next(node.iter("h1"), None) is not None:
+        for node in () if self._read else lineage(self._last, 4):
+            if node.tag in ("body", "main") or holds(node, "h1"):
                 break
             heading = next(node.itersiblings(*HEADING_TAGS, preceding=True), None)
             if _is_aside(node) or (heading is not None and _is_aside_heading(heading)):
-                return True
+                return not read_listing(self._document).records
         return False
 
 

@@ -17,7 +17,7 @@ from extractor.dom.urls import canonical, is_route, same_site, split, template_o
 from extractor.locales import entries as words
 from extractor.pagination.labels import Label, label_of
 from extractor.pagination.steps import place_of
-from extractor.records import find_record_groups
+from extractor.records.groups import find_text_groups
 from extractor.records.links import canonical_link
 from extractor.structured import Entity, as_list, of_type
 
@@ -49,7 +49,7 @@ def find_teasers(document: Document) -> list[Teaser]:
         if url := _entry_url(node.get("href"), document):
             links[node] = url
     teasers = {teaser.url: teaser for teaser in _by_titles(links)}
-    for group in find_record_groups(document)[:_GROUPS] if _may_have_more(links, teasers) else ():
+    for group in find_text_groups(document)[:_GROUPS] if _may_have_more(links, teasers) else ():
         taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
         for teaser in _by_records(group, links):
             if teaser.url not in teasers and not any(node in taken for node in teaser.nodes):

@@ -28,15 +28,30 @@ _NEVER_RECORDS = frozenset(["br", "hr", "option", "th", "thead", "b", "i", "em",
 @per_page
 def find_record_groups(document: Document) -> list[list[Run]]:
     """The groups of repeated records in the main content, best first. A record is an element or a run of siblings."""
-    finder = _TextFinder(document)
     listing = read_listing(document)
     grid = [record.nodes for record in listing.records if record.nodes] if listing.confident else []
-    groups = [grid] if grid else []
-    used = {inner for run in grid for node in run for inner in node.iter("*")}
+    return _distinct([grid, *_candidates(document)])
+
+
+@per_page
+def find_text_groups(document: Document) -> list[list[Run]]:
+    """As `find_record_groups`, for a reader that wants no products: rows with a salary are not read as a shop's."""
+    return _distinct(_candidates(document))
+
+
+@per_page
+def _candidates(document: Document) -> list[list[Run]]:
+    finder = _TextFinder(document)
     found = sorted(islice(finder.whole_groups(), MAX_CANDIDATES), key=finder.worth, reverse=True)
-    for runs in (group.runs for group in found):
+    return [group.runs for group in found]
+
+
+def _distinct(candidates: list[list[Run]]) -> list[list[Run]]:
+    """The rows around a better group, and the lines inside its records, are the same content again."""
+    groups: list[list[Run]] = []
+    used: set[Node] = set()
+    for runs in candidates:
         inside = {inner for run in runs for node in run for inner in node.iter("*")}
-        # The rows around a better group, and the lines inside its records, are the same content again.
         if len(inside & used) * 2 < min(len(inside), len(used) or math.inf):
             groups.append(runs)
             used |= inside
@@ -57,7 +72,9 @@ class _TextFinder(Finder):
         self._parts = list(accumulate((firsts[piece.node] is piece for piece in outline.pieces), initial=0))
         self._wrappers: set[Node] = set()
         super().__init__(document, Placement(document), self._spans, ())
-        self.found = [Group(runs) for parent in self._spans if len(parent) > 1 for runs in self._groups_in(parent)]
+        parents = (node for node, span in self._spans.items() if len(span) > 1 and len(node) > 1)
+        shown = (parent for parent in parents if self.places.weight_inside(parent) > placement.EXCLUDED)
+        self.found = [Group(runs) for parent in shown for runs in self._groups_in(parent)]
         for group in self.found:
             self._note_wrappers(group.runs)
             group.weight = self.places.weight(group.first)

@@ -6,12 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 
 from extractor.dom import regions
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
-from extractor.dom.tree import holds, is_inside, is_larger
+from extractor.dom.tree import holds, is_inside, is_larger, lineage
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.records.shapes import kind_of
 from extractor.records.survey import shows_price
@@ -53,8 +52,7 @@ class Placement:
 
     def weight(self, first: Node) -> float:
         """The weight of a group of records that starts with the element `first`."""
-        parent = first.getparent()
-        weight = MAIN if parent is None else self._inherited(parent)
+        weight = self.weight_inside(first.getparent())
         if weight == _FILTER:
             weight = SIDE if not holds(first, "img") else MAIN
         if weight:
@@ -66,7 +64,7 @@ class Placement:
         return next(self._headings_over(first), None)
 
     def _headings_over(self, first: Node) -> Iterator[Node]:
-        for node in islice((first, *first.iterancestors()), HEADING_LEVELS):
+        for node in lineage(first, HEADING_LEVELS):
             if node in self.page:
                 break
             if (heading := self._heading_before(node)) is not None:
@@ -74,6 +72,8 @@ class Placement:
 
     def _heading_before(self, start: Node) -> Node | None:
         """The heading among the earlier siblings, past short lines and past rows of the same kind."""
+        if start in self._headings:
+            return self._headings[start]
         passed, heading, kind, lines = [start], None, kind_of(start), 0
         for sibling in start.itersiblings(preceding=True):
             if sibling.tag in NO_TEXT_TAGS or is_hidden(sibling, self._document):
@@ -92,18 +92,14 @@ class Placement:
         self._headings.update(dict.fromkeys(passed, heading))
         return heading
 
-    def _inherited(self, start: Node) -> float:
-        path = []
-        node: Node | None = start
-        while node is not None and node not in self._weights and node not in self.page:
-            path.append(node)
-            node = node.getparent()
-        weight = MAIN if node is None else self._weights.get(node, MAIN)
-        for element in reversed(path):
-            if (own := own_weight(element)) < weight and not self._wraps_list(element):
-                weight = own
-            self._weights[element] = weight
-        return weight
+    def weight_inside(self, node: Node | None) -> float:
+        """What the regions around it leave to an element's children, whatever heading they are under."""
+        if node is None or node in self.page:
+            return MAIN
+        if node not in self._weights:
+            outer, own = self.weight_inside(node.getparent()), own_weight(node)
+            self._weights[node] = own if own < outer and not self._wraps_list(node) else outer
+        return self._weights[node]
 
     def _wraps_list(self, node: Node) -> bool:
         """Whether an element has most prices and the list's buttons, and so is the content under any name."""
@@ -132,22 +128,28 @@ def heading_weight(heading: Node) -> float:
 
 def as_heading(node: Node) -> Node | None:
     """`node`, or the element inside it, if it is a short heading and little else."""
-    if is_larger(node, MAX_HEADING_SIZE) or holds(node, "img", "select", "input") or shows_price(node):
+    if is_larger(node, MAX_HEADING_SIZE) or holds(node, "img", "select", "input"):
         return None
-    if not 0 < len(text := text_of(node)) <= 2 * MAX_HEADING:
+    heading = next(node.iter(*HEADING_TAGS), None)
+    if heading is None:
+        return node if _reads_as_heading(node) and not shows_price(node) else None
+    if shows_price(node) or not 0 < len(text_of(node)) <= 2 * MAX_HEADING:
         return None
-    links = len(node.findall(".//a"))
-    if (heading := next(node.iter(*HEADING_TAGS), None)) is not None:
-        # A strip that scripts have yet to fill, or a list of links, heads nothing after it.
-        closed = heading is not node and (links > 2 or node.tag in ("section", "aside") or own_weight(node) < MAIN)
-        return None if closed else heading
-    if len(text) > MAX_HEADING or links or re.search(r"\d|:.", text) or node.tag in ("button", "label"):
-        return None
-    if re.search(" (?:title|heading|headline) ", marks_of(node)):
-        return node
+    # A strip that scripts have yet to fill, or a list of links, heads nothing after it.
+    is_closed = len(node.findall(".//a")) > 2 or node.tag in ("section", "aside") or own_weight(node) < MAIN
+    return None if is_closed and heading is not node else heading
+
+
+def _reads_as_heading(node: Node) -> bool:
+    """Whether a line with no heading's tag is called a title, or has the words of a strip's heading."""
+    marks = marks_of(node)
+    is_called = re.search(" (?:title|heading|headline) ", marks) is not None
+    if node.tag in ("button", "label") or node.find(".//a") is not None or (is_larger(node, 2) and not is_called):
+        return False
+    if not 0 < len(text := text_of(node)) <= MAX_HEADING or re.search(r"\d|:.", text):
+        return False
     # "Recommended" alone is more often the order of the main grid.
-    is_phrase = len(tokens_of(text)) > 1 and len(node.findall(".//*")) < 2 and "sort" not in marks_of(node)
-    return node if is_phrase and _HEADINGS.within(text) == "aside" else None
+    return is_called or (len(tokens_of(text)) > 1 and "sort" not in marks and _HEADINGS.within(text) == "aside")
 
 
 def sort_button(part: Node) -> Node | None:

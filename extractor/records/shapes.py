@@ -15,6 +15,7 @@ Run = list[Node]
 """One record's part of the page: an element, or several siblings."""
 
 SHAPE_NODES = 80
+ALIKE = 0.55
 MAX_KINDS = 12
 COUSIN_LEVELS = 7
 MAX_COLUMNS = 6
@@ -36,18 +37,13 @@ def _kind(tag: str, classes: str) -> str:
 
 
 def kind_of(node: Node) -> str:
-    return _kind(str(node.tag), node.get("class", ""))
+    return _kind(node.tag, node.get("class", ""))
 
 
 def shape_of(nodes: Sequence[Node]) -> Shape:
     """The kinds of element that a record is made of."""
-    return frozenset(
-        [
-            _kind(str(inner.tag), inner.get("class", ""))
-            for node in nodes
-            for inner in islice(node.iter("*"), SHAPE_NODES)
-        ]
-    )
+    parts = [inner for node in nodes for inner in islice(node.iter("*"), SHAPE_NODES)]
+    return frozenset([_kind(part.tag, part.get("class", "")) for part in parts])
 
 
 def have_one_skeleton(one: Node, other: Node) -> bool:
@@ -67,15 +63,14 @@ def core_of(runs: Sequence[Run]) -> Shape:
     return frozenset(kind for kind, count in counts.items() if count * 2 > len(sample))
 
 
-def clusters_of(nodes: Sequence[Node], threshold: float = 0.55) -> list[list[Node]]:
+def clusters_of(nodes: Sequence[Node]) -> list[list[Node]]:
     """Siblings sorted by template, leaving out those that are like no other."""
     clusters: list[tuple[Shape, list[Node]]] = []
-    for node in nodes:
+    tags = Counter(node.tag for node in nodes)
+    for node in (node for node in nodes if tags[node.tag] > 1):
         shape = shape_of([node])
         for model, members in clusters:
-            if members[0].tag == node.tag and (
-                likeness(model, shape) >= threshold or have_one_skeleton(members[0], node)
-            ):
+            if members[0].tag == node.tag and (likeness(model, shape) >= ALIKE or have_one_skeleton(members[0], node)):
                 members.append(node)
                 break
         else:

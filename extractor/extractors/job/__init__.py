@@ -15,8 +15,8 @@ from extractor.extractors.job.facts import is_section
 from extractor.extractors.registry import ARTICLE, JOB
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.locales import jobs as words
-from extractor.records import find_record_groups
 from extractor.records.entries import find_teasers, is_this_page, own_lines, own_url
+from extractor.records.groups import find_text_groups
 from extractor.schemas import JobPosting
 from extractor.structured import Entity, of_type
 
@@ -104,7 +104,7 @@ def _own_markup(marked: list[Entity], heading: Node | None, entries: list[str], 
 
 
 def _groups(document: Document) -> list[list[list[Node]]]:
-    return [*find_record_groups(document)[:3], [teaser.nodes for teaser in find_teasers(document)]]
+    return [*find_text_groups(document)[:3], [teaser.nodes for teaser in find_teasers(document)]]
 
 
 def _rows(document: Document, *, alone: bool) -> list[Record]:
