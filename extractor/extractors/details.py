@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import islice
 
 from extractor.dom.document import Document, Node
@@ -12,9 +12,10 @@ from extractor.dom.pairs import Pair, pairs_in
 from extractor.dom.text import Piece, has_mark, join, mark_pattern, pieces_of
 from extractor.dom.tree import is_inside, lineage
 from extractor.extractors.fields import Candidate, Subject, on_lists_where
+from extractor.extractors.product.markup import image_links
 from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
-from extractor.extractors.product.sources import gather
+from extractor.extractors.product.sources import Sources
 from extractor.extractors.result import Evidence
 from extractor.extractors.variants.markup import price_by_measure, stock_level
 from extractor.extractors.variants.page import find_variants, lacks_variants
@@ -26,7 +27,7 @@ from extractor.pagination.steps import place_of
 from extractor.records.labels import clean_sku
 from extractor.records.links import link_away
 from extractor.schemas import FieldSpec
-from extractor.structured import Entity, as_list
+from extractor.structured import Entity
 from extractor.values.images import image_of
 from extractor.values.money import Price, find_prices
 from extractor.values.phrases import Phrases
@@ -65,7 +66,7 @@ def category(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     if not subject.is_detail:
         yield document.memo(_list_category), Evidence("page", node=trail_node(document))
         return
-    scope = document.memo(gather).scope
+    scope = document.memo(Sources).scope
     names = subject.record.values.get("name", ""), scope.title.text if scope else ""
     yield category_path(document, *names), Evidence("page", node=trail_node(document))
     for entity in _entities(subject):
@@ -92,11 +93,9 @@ def stock_count(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
 def images(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
     """The markup's images, or those of the gallery if it has more."""
     document, main = subject.document, subject.record.values.get("image")
-    held = (image for entity in _entities(subject)[:1] for image in as_list(entity.find("image")))
-    links = (image.text("contentUrl", "url") if isinstance(image, Entity) else image for image in held)
-    marked = _distinct([document.resolve(link) for link in links if isinstance(link, str)])
-    scope = document.memo(gather).scope
-    shown = _distinct(list(_gallery(scope))) if scope else []
+    marked = _distinct(document.resolve(link) for entity in _entities(subject)[:1] for link in image_links(entity))
+    scope = document.memo(Sources).scope
+    shown = _distinct(_gallery(scope)) if scope else []
     found = shown if len(shown) > len(marked) else marked
     yield found or ([main] if main else None), Evidence("page" if found is shown else "json-ld")
 
@@ -134,7 +133,7 @@ def variant_count(subject: Subject, _: FieldSpec) -> Iterator[Candidate]:
 
 
 def _entities(subject: Subject) -> list[Entity]:
-    return subject.document.memo(gather).entities
+    return subject.document.memo(Sources).entities
 
 
 def _own_offers(subject: Subject) -> list[Entity]:
@@ -163,13 +162,10 @@ def _list_category(document: Document) -> str | None:
 
 
 def _pairs(document: Document) -> list[Pair]:
-    scope = document.memo(gather).scope
+    scope = document.memo(Sources).scope
     if scope is None:
         return []
-    start = scope.outline.spans[scope.title.node].stop
-    return pairs_in(
-        [piece for place, piece in enumerate(scope.outline.pieces[start:], start) if not scope.foreign[place]]
-    )
+    return pairs_in([scope.outline.pieces[position] for position in scope.own_from(scope.title_span.stop)])
 
 
 def _labelled(document: Document, meaning: str) -> Iterator[Pair]:
@@ -186,9 +182,9 @@ def _evidence(pair: Pair) -> Evidence:
 
 
 def _is_specification(pair: Pair, marks: Callable[[Node], tuple[bool, bool]]) -> bool:
-    above = lineage(pair.node, 7)
     if len(pair.value) > MAX_ATTRIBUTE_LENGTH or is_inside(pair.node, "label", "fieldset", "button"):
         return False
+    above = lineage(pair.node, 7)
     speak_for, speak_against = zip(*map(marks, above), strict=True)
     if any(speak_against[:5]) or "?" in pair.label:
         return False
@@ -206,7 +202,7 @@ def _stock_counts(subject: Subject) -> Iterator[tuple[int | None, Evidence]]:
     if not subject.is_detail:
         yield from _counts_in(pieces_of(subject.record.nodes, document))
         return
-    if scope := document.memo(gather).scope:
+    if scope := document.memo(Sources).scope:
         own = [piece for _, piece in sorted(scope.around(0, STOCK_REACH))]
         if any(count is not None for count, _ in _counts_in(own)):
             yield from _counts_in([piece for piece in own if not any(map(is_choice, lineage(piece.node, 4)))])
@@ -230,7 +226,7 @@ def _unit_prices(subject: Subject) -> Iterator[tuple[object, object, Evidence]]:
     prices: list[Price] = []
     if not subject.is_detail:
         prices = find_prices(subject.record.nodes, document)
-    elif (sources := document.memo(gather)).scope and sources.shown:
+    elif (sources := document.memo(Sources)).scope and sources.shown:
         scope, at = sources.scope, sources.scope.place(sources.shown.price)
         is_shown = sources.shown.price.amount == subject.record.values.get("price")
         prices = [price for price in scope.prices if is_shown and abs(scope.place(price) - at) <= UNIT_REACH]
@@ -251,23 +247,18 @@ def _around(node: Node, price: Price, document: Document) -> str | None:
 
 def _gallery(scope: Scope) -> Iterator[str | None]:
     """Each image of the product's galleries, at the size that it links to."""
-    document = scope.document
-    lineages = [lineage(node, 6) for node in document.root.iter("img") if node in scope.outline.spans]
-    galleries = {one for one in set().union(*lineages) if has_mark(one, _GALLERY)}
-    for above in lineages:
-        if galleries.isdisjoint(above):
+    document, is_gallery = scope.document, cache(partial(has_mark, pattern=_GALLERY))
+    for node in scope.elements_near(120, 40, "img"):
+        if not any(map(is_gallery, above := lineage(node, 6))):
             continue
-        node = above[0]
         link = next((one for one in above[:4] if one.tag == "a"), None)
-        if not -120 <= scope.distance(node) <= 40 or not scope.owns(node):
-            continue
         if link is not None and link.get("href", "").partition("?")[0].lower().endswith(_IMAGE_FILES):
             yield document.resolve(link.get("href"))
         elif link is None or link_away(link, document) is None:
             yield image_of(node, document)
 
 
-def _distinct(found: list[str | None]) -> list[str]:
+def _distinct(found: Iterable[str | None]) -> list[str]:
     """One URL for each image, where its sizes differ only in their folder, a suffix or the query."""
     kept: dict[str, str] = {}
     for url in found:

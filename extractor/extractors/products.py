@@ -4,25 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document
 from extractor.dom.text import outline_of
 from extractor.dom.urls import canonical, same_site
 from extractor.extractors.blocks import gone_reason
 from extractor.extractors.product.listed import read_list
-from extractor.extractors.product.neighbours import is_name
+from extractor.extractors.product.neighbours import is_name, product_link
 from extractor.extractors.product.ownership import marked_products
+from extractor.extractors.product.sources import Sources
 from extractor.extractors.product.subject import buy_box, is_about_list, is_beyond_doubt
-from extractor.extractors.product.verdict import (
-    PROSE_LENGTH,
-    Detail,
-    examine,
-    is_writing,
-    prose_between,
-)
+from extractor.extractors.product.verdict import PROSE_LENGTH, Detail, is_writing, prose_length
 from extractor.extractors.result import Reading
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of, says
-from extractor.records.links import leads_to_maker, link_away
 from extractor.structured import meta_tags
 
 DOUBT = 1.5
@@ -31,7 +25,7 @@ DOUBT = 1.5
 
 def read_products(document: Document) -> Reading:
     """Decide what kind of page this is, and read it as that."""
-    detail = examine(document)
+    detail = Detail(document.memo(Sources))
     if not (detail.is_certain and buy_box(detail.sources)) and (reason := gone_reason(document)):
         return Reading("other", note=f"gone: {reason}")
     if is_beyond_doubt(detail):
@@ -67,32 +61,28 @@ def _is_article(document: Document, listing: Reading) -> bool:
     if not spans:
         return False
     first, last = min(span.start for span in spans), max(span.stop for span in spans)
-    if is_writing(document) and prose_between(document, 0, first) > PROSE_LENGTH:
+    parts = outline.pieces[:first], outline.pieces[first:last], outline.pieces[last:]
+    before, between, after = (prose_length(piece for piece in part if not piece.hidden) for part in parts)
+    if is_writing(document) and before > PROSE_LENGTH:
         return True
     links = (record.values.get("url", "") for record in listing.records)
     pages = {url for url in links if same_site(url, document.url) and canonical(url) != canonical(document.url)}
     if 2 * len(pages) > len(listing.records):
         return False
-    around = prose_between(document, 0, first) + prose_between(document, last, len(outline.pieces))
     is_called_one = is_writing(document) or meta_tags(document).get("og:type") == "article"
-    return around + is_called_one * prose_between(document, first, last) > PROSE_LENGTH * (1 if is_called_one else 3)
+    return before + after + is_called_one * between > PROSE_LENGTH * (1 if is_called_one else 3)
 
 
 def _are_ways_to_buy(detail: Detail, listing: Reading) -> bool:
     """Whether the rows are the sizes of the page's product, or its sellers: none leads to a product of this site."""
     sources, records = detail.sources, listing.records
     title = sources.scope.title if sources.scope else None
-    is_titled = title is not None and title.node.tag == "h1" and title.names_page(sources.document)
+    is_titled = title is not None and title.node.tag == "h1" and title.names_page
     if not is_titled or ("price" not in sources.offer.values and sources.shown is None):
         return False
     links = (link for record in records for node in record.nodes for link in node.iter("a"))
-    if any(_leads_to_product(link, sources.document) for link in links):
+    if any(product_link(link, sources.document) for link in links):
         return False
     names = [record.values.get("name", "") for record in records]
     are_sellers = bool(sources.entities) and all("url" in record.values for record in records)
     return are_sellers or (bool(sources.buttons) and all(name[:1].isdigit() and not is_name(name) for name in names))
-
-
-def _leads_to_product(link: Node, document: Document) -> bool:
-    url = link_away(link, document)
-    return url is not None and same_site(url, document.url) and not leads_to_maker(link)

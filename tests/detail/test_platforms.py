@@ -110,3 +110,10 @@ def test_the_products_own_values(manner):
     reading = reading_of(main.replace("CARDS", cards(4, "<p>Pre-order</p>")))
     assert (reading.kind, reading.records[0].values["name"]) == ("detail", "Oak Stool")
     assert {name: reading.records[0].values.get(name) for name in expected} == expected
+
+
+def test_a_related_products_woocommerce_form_gives_no_price():
+    form = """<form data-product_variations='[{"variation_id": 7, "display_price": 31, "sku": "PINE-7"}]'></form>"""
+    main = "<h1>Oak Stool</h1><p>SKU: OAK-100</p><button>Add to basket</button>"
+    assert values_of(main + form)["price"] == 31
+    assert "price" not in values_of(f'{main}<section class="related products">{cards(3, form)}</section>')

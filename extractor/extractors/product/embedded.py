@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from extractor.dom.document import Document
 from extractor.extractors.product.claims import Claim
+from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
 from extractor.records.labels import clean_gtin, clean_sku
 from extractor.structured import as_list, embedded_state, plain_text, text_value
+from extractor.structured.literals import parse_json
 from extractor.structured.typed import bare
 from extractor.values.money import machine_amount
 from extractor.values.stock import availability_of
@@ -26,6 +29,7 @@ _NAME_KEYS = ("name", "title", "productName", "product_name", "item_name", "disp
 _AMOUNT_KEYS = ("current", "now", "sale", "final", "gross", "amount", "value", "finalprice", "minimumprice")
 _WITHOUT_CENTS = frozenset({"JPY", "KRW", "VND", "CLP", "ISK"})
 _SOURCE = "state"
+_VARIATIONS = "data-product_variations"
 
 
 @dataclass(slots=True)
@@ -37,10 +41,9 @@ class Embedded:
     amounts: set[Decimal] = field(default_factory=set)
 
 
-def embedded_product(document: Document, names: list[str], seen: set[Decimal]) -> Embedded:
+def embedded_product(document: Document, scope: Scope | None, names: list[str], seen: set[Decimal]) -> Embedded:
     """What the state says of the product with one of these names. `seen` are the amounts that the page shows."""
     found = Embedded()
-    state = embedded_state(document)
     for data in own_objects(document, names):
         variants = [one for one in as_list(data.get("variants"))[:MAX_VARIANTS] if isinstance(one, dict)]
         amounts = {amount for one in (data, *variants) for _, amount in _amounts(_fields(one), words.PRICE_KEYS)}
@@ -54,15 +57,16 @@ def embedded_product(document: Document, names: list[str], seen: set[Decimal]) -
             claim.add("name", next(filter(None, (text_value(data.get(key)) for key in _NAME_KEYS)), None))
             found.product.fill_from(claim)
     if not found.variants:
-        forms = as_list(state.get("data-product_variations"))[:MAX_VARIANTS]
-        found.variants = [woocommerce_variant(one, document) for one in forms if isinstance(one, dict)]
+        variations = woocommerce_variations(document, scope)[:MAX_VARIANTS]
+        found.variants = [woocommerce_variant(one, document) for one in variations]
     return found
 
 
 def own_objects(document: Document, names: list[str]) -> list[dict[str, Any]]:
     """The objects in the page's state that describe the product with one of these names."""
-    state = embedded_state(document)
-    return [*_named(state, {bare(name) for name in names} - {""}), *_shopify_analytics(state)]
+    wanted = set(map(bare, names)) - {""}
+    named = (data for data, own in document.memo(_named_objects) if not wanted.isdisjoint(own))
+    return [*islice(named, MAX_MATCHES), *_shopify_analytics(embedded_state(document))]
 
 
 def object_claims(objects: list[dict[str, Any]], document: Document, seen: set[Decimal]) -> list[Claim]:
@@ -90,20 +94,21 @@ def _amounts(fields: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[An
     return ((raw, amount) for raw in raws if (amount := machine_amount(raw)))
 
 
-def _named(state: dict[str, Any], names: set[str]) -> Iterator[dict[str, Any]]:
-    """The objects of that name, outermost first."""
-    queue: list[Any] = [state]
-    matches = 0
+def _named_objects(document: Document) -> list[tuple[dict[str, Any], list[str]]]:
+    """The state's objects that have names, outermost first, each with those names."""
+    queue: list[Any] = [embedded_state(document)]
     for value in queue:
-        if len(queue) < MAX_VISITS:
-            queue += [one for one in (value.values() if type(value) is dict else value) if type(one) in (dict, list)]
-        if type(value) is dict and any(
-            type(name := value.get(key)) is str and len(name) < 400 and bare(plain_text(name)) in names
-            for key in _NAME_KEYS
-        ):
-            yield value
-            if (matches := matches + 1) == MAX_MATCHES:
-                return
+        if len(queue) >= MAX_VISITS:
+            break
+        for inner in value.values() if type(value) is dict else value:
+            if type(inner) in (dict, list):
+                queue.append(inner)
+    named = (data for data in queue if type(data) is dict and not data.keys().isdisjoint(_NAME_KEYS))
+    return [(data, [_bare_name(name) for name in map(data.get, _NAME_KEYS) if type(name) is str]) for data in named]
+
+
+def _bare_name(name: str) -> str:
+    return bare(plain_text(name)) if len(name) < 400 else ""
 
 
 @lru_cache(maxsize=4096)
@@ -167,6 +172,16 @@ def _in_units(raw: Any, amount: Decimal, currency: str, unit: int | None) -> Dec
     if unit:
         return amount / unit
     return amount if currency in _WITHOUT_CENTS or amount < 100 else None
+
+
+def woocommerce_variations(document: Document, scope: Scope | None) -> list[dict[str, Any]]:
+    """Those that the product's form offers. Related products may have such a form too."""
+    nodes = document.root.iter("form", "div") if _VARIATIONS in document.html else ()
+    form = next(
+        (node for node in nodes if node.get(_VARIATIONS) and not (scope and scope.is_other_product(node))), None
+    )
+    listed = as_list(None if form is None else parse_json(form.get(_VARIATIONS, "")))
+    return [data for data in listed if isinstance(data, dict) and data.get("variation_is_visible") is not False]
 
 
 def woocommerce_variant(data: dict[str, Any], document: Document) -> Claim:

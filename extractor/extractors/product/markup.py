@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 
 from extractor.dom.document import Document, Node
 from extractor.extractors.product.claims import Claim
@@ -16,12 +17,10 @@ from extractor.structured.entity import short_name
 from extractor.values.money import machine_amount, parse_amount
 from extractor.values.stock import availability_of
 
-MAX_VARIANTS = 500
+MAX_VARIANTS = MAX_OFFERS = 500
 
 _NO_BRAND = re.compile(r"://|^[$%]|\{|^(?:n/?a|null|none|undefined)$", re.IGNORECASE)
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean")
-MAX_OFFERS = 500
-
 _REGULAR_TYPES = frozenset({"listprice", "strikethroughprice", "msrp", "srp", "regularprice", "rrp"})
 _CONDITIONS = ("validForMemberTier", "billingDuration", "billingIncrement", "priceComponentType")
 
@@ -53,10 +52,15 @@ def variant_claims(own: list[Entity], document: Document) -> list[Claim]:
 
 def _with_variants(own: list[Entity]) -> Iterator[tuple[Entity, bool]]:
     for entity in own:
-        variants = [variant for variant in entity.children("hasVariant") if variant.keys() - {"@type", "@id", "url"}]
+        variants = [variant for variant in entity.children("hasVariant") if not is_reference(variant)]
         yield from ((variant, True) for variant in variants)
         if not any("offers" in variant for variant in variants):
             yield entity, False
+
+
+def is_reference(member: Entity) -> bool:
+    """Whether a group only says where its variant is described."""
+    return not member.keys() - {"@type", "@id", "url"}
 
 
 def _facts(entity: Entity, document: Document) -> Claim:
@@ -67,21 +71,22 @@ def _facts(entity: Entity, document: Document) -> Claim:
     claim.add("other_id", clean_sku(entity.text("productID", "productGroupID")), node=places.get("productID"))
     claim.add("mpn", clean_sku(entity.text("mpn")), node=places.get("mpn"))
     for name in _GTINS:
-        claim.add("gtin", clean_gtin(entity.text(name)), entity.text(name), places.get(name))
+        if text := entity.text(name):
+            claim.add("gtin", clean_gtin(text), text, places.get(name))
     brand = entity.text("brand", "manufacturer")
-    claim.add(
-        "brand",
-        None if brand and _NO_BRAND.search(brand) else brand and brand.rpartition(": ")[2],
-        node=places.get("brand"),
-    )
+    if brand and not _NO_BRAND.search(brand):
+        claim.add("brand", brand.rpartition(": ")[2], node=places.get("brand"))
     claim.add("description", entity.text("description"), node=places.get("description"))
-    for image in as_list(entity.find("image"))[:5]:
-        link = image.text("contentUrl", "url") if isinstance(image, Entity) else image
-        if isinstance(link, str):
-            claim.add("image", document.resolve(link), link, places.get("image"))
+    for link in islice(image_links(entity), 5):
+        claim.add("image", document.resolve(link), link, places.get("image"))
     for rating in entity.children("aggregateRating")[:1]:
         _add_rating(claim, rating)
     return claim
+
+
+def image_links(entity: Entity) -> Iterator[str]:
+    links = (one.text("contentUrl", "url") if isinstance(one, Entity) else one for one in as_list(entity.find("image")))
+    return (link for link in links if isinstance(link, str))
 
 
 def _add_rating(claim: Claim, rating: Entity) -> None:
@@ -132,10 +137,8 @@ def offers_of(product: Entity, document: Document) -> list[Claim]:
     claims = []
     for offer in offers[:MAX_OFFERS]:
         whole = offer_claim(offer, document)
-        members = [
-            offer_claim(member, document) for member in offer.children("offers")[: MAX_OFFERS // len(offers) + 1]
-        ]
-        members = [member for member in members if "price" in member.values]
+        inner = offer.children("offers")[: MAX_OFFERS // len(offers) + 1]
+        members = [member for one in inner if "price" in (member := offer_claim(one, document)).values]
         for member in members:
             member.fill_from(whole, "currency", "availability")
         claims += members or [whole]
@@ -175,11 +178,7 @@ def offer_claim(offer: Entity, document: Document) -> Claim:
     listed = [one for one in specifications if _price_type(one) in _REGULAR_TYPES]
     on_sale = [one for one in specifications if _price_type(one) == "saleprice"]
     paid = [*on_sale, offer, *(one for one in specifications if _price_type(one) not in _REGULAR_TYPES)]
-    for name, holders in (
-        ("price", paid),
-        ("regular_price", [*listed, *([offer] if on_sale else [])]),
-        ("price", listed),
-    ):
+    for name, holders in (("price", [*paid, *listed]), ("regular_price", [*listed, offer] if on_sale else listed)):
         for holder in holders:
             for key in ("price", "lowPrice", "minPrice"):
                 add_price(claim, name, holder.text(key), holder.places.get(key), document.language)

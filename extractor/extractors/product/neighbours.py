@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import dropwhile, pairwise
 
 from extractor.dom import regions
 from extractor.dom.document import Document, Node
-from extractor.dom.text import Piece, has_mark, mark_pattern, names_of, outline_of
+from extractor.dom.text import has_mark, mark_pattern, names_of, outline_of
 from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import same_site
 from extractor.locales import products as words
@@ -45,27 +44,20 @@ class Neighbours:
     def _priced(self) -> set[Node]:
         return {spot for spot in grid_finder(self.document).survey.spots if spot not in self._holders}
 
-    def named_elements(self) -> list[tuple[Node, bool]]:
+    @cached_property
+    def named(self) -> dict[Node, bool]:
         """Those that a tag or a class sets apart, each with whether it is a strip of other products."""
         wanted = regions.BOILERPLATE | regions.COMMENTS | _OTHER_PRODUCTS
         parts = regions.parts_in(self.document.root, wanted, self._is_own, self.outline.spans.get)
-        return [(node, bool(region & _OTHER_PRODUCTS)) for node, region in parts]
-
-    def named_parts(self) -> tuple[list[range], list[range]]:
-        """By tag or class: the boilerplate and the reviews; and the strips of other products."""
-        parts = self.named_elements()
-        strips = [self.outline.span(node) for node, is_strip in parts if is_strip]
-        return [self.outline.span(node) for node, is_strip in parts if not is_strip], strips
+        return {node: bool(region & _OTHER_PRODUCTS) for node, region in parts}
 
     def _is_own(self, node: Node, region: int) -> bool:
         if node in self._holders:
             return True
         if region & _OTHER_PRODUCTS:
-            size = len(self.outline.span(node))
+            is_tiny = len(self.outline.span(node)) <= 2 and not holds(node, "a")
             # A strip's name on a block with a table of facts in it is that of a whole column.
-            return (size <= 2 and not holds(node, "a")) or any(
-                len(facts) > MAX_LONE_PIECES for facts in node.iter("dl")
-            )
+            return is_tiny or any(len(facts) > MAX_LONE_PIECES for facts in node.iter("dl"))
         if region & (regions.HEADER | regions.FOOTER):
             return self._is_part_of_box(node)
         return node.tag in ("a", "button", "span")
@@ -77,12 +69,12 @@ class Neighbours:
         is_inside = is_inside or any(one in self._holders for one in node.iterancestors("main", "article"))
         return is_inside and node.find(".//nav") is None and len(node.findall(".//a")) < 6
 
-    def headed_strips(self) -> Iterator[range]:
+    @cached_property
+    def headed_strips(self) -> list[range]:
         """Sections that their heading gives to other products."""
-        for position, piece in enumerate(self.outline.pieces):
-            may_be_heading = 4 <= len(piece.text) <= 90 and not piece.hidden and piece.node.tag != "a"
-            if may_be_heading and says(piece.text, words.OTHER_PRODUCTS):
-                yield self._section(piece.node, position)
+        short = ((at, one) for at, one in enumerate(self.outline.pieces) if 4 <= len(one.text) <= 90 and not one.hidden)
+        headings = ((at, one.node) for at, one in short if one.node.tag != "a" and says(one.text, words.OTHER_PRODUCTS))
+        return [self._section(node, position) for position, node in headings]
 
     def _section(self, heading: Node, position: int) -> range:
         """From a heading to the end of the element that it opens, or to the next heading of its rank."""
@@ -125,13 +117,13 @@ class Neighbours:
         """Records that lead to pages of their own, or that are tiles with a name. Not this product's sizes."""
         runs = [run for run in group.runs if self._holders.isdisjoint(run) and len(self._span(run)) <= MAX_CARD_PIECES]
         # The blocks of a layout may be alike and linked as well, but not in the same way and to the same folder.
-        found = [(run, self._lead(run), self._targets(run)) for run in runs]
-        sharers = Counter(url for _, _, targets in found for url in targets)
+        found = list(map(self._targets, runs))
+        sharers = Counter(url for targets in found for url in targets)
         keys = [
             {(kind_of(run[0]), folder_of(lead[0]))}
-            if lead
+            if (lead := self._lead(run, targets))
             else {(_build_of(run), folder_of(url)) for url in targets if sharers[url] == 1 and len(run) == 1}
-            for run, lead, targets in found
+            for run, targets in zip(runs, found, strict=True)
         ]
         counts = Counter(key for own in keys for key in own)
         cards = [run for run, own in zip(runs, keys, strict=True) if any(counts[key] > 1 for key in own)]
@@ -144,29 +136,27 @@ class Neighbours:
         return tiles if are_tiles and not any(map(is_choice, lineage(group.first, 2))) else []
 
     def _is_named(self, run: Run) -> bool:
-        return any(is_name(piece.text) for piece in self._pieces(run))
+        return any(is_name(self.outline.pieces[position].text) for position in self._span(run))
 
     def _targets(self, run: Run) -> dict[str, Node]:
         """The other pages of this site that a record links to, but for its maker's; each with its first link."""
         found: dict[str, Node] = {}
-        for link in (link for node in run for link in node.iter("a") if not leads_to_maker(link)):
-            if (url := link_away(link, self.document)) and same_site(url, self.document.url):
+        for link in (link for node in run for link in node.iter("a")):
+            if url := product_link(link, self.document):
                 found.setdefault(url, link)
         return found
 
-    def _lead(self, run: Run) -> tuple[str, Node] | None:
+    def _lead(self, run: Run, targets: dict[str, Node]) -> tuple[str, Node] | None:
         """Where a record's image leads, or the name before its price. A link to the shipping terms is neither."""
-        whole, has_image = self._span(run), any(holds(node, "img") for node in run)
+        whole = self._span(run)
         price = next((at for at in whole if self.outline.pieces[at].node in self._priced), whole.stop)
-        for url, link in self._targets(run).items():
-            span, text = (
-                self.outline.span(link),
-                max((one.text for one in self.outline.within(link)), key=len, default=""),
-            )
-            is_early = span.start - whole.start <= 2 and (
-                span.start <= price or (len(run) > 1 and self._is_neighbour(url))
-            )
-            if holds(link, "img") or (has_image if not span else is_early and not says(text, words.TERMS)):
+        for url, link in targets.items():
+            span = self.outline.span(link)
+            if holds(link, "img") or (not span and any(holds(node, "img") for node in run)):
+                return url, link
+            is_before_price = span.start <= price or (len(run) > 1 and self._is_neighbour(url))
+            text = max((one.text for one in self.outline.within(link)), key=len, default="")
+            if text and span.start - whole.start <= 2 and is_before_price and not says(text, words.TERMS):
                 return url, link
         return None
 
@@ -175,14 +165,15 @@ class Neighbours:
 
     def _is_lone_card(self, run: Run, price: Node) -> bool:
         """A buy box has links too, and may close with an offer of gift wrapping, image and all."""
-        span, lead = self._span(run), self._lead(run)
-        if not span or len(span) > MAX_CARD_PIECES:
+        span = self._span(run)
+        if not 0 < len(span) <= MAX_CARD_PIECES or not (targets := self._targets(run)):
             return False
+        lead = self._lead(run, targets)
         if lead and lead[1] in lineage(price):
             return len(span) > 1 or holds(lead[1], "img")
         before = self.outline.pieces[max(span.start - 1, 0)].node
         is_headed = before.tag in _HEADINGS and before not in self._holders and len(span) <= MAX_ROW_PIECES
-        if is_headed and (targets := self._targets(run)) and all(map(self._is_neighbour, targets)):
+        if is_headed and all(map(self._is_neighbour, targets)):
             return True
         if not lead or len(span) > MAX_LONE_PIECES or any(has_mark(one, _STEP) for one in lineage(lead[1], 3)):
             return False
@@ -201,13 +192,15 @@ class Neighbours:
         stop += any(piece.after is run[-1] for piece in self.outline.pieces[stop : stop + 1] if run[-1].tag != "br")
         return range(self.outline.span(run[0]).start, stop)
 
-    def _pieces(self, run: Run) -> list[Piece]:
-        span = self._span(run)
-        return self.outline.pieces[span.start : span.stop]
-
 
 def _build_of(run: Run) -> str:
     return " ".join([kind_of(run[0]), *(str(child.tag) for child in run[0])])
+
+
+def product_link(link: Node, document: Document) -> str | None:
+    """Where a link leads, if that is another page of this site and not the maker's."""
+    url = link_away(link, document)
+    return url if url and same_site(url, document.url) and not leads_to_maker(link) else None
 
 
 def is_name(text: str) -> bool:

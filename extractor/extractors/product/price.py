@@ -256,7 +256,7 @@ def _unsigned_claim(scope: Scope, claimed: Collection[Decimal]) -> list[Placed]:
 def _unusual(scope: Scope) -> Shown | None:
     """For a page with no other price: one in the title of a small ad, or a number that is called one."""
     for price in scope.prices:
-        if (place := scope.place(price)) in scope.outline.spans[scope.title.node]:
+        if (place := scope.place(price)) in scope.title_span:
             parts = _TITLE_PARTS.split(scope.outline.pieces[place].text)
             if len(parts) > 1 and price.raw in (parts[0], parts[-1]):
                 return Shown(replace(price, role="current", label="", in_prose=False), None, False, 0, True, False)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
 
 from extractor.dom.document import Document, Node
 from extractor.dom.pairs import Pair, pairs_in
@@ -28,38 +27,51 @@ BUTTONS_BEFORE, BUTTONS_AFTER = 80, 150
 
 _NOT_OFFERED = ("instalment", "shipping", "saving")
 _BUY_MARK = re.compile(r" add ?(?:to ?)?(?:cart|basket|bag) | buy ?(?:now|button|btn) ")
-
 _DIGIT = re.compile(r"\d")
 
 
-@dataclass
-class Scope:
-    """Positions are those of the outline's pieces."""
+@dataclass(frozen=True, slots=True)
+class KnownLayout:
+    """What other pages of the template have shown, which spares the two dearest searches."""
 
-    document: Document
-    outline: Outline
-    title: Title
-    foreign: list[bool]
-    """For each piece, whether it belongs to another product or to the boilerplate."""
-    others: list[bool]
-    """For each piece, whether it belongs to another product."""
-    prices: list[Price]
-    """The prices that are not foreign."""
-    loose_cards: int
-    """Other products' cards outside any strip of recommendations: what a listing is made of."""
-    visible: list[int]
-    """The positions of the product's own visible pieces."""
-    positions: dict[tuple[Node, Node | None], int]
-    """Of each piece, by its element and the element that it follows."""
+    titles: list[Node]
+    """The elements at the title's place."""
+    may_be_cards: Callable[[list[Node]], bool]
+    """Whether some of these elements, each with a price, may be in other products' cards."""
+
+
+class Scope:
+    """Positions are those of the outline's pieces. `prices` are all that the page shows."""
+
+    def __init__(self, document: Document, title: Title, prices: list[Price], known: KnownLayout | None) -> None:
+        self.document, self.title, self.outline = document, title, outline_of(document)
+        self.title_span = self.outline.spans[title.node]
+        self.neighbours = neighbours = Neighbours(document, title.node)
+        named = [(self.outline.span(node), is_strip) for node, is_strip in neighbours.named.items()]
+        blank = bytearray(len(self.outline.pieces) + 1)
+        set_apart = _marked(blank, [*(span for span, _ in named), *neighbours.headed_strips])
+        offered = [one.node for one in prices if not set_apart[self.place(one)] and one.role not in _NOT_OFFERED]
+        cards = neighbours.cards(offered) if offered and (known is None or known.may_be_cards(offered)) else []
+        self.has_loose_cards = bool(cards)
+        """Other products' cards stand outside any strip of recommendations, as those of a listing do."""
+        self.foreign = foreign = _marked(set_apart, cards)
+        """For each piece, whether it belongs to another product or to the boilerplate."""
+        self.others = _marked(
+            blank, [*(span for span, is_strip in named if is_strip), *neighbours.headed_strips, *cards]
+        )
+        """For each piece, whether it belongs to another product."""
+        self.prices = [price for price in prices if not foreign[self.place(price)]]
+        """Those that are not foreign."""
+        self._visible = [at for at, piece in enumerate(self.outline.pieces) if not (foreign[at] or piece.hidden)]
+        self._first = bisect_left(self._visible, self.title_span.start)
+        self._last = bisect_left(self._visible, self.title_span.stop)
 
     @cached_property
     def pairs(self) -> list[Pair]:
         """The product's own labelled facts, in closed tabs too: visible ones first, and those from the title on."""
-        pieces, title = self.outline.pieces, self.outline.spans[self.title.node].start
-        own = [position for position in range(max(title - PAIRS_BEFORE, 0), len(pieces)) if not self.foreign[position]]
-        found = [
-            replace(pair, position=own[pair.position]) for pair in pairs_in([pieces[at] for at in own], page_field)
-        ]
+        pieces, title = self.outline.pieces, self.title_span.start
+        own = self.own_from(max(title - PAIRS_BEFORE, 0))
+        found = [replace(one, position=own[one.position]) for one in pairs_in([pieces[at] for at in own], page_field)]
         return sorted(found, key=lambda pair: (pieces[pair.position].hidden, pair.position < title - 3))
 
     @cached_property
@@ -67,18 +79,21 @@ class Scope:
         """The visible buy buttons near the title, nearest first."""
         texts = (piece for _, piece in self.around(BUTTONS_BEFORE, BUTTONS_AFTER) if len(piece.text) < 50)
         found = [piece.node for piece in texts if _says_buy(piece.text, piece.node)]
-        near = list(self.elements_near(BUTTONS_BEFORE, BUTTONS_AFTER, "input", "button", "img"))
+        near = self.elements_near(BUTTONS_BEFORE, BUTTONS_AFTER, "input", "button", "img")
         found += (node for node in near if _is_textless_buy(node, self.outline) and not is_hidden(node, self.document))
         found = found or [node for node in near if _submits_to_cart(node) and not is_hidden(node, self.document)]
         return sorted(found, key=lambda node: abs(self.distance(node)))
 
-    def elements_near(self, before: int, after: int, *tags: str) -> Iterator[Node]:
+    def own_from(self, start: int) -> list[int]:
+        """The positions of the product's own pieces from `start` on, hidden ones too."""
+        return [position for position in range(start, len(self.outline.pieces)) if not self.foreign[position]]
+
+    def elements_near(self, before: int, after: int, *tags: str) -> list[Node]:
         """The product's own elements with these tags, within these distances of the title."""
         spans, positions = self.outline.spans, range(len(self.foreign))
-        first, stop = (bisect_left(positions, limit, key=self.distance_to) for limit in (-before, after + 1))
-        for node in self.document.root.iter(*tags):
-            if node in spans and first <= spans[node].start < stop and self.owns(node):
-                yield node
+        near = range(*(bisect_left(positions, limit, key=self.distance_to) for limit in (-before, after + 1)))
+        found = (node for node in self.document.root.iter(*tags) if node in spans and spans[node].start in near)
+        return [node for node in found if not self._is_within(node, self.foreign)]
 
     def labels(self, field: str) -> Iterator[Pair]:
         """The pairs whose label names `field`."""
@@ -92,19 +107,19 @@ class Scope:
         """Whether an element is in another product's card, or in a strip of them."""
         return self._is_within(node, self.others)
 
-    def _is_within(self, node: Node, parts: list[bool]) -> bool:
+    def _is_within(self, node: Node, parts: bytearray) -> bool:
         """An element without text goes with the nearest ancestor that has some."""
-        step: Node | None = node
-        while step is not None and not self.outline.spans.get(step):
-            step = step.getparent()
-        if step is None or self.holds_title(step):
-            return False
-        span = self.outline.spans[step]
-        return parts[span.start] and parts[span[-1]]
+        spans = self.outline.spans
+        span = spans.get(node) or next(filter(None, map(spans.get, node.iterancestors())), None)
+        return bool(span and parts[span.start] and parts[span.stop - 1] and self.title_span.start not in span)
+
+    def is_called(self, piece: Piece, mark: re.Pattern[str]) -> bool:
+        """Whether an element that holds this text and no other, or the wrapper of one, has a mark."""
+        return any(len(self.outline.span(node)) == 1 and has_mark(node, mark) for node in lineage(piece.node, 2))
 
     def holds_title(self, node: Node) -> bool:
         """Whether the title's text is inside an element."""
-        return self.outline.spans[self.title.node].start in self.outline.span(node)
+        return self.title_span.start in self.outline.span(node)
 
     def distance(self, node: Node) -> int:
         """How many of the product's own visible pieces lie from the title to an element; negative before it."""
@@ -112,55 +127,33 @@ class Scope:
 
     def distance_to(self, position: int) -> int:
         """The same for a position."""
-        title = self.outline.spans[self.title.node]
-        if position < title.start:
-            return bisect_left(self.visible, position) - bisect_left(self.visible, title.start)
-        return max(bisect_left(self.visible, position) - bisect_left(self.visible, title.stop), 0)
+        rank = bisect_left(self._visible, position)
+        return rank - self._first if rank < self._first else max(rank - self._last, 0)
 
     def place(self, price: Price) -> int:
         """The position of a price."""
-        return (
-            self.positions[price.piece.node, price.piece.after] if price.piece else self.outline.span(price.node).start
-        )
+        return _place(price, self.outline)
 
     def around(self, before: int, after: int) -> Iterator[tuple[int, Piece]]:
         """The product's own visible pieces after the title, nearest first, then those before it."""
-        title = self.outline.spans[self.title.node]
-        first, last = bisect_left(self.visible, title.start), bisect_left(self.visible, title.stop)
-        positions = self.visible[last : last + after] + self.visible[max(first - before, 0) : first][::-1]
-        return ((position, self.outline.pieces[position]) for position in positions)
-
-
-@dataclass(frozen=True, slots=True)
-class KnownLayout:
-    """What other pages of the template have shown, which spares the two dearest searches."""
-
-    titles: list[Node]
-    """The elements at the title's place."""
-    may_be_cards: Callable[[list[Node]], bool]
-    """Whether some of these elements, each with a price, may be in other products' cards."""
+        visible, first, last, pieces = self._visible, self._first, self._last, self.outline.pieces
+        return ((at, pieces[at]) for at in visible[last : last + after] + visible[max(first - before, 0) : first][::-1])
 
 
 def find_scope(document: Document, products: list[Entity], known: KnownLayout | None = None) -> Scope | None:
     """None when nothing on the page looks like a title. `products` are all that the page marks up."""
     outline = outline_of(document)
     prices = prices_in(_near_digits([piece for piece in outline.pieces if not piece.hidden]), document)
-    positions = {(piece.node, piece.after): position for position, piece in enumerate(outline.pieces)}
-    placed = [(price, positions[price.piece.node, price.piece.after]) for price in prices if price.piece]
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
-    title = find_title(document, names, [at for _, at in placed], known.titles if known else None)
-    if title is None:
-        return None
-    size, neighbours = len(outline.pieces) + 1, Neighbours(document, title.node)
-    boilerplate, strips = neighbours.named_parts()
-    strips += neighbours.headed_strips()
-    set_apart = _covered([*boilerplate, *strips], size)
-    offered = [price.node for price, at in placed if not set_apart[at] and price.role not in _NOT_OFFERED]
-    cards = neighbours.cards(offered) if offered and (known is None or known.may_be_cards(offered)) else []
-    foreign, others = _covered([*boilerplate, *strips, *cards], size), _covered([*strips, *cards], size)
-    own = [price for price, at in placed if not foreign[at]]
-    visible = [position for position, piece in enumerate(outline.pieces) if not (piece.hidden or foreign[position])]
-    return Scope(document, outline, title, foreign, others, own, len(cards), visible, positions)
+    title = find_title(document, names, [_place(price, outline) for price in prices], known.titles if known else None)
+    return title and Scope(document, title, prices, known)
+
+
+def _place(price: Price, outline: Outline) -> int:
+    """A text opens its element, or follows another."""
+    if (piece := price.piece) is None:
+        return outline.span(price.node).start
+    return outline.spans[piece.node].start if piece.after is None else outline.spans[piece.after].stop
 
 
 def _near_digits(pieces: list[Piece]) -> list[Piece]:
@@ -175,12 +168,12 @@ def _near_digits(pieces: list[Piece]) -> list[Piece]:
     return kept
 
 
-def _covered(spans: Iterable[range], size: int) -> list[bool]:
-    edges = [0] * (size + 1)
-    for span in filter(None, spans):
-        edges[span.start] += 1
-        edges[min(span.stop, size)] -= 1
-    return [depth > 0 for depth in accumulate(edges[:size])]
+def _marked(marks: bytearray, spans: list[range]) -> bytearray:
+    """A copy, with the positions of `spans` marked too."""
+    marks = marks.copy()
+    for span in spans:
+        marks[span.start : span.stop] = b"\1" * len(span)
+    return marks
 
 
 def _says_buy(text: str, node: Node) -> bool:

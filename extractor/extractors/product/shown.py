@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from extractor.dom.document import Node
-from extractor.dom.text import HEADING_TAGS, has_mark, is_hidden, mark_pattern, names_of, text_of
+from extractor.dom.text import HEADING_TAGS, has_mark, is_hidden, mark_pattern, text_of
 from extractor.dom.tree import lineage
 from extractor.extractors.product.claims import Claim
 from extractor.extractors.product.scope import Scope
@@ -21,45 +21,52 @@ from extractor.values.rating_text import rating_of
 
 MAX_DESCRIPTION = 10_000
 MAX_IMAGES = 300
+LEAST_IMAGE_SCORE = 0.5
 
 _GALLERY = mark_pattern("gallery", "zoom", "main image", "product (?:image|img|photo|media)s?", "hero", "featured")
 _DECORATION = re.compile(r"logo|icon|sprite|badge|flag|payment|rating|stars?[-_.\d]|banner|avatar|\.svg", re.IGNORECASE)
 _DESCRIPTION = mark_pattern("description", "desc", "beschreibung", "descripcion", "descrizione")
 _BRAND = mark_pattern("brand", "vendor", "manufacturer")
+_NO_NAME = re.compile("^[$%{]|:")
 
 
 def shown_image(scope: Scope) -> Claim:
     """The image nearest the title that is in a gallery, carries the product's name, or is at least no icon."""
     claim = Claim("page")
-    own = islice(scope.elements_near(120, 40, "img"), MAX_IMAGES)
-    for score, node in sorted(((_image_score(node, scope), node) for node in own), key=lambda pair: -pair[0]):
-        url = image_of(node, scope.document) if score > 0.5 and not claim.values else None
+    merits = ((_image_merit(node, scope), node) for node in scope.elements_near(120, 40, "img")[:MAX_IMAGES])
+    scored = [(merit - _image_doubts(node, scope), node) for merit, node in merits if merit > LEAST_IMAGE_SCORE]
+    for score, node in sorted(scored, key=lambda pair: -pair[0]):
+        url = image_of(node, scope.document) if score > LEAST_IMAGE_SCORE else None
         if url and (score > 2 or not _DECORATION.search(url.rpartition("/")[2])):
             claim.add("image", url, node=node)
+            break
     return claim
 
 
-def _image_score(node: Node, scope: Scope) -> float:
-    above = lineage(node, 5)
-    sizes = [int(size) for name in ("width", "height") if (size := node.get(name, "")[:5]).isdecimal()]
+def _image_merit(node: Node, scope: Scope) -> float:
     return (
         1 / (1 + abs(scope.distance(node)) / 15)
         + 2 * likeness(node.get("alt") or "", scope.title.text) ** 2
-        + 1.5 * any(has_mark(one, _GALLERY) for one in above)
-        - 2 * any(1 < size < 80 for size in sizes)
-        - 2 * bool(_DECORATION.search(names_of(node)))
-        - 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in above[:3])
-        - 2 * (rating_of((node.get("alt") or "")[:60]) is not None)
-        - 1 * is_hidden(node, scope.document)
+        + 1.5 * any(has_mark(one, _GALLERY) for one in lineage(node, 5))
+    )
+
+
+def _image_doubts(node: Node, scope: Scope) -> int:
+    sizes = [int(size) for name in ("width", "height") if (size := node.get(name, "")[:5]).isdecimal()]
+    return (
+        2 * any(1 < size < 80 for size in sizes)
+        + 2 * has_mark(node, _DECORATION)
+        + 2 * any(one.tag == "a" and link_away(one, scope.document) is not None for one in lineage(node, 3))
+        + 2 * (rating_of((node.get("alt") or "")[:60]) is not None)
+        + is_hidden(node, scope.document)
     )
 
 
 def shown_description(scope: Scope) -> Claim:
     """The block that a class or a heading calls the description."""
     claim = Claim("page")
-    title = scope.outline.spans[scope.title.node]
     for node, span in scope.outline.spans.items():
-        if not span or span.start < title.stop or scope.foreign[span.start] or node.tag in ("a", "button"):
+        if not span or span.start < scope.title_span.stop or scope.foreign[span.start] or node.tag in ("a", "button"):
             continue
         first = scope.outline.pieces[span.start].text
         is_heading = len(span) == 1 and len(first) < 40 and is_one_of(first, words.DESCRIPTION_HEADINGS)
@@ -102,8 +109,9 @@ def title_block(scope: Scope, before: int = 4, after: int = 25) -> list[Node]:
         for siblings in (step.itersiblings(), step.itersiblings(preceding=True)):
             for node in islice(siblings, 15):
                 span = scope.outline.span(node)
-                is_own = scope.owns(node) and len(span) <= 4 * after and not any(scope.foreign[span.start : span.stop])
-                if is_own and -before <= scope.distance(node) <= after and not is_hidden(node, scope.document):
+                is_near = len(span) <= 4 * after and -before <= scope.distance_to(span.start) <= after
+                is_own = is_near and scope.owns(node) and not any(scope.foreign[span.start : span.stop])
+                if is_own and not is_hidden(node, scope.document):
                     nodes.append(node)
     return nodes
 
@@ -112,9 +120,8 @@ def shown_brand(scope: Scope) -> Claim:
     """A brand that only its class names, or a line by the title that repeats the title's first words."""
     claim = Claim("page")
     for _, piece in scope.around(5, 40):
-        holders = (node for node in lineage(piece.node, 2) if len(scope.outline.span(node)) == 1)
-        is_name = len(piece.text) <= 40 and len(piece.text.split()) <= 5 and not re.search("^[$%{]|:", piece.text)
-        if is_name and any(has_mark(node, _BRAND) for node in holders) and page_field(piece.text) != "brand":
+        is_name = len(piece.text) <= 40 and len(piece.text.split()) <= 5 and not _NO_NAME.search(piece.text)
+        if is_name and scope.is_called(piece, _BRAND) and page_field(piece.text) != "brand":
             claim.add("brand", piece.text, node=piece.node)
     for position, piece in scope.around(1, 3):
         name = maker_in(piece.text)
@@ -126,13 +133,10 @@ def shown_brand(scope: Scope) -> Claim:
 def _may_be_maker(name: str, position: int, scope: Scope) -> bool:
     """Whether a line by the title that repeats its first words is neither a breadcrumb nor the title cut short."""
     above = lineage(scope.outline.pieces[position].node, 3)
-    if (
-        len(name.split()) > 3
-        or 2 * len(name) > len(scope.title.text)
-        or any(node.tag in ("li", "nav") for node in above)
-    ):
+    is_long = len(name.split()) > 3 or 2 * len(name) > len(scope.title.text)
+    if is_long or any(node.tag in ("li", "nav") for node in above):
         return False
     link = next((node for node in above if node.tag == "a"), None)
-    if link is None:
-        return above[0].getprevious() is None or scope.distance_to(position) >= 0
-    return leads_to_maker(link) or scope.distance_to(position) >= 0
+    return scope.distance_to(position) >= 0 or (
+        above[0].getprevious() is None if link is None else leads_to_maker(link)
+    )

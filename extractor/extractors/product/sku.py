@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from extractor.dom.document import Node
-from extractor.dom.text import has_mark, mark_pattern
-from extractor.dom.tree import lineage
+from extractor.dom.text import mark_pattern
 from extractor.dom.urls import split
 from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
@@ -26,6 +25,8 @@ _ID_FIELD = re.compile(
     r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods|ad|listing)[-_]?(?:id|no|code|number))\W?$", re.I
 )
 _CODE = re.compile(r"#?(?=.*\d)[\w./-]{3,}")
+_SKU_ATTRIBUTE = re.compile("data-(?:product-)?sku")
+_WITH_SKU = "(descendant::*/@data-sku | descendant::*/@data-product-sku)/.."
 _MARKED = "the markup's sku"
 _LABELLED = "labelled as the article number"
 
@@ -79,9 +80,7 @@ def _mentions(sources: Sources) -> Iterator[Mention]:
     yield from ((kind, claim.values[key], claim.evidence[key]) for kind, claim, key in claims if key in claim.values)
     if scope := sources.scope:
         for field, kind in (("sku", "labelled so further down"), (LOOSE_SKU, "labelled as a code or a model")):
-            pairs = [
-                (pair, code) for pair in scope.labels(field) if isinstance(code := labelled_value(field, pair), str)
-            ]
+            pairs = [(one, code) for one in scope.labels(field) if isinstance(code := labelled_value(field, one), str)]
             for pair, code in pairs[field == "sku" : MAX_LABELLED]:
                 yield kind, code, Evidence("page", pair.value, pair.node)
         yield from _named(scope)
@@ -91,16 +90,13 @@ def _mentions(sources: Sources) -> Iterator[Mention]:
 def _named(scope: Scope) -> Iterator[Mention]:
     """The first text and the first attribute by the title that the markup calls the SKU."""
     codes = (piece for _, piece in scope.around(5, REACH) if len(piece.text) <= 40 and _CODE.fullmatch(piece.text))
-    for piece in codes:
-        if any(has_mark(node, _MARK) and len(scope.outline.span(node)) == 1 for node in lineage(piece.node, 2)):
-            yield (
-                "its element is called the sku",
-                clean_sku(piece.text.lstrip("#")),
-                Evidence("page", piece.text, piece.node),
-            )
-            break
-    has_any = "data-sku" in scope.document.html or "data-product-sku" in scope.document.html
-    nodes: list[Node] = scope.document.root.xpath("descendant::*[@data-sku or @data-product-sku]") if has_any else []
+    if piece := next((piece for piece in codes if scope.is_called(piece, _MARK)), None):
+        yield (
+            "its element is called the sku",
+            clean_sku(piece.text.lstrip("#")),
+            Evidence("page", piece.text, piece.node),
+        )
+    nodes: list[Node] = scope.document.root.xpath(_WITH_SKU) if _SKU_ATTRIBUTE.search(scope.document.html) else []
     for node in nodes[:300]:
         code = clean_sku(node.get("data-sku") or node.get("data-product-sku"))
         if code and scope.owns(node) and abs(scope.distance(node)) <= REACH and not is_choice(node):
@@ -115,14 +111,17 @@ def _from_url(scope: Scope) -> Iterator[Mention]:
     # Digits, or a code in capitals; not a word of the product's name such as "13ftx17ft".
     numbers = {part for part in parts if len(part) >= 5 and re.search(r"\d", part) and part[1:] == part[1:].upper()}
     numbers |= {number[1:] for number in numbers if number[0].islower() and number[1:].isdecimal()}  # "/p1234567"
+    if not numbers:
+        return
     pieces = scope.outline.pieces
-    for position, piece in enumerate(pieces if numbers else ()):
+    for position in sorted({at for number in numbers for at, piece in enumerate(pieces) if number in piece.text}):
+        piece = pieces[position]
         line = pieces[position - 1].text + piece.text if piece.text in numbers else piece.text[:80]
         label, _, value = line.replace("：", ":").replace("#", ":").rpartition(":")
         if 0 < len(label) < 25 and value.strip() in numbers and not scope.others[position]:
             yield "the URL's number, under any label", value.strip(), Evidence("page", piece.text, piece.node)
-    for node in scope.document.root.iter("input", "form", "button", "meta", "div") if numbers else ():
-        for name, value in node.items():
+    for node in scope.document.root.iter("input", "form", "button", "meta", "div"):
+        for name, value in () if numbers.isdisjoint(node.values()) else node.items():
             field = (node.get("name") or node.get("id") or "") if name in ("value", "content") else str(name)
             if value in numbers and _ID_FIELD.search(field[-60:]):
                 yield "the URL's number, in an id field", str(value), Evidence("page", str(value), node)

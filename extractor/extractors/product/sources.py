@@ -2,92 +2,71 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document
 from extractor.extractors.product.claims import Claim, likeliest, selected_by_url, url_parameters
 from extractor.extractors.product.embedded import Embedded, embedded_product
 from extractor.extractors.product.markup import loose_offers, open_graph_claim, product_claim, variant_claims
 from extractor.extractors.product.ownership import marked_products, own_products
 from extractor.extractors.product.price import Shown, shown_price
 from extractor.extractors.product.scope import KnownLayout, Scope, find_scope
-from extractor.extractors.product.stock import Statement, shown_stock
+from extractor.extractors.product.stock import shown_stock
 from extractor.extractors.product.title import page_names
 from extractor.records.labels import labelled_value, page_field
 from extractor.structured import Entity
 
 
-@dataclass(slots=True)
 class Sources:
-    """`offer` is the variant in question; `is_selected` when the URL chose it from among several."""
+    """Reads each source, and chooses the variant. `document.memo(Sources)` has a page's."""
 
-    document: Document
-    scope: Scope | None
-    entities: list[Entity]
-    markup: Claim
-    meta: Claim
-    embedded: Embedded
-    labelled: Claim
-    buttons: list[Node]
-    variants: list[Claim]
-    offer: Claim
-    is_selected: bool
-    shown: Shown | None
-    statements: list[Statement]
+    def __init__(self, document: Document, known: KnownLayout | None = None) -> None:
+        products = marked_products(document)
+        self.document = document
+        self.scope = scope = find_scope(document, products, known)
+        self.entities = own = own_products(products, document, scope)
+        self.offers = [offer for entity in own for offer in entity.children("offers")]
+        self.markup, self.meta = product_claim(own, document), open_graph_claim(document)
+        self.labelled = _labelled(scope)
+        self.buttons = scope.buttons if scope else []
+        self.statements = shown_stock(scope) if scope else []
+        self.amounts = {price.amount for price in scope.prices} if scope else set()
+        """All that the product's own part of the page shows."""
+        self.variants = variant_claims(own, document) or loose_offers(document)
+        if scope:
+            self.variants = [claim for claim in self.variants if not _is_borrowed(claim, "price", scope)]
+            for name in [name for name in ("sku", "gtin", "name") if _is_borrowed(self.markup, name, scope)]:
+                del self.markup.values[name]
 
+        selected = selected_by_url(self.variants, document.url)
+        self.embedded = self._embedded(selected)
+        self.variants += self.embedded.variants
+        selected = selected or selected_by_url(self.embedded.variants, document.url)
+        self.is_selected = selected is not None
+        """The URL chose the variant from among several."""
+        self.shown = self._shown(scope, selected) if scope else None
+        price = self.shown.price.amount if self.shown else self.meta.values.get("price")
+        chosen = selected or likeliest(self.variants, self.labelled.values.get("sku"), price)
+        if chosen and len(own) > 1:
+            self.markup = _without_siblings(own, chosen, document) or self.markup
+        self.offer = _completed(chosen or Claim(self.markup.source), self.variants, [self.embedded.product, self.meta])
+        """The variant in question."""
 
-def gather(document: Document, known: KnownLayout | None = None) -> Sources:
-    """Read each source, and choose the variant."""
-    products = marked_products(document)
-    scope = find_scope(document, products, known)
-    own = own_products(products, document, scope)
-    markup, meta = product_claim(own, document), open_graph_claim(document)
-    variants = variant_claims(own, document) or loose_offers(document)
-    if scope:
-        variants = [claim for claim in variants if not _is_borrowed(claim, "price", scope)]
-        for name in [name for name in ("sku", "gtin", "name") if _is_borrowed(markup, name, scope)]:
-            del markup.values[name]
-    selected = selected_by_url(variants, document.url)
+    def _embedded(self, selected: Claim | None) -> Embedded:
+        """The state is dear to read, so it is asked only for a price, a number or a variant that the markup lacks."""
+        is_priced = any("price" in variant.values for variant in self.variants)
+        is_numbered = any("sku" in claim.values for claim in (self.markup, self.labelled, *self.variants))
+        if is_priced and is_numbered and (selected or not url_parameters(self.document.url)):
+            return Embedded()
+        names = [self.scope.title.text] if self.scope else page_names(self.document)
+        return embedded_product(self.document, self.scope, [*names, self.markup.values.get("name", "")], self.amounts)
 
-    labelled = _labelled(scope)
-    embedded = Embedded()
-    is_priced = any("price" in variant.values for variant in variants)
-    is_numbered = any("sku" in claim.values for claim in (markup, labelled, *variants))
-    if not (is_priced and is_numbered) or (selected is None and url_parameters(document.url)):
-        names = [scope.title.text] if scope else page_names(document)
-        seen = {price.amount for price in scope.prices} if scope else set()
-        embedded = embedded_product(document, [*names, markup.values.get("name", "")], seen)
-        selected = selected or selected_by_url(embedded.variants, document.url)
-        variants += embedded.variants
-
-    statements = shown_stock(scope) if scope else []
-    notice = next((one.evidence.node for one in statements[:1] if one.is_plain and one.state == "OutOfStock"), None)
-    sold_out_at = scope.distance(notice) if scope and notice is not None else None
-    claimed = {claim.values["price"] for claim in (*variants, meta) if "price" in claim.values} | embedded.amounts
-    shown = shown_price(scope, claimed, sold_out_at) if scope else None
-    if selected and "price" in selected.values and scope and shown and shown.price.amount != selected.values["price"]:
-        shown = shown_price(scope, {selected.values["price"]})
-    chosen = selected or likeliest(
-        variants, labelled.values.get("sku"), shown.price.amount if shown else meta.values.get("price")
-    )
-    if chosen and len(own) > 1:
-        markup = _without_siblings(own, chosen, document) or markup
-    offer = _completed(chosen or Claim(markup.source), variants, [embedded.product, meta])
-    return Sources(
-        document=document,
-        scope=scope,
-        entities=own,
-        markup=markup,
-        meta=meta,
-        embedded=embedded,
-        labelled=labelled,
-        buttons=scope.buttons if scope else [],
-        variants=variants,
-        offer=offer,
-        is_selected=selected is not None,
-        shown=shown,
-        statements=statements,
-    )
+    def _shown(self, scope: Scope, selected: Claim | None) -> Shown | None:
+        notices = (one.evidence.node for one in self.statements[:1] if one.is_plain and one.state == "OutOfStock")
+        sold_out_at = next((scope.distance(node) for node in notices if node is not None), None)
+        claimed = {claim.values["price"] for claim in (*self.variants, self.meta) if "price" in claim.values}
+        shown = shown_price(scope, claimed | self.embedded.amounts, sold_out_at)
+        if selected and shown and (price := selected.values.get("price", shown.price.amount)) != shown.price.amount:
+            return shown_price(scope, {price})
+        return shown
 
 
 def _labelled(scope: Scope | None) -> Claim:

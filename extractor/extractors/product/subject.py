@@ -6,7 +6,7 @@ import math
 
 from extractor.dom.document import Node
 from extractor.dom.text import HEADING_TAGS
-from extractor.dom.tree import holds, lineage
+from extractor.dom.tree import holds, is_inside, lineage
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.product.title import same_thing
@@ -29,7 +29,7 @@ def is_beyond_doubt(detail: Detail) -> bool:
     if scope is None or not detail.is_product or _is_featured(scope, sources):
         return False
     is_offered = detail.is_certain and _has_one_offer(sources) and bool(buy_box(sources))
-    return has_sku_in_url(sources) or (is_offered and scope.title.names_page(scope.document))
+    return has_sku_in_url(sources) or (is_offered and scope.title.names_page)
 
 
 def is_about_list(detail: Detail, listing: Reading) -> bool:
@@ -47,7 +47,7 @@ def _features(detail: Detail, listing: Reading, scope: Scope) -> Features:
     own = shown if shown and cards.isdisjoint(lineage(shown.price.node)) else None
     prices = [record.values["price"] for record in records if "price" in record.values] or [0]
     numbers = (sources.labelled.evidence[name].node for name in ("sku", "gtin") if name in sources.labelled.values)
-    offers = [offer for entity in sources.entities for offer in entity.children("offers")]
+    offers, is_range = sources.offers, any(offer.is_a("AggregateOffer") for offer in sources.offers)
     is_banner = own is not None and is_starting_price(own.price.wording) and own.price.amount <= min(prices)
     has_price, has_button = own is not None and own.price.node in box, any(node in sources.buttons for node in box)
     lone = records[0] if len(records) == 1 else None
@@ -55,7 +55,7 @@ def _features(detail: Detail, listing: Reading, scope: Scope) -> Features:
         "too little evidence of a product": not detail.is_product,
         "evidence beyond doubt": detail.is_certain,
         "logarithm of the cards": math.log(min(len(records), MANY_CARDS)),
-        "the cards are in strips of other products": not scope.loose_cards and not any(map(scope.owns, cards)),
+        "the cards are in strips of other products": not scope.has_loose_cards and not any(map(scope.owns, cards)),
         "one card, not linked as cards are": lone is not None and not _is_linked_like_card(lone, scope),
         "the title is a card's": not cards.isdisjoint(lineage(scope.title.node)),
         "the product is only put forward": _is_featured(scope, sources),
@@ -72,7 +72,7 @@ def _features(detail: Detail, listing: Reading, scope: Scope) -> Features:
         "marked up with a number": bool(sources.markup.values.keys() & {"sku", "gtin", "mpn"}),
         "marked up with one offer": _has_one_offer(sources),
         # Categories are marked up as one Product with a range of prices or a rating, to win stars in search results.
-        "marked up with a range, or many offers": len(offers) > 2 or any(one.is_a("AggregateOffer") for one in offers),
+        "marked up with a range, or many offers": len(offers) > 2 or is_range,
         "marked up with a rating and no offer": "rating" in sources.markup.values and not offers,
         "marked up": bool(sources.entities),
         "the URL is a product's": is_product_url(url),
@@ -85,9 +85,7 @@ def buy_box(sources: Sources, listing: Reading | None = None) -> list[Node]:
     scope, shown = sources.scope, sources.shown
     box = [node for node in sources.buttons if scope and abs(scope.distance(node)) <= BUY_BOX_REACH]
     if shown and shown.is_clear:
-        may_be_filter = shown.distance > 1 or any(
-            node.tag in ("aside", "form", "li") for node in shown.price.node.iterancestors()
-        )
+        may_be_filter = shown.distance > 1 or is_inside(shown.price.node, "aside", "form", "li")
         box += [] if shown.is_range and may_be_filter and not box else [shown.price.node]
     cards = _cards(listing, scope) if listing and scope else set()
     return [node for node in box if cards.isdisjoint(lineage(node))]
@@ -102,15 +100,14 @@ def _cards(listing: Reading, scope: Scope) -> set[Node]:
 
 def _has_one_offer(sources: Sources) -> bool:
     """Markup with an exact price. That of a category has a range, or an offer for each of its cards."""
-    offers = [offer for entity in sources.entities for offer in entity.children("offers")]
-    prices = {variant.values.get("price") for variant in sources.variants} - {None}
+    offers, prices = sources.offers, {variant.values.get("price") for variant in sources.variants} - {None}
     return len(prices) == 1 and bool(offers) and not any(offer.is_a("AggregateOffer") for offer in offers)
 
 
 def _is_featured(scope: Scope, sources: Sources) -> bool:
     """Whether the product is only put forward on a page that has another name and heading."""
     title = scope.title
-    if title.node.tag != "h1" and not title.names_page(scope.document):
+    if title.node.tag != "h1" and not title.names_page:
         return any(scope.outline.span(node) and scope.owns(node) for node in scope.document.root.iter("h1"))
     marked = sources.markup.values.get("name")
     is_other = bool(marked) and not same_thing(str(marked), title.text)

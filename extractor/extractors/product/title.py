@@ -23,14 +23,13 @@ from extractor.structured.typed import bare
 MAX_CANDIDATES = 200
 SHORTLIST = 8
 PRICE_REACH = 25
+MAX_NAME_LENGTH = 300
 
 TITLE = Scorer("title")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _TITLE_MARK = re.compile(r" (?:product|prod|prd|item|goods|pdp|article|deal) ?(?:\w+ )?(?:title|name|heading) ")
 _BOILERPLATE_MARK = mark_pattern("breadcrumbs?", "crumbs?", "logo", "site title", "menu", "footer", "minicart", "modal")
 _SEGMENTS = re.compile(r" [|–—·»:-]+ |[|｜]")
-MAX_NAME_LENGTH = 300
-
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -41,10 +40,8 @@ class Title:
     node: Node
     text: str
     agreement: float
-
-    def names_page(self, document: Document) -> bool:
-        """Whether the page's head calls the whole page by this name."""
-        return any(share_in(self.text, name) > 0.7 or same_thing(self.text, name) for name in page_names(document))
+    names_page: bool = False
+    """The page's head calls the whole page by this name."""
 
 
 @per_page
@@ -79,8 +76,12 @@ def find_title(
     shortlist = sorted(candidates, key=lambda one: -TITLE.score(one[1]))[:SHORTLIST]
     shortlist.sort(key=lambda one: outline.spans[one[0].node].start)
     ranked = TITLE.rank((title, {**features, **_doubts(title, document)}) for title, features in shortlist)
-    best = ranked[0].candidate if ranked else None
-    return best and Title(best.node, text_of(best.node) or best.text, best.agreement)
+    if not ranked:
+        return None
+    best = ranked[0].candidate
+    text = text_of(best.node) or best.text
+    names_page = any(share_in(text, name) > 0.7 or same_thing(text, name) for name in page_names(document))
+    return Title(best.node, text, best.agreement, names_page)
 
 
 def _is_byline(node: Node, text: str) -> bool:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from extractor.dom.document import Document
-from extractor.dom.text import outline_of
+from extractor.dom.text import Piece
 from extractor.extractors.product.price import asks_for_quote
 from extractor.extractors.product.record import build_record
-from extractor.extractors.product.sources import Sources, gather
+from extractor.extractors.product.sources import Sources
 from extractor.extractors.result import Reading
 from extractor.locales import products as words
 from extractor.locales.matching import is_one_of
@@ -24,12 +24,6 @@ PROSE_LENGTH = 1500
 _WRITINGS = ("Article", "NewsArticle", "BlogPosting", "TechArticle", "DiscussionForumPosting", "QAPage", "Recipe")
 _NOT_PRODUCTS = words.INFORMATION_PAGES + words.CART_PAGES
 _NOT_GOODS = ("JobPosting", "Service", "Event")
-
-
-def signals(sources: Sources) -> dict[str, float]:
-    """The features that the page has, each with its weight."""
-    (page,) = PRODUCT_PAGE.rank([(sources, _features(sources))], slack=math.inf)
-    return {name: PRODUCT_PAGE.weights[name] for name, holds in page.features.items() if holds}
 
 
 def _features(sources: Sources) -> Features:
@@ -76,9 +70,7 @@ def _features(sources: Sources) -> Features:
 
 def _is_numbered_at_title(sources: Sources) -> bool:
     scope, node = sources.scope, sources.labelled.evidence["sku"].node if "sku" in sources.labelled.values else None
-    return bool(
-        scope and node is not None and 0 <= scope.distance(node) <= 2 and scope.title.names_page(scope.document)
-    )
+    return bool(scope and node is not None and 0 <= scope.distance(node) <= 2 and scope.title.names_page)
 
 
 def is_sold_out_at_title(sources: Sources) -> bool:
@@ -87,7 +79,7 @@ def is_sold_out_at_title(sources: Sources) -> bool:
     if scope is None or first is None or first.evidence.node is None or first.state != "OutOfStock":
         return False
     is_placed = first.is_plain and 0 <= scope.distance(first.evidence.node) <= 4
-    return is_placed and is_product_url(scope.document.url) and scope.title.names_page(scope.document)
+    return is_placed and is_product_url(scope.document.url) and scope.title.names_page
 
 
 def _is_on_delivery(title: str) -> bool:
@@ -111,10 +103,9 @@ def is_writing(document: Document, *more_types: str) -> bool:
     return any(entity.is_a(*_WRITINGS, *more_types) for entity in entities(document))
 
 
-def prose_between(document: Document, start: int, stop: int) -> int:
-    """The length of the running text between two positions of the outline."""
-    pieces = outline_of(document).pieces[start:stop]
-    return sum(len(piece.text) for piece in pieces if len(piece.text) > 100 and not piece.hidden)
+def prose_length(pieces: Iterable[Piece]) -> int:
+    """The length of the running text among them."""
+    return sum(len(piece.text) for piece in pieces if len(piece.text) > 100)
 
 
 def is_price_table(sources: Sources) -> bool:
@@ -134,25 +125,19 @@ def _opens_with_prose(sources: Sources) -> bool:
         return False
     marks = [scope.distance(node) for node in sources.buttons[:1]] + ([sources.shown.distance] if sources.shown else [])
     opening = scope.around(0, max(min(marks, default=40), 0))
-    return sum(len(piece.text) for _, piece in opening if len(piece.text) > 100) > PROSE_LENGTH
+    return prose_length(piece for _, piece in opening) > PROSE_LENGTH
 
 
-@dataclass(frozen=True, slots=True)
 class Detail:
-    """A page seen as a detail page. `strength` sums the features for and against."""
+    """A page seen as a detail page."""
 
-    sources: Sources
-    strength: float
-
-    @property
-    def is_product(self) -> bool:
-        """Whether the features are enough."""
-        return self.strength >= PRODUCT_PAGE.weights[NOTHING]
-
-    @property
-    def is_certain(self) -> bool:
-        """Whether they are well beyond enough."""
-        return self.strength >= CERTAIN
+    def __init__(self, sources: Sources) -> None:
+        (page,) = PRODUCT_PAGE.rank([(sources, _features(sources))], slack=math.inf)
+        self.sources, self.strength = sources, page.score
+        self.signals = [name for name, holds in page.features.items() if holds]
+        """The features that the page has. `strength` is the sum of their weights."""
+        self.is_product = self.strength >= PRODUCT_PAGE.weights[NOTHING]
+        self.is_certain = self.strength >= CERTAIN
 
     def read(self) -> Reading:
         """The product, whatever the features."""
@@ -165,15 +150,7 @@ class Detail:
 
     def _is_price_settled(self, values: dict[str, object]) -> bool:
         """A missing price may be one that a script fills in, unless the page says why there is none."""
-        sources = self.sources
+        sources, shown = self.sources, self.sources.shown
         if "price" in values:
-            return (
-                sources.shown is None or sources.shown.is_clear or sources.offer.values.get("price") == values["price"]
-            )
+            return shown is None or shown.is_clear or sources.offer.values.get("price") == values["price"]
         return values.get("availability") == "OutOfStock" or bool(sources.scope and asks_for_quote(sources.scope))
-
-
-def examine(document: Document) -> Detail:
-    """Gather what the page says about a product of its own."""
-    sources = document.memo(gather)
-    return Detail(sources, sum(signals(sources).values()))

@@ -36,6 +36,7 @@ _SELECTED = mark_pattern("selected", "active", "current", "checked")
 _SOLD_OUT = mark_pattern("sold ?out", "out of stock", "outofstock")
 _PARTS = re.compile(r"\s+[-–—|·•]\s+|\s*[()\[\]（）]\s*|[,:：]\s+")
 _VALUE_ATTRIBUTES = ("data-value", "data-option-value", "data-size", "data-color", "data-colour")
+_VALUE_ATTRIBUTE = re.compile(rf"(?:{'|'.join(_VALUE_ATTRIBUTES)})(?![\w-])")
 
 
 @dataclass(slots=True)
@@ -58,28 +59,26 @@ class Option:
 
 def find_options(scope: Scope, shown: Decimal | None) -> list[Option]:
     """The product's own options. `shown` is the price that the page shows for it."""
-    options = []
+    options: dict[frozenset[str], Option] = {}
     for name, field_name, members in (*_selects(scope), *_radios(scope), *_buttons(scope)):
-        if _NOT_OPTIONS.within(f"{name} {' '.join(words_of(field_name))}"):
+        field_words = " ".join(words_of(field_name))
+        if _NOT_OPTIONS.within(f"{name} {field_words}"):
             continue
         choices = [_choice(node, label, scope.document) for node, label in members]
         choices = [choice for choice in choices if choice.text and _OPTIONS.whole(choice.text) != "filler"]
         _add_stated_prices(choices, shown)
         is_priced = any("price" in one.variant.values or "sku" in one.variant.values for one in choices)
-        is_named = option_name(name) or option_name(" ".join(words_of(field_name))) or _FIELD_NAME.match(field_name)
+        is_named = option_name(name) or option_name(field_words) or _FIELD_NAME.match(field_name)
         if choices and (is_named or (is_priced and len(choices) > 1)):
-            name = option_name(name) or name or option_name(" ".join(words_of(field_name))) or UNNAMED
-            options.append(Option(name, field_name, choices))
-    # A theme may offer one option twice: as swatches, and as a <select> for browsers without scripts.
-    distinct: dict[frozenset[str], Option] = {}
-    for option in options:
-        distinct.setdefault(frozenset(choice.text.casefold() for choice in option.choices), option)
-    return list(distinct.values()) or list(islice(_tables(scope), 1))
+            option = Option(option_name(name) or name or option_name(field_words) or UNNAMED, field_name, choices)
+            # A theme may offer one option twice: as swatches, and as a <select> for browsers without scripts.
+            options.setdefault(frozenset(choice.text.casefold() for choice in choices), option)
+    return list(options.values()) or list(islice(_tables(scope), 1))
 
 
 def option_name(label: str) -> str:
     """ "Size" for "Select a size:" and for "Size: M"; "" if the label names no known option."""
-    head = label.replace("：", ":").partition(":")[0].strip(" *")
+    head = _plain(label)
     meanings = {hit.meaning for hit in _OPTIONS.find(tokens_of(head))}
     if not _OPTIONS.whole(head) or meanings == {"filler"}:
         return ""
@@ -147,7 +146,7 @@ def _radios(scope: Scope) -> Iterator[Group]:
 
 def _buttons(scope: Scope) -> Iterator[Group]:
     groups: dict[Node, list[Node]] = defaultdict(list)
-    if not any(name in scope.document.html for name in (*_VALUE_ATTRIBUTES, 'role="radio"')):
+    if not (_VALUE_ATTRIBUTE.search(scope.document.html) or 'role="radio"' in scope.document.html):
         return
     wanted = frozenset(_VALUE_ATTRIBUTES)
     for node in scope.document.root.iter("button", "li", "span", "div"):
@@ -214,14 +213,9 @@ def _choice(control: Node, label: Node, document: Document) -> Choice:
         elif not is_one_of(part, product_words.PRICE_LABELS):
             kept.append(part)
     is_whole = not prices and not variant.values
-    choice.text = whole if is_whole else " - ".join(kept)
-    choice.text = variant.label = (
-        choice.text
-        or control.get("aria-label")
-        or control.get("title")
-        or label.get("title")
-        or ("" if stated.isdecimal() else stated)
-    )
+    unseen = control.get("aria-label") or control.get("title") or label.get("title")
+    text = whole if is_whole else " - ".join(kept)
+    choice.text = variant.label = text or unseen or ("" if stated.isdecimal() else stated)
     if has_mark(control, _SOLD_OUT) or has_mark(label, _SOLD_OUT) or ("disabled" in control.attrib and stated):
         variant.add("availability", "OutOfStock")
     variant.add("sku", clean_sku(control.get("data-sku") or (stated if control.get("name") == "sku" else None)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extractor.dom.document import Document
-from extractor.extractors.product.markup import offer_claim, product_claim
+from extractor.extractors.product.markup import is_reference, offer_claim, product_claim
 from extractor.extractors.variants.model import Variant
 from extractor.structured import Entity, as_list, of_type
 from extractor.structured.entity import short_name
@@ -31,7 +31,7 @@ def linked_members(own: list[Entity], document: Document) -> list[str]:
     links = (
         member if isinstance(member, str) else member.text("url")
         for member in members
-        if isinstance(member, str) or (isinstance(member, Entity) and _is_reference(member))
+        if isinstance(member, str) or (isinstance(member, Entity) and is_reference(member))
     )
     return list(filter(None, map(document.resolve, links)))
 
@@ -71,7 +71,7 @@ def _groups(entity: Entity) -> list[Entity]:
 def _members(entity: Entity, document: Document) -> list[Entity]:
     """A group holds its variants, or each of them names the group."""
     for group in _groups(entity):
-        if members := [member for member in group.children("hasVariant") if not _is_reference(member)]:
+        if members := [member for member in group.children("hasVariant") if not is_reference(member)]:
             return members
     if not (wanted := _group_keys(entity)):
         return []
@@ -82,10 +82,6 @@ def _group_keys(entity: Entity) -> set[str]:
     groups = [*entity.children("isVariantOf"), *[entity] * entity.is_a("ProductGroup")]
     keys = {group.text(name) for group in groups for name in ("@id", "productGroupID")}
     return {key for key in (*keys, entity.text("inProductGroupWithID")) if key}
-
-
-def _is_reference(member: Entity) -> bool:
-    return not member.keys() - {"@type", "@id", "url"}
 
 
 def _varies_by(group: Entity) -> list[str]:

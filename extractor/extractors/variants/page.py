@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from extractor.dom.document import Document
 from extractor.dom.urls import canonical
-from extractor.extractors.product.sources import Sources, gather
+from extractor.extractors.product.sources import Sources
 from extractor.extractors.result import Record
 from extractor.extractors.variants.controls import UNNAMED, Option, find_options
 from extractor.extractors.variants.markup import linked_members, marked_group_id, marked_variants
@@ -24,7 +24,7 @@ def find_variants(
     document: Document, product: Record, group_id: str = "", options: dict[str, str] | None = None
 ) -> Variants:
     """`group_id` and `options` are what the page that linked here said of this one, if it called it a variant."""
-    sources, values = document.memo(gather), product.values
+    sources, values = document.memo(Sources), product.values
     name, url, scope = values.get("name", ""), values.get("url") or document.url, sources.scope
     shown = values.get("price") if _is_exact(sources) else None
     controls = find_options(scope, values.get("price")) if scope else []
@@ -106,24 +106,20 @@ def _settle(found: Variants, product: Record, sources: Sources, shown: Decimal |
         found.note = f"the page shows {values['price']}, which is the price of no variant in its data"
         for variant in variants:
             variant.values = {name: value for name, value in variant.values.items() if not name.endswith("price")}
+    is_shopify = any(one.id.isdecimal() for one in variants) and "Shopify" in sources.document.html
     for variant in variants:
         variant.is_shown = variant is current
         is_named = bare(values.get("name", "")) in bare(variant.values.get("name", ""))
         if not is_named and bare(variant.values.get("name", "")) in bare(" ".join(variant.options.values())):
             variant.values.pop("name", None)  # It is only the options again.
-        if variant.id.isdecimal() and "Shopify" in sources.document.html:
+        if is_shopify and variant.id.isdecimal():
             variant.add("url", with_parameters(values.get("url") or sources.document.url, {"variant": variant.id}))
     if current and shown is not None and current.values.get("price", shown) == shown:
         for name in OWN_FIELDS:
             current.add(name, None if name == "variant_count" else values.get(name))
         if sources.statements and current in marked and "availability" in values:
             current.values["availability"] = values["availability"]
-    offers = [offer for entity in sources.entities for offer in entity.children("offers")]
-    if (
-        shown is not None
-        and not prices
-        and any(one.text("lowPrice") == (one.text("highPrice") or "") for one in offers)
-    ):
+    if not prices and any(one.text("lowPrice") == (one.text("highPrice") or "") for one in sources.offers):
         for variant in variants:
             variant.add("price", shown)
 

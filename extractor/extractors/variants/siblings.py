@@ -61,15 +61,15 @@ def find_siblings(scope: Scope, name: str, own_url: str, options: list[Option]) 
 
 
 def _may_be_sibling(url: str, here: str) -> bool:
-    if not same_site(url, here) or urls.is_home(url) or urls.kind_of_page(url) or urls.switch_of(url, here):
-        return False
     own, theirs = urls.folders_of(here), urls.folders_of(url)
     is_beside = len(own) == len(theirs) and own[:-1] == theirs[:-1]
-    is_alike = bool(own and theirs) and (
-        likeness(own[-1], theirs[-1]) >= 0.5 or own[:-1] == theirs[: len(own) - 1] != ()
-    )
+    is_below = own[:-1] == theirs[: len(own) - 1] != ()
+    if not (is_beside or is_below or (own and theirs and likeness(own[-1], theirs[-1]) >= 0.5)):
+        return False
+    if not same_site(url, here) or urls.is_home(url) or urls.kind_of_page(url) or urls.switch_of(url, here):
+        return False
     is_category = urls.names_category(url) and not urls.names_category(here)
-    return (is_beside or is_alike) and not is_category and not urls.acts(url)
+    return not is_category and not urls.acts(url)
 
 
 def _box_of(link: Node) -> Node:

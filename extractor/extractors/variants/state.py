@@ -9,13 +9,18 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from extractor.dom.document import Document
-from extractor.extractors.product.embedded import object_claims, own_objects, woocommerce_variant
+from extractor.extractors.product.embedded import (
+    object_claims,
+    own_objects,
+    woocommerce_variant,
+    woocommerce_variations,
+)
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.variants.markup import measure
 from extractor.extractors.variants.model import Variant
 from extractor.records.labels import clean_sku
 from extractor.structured import as_list, embedded_state, plain_text, text_value
-from extractor.structured.literals import NotData, parse_json, parse_literal
+from extractor.structured.literals import NotData, parse_literal
 from extractor.structured.typed import bare
 from extractor.values.money import machine_amount
 from extractor.values.quantities import stock_count_of
@@ -36,23 +41,21 @@ _MAGENTO = re.compile(r"""\{\s*["']attributes["']\s*:\s*\{\s*["']\d+["']""")
 def state_variants(sources: Sources, name: str) -> Iterator[list[Variant]]:
     """The variants that each piece of data names. `name` is the product's."""
     document, scope, html = sources.document, sources.scope, sources.document.html
-    if "data-product_variations" in html:
-        yield _woocommerce(sources)
+    yield [_woocommerce(data, document) for data in woocommerce_variations(document, scope)]
     if "optionPrices" in html or "basePrice" in html:
         yield from _magento(document)
     # Parsing every script costs more than all the rest, and Shopify says in so many words that there is no choice.
     is_single = '"public_title":null' in html and '"public_title":"' not in html
     if is_single or not any(pattern.search(html) for pattern in _LIST_STARTS):
         return
-    seen = {price.amount for price in scope.prices} if scope else set()
     names = [name, scope.title.text if scope else "", sources.markup.values.get("name", "")]
     for product in own_objects(document, names):
         for objects in _lists_in(product):
-            yield object_variants(objects, product, document, seen)
+            yield object_variants(objects, product, document, sources.amounts)
     # A script's own variable, which is about the page's product for want of any other.
     loose = list(_lists_in({key.rpartition(".")[2]: value for key, value in embedded_state(document).items()}))
     if len(loose) == 1:
-        yield object_variants(loose[0], {}, document, seen)
+        yield object_variants(loose[0], {}, document, sources.amounts)
 
 
 def object_variants(
@@ -115,22 +118,12 @@ def _options(fields: dict[str, Any], names: list[str]) -> dict[str, str]:
     return {name: value for name, value in pairs if name and value}
 
 
-def _woocommerce(sources: Sources) -> list[Variant]:
-    """Related products may have such a form too."""
-    document, scope = sources.document, sources.scope
-    forms = (node for node in document.root.iter("form", "div") if node.get("data-product_variations"))
-    form = next((node for node in forms if not (scope and scope.is_other_product(node))), None)
-    variants = []
-    for data in as_list(None if form is None else parse_json(form.get("data-product_variations", ""))):
-        if not isinstance(data, dict) or data.get("variation_is_visible") is False:
-            continue
-        chosen = data["attributes"].items() if isinstance(data.get("attributes"), dict) else ()
-        options = {name: value for name, value in chosen if value and isinstance(value, str)}
-        variant = Variant(SOURCE, woocommerce_variant(data, document).values, options, id=str(data.get("variation_id")))
-        variant.add("stock_count", stock_count_of(plain_text(str(data.get("availability_html", "")))))
-        variant.add("url", with_parameters(document.url, options))
-        variants.append(variant)
-    return variants
+def _woocommerce(data: dict[str, Any], document: Document) -> Variant:
+    options = {name: value for name, value in _dict(data, "attributes").items() if value and isinstance(value, str)}
+    variant = Variant(SOURCE, woocommerce_variant(data, document).values, options, id=str(data.get("variation_id")))
+    variant.add("stock_count", stock_count_of(plain_text(str(data.get("availability_html", "")))))
+    variant.add("url", with_parameters(document.url, options))
+    return variant
 
 
 def with_parameters(url: str, parameters: dict[str, str]) -> str:

@@ -16,8 +16,8 @@ from extractor.errors import PageRefused
 from extractor.extractors.blocks import gone_reason
 from extractor.extractors.fields import complete, declared_fields, derive
 from extractor.extractors.product.scope import KnownLayout
-from extractor.extractors.product.sources import Sources, gather
-from extractor.extractors.product.verdict import Detail, signals
+from extractor.extractors.product.sources import Sources
+from extractor.extractors.product.verdict import Detail
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.extractors.variants.page import lacks_variants
 from extractor.records.links import canonical_link, remember_canonical_link
@@ -82,17 +82,16 @@ def _read(rules: ProductRules, document: Document, schema: type[BaseModel]) -> R
         (node for node in titles if 0 < len(outline.spans.get(node, ())) <= 12),
         key=lambda node: outline.spans[node].start,
     )
-    sources = gather(document, KnownLayout(titles, partial(_may_be_cards, rules)))
-    document.remember(gather, sources)
-    shown = signals(sources)
-    detail = Detail(sources, sum(shown.values()))
+    sources = Sources(document, KnownLayout(titles, partial(_may_be_cards, rules)))
+    document.remember(Sources, sources)
+    detail = Detail(sources)
     if sources.scope is None or not detail.is_product or not (reading := detail.read()).records:
         raise Drift("the page does not show a product")
     if reason := gone_reason(document):
         raise Drift(reason)
     _check_markup(sources, strips)
     (record,) = derive(complete(reading, document, schema, declared_fields(schema)), document, schema).records
-    features = frozenset([*shown, f"certain: {detail.is_certain}", *_features(record, sources, schema)])
+    features = frozenset([*detail.signals, f"certain: {detail.is_certain}", *_features(record, sources, schema)])
     evidence = {name: Evidence(one.source, one.raw) for name, one in record.evidence.items()}
     plain = Record(record.values, evidence, conflicts=record.conflicts)
     known = canonical_link(document), document.language, document.memo(lacks_variants)

@@ -12,9 +12,8 @@ from extractor.dom.document import Document, Node
 from extractor.dom.text import NO_TEXT_TAGS, text_of
 from extractor.dom.tree import holds, is_larger, with_ancestors
 from extractor.dom.urls import template_of
-from extractor.extractors.product.neighbours import Neighbours
 from extractor.extractors.product.scope import Scope
-from extractor.extractors.product.sources import gather
+from extractor.extractors.product.sources import Sources
 from extractor.extractors.result import Reading, Record
 from extractor.navigation.breadcrumbs import trail_node
 from extractor.rules.drift import Drift, quoted
@@ -58,7 +57,7 @@ class Learner:
         self, old: ProductRules, document: Document, full: Reading, *, agree: bool = False
     ) -> ProductRules | None:
         """Rules that vouch for this page and read it as `full`, or None. `agree` says that the `old` ones do."""
-        scope = document.memo(gather).scope
+        scope = document.memo(Sources).scope
         if scope is None:
             return None
         survey = _Survey(scope, full.records[0])
@@ -114,13 +113,12 @@ class _Survey:
         self.cards: set[str] = set()
         self.digests = [f"{blocks.SCRIPTS} | {blocks.digest_of(one)}" for one in blocks.data_scripts(scope.document)]
         self._scope, self._record = scope, record
-        sources, neighbours = scope.document.memo(gather), Neighbours(scope.document, scope.title.node)
+        sources = scope.document.memo(Sources)
         nodes = [scope.title.node, trail_node(scope.document), *(one.node for one in record.evidence.values())]
         self._values = {node for node in nodes if node is not None}
         own = (node for entity in sources.entities for node in (entity.node, *entity.places.values()))
         self._holders = with_ancestors([*self._values, *(node for node in own if node is not None)])
-        self._named = dict(neighbours.named_elements())
-        self._headed = set(neighbours.headed_strips())
+        self._named, self._headed = scope.neighbours.named, set(scope.neighbours.headed_strips)
         self._idle: set[Node] = set()
         self._visit()
 
