@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from lxml import etree
 
@@ -52,12 +54,10 @@ class Document:
         """The declared language tag in lower case, such as "de-ch"; empty if there is none."""
         if declared := _language_tag(self.root.get("lang")) or _language_tag(self.root.get("xml:lang")):
             return declared
-        metas = {
-            (
-                meta.get("http-equiv") or meta.get("property") or meta.get("name") or meta.get("itemprop") or ""
-            ).lower(): (meta.get("content"))
-            for meta in self.root.iter("meta")
-        }
+        metas = {}
+        for meta in self.root.iter("meta"):
+            name = meta.get("http-equiv") or meta.get("property") or meta.get("name") or meta.get("itemprop") or ""
+            metas[name.lower()] = meta.get("content")
         values = [*map(metas.get, _LANGUAGE_METAS), *(body.get("lang") for body in self.root.findall("body"))]
         return next(filter(None, map(_language_tag, values)), "")
 
@@ -76,7 +76,8 @@ class Document:
         """`compute(self)`, worked out once for this page."""
         if compute not in self._memo:
             self._memo[compute] = compute(self)
-        return cast(T, self._memo[compute])
+        value: T = self._memo[compute]
+        return value
 
     def remember(self, compute: Callable[[Document], T], value: T) -> None:
         """Let `memo` give this for `compute`."""
@@ -94,6 +95,18 @@ class Document:
 def per_page(compute: Callable[[Document], T]) -> Callable[[Document], T]:
     """Decorates a function of a page alone, so that it is worked out once for that page."""
     return wraps(compute)(lambda document: document.memo(compute))
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Around the reading of a page, whose many objects would start the garbage collector time and again for nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _language_tag(value: str | None) -> str:

@@ -22,11 +22,15 @@ MAX_VALUE_PIECES = 40
 _CELLS = frozenset({"td", "th", "dt"})
 _FILLER = " .:：#=】"
 _COLON = re.compile("[:：】]")
-_LABELLED = re.compile(rf"[(\[【]?([^:：】]{{1,{MAX_LABEL}}}?) ?(?:[:：】](?!//)(?!(?<=\d:)\d\d\b)|(?=#))[ :：]*(.*)")
-_BEFORE_NUMBER = re.compile(r"[(\[]?(\D{2,30}?(?:[ -]?1[03](?= ))?)(\.? |\.|(?<=[\u0e00-\ud7af]))(\S*\d.*)")
+# These two look ahead for what they need, which most texts lack, before they try each length of label.
+_LABELLED = re.compile(
+    rf"(?=[^:：】#]*+.)[(\[【]?([^:：】]{{1,{MAX_LABEL}}}?) ?(?:[:：】](?!//)(?!(?<=\d:)\d\d\b)|(?=#))[ :：]*(.*)"
+)
+_BEFORE_NUMBER = re.compile(r"(?=\D*+\d)[(\[]?(\D{2,30}?(?:[ -]?1[03](?= ))?)(\.? |\.|(?<=[\u0e00-\ud7af]))(\S*\d.*)")
 # Where one fact ends for certain, and where it does if a label follows.
 _HARD_BREAK = re.compile(r" ?[·•|｜] ?")
 _SOFT_BREAK = re.compile(r"( [/–—-] |[,;] | ?[(（【〈《「\[](?!e?s\))|(?<=\d) (?=(?:EAN|GTIN|UPC|JAN|ISBN)\b))")
+_MAY_BREAK = re.compile(r"[·•|｜/–—,;(（【〈《「\[-]|\d [EGUJI]")
 _CLOSING = {"(": ")", "（": "）", "[": "]", "〈": "〉", "《": "》", "「": "」", "【": "】"}
 
 Form = Literal["colon", "cells", "column", "bare"]
@@ -88,7 +92,12 @@ def _columns(
     pieces: Sequence[Piece], cells: list[Node | None], known: Known | None
 ) -> tuple[dict[int, Pair], set[Node]]:
     """The pairs that columns make, by their position; and the cells that are headings, which label no neighbour."""
-    firsts = {cell: place for place, cell in reversed(list(enumerate(cells))) if cell is not None and cell.tag != "dt"}
+    firsts: dict[Node, int] = {}
+    for place, cell in enumerate(cells):
+        if cell is not None and cell.tag != "dt":
+            firsts.setdefault(cell, place)
+    if not firsts:
+        return {}, set()
     tables, rows = Tables(known), {row for cell in firsts if (row := cell.getparent()) is not None}
     headings = {row for row in rows if tables.is_heading_row(row) and _has_row_below(row)}
     counts = Counter(map(table_of, rows - headings))
@@ -108,6 +117,8 @@ def _has_row_below(row: Node) -> bool:
 @lru_cache(maxsize=8192)
 def _facts(text: str, known: Known | None) -> list[tuple[str, str, Form]]:
     """The labels in one text, each with the value that follows it there. Only the last may still lack its value."""
+    if not _MAY_BREAK.search(text):
+        return [fact] if (fact := _fact(text, known)) else []
     facts: list[tuple[str, str, Form]] = []
     for part in _HARD_BREAK.split(text):
         facts = [fact for fact in facts if fact[1]]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice
+from operator import or_
 
 from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import NO_TEXT_TAGS, is_hidden, mark_pattern, marks_of, text_of, words_of
@@ -24,27 +25,25 @@ _ROLES = {
     "complementary": ASIDE,
     "search": WIDGET,
 }
-_NAMES = tuple(
-    (region, mark_pattern(words))
-    for region, words in (
-        (MENU, "(?:mega|sub|main) ?menu|navbar|top ?bar|announcement|autocomplete|predictive|breadcrumbs?"),
-        (HEADER, "site header"),
-        (MINI_CART, "mini ?(?:cart|basket)|header cart|(?:cart|basket|bag) (?:drawer|preview|dropdown)"),
-        (POPUP, "(?:re)?modal|popup|popover|cookies?|consent|newsletter"),
-        (FILTERS, "filters|facets?|refinements|price (?:filter|slider)|filter price"),
-        (RELATED, r"related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|xsell|recently|viewed|similar|also"),
-        (COMMENTS, "reviews? list|review (?:item|body|text)|comments?"),
-        (CAROUSEL, r"\w*carousel\w*|slider|swiper|slick|owl|splide|glide|flickity|slideshow|marquee"),
-        (PROMOTED, "featured|best ?sellers?|trending|popular|promo|promoted|sponsored"),
-        (ADD_ONS, "bought together|accessories|complementary|sponsored|suggestions|bestsellers|recent"),
-        (DROPDOWN, "dropdown|suggestions?|(?:cart|basket|bag) (?:items?|list|table|contents?|form)"),
-        (DROPDOWN, "pricing (?:table|plans?)"),
-        (MARGIN, "side ?bar|footer|nav|navigation"),
-        (TRIM, "header|drawer|cart"),
-        (WIDGET, "menu|share|social|tags|tagcloud|pagination|pager|advert|ads|promo|popular|trending"),
-    )
-)
-_ANY_NAME = mark_pattern(*(pattern.pattern.strip() for _, pattern in _NAMES))
+_TELLING_ATTRIBUTES = frozenset({"role", "id", "data-testid", "aria-roledescription", "itemprop"})
+_WORDS = {
+    MENU: "(?:mega|sub|main) ?menu|navbar|top ?bar|announcement|autocomplete|predictive|breadcrumbs?",
+    HEADER: "site header",
+    MINI_CART: "mini ?(?:cart|basket)|header cart|(?:cart|basket|bag) (?:drawer|preview|dropdown)",
+    POPUP: "(?:re)?modal|popup|popover|cookies?|consent|newsletter",
+    FILTERS: "filters|facets?|refinements|price (?:filter|slider)|filter price",
+    RELATED: r"related|recommend\w*|recs|reco|up ?sells?|cross ?sell\w*|xsell|recently|viewed|similar|also",
+    COMMENTS: "reviews? list|review (?:item|body|text)|comments?",
+    CAROUSEL: r"\w*carousel\w*|slider|swiper|slick|owl|splide|glide|flickity|slideshow|marquee",
+    PROMOTED: "featured|best ?sellers?|trending|popular|promo|promoted|sponsored",
+    ADD_ONS: "bought together|accessories|complementary|sponsored|suggestions|bestsellers|recent",
+    DROPDOWN: "dropdown|suggestions?|(?:cart|basket|bag) (?:items?|list|table|contents?|form)|pricing (?:table|plans?)",
+    MARGIN: "side ?bar|footer|nav|navigation",
+    TRIM: "header|drawer|cart",
+    WIDGET: "menu|share|social|tags|tagcloud|pagination|pager|advert|ads|promo|popular|trending",
+}
+_NAMES = [(region, mark_pattern(words)) for region, words in _WORDS.items()]
+_ANY_NAME = mark_pattern(*_WORDS.values())
 # Class names that describe the layout around an element, a post's tags, or a slider that is off on a desktop.
 _LAYOUT_CLASS = re.compile(
     r"(?:^|[-_])(?:has|with|no|without|not|layout)[-_]|--(?:tablet|mobile)|[:\[]|-(?:enabled|disabled|off|false|none)$"
@@ -56,29 +55,24 @@ _LAYOUT_CLASS = re.compile(
 
 def region_of(node: Node) -> int:
     """The regions that an element's tag, role and names make of all inside it."""
-    tag, names = str(node.tag), node.keys()
-    if not names and "-" not in tag:
-        return _TAGS.get(tag, 0)
-    get = node.get
-    region = _TAGS.get(tag, 0) | (_ROLES.get(get("role", ""), 0) if "role" in names else 0)
-    region |= CAROUSEL * ("aria-roledescription" in names and get("aria-roledescription") == "carousel")
-    region |= COMMENTS * ("itemprop" in names and get("itemprop") == "review")
-    for name in names:
-        if name in ("class", "id", "data-testid"):
-            region |= _named(get(name))
+    tag, names, get = str(node.tag), node.keys(), node.get
+    region = _TAGS.get(tag, 0) | (_named(get("class")) if "class" in names else 0)
+    if not _TELLING_ATTRIBUTES.isdisjoint(names):
+        region |= _ROLES.get(get("role", ""), 0) | _named(get("id", "")) | _named(get("data-testid", ""))
+        region |= CAROUSEL * (get("aria-roledescription") == "carousel") | COMMENTS * (get("itemprop") == "review")
     # Themes wrap plain grids in custom elements such as <slider-component>, so a tag counts only by its purpose.
-    return region | (_named(tag) & ~CAROUSEL if "-" in tag else 0)
+    return region | _named(tag) & ~CAROUSEL if "-" in tag else region
 
 
 @lru_cache(maxsize=8192)
 def _named(names: str) -> int:
+    if not _ANY_NAME.search(f" {' '.join(words_of(names[:600]))} "):  # as with most
+        return 0
     listed = names[:600].split()
     if any(name.endswith(("slider--tablet", "slider--mobile")) for name in listed):
         listed = [name for name in listed if "slider" not in name]
     words = f" {' '.join(words_of(' '.join(name for name in listed if not _LAYOUT_CLASS.search(name))))} "
-    region = 0
-    for named, pattern in _NAMES if _ANY_NAME.search(words) else ():
-        region |= named if pattern.search(words) else 0
+    region = reduce(or_, (named for named, pattern in _NAMES if pattern.search(words)), 0)
     # "recommended-price" is a price, and "card-footer" a footer like any other.
     return (region & ~(RELATED | ADD_ONS) if " price " in words else region) | (FOOTER | MARGIN) * (" footer " in words)
 
@@ -90,7 +84,7 @@ def parts_in(
 
     A caller that knows which elements have text spares the search of the others.
     """
-    pending = list(reversed(root))
+    pending = root[::-1]
     while pending:
         node = pending.pop()
         if not (has_text(node) if has_text else node.tag not in NO_TEXT_TAGS and (len(node) or node.text)):
@@ -98,7 +92,7 @@ def parts_in(
         if (found := region_of(node) & regions) and not is_content(node, found):
             yield node, found
         else:
-            pending += reversed(node)
+            pending += node[::-1]
 
 
 def heads_content(node: Node, region: int) -> bool:

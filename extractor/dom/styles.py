@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import count, islice, product
 from typing import Any, NamedTuple
 
 from extractor.dom.document import Document, Node, per_page
+from extractor.dom.tree import is_inside
 
+HIDDEN, STRUCK = 1, 2
 DESKTOP_WIDTH = 1280
 _MAX_CACHED_SHEET = 2_000_000
 # Bounds on the work for one element, whatever the size of the sheet and the depth of the page.
@@ -24,8 +26,8 @@ _PLATFORM_CSS = """
 # Only the themes that call their amounts "price-item". In others, "price__sale" is written only to be shown.
 _SALE_BLOCK_CSS = ".price .price__sale {display:none} .price.price--on-sale .price__sale {display:block}"
 
-_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*([a-z-]+)")
-_VISIBILITY = re.compile(r"(?<![\w-])visibility\s*:\s*([a-z]+)")
+_DISPLAY = re.compile(r"display(?<![\w-]display)\s*:\s*([a-z-]+)")
+_VISIBILITY = re.compile(r"visibility(?<![\w-]visibility)\s*:\s*([a-z]+)")
 _DECORATION = re.compile(r"text-decoration(?:-line)?\s*:([^;]*)")
 _PLAIN_SELECTOR = re.compile(r"[\w.#>\s-]{1,200}")
 _DATA_TEST = re.compile(r"""\[((?:data-|_ngcontent-)[\w-]{1,40})(?:=["']?([\w-]{1,40})["']?)?\]""")
@@ -36,8 +38,9 @@ _WIDTH = re.compile(r"(min|max)-width\s*:\s*(\d{1,5})(?:\.\d+)?(px|r?em)")
 
 
 class _Rule(NamedTuple):
-    selector: str
     rank: tuple[bool, int, int, int]
+    selector: str
+    bit: int
     value: bool
     test: tuple[str, str | None] | None
     """A data attribute that the element itself must have, and its value if that matters."""
@@ -49,65 +52,67 @@ class _Rule(NamedTuple):
         return (value := node.get(name)) is not None and wanted in (None, value)
 
 
-class Switch:
-    """One yes-or-no property, decided by the cascade over selectors of tags, classes, ids and a data attribute."""
+class Sheet:
+    """Rules that select by tags, classes, ids and a data attribute. A rule's key is the last name in its selector."""
 
-    def __init__(self, declarations: list[tuple[str, bool, bool]]) -> None:
-        """Each declaration is a selector, its value, and whether it is important."""
-        self._rules: dict[str, list[_Rule]] = {}
+    def __init__(self, css: str) -> None:
+        self._rules: dict[tuple[int, str], list[_Rule]] = {}
         self.keys: set[str] = set()
+        """Those of the rules that hide or strike through. An element with none of them is plain."""
         self.attributes: set[str] = set()
         """The attributes by which a rule selects on their own."""
-        if not any(value for _, value, _ in declarations):
+        self._order = count()
+        for selectors, block in _blocks(css):
+            if "display" in block or "visibility" in block or "text-decoration" in block:
+                for (bit, value), selector in product(declared(block[:2000]), selectors.split(",")):
+                    self._add(selector.strip(), bit, value, "!important" in block)
+        self.classes = {key[1:] for key in self.keys if key[0] == "."}
+
+    def _add(self, selector: str, bit: int, value: bool, important: bool) -> None:
+        selector, test = _without_test(selector)
+        if not _PLAIN_SELECTOR.fullmatch(selector) or not (parts := selector.replace(">", " ").split()):
             return
-        for order, (selector, value, important) in enumerate(declarations):
-            selector, test = _without_test(selector)
-            if not _PLAIN_SELECTOR.fullmatch(selector) or not (parts := selector.replace(">", " ").split()):
-                continue
-            # Most rules are for other pages of the site, so a rule is taken apart only when an element has its key.
-            key = parts[-1][max(parts[-1].rfind("."), parts[-1].rfind("#"), 0) :]
-            if test and key == test[0]:
-                self.attributes.add(key)
-            rules = self._rules.setdefault(key, [])
-            if len(rules) < MAX_RULES_PER_KEY:
-                rank = (important, selector.count("#"), selector.count(".") + bool(test), order)
-                rules.append(_Rule(selector, rank, value, test))
-                if value:
-                    self.keys.add(key)
+        # Most rules are for other pages of the site, so a rule is taken apart only when an element has its key.
+        key = parts[-1][max(parts[-1].rfind("."), parts[-1].rfind("#"), 0) :]
+        if test and key == test[0]:
+            self.attributes.add(key)
+        if len(rules := self._rules.setdefault((bit, key), [])) < MAX_RULES_PER_KEY:
+            rank = (important, selector.count("#"), selector.count(".") + bool(test), next(self._order))
+            rules.append(_Rule(rank, selector, bit, value, test))
+            if value:
+                self.keys.add(key)
 
     def rules_for(self, names: frozenset[str]) -> list[tuple[_Rule, tuple[frozenset[str], ...]]]:
-        """Those whose last compound fits an element of these names, each with its other compounds."""
-        rules = (rule for name in names for rule in self._rules.get(name, ())) if self.keys & names else ()
+        """Those whose last compound fits an element of these names, weakest first, each with its other compounds."""
+        rules = sorted(rule for key in product((HIDDEN, STRUCK), names) for rule in self._rules.get(key, ()))
         return [(rule, steps[1:]) for rule in rules if (steps := _steps(rule.selector)) and steps[0] <= names]
 
 
 class Styles:
     """The cascade of one page."""
 
-    def __init__(self, hidden: Switch, struck: Switch) -> None:
-        self._switches = hidden, struck
-        self._keys = hidden.keys | struck.keys
-        self._attributes = hidden.attributes | struck.attributes
-        self._telling = self._attributes | {"id" for key in self._keys if key[0] == "#"}
-        self._names_of = cache(_names)
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._rules_for, self._names_of = cache(sheet.rules_for), cache(_names)
         self._above: dict[Node | None, tuple[list[frozenset[str]], frozenset[str]]] = {}
 
-    def look(self, node: Node, tag: str, classes: str | None, attributes: Sequence[Any]) -> tuple[bool, bool]:
-        """Whether the rules hide an element, and whether they strike it through."""
-        names = _tag_and_classes(tag, classes)
-        if not self._telling.isdisjoint(attributes):
-            names = _names(node) | self._attributes.intersection(attributes)
-        if self._keys.isdisjoint(names):
-            return False, False
-        return self._is_on(self._switches[0], node, names), self._is_on(self._switches[1], node, names)
-
-    def _is_on(self, switch: Switch, node: Node, names: frozenset[str]) -> bool:
-        if not (found := switch.rules_for(names)):
-            return False
+    def look(self, node: Node, tag: str, classes: str, attributes: Sequence[Any]) -> int:
+        """The bits HIDDEN and STRUCK that the rules give an element."""
+        sheet = self._sheet
+        if not (
+            tag in sheet.keys
+            or (classes and not sheet.classes.isdisjoint(classes.split()))
+            or ("id" in attributes and f"#{node.get('id')}" in sheet.keys)
+            or (sheet.attributes and not sheet.attributes.isdisjoint(attributes))
+        ):
+            return 0
+        look = 0
+        found = self._rules_for(_names(node) | sheet.attributes.intersection(attributes))
         above, anywhere = self._surroundings(node) if any(outer for _, outer in found) else ([], frozenset())
-        rules = [rule for rule, outer in found if not outer or (outer[0] <= anywhere and _matches(outer, above))]
-        best = max((rule for rule in rules if rule.passes(node)), key=lambda rule: rule.rank, default=None)
-        return best is not None and best.value
+        for rule, outer in found:
+            if (not outer or (outer[0] <= anywhere and _matches(outer, above))) and rule.passes(node):
+                look = look | rule.bit if rule.value else look & ~rule.bit
+        return look
 
     def _surroundings(self, node: Node) -> tuple[list[frozenset[str]], frozenset[str]]:
         """The names of each ancestor, and all of them together, which rules most selectors out at once."""
@@ -123,40 +128,29 @@ def styles_of(document: Document) -> Styles | None:
     sheets = [_PLATFORM_CSS] if "price__" in document.html else []
     sheets += [_SALE_BLOCK_CSS] if sheets and "price-item" in document.html else []
     for node in document.root.iter("style"):
-        inert = next(node.iterancestors("noscript", "template"), None) is not None
-        if node.text and not inert and _applies("@media " + node.get("media", "all")):
+        if node.text and not is_inside(node, "noscript", "template") and _applies("@media " + node.get("media", "all")):
             sheets.append(node.text)
     css = "\n".join(sheets)
-    hidden, struck = _cached_parse(css) if len(css) < _MAX_CACHED_SHEET else _parse(css)
-    return Styles(hidden, struck) if hidden.keys or struck.keys else None
-
-
-@lru_cache(maxsize=2048)
-def declared(style: str) -> tuple[bool | None, bool | None]:
-    """Whether a block of declarations hides, and whether it strikes through; None where it does not say."""
-    style = style.lower()
-    display, decoration = _DISPLAY.findall(style), _DECORATION.findall(style)
-    hidden = display[-1] == "none" if display else None
-    if _VISIBILITY.findall(style)[-1:] == ["hidden"]:
-        hidden = True
-    return hidden, "line-through" in decoration[-1] if decoration else None
-
-
-def _parse(css: str) -> tuple[Switch, Switch]:
-    hidden, struck = [], []
-    for selectors, block in _blocks(css):
-        if "display" in block or "visibility" in block or "text-decoration" in block:
-            hides, strikes = declared(block[:2000])
-            for selector in selectors.split(","):
-                if hides is not None:
-                    hidden.append((selector.strip(), hides, "!important" in block))
-                if strikes is not None:
-                    struck.append((selector.strip(), strikes, "!important" in block))
-    return Switch(hidden), Switch(struck)
+    sheet = _cached_sheet(css) if len(css) < _MAX_CACHED_SHEET else Sheet(css)
+    return Styles(sheet) if sheet.keys else None
 
 
 # The pages of one site repeat one sheet.
-_cached_parse = lru_cache(maxsize=8)(_parse)
+_cached_sheet = lru_cache(maxsize=8)(Sheet)
+
+
+@lru_cache(maxsize=2048)
+def declared(style: str) -> tuple[tuple[int, bool], ...]:
+    """The bits HIDDEN and STRUCK of which a block of declarations speaks, each with whether it sets it."""
+    style = style.lower()
+    said = {}
+    if displays := _DISPLAY.findall(style):
+        said[HIDDEN] = displays[-1] == "none"
+    if _VISIBILITY.findall(style)[-1:] == ["hidden"]:
+        said[HIDDEN] = True
+    if decorations := _DECORATION.findall(style):
+        said[STRUCK] = "line-through" in decorations[-1]
+    return tuple(said.items())
 
 
 def _blocks(css: str) -> Iterator[tuple[str, str]]:

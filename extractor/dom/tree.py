@@ -19,7 +19,7 @@ _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
 _ATTRIBUTE = rb"""[\s/]*+[^\s>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 # Matches a whole page unless it has a tag, or script that looks like one, with too many attributes.
 _MODEST_TAGS = re.compile(
-    rb"(?:[^<]*+<(?:[^<>]{0,%d}+>|[a-zA-Z](?:%b){0,%d}+(?![\s/]*+[^\s>/=])|(?![a-zA-Z])))*+[^<]*+"
+    rb"(?:[^<]*+<(?:[^>]{0,%d}+>|[a-zA-Z](?:%b){0,%d}+(?![\s/]*+[^\s>/=])|(?![a-zA-Z])))*+[^<]*+"
     % (MAX_ATTRIBUTES, _ATTRIBUTE, MAX_ATTRIBUTES)
 )
 _MAX_STREAMED_PARTS = 300

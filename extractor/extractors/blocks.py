@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, islice, takewhile
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import is_hidden, look_of, text_of
+from extractor.dom.text import hides, is_hidden, text_of
 from extractor.dom.urls import split
 from extractor.locales import blocks as words
 from extractor.locales import consent
@@ -243,7 +243,7 @@ def _is_left_out(node: Node) -> bool:
         return False
     names = f"{node.get('id', '')} {node.get('class', '').partition(' ')[0]}"
     is_boilerplate = bool(_BOILERPLATE_NAME.search(names)) and next(node.iter("h1", "main"), None) is None
-    return is_boilerplate or look_of(node)[0]
+    return is_boilerplate or hides(node)
 
 
 def _sparse_content(document: Document) -> _Content | None:

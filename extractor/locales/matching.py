@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 
@@ -21,13 +22,14 @@ def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
 
 @cache
 def _compiled(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(_branches(sorted(set(phrases))))
+    return re.compile(any_of(phrases))
 
 
-def _branches(phrases: list[str]) -> str:
-    """Sorted phrases as a tree of their letters, which is matched many times faster than a flat list."""
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of `phrases`. It is a tree of their letters, many times faster than a flat list."""
+    phrases = sorted(set(phrases))
     branches = [
-        re.escape(first) + _branches([phrase[1:] for phrase in group])
+        re.escape(first) + any_of(phrase[1:] for phrase in group)
         for first, group in groupby(filter(None, phrases), key=lambda phrase: phrase[0])
     ]
     is_optional = bool(branches) and "" in phrases

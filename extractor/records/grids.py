@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise, takewhile
 from operator import is_not
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, look_of, marks_of, text_of
+from extractor.dom.text import HEADING_TAGS, hides, marks_of, text_of
 from extractor.records import placement
 from extractor.records.finder import Finder, Group
 from extractor.records.links import VARIANT, links_of, products_linked
@@ -140,7 +140,7 @@ class GridFinder(Finder):
         return len(named) > 1 and 2 * continued >= len(named) - 1
 
     def _is_part(self, node: Node) -> bool:
-        is_shown = not (look_of(node)[0] or _POPUP.search(marks_of(node))) and bool(text_of(node))
+        is_shown = not (hides(node) or _POPUP.search(marks_of(node))) and bool(text_of(node))
         return is_shown and (node.tag == "tr" or node in self.survey.with_amount or _is_linked_heading(node))
 
     def _is_record(self, run: Run) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extractor.dom.document import Document
 from extractor.locales import currencies
+from extractor.locales.matching import any_of
 from extractor.locales.values import MULTIPLIERS, RANGE_OPENINGS, RANGE_WORDS
 from extractor.values.currency import currency_of, page_currency
 from extractor.values.numbers import MAX_DIGITS, NUMBER, decimal_mark, plain, to_decimal
@@ -18,8 +19,9 @@ SOFT, HARD = "\x1f", "\n"
 _ALL_SIGNS = frozenset({*currencies.CODES, *currencies.SIGNS, *currencies.SHARED_SIGNS})
 _LETTER = "A-Za-zÀ-žЀ-ӿ"
 _WORD = re.compile(rf"[{_LETTER}]+\.?|[A-Za-z]{{0,3}}[$¥]")
-_SYMBOLS = sorted((one for one in (*_ALL_SIGNS, *currencies.LOCAL_SIGNS) if not _WORD.fullmatch(one)), key=len)[::-1]
-_SIGN = rf"[A-Za-z]{{0,3}}[$¥](?:US|CA)?(?![A-Za-z])|{'|'.join(map(re.escape, _SYMBOLS))}|[$¥]|[{_LETTER}]+\.?"
+_SYMBOLS = [one for one in (*_ALL_SIGNS, *currencies.LOCAL_SIGNS) if not _WORD.fullmatch(one)]
+_SIGN = rf"[A-Za-z]{{0,3}}+[$¥](?:US|CA)?(?![A-Za-z])|{any_of(_SYMBOLS)}|[$¥]|[{_LETTER}]++\.?"
+_SIGN_ENDINGS = {(sign + dot)[-2:] for sign in (*_ALL_SIGNS, *currencies.LOCAL_SIGNS) for dot in ("", ".")}
 _SIGN_AFTER = re.compile(rf"(?:[.,]-{{1,2}}|\.(?= ))?([ {SOFT}]{{0,3}})({_SIGN})")
 _SIGN_BEFORE = re.compile(rf"((?<![{_LETTER}])(?:{_SIGN})|[$¥€£₩₴₽₺₹])([ {SOFT}]{{0,3}})\Z")
 _CENTS_AFTER_SIGN = re.compile(rf",?(\d\d)(?![\d.,%€]| [€%])| (\d\d)(?![^{SOFT}{HARD}])")
@@ -169,7 +171,10 @@ class _Line(NamedTuple):
 
     def _sign_before(self, start: int, end: int, taken: int) -> tuple[str | None, int]:
         text = self.text
-        if start == taken or not (found := _SIGN_BEFORE.search(text, max(taken, start - _SIGN_REACH), start)):
+        reach = max(taken, start - _SIGN_REACH)
+        # The search is slow, and most numbers follow no sign.
+        is_possible = _may_end_in_sign(text[reach:start].rstrip(" " + SOFT)[-2:])
+        if not (is_possible and (found := _SIGN_BEFORE.search(text, reach, start))):
             return None, start
         sign = self._known(found[1])
         is_local = sign not in _ALL_SIGNS
@@ -206,6 +211,10 @@ def with_local_sign(amount: Amount, text: str, sign: str, document: Document) ->
     unclear = _THREE_AFTER_MARK.fullmatch(text, amount.start, amount.end)
     value = unclear and to_decimal(unclear[0], _Line(text, document.language, document).mark(sign, unclear[1]))
     return amount._replace(value=value or amount.value, sign=sign)
+
+
+def _may_end_in_sign(ending: str) -> bool:
+    return ending in _SIGN_ENDINGS or ending[-1:] in _SIGN_ENDINGS
 
 
 def _lacks_zero(text: str, start: int, digits: str) -> bool:

@@ -12,15 +12,15 @@ from extractor.locales.currencies import CODES, GENERIC_DOMAINS, LOCAL_SIGNS, OT
 from extractor.locales.values import PRICE_WORDS
 from extractor.values.numbers import plain
 
-# Each starts with a literal, which keeps the search through a large page fast. The most binding comes first.
+# Each follows "urrency", so that one search of a large page finds the places for all. The most binding comes first.
 _DECLARATIONS = (
-    re.compile(r"""priceCurrency\\?["']?(?:\s{0,9}:\s{0,9}|\s{1,9}content=)\\?["']?([A-Z]{3})\b"""),
-    re.compile(r"""price:currency["']?\s{1,9}content=["']?([A-Z]{3})\b"""),
-    re.compile(r"""Shopify\.currency\s?=\s?\{"active":"([A-Z]{3})\b"""),
-    re.compile(r"""urrency(?:_?[cC]ode)?\\?["']?\s?[:=]\s?\\?["']([A-Z]{3})\\?["']"""),
+    re.compile(r"""(?<=priceCurrency)\\?["']?(?:\s{0,9}:\s{0,9}|\s{1,9}content=)\\?["']?([A-Z]{3})\b"""),
+    re.compile(r"""(?<=price:currency)["']?\s{1,9}content=["']?([A-Z]{3})\b"""),
+    re.compile(r"""(?<=Shopify\.currency)\s?=\s?\{"active":"([A-Z]{3})\b"""),
+    re.compile(r"""(?:_?[cC]ode)?\\?["']?\s?[:=]\s?\\?["']([A-Z]{3})\\?["']"""),
 )
-# "All prices are in CAD".
-_NOTES = (re.compile(r" in ([A-Z]{3})\b"), re.compile(r" en ([A-Z]{3})\b"))
+# "All prices are in CAD". It starts with a literal, which keeps the search fast.
+_NOTE = re.compile(r"n (?<= [ie]n )([A-Z]{3})\b")
 _LOCALE_PATH = re.compile(r"/[a-z]{2}[-_]([a-z]{2})(?:/|$)")
 # Languages of many countries, which say nothing of the currency.
 _WORLD_LANGUAGES = ("en", "es", "fr", "pt", "ar")
@@ -57,27 +57,20 @@ def _evidence(document: Document) -> Iterator[str]:
 
 def _declared(document: Document) -> list[str]:
     """Codes that the markup or scripts name. Several of one kind are a currency switcher."""
-    codes: list[str] = []
-    if "urrency" in document.html:
-        for pattern in _DECLARATIONS:
-            if len(found := set(pattern.findall(document.html)) & (CODES | OTHER_CODES)) == 1:
-                codes += found
+    html, codes = document.html, list[str]()
+    places = [found.end() for found in re.finditer("urrency", html)]
+    for pattern in _DECLARATIONS:
+        named = {found[1] for place in places if (found := pattern.match(html, place))} & (CODES | OTHER_CODES)
+        codes += named if len(named) == 1 else ()
     return codes
 
 
 def _noted(document: Document) -> list[str]:
     """The one code that the small print names."""
-    notes = {
-        found[1]
-        for pattern in _NOTES
-        for found in pattern.finditer(document.html)
-        if found[1] in CODES and _names_prices(document.html[max(0, found.start() - 30) : found.start()])
-    }
+    html = document.html
+    leads = ((found[1], html[max(0, found.start() - 32) : found.start() - 2]) for found in _NOTE.finditer(html))
+    notes = {code for code, lead in leads if code in CODES and any(word in lead.lower() for word in PRICE_WORDS)}
     return [*notes] if len(notes) == 1 else []
-
-
-def _names_prices(text: str) -> bool:
-    return any(word in text.lower() for word in PRICE_WORDS)
 
 
 def _local(document: Document) -> list[str]:

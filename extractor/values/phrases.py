@@ -6,13 +6,20 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
+
+from extractor.locales.lists import phrases
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|[{_CJK}]|[^\W\d_{_CJK}]+|[/%=#+×]")
+_TOKEN = re.compile(rf"([{_CJK}/%=#+×]|[^\W\d_{_CJK}]+)|\d+(?:[.,]\d+)*")
+_ASCII_TOKEN = re.compile(r"([a-z]+|[/%=#+])|[0-9]+(?:[.,][0-9]+)*")
 _ACCENTS = re.compile("[\\u0300-\\u036f]")
 MAX_TEXT = 300
 MIN_UNACCENTED = 9
+
+_Branch = dict[str | None, Any]
+"""The branch after each next token; and under None, the meaning of the phrase that ends here."""
 
 
 class Hit(NamedTuple):
@@ -27,9 +34,11 @@ class Hit(NamedTuple):
 def tokens_of(text: str) -> tuple[str, ...]:
     """Lower-case words. Each Chinese, Japanese or Korean character is a word, and each number is "#"."""
     text = text[:MAX_TEXT].lower()
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("\u0307", "")
-    return tuple("#" if token[0].isdigit() else token for token in _TOKEN.findall(text))
+    if text.isascii():
+        found = _ASCII_TOKEN.findall(text)
+    else:
+        found = _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("\u0307", ""))
+    return tuple([word or "#" for word in found])
 
 
 def _spellings(phrase: str) -> tuple[str, ...]:
@@ -50,27 +59,34 @@ class Phrases:
         self._phrases = phrases
 
     @cached_property
-    def _index(self) -> dict[str, list[tuple[tuple[str, ...], str]]]:
-        index: dict[str, list[tuple[tuple[str, ...], str]]] = {}
-        for meaning, phrases in self._phrases.items():
-            for phrase in phrases.replace("\n", "|").split("|"):
-                for tokens in filter(None, map(tokens_of.__wrapped__, _spellings(phrase.strip()))):
-                    index.setdefault(tokens[0], []).append((tokens, meaning))
-        for entries in index.values():
-            entries.sort(key=lambda entry: -len(entry[0]))
-        return index
+    def _tree(self) -> _Branch:
+        root: _Branch = {}
+        for meaning, listed in self._phrases.items():
+            for spelling in chain.from_iterable(map(_spellings, phrases(listed))):
+                branch = root
+                for token in tokens_of.__wrapped__(spelling):
+                    branch = branch.setdefault(token, {})
+                branch.setdefault(None, meaning)
+        return root
 
     def find(self, tokens: tuple[str, ...]) -> list[Hit]:
         """The phrases in `tokens` from left to right, the longest at each place."""
-        index, hits, free = self._index, [], 0
+        root, hits, free = self._tree, [], 0
         for start, token in enumerate(tokens):
-            if start >= free and token in index:
-                for phrase, meaning in index[token]:
-                    if tokens[start : start + len(phrase)] == phrase:
-                        free = start + len(phrase)
-                        hits.append(Hit(meaning, start, free))
-                        break
+            if token in root and start >= free and (hit := self._longest(tokens, start)):
+                hits.append(hit)
+                free = hit.end
         return hits
+
+    def _longest(self, tokens: tuple[str, ...], start: int) -> Hit | None:
+        branch, hit = self._tree, None
+        for end, token in enumerate(tokens[start:], start + 1):
+            if token not in branch:
+                break
+            branch = branch[token]
+            if None in branch:
+                hit = Hit(branch[None], start, end)
+        return hit
 
     def within(self, text: str) -> str | None:
         """The meaning of the first phrase anywhere in `text`."""
@@ -79,10 +95,13 @@ class Phrases:
 
     def whole(self, text: str) -> str | None:
         """The meaning of `text` if it is nothing but listed phrases and numbers."""
-        tokens = tokens_of(text)
-        hits = self.find(tokens)
-        if not hits:
-            return None
-        covered = {place for hit in hits for place in range(hit.start, hit.end)}
-        rest = (token for place, token in enumerate(tokens) if place not in covered)
-        return None if any(token.isalpha() for token in rest) else hits[0].meaning
+        tokens, root = tokens_of(text), self._tree
+        meaning, free = None, 0
+        for start, token in enumerate(tokens):
+            if start < free:
+                continue
+            if token in root and (hit := self._longest(tokens, start)):
+                meaning, free = meaning or hit.meaning, hit.end
+            elif token.isalpha():
+                return None
+        return meaning

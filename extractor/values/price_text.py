@@ -35,8 +35,8 @@ class PriceText:
         parts: list[str] = []
         length, tail, previous, last_text = 0, "", None, ""
         for piece in pieces:
-            text = " ".join(normal(piece.text).split())
-            if not text.isascii():
+            if not (text := piece.text).isascii():
+                text = " ".join(normal(text).split())
                 text = _SMALL_CENTS.sub(lambda found: "." + found[1].translate(_SMALL_DIGITS), text)
             glue = ""
             if previous is not None:
