@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.detail.pages import cards, reading_of
+from tests.detail.pages import cards, reading_of, values_of
 
 PAGES = {
     "woocommerce": (
