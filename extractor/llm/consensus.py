@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from extractor.dom.locate import Span
 from extractor.dom.tree import lineage
 from extractor.llm.locating import Found, numbers_in, read_at
-from extractor.llm.tracing import Traced, key_field
+from extractor.llm.tracing import Traced
 from extractor.llm.view import View
 from extractor.rules.patterns import wording
 from extractor.schemas import FieldSpec
+from extractor.schemas.fields import key_field
 from extractor.values.conversions import NUMERIC
 
 _MIN_RECORDS = 3

@@ -18,9 +18,10 @@ from extractor.llm.errors import BadReply, ModelError
 from extractor.llm.layout import Group, layout_of
 from extractor.llm.locating import Found
 from extractor.llm.sampling import samples_of
-from extractor.llm.tracing import Traced, key_field, to_record
+from extractor.llm.tracing import Traced, to_record
 from extractor.llm.view import View
 from extractor.schemas import FieldSpec
+from extractor.schemas.fields import key_field
 from extractor.slots.links import is_asked
 
 SAMPLE_RETRIES = 2

@@ -14,6 +14,7 @@ from extractor.llm.locating import Found, find_value, numbers_in
 from extractor.llm.view import View, as_shown
 from extractor.rules.drift import quoted
 from extractor.schemas import FieldSpec
+from extractor.schemas.fields import key_field
 from extractor.slots import links
 from extractor.values.conversions import NUMERIC
 from extractor.values.currency import currency_of
@@ -49,12 +50,6 @@ class Traced:
     @property
     def size(self) -> int:
         return len(self.found) + len(self.other)
-
-
-def key_field(fields: Sequence[FieldSpec]) -> FieldSpec | None:
-    """The field that names an item: the first text field, a required one if there is one."""
-    texts = [spec for spec in fields if spec.kind == "text" and not spec.many]
-    return min(texts, key=lambda spec: not spec.required, default=None)
 
 
 def trace(answer: dict[str, Any], fields: Sequence[FieldSpec], view: View) -> Traced:

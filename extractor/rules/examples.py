@@ -42,10 +42,10 @@ def lesson_from_values(
     records = [_record(row, specs, page, problems) for row in rows]
     if problems:
         raise InputError(f"in the example for {document.url}: " + "; ".join(problems))
-    if len(rows) == 1 and kind != "listing" and (kind == "detail" or _is_in_title(records[0], specs, page)):
-        return Reading("detail", records, EXAMPLES)
-    cards = records_of([record.values for record in records], specs, document)
-    if cards is None and len(rows) == 1 and kind is None:
+    may_be_detail = len(rows) == 1 and kind != "listing"
+    is_detail = may_be_detail and (kind == "detail" or _is_in_title(records[0], specs, page))
+    cards = None if is_detail else records_of([record.values for record in records], specs, document)
+    if cards is None and may_be_detail:
         return Reading("detail", records, EXAMPLES)
     if cards is None:
         raise InputError(f"in the example for {document.url}: the values of an item do not stand together in a record")
@@ -60,14 +60,10 @@ def _record(row: Mapping[str, Any], specs: Sequence[FieldSpec], page: Sample, pr
         return Record({})
     if not values and not problems:
         problems.append("an item has no value")
-    problems += [
-        f"the required field {spec.name} is missing"
-        for spec in specs
-        if spec.required and row.get(spec.name) in (None, "")
-    ]
-    return Record(
-        values, {name: Evidence("example", raw if isinstance(raw, str) else None) for name, raw in row.items()}
-    )
+    missing = (spec.name for spec in specs if spec.required and row.get(spec.name) in (None, ""))
+    problems += [f"the required field {name} is missing" for name in missing]
+    evidence = {name: Evidence("example", raw if isinstance(raw, str) else None) for name, raw in row.items()}
+    return Record(values, evidence)
 
 
 def _values(row: Any, specs: Sequence[FieldSpec], page: Sample, problems: list[str]) -> dict[str, Any]:

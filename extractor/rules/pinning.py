@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
+from extractor.dom.tree import lineage
 from extractor.errors import InputError
 from extractor.extractors.result import Evidence, Reading, Record
 from extractor.rules.conversions import opinion
@@ -64,7 +65,7 @@ def _hits_by_record(path: str, spec: FieldSpec, scopes: list[list[Node]], docume
     grouped: list[list[Hit]] = [[] for _ in scopes]
     for starts in (scopes, [[document.root]]):
         for hit in (hit for nodes in starts for hit in _hits(path, spec, nodes, document)):
-            if (owner := next((n for n in (hit.node, *hit.node.iterancestors()) if n in owners), None)) is not None:
+            if (owner := next((n for n in lineage(hit.node) if n in owners), None)) is not None:
                 grouped[owners[owner]].append(hit)
         if any(grouped):
             break

@@ -13,7 +13,7 @@ from extractor.errors import InputError
 from extractor.rules.conversions import CONVERSIONS, READERS
 from extractor.rules.format import KNOWN_KEYS_ONLY, Checks, Source
 from extractor.rules.html.paths import check_path
-from extractor.rules.json.paths import check_json_path, template_parts
+from extractor.rules.json.paths import placeholders, steps_of
 from extractor.rules.json.reading import FILTERS
 from extractor.rules.patterns import VALUE
 
@@ -58,7 +58,7 @@ class RuleSet:
         except ValidationError as error:
             problems = [_in_words(problem["loc"], problem["type"], problem["msg"]) for problem in error.errors()]
         else:
-            if not (problems := _problems_of(rules)):
+            if not (problems := list(_problems_of(rules))):
                 return rules
         raise InputError("the rules are not valid: " + "; ".join(problems[:10]))
 
@@ -90,31 +90,27 @@ def _in_words(location: tuple[int | str, ...], kind: str, message: str) -> str:
     return f"{'.'.join(map(str, location))}: {said}"
 
 
-def _problems_of(rules: RuleSet) -> list[str]:
+def _problems_of(rules: RuleSet) -> Iterator[str]:
     """Each fault in words, with the place where it stands."""
-    check = check_path if rules.source == "html" else check_json_path
-    problems = [*_failure("records", check, rules.records), *_field_problems("fields", rules.fields, rules, check)]
+    yield from _path_problems("records", rules.records, rules)
+    yield from _field_problems("fields", rules.fields, rules)
     if not rules.fields:
-        problems.append("fields: name at least one")
-    if rules.checks:
-        rivals = {name: field.rivals for name, field in rules.checks.fields.items()}
-        problems += _field_problems("checks.fields", rivals, rules, check)
-        for path in filter(None, [rules.checks.area, *(field.spot for field in rules.checks.fields.values())]):
-            problems += _failure("checks", check, path)
-    return problems
+        yield "fields: name at least one"
+    if checks := rules.checks:
+        yield from _field_problems("checks.fields", {name: one.rivals for name, one in checks.fields.items()}, rules)
+        for path in filter(None, [checks.area, *(field.spot for field in checks.fields.values())]):
+            yield from _path_problems("checks", path, rules)
 
 
-def _field_problems(
-    where: str, fields: Mapping[str, list[Source]], rules: RuleSet, check: Callable[[str], None]
-) -> Iterator[str]:
+def _field_problems(where: str, fields: Mapping[str, list[Source]], rules: RuleSet) -> Iterator[str]:
     for name, sources in fields.items():
         for index, source in enumerate(sources):
             here = f"{where}.{name}.{index}"
-            yield from _failure(f"{here}.path", check, source.path)
+            yield from _path_problems(f"{here}.path", source.path, rules)
             yield from (f"{here}: {problem}" for problem in _source_problems(source, rules))
             if source.template is not None:
-                yield from _failure(f"{here}.template", _check_template, source.template)
-            yield from _field_problems(f"{here}.fields", source.fields or {}, rules, check)
+                yield from _template_problems(f"{here}.template", source.template, rules)
+            yield from _field_problems(f"{here}.fields", source.fields or {}, rules)
 
 
 def _source_problems(source: Source, rules: RuleSet) -> Iterator[str]:
@@ -134,19 +130,17 @@ def _source_problems(source: Source, rules: RuleSet) -> Iterator[str]:
         yield f'"above" names {source.above!r}, which has no rule'
 
 
-def _check_template(template: str) -> None:
-    placeholders = [part.partition("|") for part in template_parts(template)[1::2]]
-    if not placeholders:
-        raise InputError(f"the template {template!r} has no {{path}} in it")
-    for path, _, name in placeholders:
-        check_json_path(path)
+def _template_problems(where: str, template: str, rules: RuleSet) -> Iterator[str]:
+    if not placeholders(template):
+        yield f"{where}: the template {template!r} has no {{path}} in it"
+    for path, name in placeholders(template):
+        yield from _path_problems(where, path, rules)
         if name not in FILTERS:
-            raise InputError(f"unknown filter {name!r}; use one of {', '.join(filter(None, FILTERS))}")
+            yield f"{where}: unknown filter {name!r}; use one of {', '.join(filter(None, FILTERS))}"
 
 
-def _failure(where: str, check: Callable[[str], None], text: str) -> list[str]:
+def _path_problems(where: str, path: str, rules: RuleSet) -> Iterator[str]:
     try:
-        check(text)
+        (check_path if rules.source == "html" else steps_of)(path)
     except InputError as error:
-        return [f"{where}: {error}"]
-    return []
+        yield f"{where}: {error}"

@@ -103,6 +103,12 @@ class FieldSpec:
         return self.name if self.alias is None else self.alias
 
 
+def key_field(fields: Sequence[FieldSpec]) -> FieldSpec | None:
+    """The field that names an item: the first text field, a required one if there is one."""
+    texts = [spec for spec in fields if spec.kind == "text" and not spec.many]
+    return min(texts, key=lambda spec: not spec.required, default=None)
+
+
 @cache
 def describe(schema: type[BaseModel]) -> tuple[FieldSpec, ...]:
     """The fields of `schema` that are read from a page, in its order: all but the derived ones."""

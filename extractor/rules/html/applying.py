@@ -17,9 +17,9 @@ from extractor.extractors.result import Reading, Record
 from extractor.records.unread import count_unread
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.format import Checks, FieldCheck
-from extractor.rules.html.cards import CardReader, evidence_of
+from extractor.rules.html.cards import CardReader
 from extractor.rules.html.checking import Checker, check_reduction
-from extractor.rules.html.finding import Found, read_field
+from extractor.rules.html.finding import Found, read_fields, record_of
 from extractor.rules.html.paths import evaluate
 from extractor.rules.html.places import Places, step_of
 from extractor.rules.json.paths import leaves
@@ -62,14 +62,14 @@ def read_cards(
     checks = rules.checks
     others = check_layout(cards, checks, document) if checks else 0
     kept = without_skipped(cards, checks, document)
-    page = reader.page(document)
-    records = [record for record in map(page.read, kept) if record and (record.values or _has_text(record, document))]
+    read = list(reader.read(kept, document))
+    records = [record for record, _ in read if record.values or any(text_of(node, document) for node in record.nodes)]
     if not records:
         raise Drift("the records of the page are empty")
     _check_records(records, specs, document)
     if checks:
         _check_fields(records, specs, checks)
-        _check_new_places(page.new_places, records, specs)
+        _check_new_places([place for _, places in read for place in places], records, specs)
     if evidence:
         records = [reader.read_in_full(record.nodes, document) for record in records]
     left_out = others + len(cards) - len(kept)
@@ -86,10 +86,6 @@ def without_skipped(cards: list[list[Node]], checks: Checks | None, document: Do
     return [
         nodes for nodes in cards if step_of(nodes[0]) not in steps or outline(nodes, document) not in checks.skipped
     ]
-
-
-def _has_text(record: Record, document: Document) -> bool:
-    return any(text_of(node, document) for node in record.nodes)
 
 
 def _check_records(records: list[Record], specs: Sequence[FieldSpec], document: Document) -> None:
@@ -148,8 +144,9 @@ def read_detail(
     scope = first_element(rules.records, document.root)
     if scope is None:
         raise Drift("the page has no record where the rules look for it")
-    founds = {spec.name: read_field(rules.fields.get(spec.name, ()), spec, [scope], document) for spec in specs}
-    values = {name: found.value for name, found in founds.items() if found.value is not None}
+    founds = read_fields(rules.fields, specs, [scope], document)
+    record = record_of(founds, [scope])
+    values = record.values
     missing = [spec.name for spec in specs if spec.required and spec.name not in values]
     if missing or not values:
         raise Drift(f"the page has no {missing[0] if missing else 'values'} where the rules look")
@@ -157,10 +154,9 @@ def read_detail(
     if checker:
         _check_missing(checker.checks, specs, values, scope, document)
         _check_values(checker, specs, founds, values, scope, document)
-    proof = {name: evidence_of(founds[name]) for name in values} if evidence else {}
     lost = [name for name in rules.fields if checker and checker.of(name).fill == 1 and name not in values]
     note = f"no {', '.join(lost)} on this page, though every example had it" if lost else ""
-    return Reading("detail", [Record(values, proof, [scope])], "rules", note=note)
+    return Reading("detail", [record if evidence else Record(values, nodes=[scope])], "rules", note=note)
 
 
 def first_element(path: str, node: Node) -> Node | None:
@@ -192,13 +188,9 @@ def _check_missing(
     if lost and (checks.strict or len(lost) * 2 > len(usual) or any(spec.kind == "money" for spec in lost)):
         raise Drift(f"the page has no {', '.join(spec.name for spec in lost)} where the rules look")
     for name, check in checks.fields.items():
-        if name not in values and (text := _renamed(check, scope, document)):
+        node = first_element(check.spot, scope) if check.spot and name not in values else None
+        if node is not None and step_of(node) not in check.classes and (text := text_of(node, document)):
             raise Drift(f"the element of {name} seems renamed: its place holds {quoted(text)}")
-
-
-def _renamed(check: FieldCheck, scope: Node, document: Document) -> str:
-    node = first_element(check.spot, scope) if check.spot else None
-    return text_of(node, document) if node is not None and step_of(node) not in check.classes else ""
 
 
 def _check_values(
@@ -215,7 +207,7 @@ def _check_values(
         raise Drift("the page lacks the block that held the item in the examples")
     nodes = [scope] if area is None else own_part(area, checks.ignored)
     for spec in specs:
-        checker.check_found(founds[spec.name], spec, nodes, document)
+        checker.check_found(founds.get(spec.name, Found()), spec, nodes, document)
     if area is not None:
         for place, piece in watched_texts(area, checks.ignored, founds, document):
             checker.check_text(place, piece.text, values, nodes, document)

@@ -8,18 +8,18 @@ of that shape take one walk, a few look-ups, and the checks that depend on their
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter, methodcaller
-from typing import Any
+from typing import Any, NamedTuple
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import Piece, fold, hides, walk
-from extractor.extractors.result import Evidence, Record
+from extractor.extractors.result import Record
 from extractor.rules.conversions import READERS, run
 from extractor.rules.format import Source
 from extractor.rules.html.checking import Checker
-from extractor.rules.html.finding import SEAM, Found, Hit, elements_at, joined, read_field, select
+from extractor.rules.html.finding import SEAM, Found, Hit, elements_at, joined, read_field, record_of, select
 from extractor.rules.html.paths import compared_attributes, is_structural
 from extractor.rules.html.places import Places
 from extractor.rules.ruleset import RuleSet
@@ -28,6 +28,8 @@ from extractor.values.conversions import NUMERIC, fit
 
 Texts = list[str | None]
 Getter = Callable[[list[Node], Texts], str | None]
+Memos = dict[int, dict[str, Any]]
+"""For each source, by its `id`, the values that texts gave before."""
 
 _MAX_PLANS = 2000
 _MAX_HARMLESS = 200
@@ -40,8 +42,7 @@ _KEYS, _CLASS, _STYLE = methodcaller("keys"), methodcaller("get", "class"), meth
 _PAGE_DEPENDENT = ("currency", "url", "link")
 
 
-@dataclass(slots=True)
-class _Shortcut:
+class _Shortcut(NamedTuple):
     """Where records of one shape hold a field. Without a getter the field is read by its paths."""
 
     spec: FieldSpec
@@ -57,6 +58,7 @@ class _Plan:
     watched: list[tuple[int, str, set[str]]] = field(default_factory=list)
     """Text nodes that no shortcut reads: the number, the place, and texts already found harmless there."""
     new_places: list[str] = field(default_factory=list)
+    """Places with text that no example had."""
     hidden: bool = False
 
 
@@ -73,12 +75,30 @@ class CardReader:
         self._harmless: dict[str, set[str]] = {}
         self._values: dict[tuple[int, str], dict[str, Any]] = {}
 
-    def page(self, document: Document) -> PageReader:
+    def read(self, cards: Sequence[list[Node]], document: Document) -> Iterator[tuple[Record, list[str]]]:
+        """Each card that is not hidden, with the places of its texts that no example had. Raises Drift."""
         # The page's style sheets decide what is hidden or struck, so a plan holds only under the same ones.
         styles = hash(tuple(style.text for style in document.root.iter("style")))
-        return PageReader(self, document, styles)
+        memos = self._memos(document.language)
+        for nodes in cards:
+            elements = list(nodes[0].iter()) if len(nodes) == 1 else [one for node in nodes for one in node.iter()]
+            texts = [*map(_TEXT, elements), *map(_TAIL, elements)]
+            key = (styles, self._shape(elements, texts))
+            if (plan := self._plans.get(key)) is None:
+                if len(self._plans) >= _MAX_PLANS:
+                    self._plans.clear()
+                    self._harmless.clear()
+                plan = self._plans[key] = self._plan(nodes, elements, document)
+            if not plan.hidden:
+                values = self._values_by_plan(plan, nodes, elements, texts, memos, document)
+                self._check_texts(plan, texts, values, nodes, document)
+                yield Record(values, nodes=nodes), plan.new_places
 
-    def shape(self, elements: list[Node], texts: Texts) -> object:
+    def read_in_full(self, nodes: list[Node], document: Document) -> Record:
+        """The record by its paths, with evidence."""
+        return record_of({spec.name: self._by_paths(spec, nodes, document) for spec in self._specs}, nodes)
+
+    def _shape(self, elements: list[Node], texts: Texts) -> object:
         """All that the structural paths and the page's styles can tell records apart by."""
         names = " ".join(map(",".join, map(_KEYS, elements)))
         marks = str(list(map(_CLASS, elements))) + (str(list(map(_STYLE, elements))) if "style" in names else "")
@@ -91,35 +111,16 @@ class CardReader:
             tuple([node.get(name) for name in self._compared for node in elements]) if self._compared else (),
         )
 
-    def read_slowly(self, spec: FieldSpec, nodes: list[Node], document: Document) -> Found:
+    def _by_paths(self, spec: FieldSpec, nodes: list[Node], document: Document) -> Found:
         found = read_field(self._rules.fields[spec.name], spec, nodes, document)
         if self.checker:
             self.checker.check_found(found, spec, nodes, document)
         return found
 
-    def read_in_full(self, nodes: list[Node], document: Document) -> Record:
-        """The record by its paths, with evidence."""
-        record = Record({}, nodes=nodes)
-        for spec in self._specs:
-            found = self.read_slowly(spec, nodes, document)
-            if found.value is not None:
-                record.values[spec.name] = found.value
-                record.evidence[spec.name] = evidence_of(found)
-        return record
-
-    def plan(self, key: object) -> _Plan | None:
-        return self._plans.get(key)
-
-    def make_plan(self, key: object, nodes: list[Node], elements: list[Node], document: Document) -> _Plan:
-        if len(self._plans) >= _MAX_PLANS:
-            self._plans.clear()
-            self._harmless.clear()
-        hidden = hides(nodes[0], document)
-        plan = self._plans[key] = _Plan(hidden=True) if hidden else self._examine(nodes, elements, document)
-        return plan
-
-    def _examine(self, nodes: list[Node], elements: list[Node], document: Document) -> _Plan:
+    def _plan(self, nodes: list[Node], elements: list[Node], document: Document) -> _Plan:
         """Check a record of a new shape in full, and note where its values stand."""
+        if hides(nodes[0], document):
+            return _Plan(hidden=True)
         values = self.read_in_full(nodes, document).values
         numbers = {node: number for number, node in enumerate(elements)}
         plan, used = _Plan(), set[int]()
@@ -157,76 +158,49 @@ class CardReader:
                 return _Shortcut(spec, source, _getter(hits[0], source, spec, numbers, used, document))
         return None
 
-    def remembered(self, source: Source, language: str) -> dict[str, Any]:
-        """The values that texts gave under this source before."""
-        values = self._values.setdefault((id(source), language), {})
-        if len(values) > _MAX_REMEMBERED:
-            values.clear()
+    def _memos(self, language: str) -> Memos:
+        """Those for one page. Texts and links hardly recur, and a currency may depend on the page."""
+        memos: Memos = {}
+        for spec in self._specs:
+            for source in self._rules.fields[spec.name]:
+                lasts = source.convert not in _PAGE_DEPENDENT and spec.kind != "text"
+                memo = memos[id(source)] = self._values.setdefault((id(source), language), {}) if lasts else {}
+                if len(memo) > _MAX_REMEMBERED:
+                    memo.clear()
+        return memos
+
+    def _values_by_plan(
+        self, plan: _Plan, nodes: list[Node], elements: list[Node], texts: Texts, memos: Memos, document: Document
+    ) -> dict[str, Any]:
+        values = {}
+        for spec, source, get, element in plan.shortcuts:
+            value = None
+            if source and get and (raw := get(elements, texts)):
+                value = self._convert(raw, spec, source, memos[id(source)], document)
+            elif source and element is not None:
+                value = fit(READERS[source.convert]([elements[element]], document), spec)
+            if (value := value or self._by_paths(spec, nodes, document).value) is not None:
+                values[spec.name] = value
         return values
 
-
-class PageReader:
-    """A CardReader at work on one page."""
-
-    def __init__(self, reader: CardReader, document: Document, styles: int) -> None:
-        self._reader = reader
-        self._document = document
-        self._styles = styles
-        self._memos: dict[int, dict[str, Any]] = {}
-        self.new_places: list[str] = []
-        """Places that no example had, once for each record that has text there."""
-
-    def read(self, nodes: list[Node]) -> Record | None:
-        """One record's values; None if it is hidden. Raises Drift."""
-        elements = list(nodes[0].iter()) if len(nodes) == 1 else [inner for node in nodes for inner in node.iter()]
-        texts = [*map(_TEXT, elements), *map(_TAIL, elements)]
-        key = (self._styles, self._reader.shape(elements, texts))
-        plan = self._reader.plan(key) or self._reader.make_plan(key, nodes, elements, self._document)
-        if plan.hidden:
-            return None
-        values = {}
-        for shortcut in plan.shortcuts:
-            value = None
-            if shortcut.get is not None and (raw := shortcut.get(elements, texts)):
-                value = self._convert(raw, shortcut)
-            elif shortcut.element is not None and shortcut.source is not None:
-                read = READERS[shortcut.source.convert]
-                value = fit(read([elements[shortcut.element]], self._document), shortcut.spec)
-            if not value:
-                value = self._reader.read_slowly(shortcut.spec, nodes, self._document).value
-            if value is not None:
-                values[shortcut.spec.name] = value
-        for number, place, harmless in plan.watched:
-            if (text := texts[number]) not in harmless:
-                self._check_text(place, text or "", harmless, values, nodes)
-        self.new_places += plan.new_places
-        return Record(values, nodes=nodes)
-
-    def _convert(self, raw: str, shortcut: _Shortcut) -> Any:
+    def _convert(self, raw: str, spec: FieldSpec, source: Source, memo: dict[str, Any], document: Document) -> Any:
         """The value of a text that is in no way remarkable; else None."""
-        source, spec, checker = shortcut.source, shortcut.spec, self._reader.checker
-        assert source is not None
-        if (memo := self._memos.get(id(source))) is None:
-            lasting = source.convert not in _PAGE_DEPENDENT and spec.kind != "text"
-            memo = self._reader.remembered(source, self._document.language) if lasting else {}
-            self._memos[id(source)] = memo
         # A currency depends on the signs alone, so all the prices of a page come to a few texts.
         key = raw.translate(_NO_DIGITS) if source.convert == "currency" else raw
         if (value := memo.get(key)) is None:
             text = joined(raw, spec.kind in NUMERIC) if SEAM in raw else fold(raw)
-            if checker is None or checker.is_familiar(text, spec, source):
-                value = memo[key] = run(source, text, spec, self._document)
+            if self.checker is None or self.checker.is_familiar(text, spec, source):
+                value = memo[key] = run(source, text, spec, document)
         return value
 
-    def _check_text(self, place: str, text: str, harmless: set[str], values: dict[str, Any], nodes: list[Node]) -> None:
-        checker = self._reader.checker
-        is_harmless = checker is None or checker.check_text(place, fold(text), values, nodes, self._document)
-        if is_harmless and len(harmless) < _MAX_HARMLESS and len(text) < _MAX_HARMLESS:
-            harmless.add(text)
-
-
-def evidence_of(found: Found) -> Evidence:
-    return Evidence("page", found.hit.text or None, found.hit.node) if found.hit else Evidence("page")
+    def _check_texts(
+        self, plan: _Plan, texts: Texts, values: dict[str, Any], nodes: list[Node], document: Document
+    ) -> None:
+        for number, place, harmless in plan.watched:
+            if (text := texts[number] or "") not in harmless and self.checker:
+                is_harmless = self.checker.check_text(place, fold(text), values, nodes, document)
+                if is_harmless and len(harmless) < _MAX_HARMLESS and len(text) < _MAX_HARMLESS:
+                    harmless.add(text)
 
 
 def _number(piece: Piece, numbers: dict[Node, int]) -> int:

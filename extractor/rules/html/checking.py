@@ -84,16 +84,15 @@ class Checker:
 
     def _is_excused(self, found: Found, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> bool:
         """A few samples cannot show every wording, and each new example may cost model calls."""
-        assert found.hit is not None
         if self.checks.strict:
             return False
         if spec.kind == "text":
             if found.source and is_labelled(found.source.path):
                 return True
-            return is_plain(found.hit.text.rstrip(".…")) or (len(found.hit.text.split()) > 2)
+            return is_plain(found.text.rstrip(".…")) or len(found.text.split()) > 2
         if spec.kind == "money":
             return spec in self._witnesses and same(opinion(spec, nodes, document), found.value)
-        return shares_word(found.hit.text, self.of(spec.name).wordings)
+        return shares_word(found.text, self.of(spec.name).wordings)
 
     def check_text(
         self, place: str, text: str, values: Mapping[str, Any], nodes: Sequence[Node], document: Document

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import CODE_TAGS, Piece, fold, is_enabled, is_hidden, is_struck, join, pieces_of, walk
+from extractor.extractors.result import Evidence, Record
 from extractor.rules.conversions import READERS, run
 from extractor.rules.format import Source
 from extractor.rules.html.paths import evaluate
@@ -42,6 +44,28 @@ class Found:
     hit: Hit | None = None
     others: list[Hit] = field(default_factory=list)
     """What else the path found."""
+
+    @property
+    def text(self) -> str:
+        """The text that gave the value, if one did."""
+        return self.hit.text if self.hit and self.value is not None else ""
+
+
+def read_fields(
+    fields: Mapping[str, Sequence[Source]], specs: Sequence[FieldSpec], nodes: Sequence[Node], document: Document
+) -> dict[str, Found]:
+    """For each field that has sources, what they find."""
+    return {spec.name: read_field(fields[spec.name], spec, nodes, document) for spec in specs if spec.name in fields}
+
+
+def record_of(founds: Mapping[str, Found], nodes: list[Node]) -> Record:
+    """The values that were found, with their evidence."""
+    record = Record({}, nodes=nodes)
+    for name, found in founds.items():
+        if found.value is not None:
+            record.values[name], hit = found.value, found.hit
+            record.evidence[name] = Evidence("page", hit.text or None, hit.node) if hit else Evidence("page")
+    return record
 
 
 def read_field(sources: Sequence[Source], spec: FieldSpec, nodes: Sequence[Node], document: Document) -> Found:
@@ -165,10 +189,6 @@ def _by_reader(source: Source, spec: FieldSpec, nodes: Sequence[Node], document:
 
 def _objects(source: Source, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> Found:
     scopes = [list(nodes)] if source.path == "." else [[element] for element in elements_at(source, nodes, document)]
-    rules = source.fields or {}
-    objects = []
-    for scope in scopes if spec.many else scopes[:1]:
-        values = {inner.name: read_field(rules.get(inner.name, ()), inner, scope, document) for inner in spec.fields}
-        if present := {name: found.value for name, found in values.items() if found.value is not None}:
-            objects.append(present)
+    records = (record_of(read_fields(source.fields or {}, spec.fields, nodes, document), nodes) for nodes in scopes)
+    objects = [record.values for record in islice(records, None if spec.many else 1) if record.values]
     return Found(objects if spec.many else objects[0], source) if objects else Found()

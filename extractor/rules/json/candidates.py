@@ -13,7 +13,7 @@ from extractor.rules.conversions import reader_for
 from extractor.rules.format import Source
 from extractor.rules.json.checks import is_named, words_of
 from extractor.rules.json.matching import Pair
-from extractor.rules.json.paths import EACH, Step, leaves, path_of
+from extractor.rules.json.paths import Step, general, leaves, path_of
 from extractor.rules.json.reading import FILTERS, code_of, raw_values
 from extractor.rules.signals import stems
 from extractor.schemas import FieldSpec
@@ -87,11 +87,8 @@ def _table(
     for entry, row in unexplained:
         seen[code_of(source, raw_values(source, entry))].add(row.get(spec.name))
     table = {code: next(iter(values)) if len(values) == 1 else None for code, values in seen.items()}
-    if (
-        source.convert == "stock_count"
-        and table.get("some") is None
-        and len({row.get(spec.name) for _, row in pairs}) > 1
-    ):
+    is_varied = len({row.get(spec.name) for _, row in pairs}) > 1
+    if source.convert == "stock_count" and table.get("some") is None and is_varied:
         # Perhaps numeric codes under a name that sounds like a count.
         codes = _table(replace(source, convert="enum"), spec, pairs, unexplained)
         if codes is not None and _is_full(replace(source, convert="enum", map=codes), spec, pairs, len(pairs) // 3):
@@ -101,11 +98,11 @@ def _table(
 
 def _forms(steps: Sequence[Step], spec: FieldSpec) -> list[str]:
     """The path itself, and the path to all the members of its array (for a list, a lowest price, any stock)."""
-    inner = [index for index, step in enumerate(steps) if isinstance(step, int) and index]
-    general = [path_of([EACH if index in inner else step for index, step in enumerate(steps)])] if inner else []
+    own = path_of(steps)
+    wider = [path for path in [general(steps)] if path != own]
     if spec.many:
-        return general
-    return [path_of(steps), *(general if spec.kind in ("money", "enum", "boolean") else ())]
+        return wider
+    return [own, *wider] if spec.kind in ("money", "enum", "boolean") else [own]
 
 
 def _conversions(spec: FieldSpec, leaf: Any) -> Iterator[Source]:

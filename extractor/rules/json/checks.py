@@ -11,7 +11,7 @@ from extractor.locales.json_keys import BADGE_KEYS, COUNT_KEYS, PRICE_KEYS, STOC
 from extractor.rules.conversions import reader_for
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.format import Source
-from extractor.rules.json.paths import EACH, Step, leaves, path_of, steps_of, template_parts
+from extractor.rules.json.paths import EACH, Step, general, leaves, placeholders, steps_of
 from extractor.rules.signals import stems
 from extractor.schemas import FieldSpec
 
@@ -50,7 +50,7 @@ class KeyWatch:
     """The keys that matter to one rule set: those that it reads, and those that might hold a sale or a stock state."""
 
     def __init__(self, fields: Mapping[str, Sequence[Source]], specs: Sequence[FieldSpec]) -> None:
-        self._read = {_general(steps_of(path)) for sources in fields.values() for path in _paths(sources)}
+        self._read = {general(steps_of(path)) for sources in fields.values() for path in _paths(sources)}
         self._has_money = any(spec.kind == "money" for spec in specs)
         self._has_stock = any(reader_for(spec) == "availability" for spec in specs)
         self._names = [stems(spec.name) for spec in specs if not spec.required and stems(spec.name)]
@@ -81,7 +81,7 @@ class KeyWatch:
     def _watched(self, record: Any) -> Iterator[tuple[str, str, Any]]:
         for steps, value in leaves(record, members=_MAX_MEMBERS):
             if (known := self._roles.get(steps)) is None:
-                path = _general(steps)
+                path = general(steps)
                 known = path, self._role(path)
                 if len(self._roles) < 10_000:
                     self._roles[steps] = known
@@ -116,14 +116,9 @@ def _state(path: str, role: str, value: Any) -> str:
     return _CODE + str(value)[:40]
 
 
-def _general(steps: Sequence[Step]) -> str:
-    """A path for all members of its arrays. A record that is itself an array keeps its positions."""
-    return path_of([EACH if isinstance(step, int) and index else step for index, step in enumerate(steps)])
-
-
 def _paths(sources: Sequence[Source]) -> Iterator[str]:
     for source in sources:
         if source.template is not None:
-            yield from (part.partition("|")[0] for part in template_parts(source.template)[1::2])
+            yield from (path for path, _ in placeholders(source.template))
         elif source.convert not in ("constant", "object"):
             yield source.path

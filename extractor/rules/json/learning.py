@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,12 +15,13 @@ from extractor.rules.format import Checks, FieldCheck, Source
 from extractor.rules.json.applying import JsonReader, json_records, page_for
 from extractor.rules.json.candidates import candidates, code_maps
 from extractor.rules.json.checks import KeyWatch, keys_outline
-from extractor.rules.json.matching import Pair, collection_paths, key_field, match, object_paths
-from extractor.rules.json.paths import EACH, leaves, path_of, steps_of, values_at
-from extractor.rules.json.reading import in_order, read_json_source
+from extractor.rules.json.matching import Pair, collection_paths, match, object_paths
+from extractor.rules.json.paths import EACH, PLACEHOLDER, leaves, path_of, steps_of, values_at
+from extractor.rules.json.reading import read_json_source
 from extractor.rules.learning.samples import plain_value
 from extractor.rules.ruleset import RuleSet
 from extractor.schemas import FieldSpec, describe
+from extractor.schemas.fields import key_field
 
 Rows = list[dict[str, Any]]
 Explanation = tuple[list[Source], list[Source]]
@@ -43,11 +44,11 @@ def learn_json(
     """
     specs = describe(schema)
     taught = [(data, [plain_value(record.values) or {} for record in records]) for data, records in lessons if records]
-    key = key_field(specs, [row for _, rows in taught for row in rows]) if taught else None
-    if key is None:
+    key = key_field([spec for spec in specs if all(spec.name in row for _, rows in taught for row in rows)])
+    if not taught or key is None:
         return None
     page = page_for(document.url, document.language)
-    for rules, pairs, entries in _collections(taught, key):
+    for rules, pairs, entries in _collections(taught, key.name):
         rules.language = document.language
         if explain_fields(rules, pairs, entries, specs, page):
             return rules
@@ -90,19 +91,18 @@ def explain_fields(
     for spec in specs:
         if (explanation := _explain(spec, pairs, page)) is None:
             return False
-        if explanation[0]:
-            filled = all(spec.name in row for _, row in pairs)
-            rules.fields[spec.name], checks.fields[spec.name] = (
-                explanation[0],
-                FieldCheck(float(filled), rivals=explanation[1]),
-            )
+        sources, rivals = explanation
+        if sources:
+            rules.fields[spec.name] = sources
+            checks.fields[spec.name] = FieldCheck(float(all(spec.name in row for _, row in pairs)), rivals=rivals)
     checks.types = KeyWatch(rules.fields, specs).profile([entry for entry, _ in pairs])
     checks.skipped = _other_entries(rules, entries, pairs, specs)
-    reader = JsonReader(rules, in_order(specs))
+    reader = JsonReader(rules, specs)
     try:
-        return all(_is_shown(reader.read(entry, page), row, specs) for entry, row in pairs)
+        read = [(reader.read(entry, page), row) for entry, row in pairs]
     except Drift:
         return False
+    return all(_agree(values.get(spec.name), row.get(spec.name)) for values, row in read for spec in specs)
 
 
 def _other_entries(rules: RuleSet, entries: list[Any], pairs: list[Pair], specs: Sequence[FieldSpec]) -> list[str]:
@@ -115,10 +115,6 @@ def _other_entries(rules: RuleSet, entries: list[Any], pairs: list[Pair], specs:
         if sum(not values_at(entry, path) for path in paths) * 2 >= max(len(paths), 1)
     }
     return sorted(others - {keys_outline(entry) for entry, _ in pairs})
-
-
-def _is_shown(values: Mapping[str, Any], row: Mapping[str, Any], specs: Sequence[FieldSpec]) -> bool:
-    return all(_agree(values.get(spec.name), row.get(spec.name)) for spec in specs)
 
 
 def _agree(value: Any, shown: Any) -> bool:
@@ -144,15 +140,11 @@ def _explain(spec: FieldSpec, pairs: Sequence[Pair], page: Document) -> Explanat
         if not chosen and widest == len(wanted):
             return best[:1], _rivals(best)
         # A template that fits one record alone holds that record's own words.
-        if widest == 1 and best[0].template is not None and not _is_bare(best[0].template):
+        if widest == 1 and best[0].template and any(map(str.isalnum, PLACEHOLDER.sub("", best[0].template))):
             return None
         chosen.append(best[0])
         unexplained = [pair for pair in unexplained if _value(best[0], spec, pair, page) is None]
     return chosen, []
-
-
-def _is_bare(template: str) -> bool:
-    return not any(map(str.isalnum, "".join(part.rpartition("}")[2] for part in template.split("{"))))
 
 
 def _options(spec: FieldSpec, pairs: Sequence[Pair], unexplained: list[Pair], wanted: list[Pair]) -> list[Source]:
@@ -201,9 +193,8 @@ def _explain_object(spec: FieldSpec, pairs: Sequence[Pair], page: Document) -> E
     shown = [(entry, row[spec.name]) for entry, row in pairs if spec.name in row]
     if not shown:
         return [], []
-    for path, inner in (
-        _member_pairs(shown) if spec.many else [(".", [(e, row.get(spec.name, {})) for e, row in pairs])]
-    ):
+    places = _member_pairs(shown) if spec.many else [(".", [(entry, row.get(spec.name, {})) for entry, row in pairs])]
+    for path, inner in places:
         explained = {member.name: _explain(member, inner, page) for member in spec.fields}
         if None not in explained.values():
             fields = {name: found[0] for name, found in explained.items() if found and found[0]}

@@ -11,7 +11,6 @@ from typing import Any
 
 from extractor.dom.text import fold
 from extractor.rules.json.paths import EACH, Step, leaves, path_of
-from extractor.schemas import FieldSpec
 
 Pair = tuple[Any, Mapping[str, Any]]
 """An entry of the JSON, and the values that the screen showed for it."""
@@ -51,12 +50,6 @@ def object_paths(data: Any, name: str) -> list[str]:
     """The paths to the objects around the places where `name` stands, the nearest first."""
     found = [steps for steps, value in leaves(data, depth=_MAX_DEPTH) if isinstance(value, str) and fold(value) == name]
     return list(dict.fromkeys(path_of(steps[:-up]) for up in (1, 2, 3) for steps in found[:5] if len(steps) >= up))
-
-
-def key_field(specs: Sequence[FieldSpec], rows: Sequence[Mapping[str, Any]]) -> str | None:
-    """The text field by which records are told apart."""
-    texts = [spec for spec in specs if spec.kind == "text" and not spec.many and all(spec.name in row for row in rows)]
-    return min(texts, key=lambda spec: not spec.required).name if texts else None
 
 
 def match(entries: Sequence[Any], rows: Sequence[Mapping[str, Any]], key: str) -> list[Pair]:

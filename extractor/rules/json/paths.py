@@ -14,9 +14,10 @@ Step = str | int
 EACH = "*"
 """As a step: every member of an array or object. At the end of a key: every key that starts so."""
 
+PLACEHOLDER = re.compile(r"\{(?!\})([^{}|]*)\|?([^{}]*)\}")
+
 _PLAIN_KEY = re.compile(r'[^\s.\[\]"{}]+')
 _STEP = re.compile(rf'\[(\d{{1,9}}|\*)\]|\.?("(?:[^"\\]|\\.)*"|{_PLAIN_KEY.pattern})')
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
 @lru_cache(maxsize=4096)
@@ -48,6 +49,11 @@ def _written(step: Step) -> str:
     if isinstance(step, int) or step == EACH:
         return f"[{step}]"
     return "." + (step if _PLAIN_KEY.fullmatch(step) else json.dumps(step, ensure_ascii=False))
+
+
+def general(steps: Sequence[Step]) -> str:
+    """The path to all members of the arrays on the way. A record that is itself an array keeps its positions."""
+    return path_of([EACH if isinstance(step, int) and index else step for index, step in enumerate(steps)])
 
 
 def has_wildcard(steps: Sequence[Step]) -> bool:
@@ -95,10 +101,6 @@ def leaves(data: Any, *, members: int = 3, depth: int = 8) -> Iterator[tuple[tup
 
 
 @lru_cache(maxsize=1024)
-def template_parts(template: str) -> list[str]:
-    """Literal text and paths by turns: "/p/{handle}" gives "/p/", "handle" and ""."""
-    return _PLACEHOLDER.split(template)
-
-
-def check_json_path(path: str) -> None:
-    steps_of(path)
+def placeholders(template: str) -> list[tuple[str, str]]:
+    """The path and the filter of each: "/p/{id}-{title|slug}" gives ("id", "") and ("title", "slug")."""
+    return PLACEHOLDER.findall(template)

@@ -15,7 +15,7 @@ from extractor.dom.text import fold, text_of
 from extractor.rules.conversions import CONVERSIONS, run
 from extractor.rules.drift import Drift, quoted
 from extractor.rules.format import Source
-from extractor.rules.json.paths import has_wildcard, steps_of, template_parts, value_at, values_at
+from extractor.rules.json.paths import PLACEHOLDER, has_wildcard, placeholders, steps_of, value_at, values_at
 from extractor.schemas import FieldSpec
 from extractor.values.conversions import NUMERIC, fit
 
@@ -105,14 +105,10 @@ def _mapped(source: Source, spec: FieldSpec, found: Sequence[Any]) -> Any:
 
 
 def _filled(template: str, record: Any) -> str | None:
-    parts = list(template_parts(template))
-    for index in range(1, len(parts), 2):
-        path, _, name = parts[index].partition("|")
-        value = value_at(record, steps_of(path))
-        if type(value) not in (str, int, float) or value == "":
-            return None
-        parts[index] = FILTERS[name](str(value))
-    return "".join(parts)
+    values = {path: value_at(record, steps_of(path)) for path, _ in placeholders(template)}
+    if any(type(value) not in (str, int, float) or value == "" for value in values.values()):
+        return None
+    return PLACEHOLDER.sub(lambda found: FILTERS[found[2]](str(values[found[1]])), template)
 
 
 def _converted(source: Source, spec: FieldSpec, raw: Any, document: Document) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from extractor.dom.document import Node
-from extractor.dom.tree import up_to
+from extractor.dom.tree import lineage, up_to
 from extractor.rules.html.finding import Hit
 from extractor.rules.html.paths import is_name, literal
 from extractor.rules.html.places import classes_of
@@ -31,7 +31,7 @@ _MAX_FROM_END = 3
 
 def paths_to(hit: Hit, nodes: Sequence[Node], *, many: bool = False) -> list[Candidate]:
     """Paths from a record to `hit`. With `many`, paths that also reach its like."""
-    root = next((node for node in (hit.node, *hit.node.iterancestors()) if node in nodes), None)
+    root = next((node for node in lineage(hit.node) if node in nodes), None)
     if root is None:
         return []
     chain = list(up_to(hit.node, root))[::-1]
@@ -193,17 +193,17 @@ def _normalized(text: str) -> str:
     return _XML_SPACE.sub(" ", text).strip(" ")
 
 
-def _label(text: str, tag: str) -> Candidate | None:
-    """A test for a label's text, and its cost: a colon or a heading cell makes a label sure."""
+def _label(text: str, step: str) -> Candidate | None:
+    """The path to a label by its text, and its cost: a colon or a heading cell makes a label sure."""
     text = _normalized(text)
     quoted = literal(text)
     if not quoted or len(text) > _MAX_LABEL or not any(map(str.isalpha, text)) or any(map(str.isdigit, text)):
         return None
     ending = text.rstrip("\xa0 ")[-1]
-    sure = tag in _LABEL_TAGS or ending in ":："
+    sure = step in _LABEL_TAGS or ending in ":："
     if not sure and (ending in ".!" or ":" in text):
         return None
-    return 0.6 if sure else _DOUBTFUL_LABEL, f"[normalize-space()={quoted}]"
+    return 0.6 if sure else _DOUBTFUL_LABEL, f".//{step}[normalize-space()={quoted}]"
 
 
 def _label_before(node: Node, *, including: bool = False) -> Candidate | None:
@@ -211,11 +211,11 @@ def _label_before(node: Node, *, including: bool = False) -> Candidate | None:
     siblings = [node] if including else []
     for sibling in [*siblings, *islice(node.itersiblings(preceding=True), 3)]:
         if sibling is not node and (sibling.tail or "").strip():
-            return _as_path(_label(sibling.tail or "", ""), "text()")
+            return _label(sibling.tail or "", "text()")
         if (text := "".join(islice(sibling.itertext(), 12))).strip():
-            return _as_path(_label(text, tag_of(sibling)), tag_of(sibling))
+            return _label(text, tag_of(sibling))
     parent = node.getparent()
-    return _as_path(_label(parent.text or "", ""), "text()") if parent is not None else None
+    return _label(parent.text or "", "text()") if parent is not None else None
 
 
 def in_other_number(path: str) -> str | None:
@@ -224,10 +224,6 @@ def in_other_number(path: str) -> str | None:
         return None
     word = found[1].removesuffix("s") if found[1].endswith("s") else found[1] + "s"
     return path[: found.start(1)] + word + path[found.end(1) :]
-
-
-def _as_path(label: Candidate | None, step: str) -> Candidate | None:
-    return (label[0], f".//{step}{label[1]}") if label else None
 
 
 def _labelled(chain: Sequence[Node], many: bool) -> Iterator[Candidate]:

@@ -11,6 +11,7 @@ from extractor.extractors.result import Reading, Record
 from extractor.rules.conversions import opinion, reader_for, same
 from extractor.rules.drift import Drift
 from extractor.rules.html.applying import apply, markup_of
+from extractor.rules.html.finding import read_fields
 from extractor.rules.layout import find_records
 from extractor.rules.learning.induction import Fields, induce, induce_field
 from extractor.rules.learning.locating import records_of
@@ -68,7 +69,7 @@ def _learn_detail(lessons: Sequence[Lesson], specs: Sequence[FieldSpec]) -> Rule
     trust = _trust(lessons)
     if not (fields := induce(specs, samples, trust)):
         return None
-    cards = [Card.read(fields, specs, sample.nodes, sample.document) for sample in samples]
+    cards = [Card(one.document, one.nodes, read_fields(fields, specs, one.nodes, one.document)) for one in samples]
     return RuleSet("html", "detail", "/html", fields, checks=profile_detail(cards, specs, trust == "exact"))
 
 
@@ -92,22 +93,15 @@ def _learn_listing(lessons: Sequence[Lesson], specs: Sequence[FieldSpec]) -> Rul
     read = [_read_cards(fields, specs, page, blocks) for page, blocks in zip(pages, found, strict=True)]
     if not all(read):
         return None
-    return RuleSet(
-        "html", "listing", place[0], fields, place[1], checks=profile_listing(read, found, specs, trust == "exact")
-    )
+    checks = profile_listing(read, found, specs, trust == "exact")
+    return RuleSet("html", "listing", place[0], fields, place[1], checks=checks)
 
 
 def _read_cards(fields: Fields, specs: Sequence[FieldSpec], page: tuple[Document, Cards], blocks: Cards) -> list[Card]:
     """The records of an example that give an item."""
-    firsts = {nodes[0] for nodes in page[1]}
-    cards = [Card.read(fields, specs, nodes, page[0]) for nodes in blocks if nodes[0] in firsts]
-    required = [spec.name for spec in specs if spec.required]
-    return [
-        card
-        for card in cards
-        if all(card.value(name) is not None for name in required)
-        and any(card.value(name) is not None for name in fields)
-    ]
+    document, firsts, required = page[0], {nodes[0] for nodes in page[1]}, {one.name for one in specs if one.required}
+    cards = (Card(document, one, read_fields(fields, specs, one, document)) for one in blocks if one[0] in firsts)
+    return [card for card in cards if card.values and required <= card.values.keys()]
 
 
 def _widened_by_readers(

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from extractor.dom.document import Document, Node
+from extractor.dom.tree import lineage, with_ancestors
 from extractor.records import find_record_groups
 from extractor.rules.learning.samples import Sample
 from extractor.rules.learning.ways import ways_to
@@ -19,7 +20,8 @@ def smallest_holders(
     """For each row an element of its own that holds its values, raised until they are siblings or cousins."""
     holders: list[Node] = []
     for row in rows:
-        options = (node for node in _holders(row, specs, sample) if not any(_overlap(node, other) for other in holders))
+        taken = {inner for holder in holders for inner in (*lineage(holder), *holder.iter())}
+        options = (node for node in _holders(row, specs, sample) if node not in taken)
         if (holder := next(options, None)) is None:
             return None
         holders.append(holder)
@@ -31,7 +33,7 @@ def records_of(
 ) -> list[list[Node]] | None:
     """The nodes of each row's record in a listing; None if the rows are not those of repeated records."""
     page = Sample(document, [document.root], {})
-    places = [[nodes for _, nodes in _value_nodes(row, specs, page) if nodes] for row in rows]
+    places = [list(_value_nodes(row, specs, page)) for row in rows]
     for group in find_record_groups(document):
         owners = {node: index for index, nodes in enumerate(group) for root in nodes for node in root.iter()}
         chosen: list[int] = []
@@ -45,10 +47,8 @@ def records_of(
     return [[holder] for holder in holders] if holders else None
 
 
-def _value_nodes(
-    row: Mapping[str, Any], specs: Sequence[FieldSpec], sample: Sample
-) -> Iterator[tuple[str, list[Node]]]:
-    """For each value that tells records apart, the elements that show it."""
+def _value_nodes(row: Mapping[str, Any], specs: Sequence[FieldSpec], sample: Sample) -> Iterator[list[Node]]:
+    """For each value that tells records apart and is shown, the elements that show it."""
     for spec in specs:
         value = row.get(spec.name)
         if value is None or value == [] or spec.kind in ("currency", "boolean", "enum"):
@@ -56,23 +56,17 @@ def _value_nodes(
         first = value[0] if spec.many else value
         if spec.kind == "object":
             yield from _value_nodes(first, spec.fields, sample)
-        else:
-            yield spec.name, list(dict.fromkeys(way.hit.node for way in ways_to(first, spec, sample, most=None)))
+        elif ways := ways_to(first, spec, sample, most=None):
+            yield [way.hit.node for way in ways]
 
 
 def _holders(row: Mapping[str, Any], specs: Sequence[FieldSpec], sample: Sample) -> list[Node]:
     """The elements that hold all of a row's values and have no child that does, the smallest first."""
-    holding: Counter[Node] = Counter()
-    shown = [nodes for _, nodes in _value_nodes(row, specs, sample) if nodes]
-    for nodes in shown:
-        holding.update(dict.fromkeys((above for node in nodes for above in (node, *node.iterancestors())), 1))
+    shown = list(_value_nodes(row, specs, sample))
+    holding = Counter(above for nodes in shown for above in with_ancestors(nodes))
     full = [node for node, count in holding.items() if count == len(shown)]
     parents = {node.getparent() for node in full}
     return sorted((node for node in full if node not in parents), key=lambda node: sum(1 for _ in node.iter()))
-
-
-def _overlap(one: Node, other: Node) -> bool:
-    return one is other or one in other.iterancestors() or other in one.iterancestors()
 
 
 def _raised(holder: Node, holders: list[Node], limits: Sequence[Node]) -> Node:

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import Piece
-from extractor.dom.tree import is_larger, up_to
+from extractor.dom.tree import is_larger, up_to, with_ancestors
 from extractor.rules.conversions import opinion, reader_for, same
 from extractor.rules.format import Checks, FieldCheck
 from extractor.rules.html.applying import ENOUGH, first_element, own_part, watched_texts
 from extractor.rules.html.checking import ANY, value_wording
-from extractor.rules.html.finding import Found, Hit, read_field
+from extractor.rules.html.finding import Found, Hit
 from extractor.rules.html.paths import is_labelled
 from extractor.rules.html.places import Places, step_of
 from extractor.rules.layout import headings_of, lookalikes, outline, parents_of, strangers
 from extractor.rules.learning.anchors import by_position, paths_to
-from extractor.rules.learning.induction import Fields
 from extractor.rules.patterns import wording
 from extractor.rules.signals import is_plain, is_telling, labelled_field
 from extractor.schemas import FieldSpec
@@ -37,20 +36,16 @@ class Card:
     nodes: list[Node]
     founds: dict[str, Found]
 
-    @classmethod
-    def read(cls, fields: Fields, specs: Sequence[FieldSpec], nodes: list[Node], document: Document) -> Card:
-        ruled = [spec for spec in specs if spec.name in fields]
-        return cls(document, nodes, {spec.name: read_field(fields[spec.name], spec, nodes, document) for spec in ruled})
-
-    def value(self, name: str) -> object:
-        return self.founds[name].value if name in self.founds else None
+    @property
+    def values(self) -> dict[str, object]:
+        return {name: found.value for name, found in self.founds.items() if found.value is not None}
 
 
 def profile_listing(
     pages: Sequence[list[Card]], found: Sequence[list[list[Node]]], specs: Sequence[FieldSpec], strict: bool
 ) -> Checks:
     """`pages` has the records of each example, and `found` all that the records' path finds there."""
-    checks = Checks(strict, one_list=all(len(parents_of(blocks)) == 1 for blocks in found))
+    checks = Checks(strict, _field_checks(specs, pages), one_list=all(len(parents_of(one)) == 1 for one in found))
     skipped, around = set[str](), Counter[str]()
     for cards, blocks in zip(pages, found, strict=True):
         document, firsts = cards[0].document, {card.nodes[0] for card in cards}
@@ -62,7 +57,6 @@ def profile_listing(
     checks.headings = headings[0] if all(each == headings[0] for each in headings) else []
     cards = [card for page in pages for card in page]
     places = [Places(card.nodes, card.document) for card in cards]
-    _note_fields(checks, specs, pages)
     _note_places(checks, cards, places, [list(each.texts()) for each in places])
     if strict:
         checks.places |= {place: [] for each in places for place in each.attributes()}
@@ -71,8 +65,7 @@ def profile_listing(
 
 
 def profile_detail(cards: list[Card], specs: Sequence[FieldSpec], strict: bool) -> Checks:
-    checks = Checks(strict)
-    _note_fields(checks, specs, [cards])
+    checks = Checks(strict, _field_checks(specs, [cards]))
     for name, check in checks.fields.items():
         check.distinct, check.length = False, None
         _note_spot(check, [card.founds[name] for card in cards])
@@ -87,15 +80,14 @@ def profile_detail(cards: list[Card], specs: Sequence[FieldSpec], strict: bool) 
     return checks
 
 
-def _note_fields(checks: Checks, specs: Sequence[FieldSpec], pages: Sequence[list[Card]]) -> None:
-    for spec in specs:
-        if spec.name in pages[0][0].founds:
-            checks.fields[spec.name] = _field_check(spec, [[card.founds[spec.name] for card in page] for page in pages])
+def _field_checks(specs: Sequence[FieldSpec], pages: Sequence[list[Card]]) -> dict[str, FieldCheck]:
+    return {spec.name: _field_check(spec, pages) for spec in specs if spec.name in pages[0][0].founds}
 
 
-def _field_check(spec: FieldSpec, pages: list[list[Found]]) -> FieldCheck:
+def _field_check(spec: FieldSpec, cards: Sequence[list[Card]]) -> FieldCheck:
+    pages = [[card.founds[spec.name] for card in page] for page in cards]
     founds = [found for page in pages for found in page]
-    read = [(found, found.hit.text) for found in founds if found.hit and found.hit.text and found.value is not None]
+    read = [(found, found.text) for found in founds if found.text]
     fill = min(sum(found.value is not None for found in page) / len(page) for page in pages)
     check = FieldCheck(fill=fill if fill == 1 else min(round(fill, 2), 0.99))
     check.blanks = sorted({wording(found.hit.text) for found in founds if found.hit and found.value is None})
@@ -124,9 +116,7 @@ def _note_places(checks: Checks, cards: list[Card], places: list[Places], texts:
     for card, card_places, card_texts in zip(cards, places, texts, strict=True):
         held: defaultdict[str, set[str]] = defaultdict(set)
         for name, found in card.founds.items():
-            for place in (
-                card_places.of_hit(found.hit) if found.hit and found.hit.text and found.value is not None else ()
-            ):
+            for place in card_places.of_hit(found.hit) if found.hit and found.text else ():
                 held[place].add(name)
                 prose.update([place] if checks.fields[name].plain or checks.fields[name].length else [])
         for place, piece in card_texts:
@@ -146,7 +136,7 @@ def _witnesses(specs: Sequence[FieldSpec], cards: list[Card], parts: list[list[N
         spec.name
         for spec in specs
         if reader_for(spec)
-        and all(same(opinion(spec, nodes, card.document), card.value(spec.name)) for card, nodes in pairs)
+        and all(same(opinion(spec, nodes, card.document), card.values.get(spec.name)) for card, nodes in pairs)
     ]
 
 
@@ -172,34 +162,20 @@ def _area(cards: list[Card], specs: Sequence[FieldSpec]) -> tuple[str, list[Node
     blocks.sort(key=lambda block: -sum(block in node.iterancestors() for node in shown[0]))
     for block in blocks[:3]:
         for _, path in sorted(paths_to(Hit(block, ""), cards[0].nodes))[:40]:
-            found = [first_element(path, card.nodes[0]) for card in cards]
-            areas = [area for area in found if area is not None]
-            if len(areas) == len(cards) and areas[0] is block and all(map(_holds_first, areas, shown)):
+            found = zip((first_element(path, card.nodes[0]) for card in cards), shown, strict=True)
+            areas = [area for area, nodes in found if area is not None and area in nodes[0].iterancestors()]
+            if len(areas) == len(cards) and areas[0] is block:
                 return path, areas
     return None
 
 
-def _holds_first(area: Node, nodes: list[Node]) -> bool:
-    return area in nodes[0].iterancestors()
-
-
-def _value_nodes(card: Card, specs: Iterable[FieldSpec]) -> list[Node]:
-    founds = [card.founds[spec.name] for spec in specs if card.value(spec.name) is not None]
-    return [
-        found.hit.node
-        for found in founds
-        if found.hit and not found.hit.attribute and found.hit.node is not card.nodes[0]
-    ]
+def _value_nodes(card: Card, specs: Sequence[FieldSpec]) -> list[Node]:
+    hits = (card.founds[spec.name].hit for spec in specs if spec.name in card.values)
+    return [hit.node for hit in hits if hit and not hit.attribute and hit.node is not card.nodes[0]]
 
 
 def _other_blocks(cards: list[Card], areas: list[Node]) -> list[str]:
-    holding = {
-        above
-        for card in cards
-        for found in card.founds.values()
-        if found.hit
-        for above in (found.hit.node, *found.hit.node.iterancestors())
-    }
+    holding = with_ancestors(found.hit.node for card in cards for found in card.founds.values() if found.hit)
     children = [child for area in areas for child in area]
     large = {step_of(child) for child in children if is_larger(child, _OTHER_BLOCK_SIZE)}
     return sorted(large - {step_of(child) for child in children if child in holding})

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from extractor.dom.document import Document, Node
+from extractor.dom.tree import lineage
 from extractor.records import find_record_groups
 from extractor.rules.html.places import classes_of, step_of
 from extractor.rules.layout import find_records, outline, parents_of, strangers
@@ -70,7 +71,7 @@ def _are_unlike(extras: Cards | None, document: Document, cards: Cards) -> bool:
 def _candidates(cards: Cards) -> Iterator[str]:
     branches: dict[tuple[str, ...], Cards] = {}
     for nodes in cards:
-        branches.setdefault(tuple(map(tag_of, _chain(nodes[0]))), []).append(nodes)
+        branches.setdefault(tuple(map(tag_of, lineage(nodes[0]))), []).append(nodes)
     if len(branches) == 1:
         yield from _branch_paths(cards)
     elif len(branches) <= _MAX_BRANCHES:
@@ -84,7 +85,7 @@ def _candidates(cards: Cards) -> Iterator[str]:
 
 def _branch_paths(cards: Cards) -> Iterator[str]:
     """Paths from the top of the page, with as few classes and positions on the way as may do."""
-    levels = [list(dict.fromkeys(level)) for level in zip(*map(_chain, parents_of(cards)), strict=True)]
+    levels = [list(dict.fromkeys(level)) for level in zip(*map(lineage, parents_of(cards)), strict=True)][::-1]
     if not levels:
         return
     tags = [tag_of(level[0]) for level in levels]
@@ -96,10 +97,6 @@ def _branch_paths(cards: Cards) -> Iterator[str]:
     steps = list(_item_steps([nodes[0] for nodes in cards]))
     for way in chains:
         yield from (f"/{'/'.join(way)}/{step}" for step in steps)
-
-
-def _chain(node: Node) -> list[Node]:
-    return [*reversed(list(node.iterancestors())), node]
 
 
 def _common_classes(nodes: Sequence[Node]) -> list[str]:
@@ -121,10 +118,9 @@ def _item_steps(firsts: Sequence[Node]) -> Iterator[str]:
     yield tag
     children = set.intersection(*({tag_of(child) for child in node} for node in firsts))
     yield from (f"{tag}{''.join(classes[:1])}[{child}]" for child in sorted(children)[:3])
-    if all(node.find(".//a") is not None for node in firsts):
-        yield f"{tag}{''.join(classes[:1])}[.//a]"
-    if all(node.find(".//img") is not None for node in firsts):
-        yield f"{tag}{''.join(classes[:1])}[.//img]"
+    for inner in (".//a", ".//img"):
+        if all(node.find(inner) is not None for node in firsts):
+            yield f"{tag}{''.join(classes[:1])}[{inner}]"
     if not any(map(classes_of, firsts)):
         yield f"{tag}[not(@class)]"
     yield from (f"{tag}[.//{inner}]" for inner in _common_inner(firsts))

@@ -60,10 +60,8 @@ class Sample:
         return Sample(self.document, [(small or [evidence.node])[-1]], {})
 
     def hides(self, node: Node) -> bool:
-        return is_hidden(node, self.document, self.root_of(node))
-
-    def root_of(self, node: Node) -> Node:
-        return next((above for above in (node, *node.iterancestors()) if above in self.nodes), self.nodes[0])
+        root = next((above for above in lineage(node) if above in self.nodes), self.nodes[0])
+        return is_hidden(node, self.document, root)
 
     @cached_property
     def _outlines(self) -> list[Outline]:

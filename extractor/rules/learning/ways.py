@@ -12,7 +12,7 @@ from typing import Any
 from extractor.dom.document import Document
 from extractor.dom.locate import locate
 from extractor.dom.text import BLOCK_TAGS, fold, walk
-from extractor.dom.tree import up_to
+from extractor.dom.tree import lineage, up_to
 from extractor.rules.conversions import DEFAULTS, READERS, run, same
 from extractor.rules.format import Source
 from extractor.rules.html.finding import Hit, is_struck_out
@@ -68,7 +68,7 @@ def ways_by_reader(name: str, value: Any, spec: FieldSpec, sample: Sample, near:
     else:
         if not starts:  # drawn, as stars are, by a teacher that names no element
             starts = [node for root in sample.nodes for node in root.iter("*") if node.get("class") and len(node) <= 10]
-        nodes = [node for start in starts[:_MAX_STARTS] for node in (start, *list(start.iterancestors())[:2])]
+        nodes = [node for start in starts[:_MAX_STARTS] for node in lineage(start, 3)]
     return [
         Way(0, Hit(node, ""), Source(convert=name))
         for node in dict.fromkeys(nodes)
@@ -119,8 +119,7 @@ def _is_at_evidence(hit: Hit, spec: FieldSpec, sample: Sample) -> bool:
     evidence = sample.evidence.get(spec.name)
     if evidence is None or (node := evidence.node) is None or evidence.source not in ("page", SLOT):
         return True
-    is_inside = hit.node is node or node in hit.node.iterancestors()
-    return is_inside or (not hit.attribute and hit.node in node.iterancestors())
+    return node in lineage(hit.node) or (not hit.attribute and hit.node in node.iterancestors())
 
 
 def _may_be_link(hit: Hit) -> bool:
@@ -191,7 +190,7 @@ def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: Fie
     hidden = not hit.attribute and sample.hides(hit.node)
     struck = spec.kind == "money" and is_struck_out(hit, sample.document)
     cost = 4.0 * hidden + 2.5 * (bool(hit.attribute) and spec.kind != "url") + min(len(hit.text), 200) / 400
-    above = [hit.node, *hit.node.iterancestors()]
+    above = lineage(hit.node)
     evidence = sample.evidence.get(spec.name)
     if evidence and evidence.node is not None and hit.node is not evidence.node:
         cost += 0.2 if evidence.node in above or hit.node in evidence.node.iterancestors() else 3
