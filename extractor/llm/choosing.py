@@ -84,8 +84,7 @@ def _options(match: Match) -> dict[str, Candidate]:
 
 def _caption(candidate: Candidate) -> str:
     slot = candidate.slot
-    label = next((place.label for place in slot.places if place.label), "")
-    return label or ("Heading" if "h1" in slot.tags else slot.hint or " ".join(slot.marks[:1]))
+    return slot.any_label or ("Heading" if "h1" in slot.tags else slot.hint or " ".join(slot.marks[:1]))
 
 
 def _with_choice(match: Match, choice: Candidate | None) -> Match:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, takewhile
-from statistics import median
+from statistics import fmean, median
 
 from extractor.dom.document import Document, Node
 from extractor.dom.regions import COMMENTS, FILTERS, FOOTER, MENU, MINI_CART, POPUP, RELATED, content_of, region_of
@@ -17,7 +17,7 @@ from extractor.dom.text import HEADING_TAGS, fold
 from extractor.dom.tree import lineage
 from extractor.rules.json.paths import leaves
 from extractor.slots.items import Item, Shared
-from extractor.slots.kinds import kinds_of
+from extractor.slots.kinds import MONEY, Kind, kinds_of
 from extractor.slots.parts import parts_of
 from extractor.slots.values import Key, Value
 from extractor.slots.words import tokens
@@ -85,6 +85,13 @@ class Slot:
     def share(self, test: Callable[[Value], object]) -> float:
         return sum(bool(test(value)) for value in self.sample.values()) / len(self.sample)
 
+    def mean(self, measure: Callable[[Value, Item], float], most: int | None = None) -> float:
+        """Over its sampled values, or the first `most` of them, each with its item."""
+        return fmean(measure(value, self.items[index]) for index, value in islice(self.sample.items(), most))
+
+    def looks_like(self, kind: Kind | None) -> bool:
+        return kind is not None and self.kinds[kind.name] > 50
+
     @cached_property
     def kinds(self) -> Counter[str]:
         """For each kind of value, the percentage of texts that look like it."""
@@ -97,11 +104,11 @@ class Slot:
 
     @cached_property
     def label(self) -> str:
-        return self._usual([value.label] for value in self.sample.values())
+        return self._usual(value.label for value in self.sample.values())
 
     @cached_property
     def hint(self) -> str:
-        return self._usual([value.hint] for value in self.sample.values())
+        return self._usual(value.hint for value in self.sample.values())
 
     @cached_property
     def marks(self) -> list[str]:
@@ -122,9 +129,7 @@ class Slot:
     @cached_property
     def in_title(self) -> float:
         """The share of its values that their page's <title> repeats."""
-        pairs = ((value.text, self.items[index].title) for index, value in self.sample.items())
-        found = sum(len(text) > 2 and _squeezed(text) in _squeezed(title) for text, title in pairs if title)
-        return found / len(self.sample)
+        return self.mean(_is_in_title)
 
     @cached_property
     def is_boilerplate(self) -> bool:
@@ -141,20 +146,20 @@ class Slot:
     def places(self) -> list[Slot]:
         return [self, *self.echoes]
 
+    @property
+    def any_label(self) -> str:
+        """Its own, or else that of an echo."""
+        return next((place.label for place in self.places if place.label), "")
+
     @cached_property
     def title_score(self) -> float:
         """How much it looks like the name of its item, from 0 to about 1."""
-        if (
-            self.is_a("link")
-            or self.is_list
-            or (self.is_constant and not self.items[0].is_page)
-            or not 1 < self.length <= 250
-            or self.share(lambda value: any(map(str.isalpha, value.text))) < 0.6
-        ):
+        if self.is_a("link") or self.is_list or (self.is_constant and not self.items[0].is_page):
             return 0.0
-        if any(self.kinds[kind] > 50 for kind in ("date", "phone", "email")) or (
-            self.kinds["money"] > 50 > self.length
-        ):
+        if not 1 < self.length <= 250 or self.share(Value.has_letters) < 0.6:
+            return 0.0
+        is_price = self.looks_like(MONEY) and self.length < 50
+        if is_price or any(self.kinds[kind] > 50 for kind in ("date", "phone", "email")):
             return 0.0
         variety = min(len(self.examples) / len(self.sample) * 2, 1.0) * (0.3 if self.is_constant else 1)
         lines = [place for place in self.places if not place.is_a("block")]
@@ -162,52 +167,42 @@ class Slot:
         named = any({"title", "name", "headline"} & set(tokens(mark)[-1:]) for one in lines for mark in one.marks)
         if self.items[0].is_page:
             share = median(min(len(v.text) / (len(self.items[i].title) or 999), 1) for i, v in self.sample.items())
+            opens = self.mean(lambda value, item: _squeezed(item.title).startswith(_squeezed(value.text)))
             score = 0.4 * heading + self.in_title * (0.15 + 0.2 * min(share * 2, 1)) + 0.1 * named
-            score += 0.04 * min(len(self.echoes), 3) + 0.25 * self._opens_title
+            score += 0.04 * min(len(self.echoes), 3) + 0.25 * opens
             # "Blue Door Review" is headed by a name and a word of the template, if the name also stands alone.
             score += 0.1 * (self.whole is None and any(_is_most_of_heading(echo) for echo in self.echoes))
-            score -= (0.25 - 0.15 * self._opens_title * (not self.is_a("title"))) * all(
-                place.whole is not None or place.is_a("title") for place in self.places
-            )
+            if all(place.whole is not None or place.is_a("title") for place in self.places):
+                score -= 0.25 - 0.15 * opens * (not self.is_a("title"))
         else:
-            is_first = self.share(lambda value: value.position == self._starts.get(value.node))
+            is_first = self.mean(lambda value, item: value.position == item.outline.span(item.nodes[0]).start)
             score = 0.6 * bool(heading) + 0.4 * ("a" in self.tags) + 0.3 * named + 0.35 * is_first
             score += 0.2 * bool({"b", "strong", "dt", "th"} & self.tags) - 0.5 * (self.whole is not None or not lines)
         return max(score, 0.0) * (0.5 + 0.5 * variety) * (0.4 + 0.6 * self.coverage)
 
-    @property
-    def _opens_title(self) -> float:
-        pairs = ((value.text, self.items[index].title) for index, value in self.sample.items())
-        return sum(_squeezed(title).startswith(_squeezed(text)) for text, title in pairs) / len(self.sample)
-
-    @property
-    def _starts(self) -> dict[Node, int]:
-        """For each sampled value's element, where its record starts."""
-        items = self.items
-        return {value.node: items[i].outline.span(items[i].nodes[0]).start for i, value in self.sample.items()}
-
     def describe(self) -> str:
         """Its name for a person."""
-        if name := next((place.label for place in self.places if place.label), ""):
-            return f'{"part of " * (self.whole is not None)}"{name}"'
+        part = "" if self.whole is None else "part of "
+        if self.any_label:
+            return f'{part}"{self.any_label}"'
         if self.hint and not self.tags & HEADING_TAGS:
             return f'beside "{self.hint}"'
         tag = next(iter(self.values.values())).node.tag
-        return f"{'part of ' * (self.whole is not None)}<{' '.join([str(tag), *self.marks[:1]])}>"
+        return f"{part}<{' '.join([str(tag), *self.marks[:1]])}>"
 
     def overlaps(self, other: Slot) -> bool:
         """Whether, in most items that have both, one's text holds the other's."""
-        pairs = [(value.text, other.values[i].text) for i, value in self.sample.items() if i in other.values]
-        return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
+        return self._mostly(lambda ours, theirs: ours in theirs or theirs in ours, other)
 
     def equals(self, other: Slot) -> bool:
-        pairs = [(value, other.values[i]) for i, value in self.sample.items() if i in other.values]
-        if self.label and other.label and self.label != other.label:
-            return False
-        return 2 * sum(ours.text == theirs.text for ours, theirs in pairs) > len(pairs)
+        return not (self.label and other.label and self.label != other.label) and self._mostly(str.__eq__, other)
 
-    def _usual(self, options: Iterable[list[str]]) -> str:
-        ((text, count),) = Counter(text for texts in options for text in texts).most_common(1)
+    def _mostly(self, test: Callable[[str, str], bool], other: Slot) -> bool:
+        results = [test(value.text, other.values[i].text) for i, value in self.sample.items() if i in other.values]
+        return 2 * sum(results) > len(results)
+
+    def _usual(self, texts: Iterable[str]) -> str:
+        ((text, count),) = Counter(texts).most_common(1)
         return text if 2 * count >= len(self.sample) else ""
 
 
@@ -241,11 +236,8 @@ def find_slots(items: Sequence[Item]) -> list[Slot]:
 
 def prominent(slots: Sequence[Slot], count: int) -> list[Slot]:
     """The whole values that most look like facts about their item, best first."""
-    whole = (
-        slot
-        for slot in slots
-        if not (slot.whole or slot.is_continued or any(map(slot.is_a, ("block", "list", "link", "title"))))
-    )
+    compound = ("block", "list", "link", "title")
+    whole = (slot for slot in slots if not (slot.whole or slot.is_continued or any(map(slot.is_a, compound))))
 
     def rank(slot: Slot) -> float:
         return slot.nearness + slot.coverage + slot.in_title + 0.5 * bool(slot.label) - 0.7 * slot.is_constant
@@ -309,20 +301,16 @@ def _with_echoes(slots: list[Slot]) -> list[Slot]:
         texts = tuple((index, _without_accents(value.text)) for index, value in slot.values.items())
         groups[texts if is_telling else slot].append(slot)
     for group in groups.values():
-        group.sort(
-            key=lambda one: (
-                one.whole is not None,
-                one.is_list,
-                one.is_boilerplate,
-                one.is_a("title"),
-                one.share(lambda v: v.is_hidden),
-                not one.label,
-                -one.nearness,
-            )
-        )
+        group.sort(key=_drawbacks)
         group[0].echoes = group[1:]
         vars(group[0]).pop("title_score", None)
     return [group[0] for group in groups.values()]
+
+
+def _drawbacks(slot: Slot) -> tuple[float, ...]:
+    """As the one place that stands for its echoes; the gravest first."""
+    is_part, hidden = slot.whole is not None, slot.share(lambda value: value.is_hidden)
+    return is_part, slot.is_list, slot.is_boilerplate, slot.is_a("title"), hidden, not slot.label, -slot.nearness
 
 
 def _is_apart(node: Node, item: Item) -> bool:
@@ -334,16 +322,19 @@ def _heading_weight(slot: Slot) -> float:
 
 
 def _is_most_of_heading(slot: Slot) -> bool:
-    whole = slot.whole
-    return (
-        whole is not None and "h1" in slot.tags and slot.length > 0.6 * whole.length and whole.examples[0][-1].isalpha()
-    )
+    if slot.whole is None or "h1" not in slot.tags:
+        return False
+    return slot.length > 0.6 * slot.whole.length and slot.whole.examples[0][-1].isalpha()
 
 
 def _without_accents(text: str) -> str:
     if text.isascii():
         return text
     return "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
+
+
+def _is_in_title(value: Value, item: Item) -> bool:
+    return bool(item.title) and len(value.text) > 2 and _squeezed(value.text) in _squeezed(item.title)
 
 
 def _squeezed(text: str) -> str:

@@ -15,7 +15,7 @@ from extractor.dom.lines import Line, value_lines
 from extractor.dom.pairs import MAX_LABEL, Pair, pairs_in
 from extractor.dom.tables import Known, Tables
 from extractor.dom.text import Outline, Piece, fold, join, outline_of, pieces_of, text_of
-from extractor.dom.tree import common_ancestor, lineage
+from extractor.dom.tree import common_ancestor, lineage, with_ancestors
 from extractor.extractors.page import read
 from extractor.extractors.result import Reading
 from extractor.rules.patterns import wording
@@ -89,13 +89,8 @@ class Item:
     @cached_property
     def names(self) -> set[str]:
         """The classes and ids around its texts."""
-        seen: set[Node] = set()
-        for line in self.lines:
-            node: Node | None = line.nodes[0]
-            while node is not None and node not in seen and node not in self.nodes:
-                seen.add(node)
-                node = node.getparent()
-        return {name for node in seen for name in _names_of(node)}
+        around = with_ancestors(line.nodes[0] for line in self.lines).keys() - with_ancestors(self.nodes).keys()
+        return {name for node in around for name in _names_of(node)}
 
     @cached_property
     def labelled(self) -> dict[Key, Value]:
@@ -139,7 +134,7 @@ class Item:
                 found[*key, seen[key]] = value
 
         lines = self._line_values(shared, paths)
-        inline: list[tuple[int, Value]] = []
+        inline: list[Value] = []
         for line, value in lines:
             if value.repeats > _MANY_REPEATS and not value.hint:
                 continue
@@ -150,20 +145,17 @@ class Item:
             if value.repeats == 1 and (name := paths.name(line.node)):
                 add(("class", line.node.tag, name), value)
             if line.linked and (folder := _link_folder(line)):
-                add(("linked", paths.of(line.block)[0], folder), value)
-            inline += [(paths.of(inner.node)[0], inner) for inner in self._inline(line, value)]
+                add(("linked", paths.loose(line.block), folder), value)
+            inline += self._inline(line, value)
             if value.hint:
                 add(("after", value.hint), value)
             if len(line.text) <= 2 * MAX_LABEL and (shape := wording(line.text)) != line.text and tokens(shape):
                 add(("wording", shape), value)
-        repeats = Counter(path for path, _ in inline)
-        for path, value in inline:
-            add(("inline", path), replace(value, repeats=repeats[path]))
-        blocks = [(paths.of(value.node)[0], value) for value in self._blocks(lines)]
-        repeats = Counter(path for path, _ in blocks)
-        for path, value in blocks:
-            add(("block", value.hint or path), replace(value, repeats=repeats[path]))
-        for path, value in lists_in(self.lines, self.document, lambda node: paths.of(node)[0]):
+        for path, value in paths.with_repeats(inline):
+            add(("inline", path), value)
+        for path, value in paths.with_repeats(list(self._blocks(lines))):
+            add(("block", value.hint or path), value)
+        for path, value in lists_in(self.lines, self.document, paths.loose):
             add(("list", value.hint or path), value)
         for key, value in self.labelled.items():
             if longer := self._continued(value):
@@ -207,7 +199,7 @@ class Item:
         return Value(text_of(node, self.document), node, self._position(node), label, members=_members(node))
 
     def _line_values(self, shared: Shared, paths: _Paths) -> list[tuple[Line, Value]]:
-        repeats = Counter(paths.of(line.node)[0] for line in self.lines)
+        repeats = Counter(paths.loose(line.node) for line in self.lines)
         texts: defaultdict[Node, list[str]] = defaultdict(list)
         for value in self.labelled.values():
             if value.label in shared.labels:
@@ -225,7 +217,7 @@ class Item:
                 hint=label.text.strip(LABEL_FILLER) if label and _are_neighbours(label, line) else "",
                 is_struck=line.pieces[0].struck,
                 is_labelled_elsewhere=covered,
-                repeats=repeats[paths.of(line.node)[0]],
+                repeats=repeats[paths.loose(line.node)],
             )
             is_label = line.is_label or line.text in shared.texts or (is_alone and _is_subheading(line))
             label = line if is_label and len(line.text) <= MAX_LABEL and not line.linked else None
@@ -262,13 +254,8 @@ class Item:
             if 2 * sum(value.is_labelled_elsewhere for value in values) < len(values):
                 text = join([piece for piece in self.outline.within(node) if not piece.hidden])
                 hint = values[0].hint if text.startswith(values[0].text) else ""
-                yield Value(
-                    text,
-                    node,
-                    span.start,
-                    hint=hint,
-                    members=_members(node) or tuple(value.text for value in values),
-                )
+                members = _members(node) or tuple(value.text for value in values)
+                yield Value(text, node, span.start, hint=hint, members=members)
 
     def _continued(self, value: Value) -> Value | None:
         """A labelled value with the lines that follow it in its block, as in an address with line breaks."""
@@ -290,11 +277,9 @@ class Item:
         """Links that only their words name, such as "Visit website" or "Apply"."""
         for line, value in lines:
             anchor = next((node for node in lineage(line.nodes[-1], 3) if node.tag == "a"), None)
-            if (
-                anchor is not None
-                and len(line.text) <= MAX_LABEL
-                and (url := self.document.resolve(anchor.get("href")))
-            ):
+            if anchor is None or len(line.text) > MAX_LABEL:
+                continue
+            if url := self.document.resolve(anchor.get("href")):
                 yield Value(url, anchor, value.position, hint=line.text)
 
 
@@ -339,11 +324,8 @@ def _are_neighbours(label: Line, line: Line) -> bool:
 
 
 def _names_of(node: Node) -> list[str]:
-    names = [
-        *(f".{name}" for name in node.get("class", "").split()[:4]),
-        *(f"#{name}" for name in node.get("id", "").split()),
-    ]
-    return [_DIGITS.sub("", name) for name in names]
+    classes = [f".{name}" for name in node.get("class", "").split()[:4]]
+    return [_DIGITS.sub("", name) for name in classes + [f"#{name}" for name in node.get("id", "").split()]]
 
 
 class _Paths:
@@ -365,6 +347,14 @@ class _Paths:
             place = 0 if name else self._place(step)
             self._known[step] = loose, exact = hash((loose, step.tag, name)), hash((exact, step.tag, name, place))
         return loose, exact
+
+    def loose(self, node: Node) -> int:
+        return self.of(node)[0]
+
+    def with_repeats(self, values: list[Value]) -> list[tuple[int, Value]]:
+        """Each value with its loose path, and with the count of those that share it."""
+        repeats = Counter(paths := [self.loose(value.node) for value in values])
+        return [(path, replace(value, repeats=repeats[path])) for path, value in zip(paths, values, strict=True)]
 
     def name(self, node: Node) -> str:
         """Its first class, or its id, that belongs to the template."""

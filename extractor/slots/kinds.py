@@ -34,7 +34,7 @@ _STREET = re.compile(
     r"|^(?:via|viale|calle|rua|avenida|ul\.) .{3,40}\d",
     re.IGNORECASE,
 )
-_POSTCODE = re.compile(r"[^\W\d],? [A-Z]{2},? \d{5}\b|, \d{4,5} [A-ZÀ-Ý][a-zà-ÿ]{2}|\b[A-Z]{1,2}\d\w? \d[A-Z]\w\b")
+POSTCODE = re.compile(r"[^\W\d],? [A-Z]{2},? \d{5}\b|, \d{4,5} [A-ZÀ-Ý][a-zà-ÿ]{2}|\b[A-Z]{1,2}\d\w? \d[A-Z]\w\b")
 _TOWN_AND_REGION = re.compile(
     r"(?!.* [|·•–-] )[A-ZÀ-Ý][^\W\d][^\d,]{1,30}, [A-Z]{2}(?:,? \d{5})?(?:, [A-Z][^\d,]{1,20})?"
 )
@@ -51,11 +51,7 @@ def _is_phone(text: str) -> bool:
 
 
 def _is_address(text: str) -> bool:
-    return bool(_STREET.search(text) or ("," in text and _POSTCODE.search(text) and text[0].isdigit()))
-
-
-def has_postcode(text: str) -> bool:
-    return bool(_POSTCODE.search(text))
+    return bool(_STREET.search(text) or ("," in text and POSTCODE.search(text) and text[0].isdigit()))
 
 
 def _has_digit(text: str) -> bool:
@@ -118,9 +114,5 @@ KINDS = (
 def kinds_of(text: str) -> frozenset[str]:
     """The names of the kinds that a text looks like."""
     is_plain = not _has_digit(text) and "." not in text and "," not in text
-    kinds = {kind.name for kind in (PROSE,) if kind.fits(text)} if is_plain else _matching(text)
+    kinds = {kind.name for kind in ([PROSE] if is_plain else KINDS) if len(text) <= kind.longest and kind.fits(text)}
     return frozenset(kinds | ({"boolean"} if text.casefold() in YES or text.casefold() in NO else set()))
-
-
-def _matching(text: str) -> set[str]:
-    return {kind.name for kind in KINDS if len(text) <= kind.longest and kind.fits(text)}

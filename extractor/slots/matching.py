@@ -58,10 +58,8 @@ class Match:
 
     def describe(self) -> str:
         """The slot that it took and the runner-up, for a person."""
-        taken = self.chosen.describe() if self.chosen else NO_SLOT
-        return taken + (
-            f"; {'runner-up' if self.chosen else 'nearest'}: {self.others[0].describe()}" if self.others else ""
-        )
+        taken, other = (self.chosen.describe(), "runner-up") if self.chosen else (NO_SLOT, "nearest")
+        return f"{taken}; {other}: {self.others[0].describe()}" if self.others else taken
 
 
 def match(
@@ -84,12 +82,8 @@ def match(
             for option in options
             if not (own and option.slot.overlaps(own.slot)) and not any(map(option.slot.equals, taken))
         ]
-        is_guess = (
-            own
-            and not one.title_weight
-            and (not own.is_named or own.score < _LOOSE or (one.kind is MONEY and not own.slot.label))
-        )
-        if own and is_guess and others and own.score - others[0].score < MARGIN:
+        is_close = own and others and not one.title_weight and own.score - others[0].score < MARGIN
+        if own and is_close and (not own.is_named or own.score < _LOOSE or (one.kind is MONEY and not own.slot.label)):
             others, own = [own, *others], None
         own = own and replace(own, slot=_completed(own.slot, slots))
         spare = (Candidate(slot, 0.0, False) for slot in unused if could_fill(one, slot))

@@ -33,7 +33,6 @@ SLOTS = "slots"
 _TITLE_WORTH = 0.7
 _MAIN_LIST_WORTH = 0.7
 """What it counts for a group of records that it fills its page, where a well-matched field counts 1."""
-_ANY_DEPTH = 100
 
 
 @dataclass
@@ -134,11 +133,8 @@ class SlotReader:
         """
         if any(one.kind is MONEY for one in wanted_in(self.schema)):
             products = document.memo(as_products)
-            if (
-                products.confident
-                and products.kind == "listing"
-                and (cards := [one.nodes for one in products.records if one.nodes])
-            ):
+            cards = [one.nodes for one in products.records if one.nodes]
+            if products.confident and products.kind == "listing" and cards:
                 groups, main = [cards, *(group for group in groups if group != cards)], [cards]
             elif products.confident and products.kind == "detail":
                 main = []
@@ -190,11 +186,9 @@ def _worth_as_list(listing: Assignment, document: Document, *, is_main: bool) ->
     if records := listing.reading(document).records:
         # One item's facts may be repeated for each of its formats or branches.
         count = len(listing.items) - len(records) + len({repr(record.values) for record in records})
-        return (
-            (listing.worth + _MAIN_LIST_WORTH) * min(count / 5, 1)
-            if is_main
-            else listing.worth * min(count / 12 + 0.3, 0.9)
-        )
+        if is_main:
+            return (listing.worth + _MAIN_LIST_WORTH) * min(count / 5, 1)
+        return listing.worth * min(count / 12 + 0.3, 0.9)
     return is_main * (_TITLE_WORTH + (0.4 if listing.worth > 0.6 else -0.05))
 
 
@@ -208,7 +202,7 @@ def _worth_as_one(detail: Assignment, document: Document, listings: Sequence[Ass
         having = (each for each in listings if (own := each.matches[place].chosen) and own.slot.coverage > 0.6)
         records = {node for listing in having for item in listing.items for node in item.nodes}
         nodes = (slot.values[index].node for slot in one.chosen.slot.places if not slot.is_a("title"))
-        if any(records.isdisjoint(lineage(node, _ANY_DEPTH)) for node in nodes):
+        if any(records.isdisjoint(lineage(node)) for node in nodes):
             is_guess = not one.chosen.is_named and len(detail.items) == 1
             worth += _TITLE_WORTH if one.wanted.title_weight else min(one.chosen.score, 1) * (0.5 if is_guess else 1)
     return worth

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Protocol
 
 from extractor.locales.lists import phrases, table_of
 from extractor.rules.patterns import NUMBER
 from extractor.slots.fields import MAX_EMBEDDED, Wanted
 from extractor.slots.finder import Slot
-from extractor.slots.items import MAX_REPEATS
-from extractor.slots.kinds import ADDRESS, DATE, MONEY, NUMERIC_KINDS, PHONE, PLACE, PROSE, WEB, has_postcode
+from extractor.slots.items import MAX_REPEATS, Item
+from extractor.slots.kinds import ADDRESS, DATE, MONEY, NUMERIC_KINDS, PHONE, PLACE, POSTCODE, PROSE, WEB
+from extractor.slots.values import Value
 from extractor.slots.words import STOP_WORDS, content_words, name_similarity, share_found, tokens
 from extractor.values.amounts import parse_amount
 from extractor.values.money import find_prices
@@ -19,6 +20,8 @@ from extractor.values.money import find_prices
 _PRICE_LABELS = set(map(content_words, phrases(table_of("labels.product")["price"])))
 _LIST_PRICE_LABELS = set(map(content_words, phrases(table_of("labels.product")["regular_price"])))
 _MAX_TEXTS = 60
+_DEAR_SAMPLE = 3
+"""Values of a slot that are put to the built-in readers."""
 _EXCLUSIVE_KINDS = ("money", "date", "phone", "email", "web address", "address")
 
 
@@ -37,17 +40,13 @@ class Scorer:
         self._by_value: dict[tuple[Wanted, str], float] = {}
         self._has_price = any(one.kind is MONEY and not one.specific for one in wanted)
         usual = [slot for slot in slots if slot.coverage > 0.6 and not slot.is_constant and slot.items[0].is_page]
-        self._nearest = {
-            one: max(own, key=lambda slot: (slot.nearness, -slot.length), default=None)
-            for one in wanted
-            if one.kind and one.kind not in (DATE, ADDRESS) and not one.specific
-            for own in [[slot for slot in usual if slot.kinds[one.kind.name] > 50]]
-        }
-        prices = [slot for slot in slots if slot.kinds["money"] > 50] if self._has_price else []
-        self._to_pay = {
-            slot: share for slot in prices if _may_be_price(slot) and (share := _as_in_products(slot, "price"))
-        }
-        self._title = max(slots, key=lambda slot: slot.title_score, default=None)
+        usual.sort(key=lambda slot: (-slot.nearness, slot.length))
+        kinds = {one.kind for one in wanted} - {DATE, ADDRESS}
+        self._nearest = {kind: next((slot for slot in usual if slot.looks_like(kind)), None) for kind in kinds}
+        prices = [slot for slot in slots if self._has_price and slot.looks_like(MONEY) and _may_be_price(slot)]
+        self._to_pay = {slot: share for slot in prices if (share := slot.mean(_is_products_price, _DEAR_SAMPLE))}
+        titles = (slot for slot in slots if slot.title_score > 0.6)
+        self._title = max(titles, key=lambda slot: slot.title_score, default=None)
         if encoder and wanted:
             self._embed(wanted, slots, encoder)
 
@@ -56,53 +55,41 @@ class Scorer:
             return 0.0
         named = self.name_score(wanted, slot)
         look = _look(wanted, slot, named)
-        if wanted.kind and not wanted.specific and slot.kinds[wanted.kind.name] > 50:
+        if not wanted.specific and slot.looks_like(wanted.kind):
             look += self._price_score(slot) if wanted.kind is MONEY else 0
-            look += 0.15 * (slot is self._nearest.get(wanted))
+            look += 0.15 * (slot is self._nearest.get(wanted.kind))
         meaning = self._meaning(wanted, slot, named)
-        title = (
-            wanted.title_weight * min(0.35 + slot.title_score, 1.4) if wanted.title_weight and slot.title_score else 0
-        )
+        title = wanted.title_weight * min(0.35 + slot.title_score, 1.4) if slot.title_score else 0
         if title and self._has_price:
-            title += 0.4 * _as_in_products(slot, "name")
+            title += 0.4 * slot.mean(lambda value, item: value.text == item.product.get("name"), _DEAR_SAMPLE)
         if max(named + look + meaning, title) < 0.1 or (readable := _readable(wanted, slot)) < 0.5:
             return 0.0
         if wanted.title_weight:
             # "Name:" also stands in contact boxes and forms, so on a page it needs to look like a title too.
             named *= 0.75 if slot.items[0].is_page and wanted.title_weight > 0.9 else 1
             title -= 0.4 * slot.is_boilerplate
-            return max(
-                title + 0.25 * named + (0.3 if wanted.title_weight < 0.9 else 0) * meaning,
-                named + look + _standing(wanted, slot),
-            )
+            title += 0.25 * named + (0.3 if wanted.title_weight < 0.9 else 0) * meaning
+            return max(title, named + look + _standing(wanted, slot))
         taken_for_title = 0.4 * (named < 0.5 and self._is_title(slot))
         return (named + look + meaning + _standing(wanted, slot) - taken_for_title) * (0.5 + 0.5 * readable)
 
     def _price_score(self, slot: Slot) -> float:
         """Among a page's amounts, the one to pay is near the title, always there, and not one of a list."""
-        score = 0.25 * self._to_pay.get(slot, 0) - 0.45 * _other_price(slot, has_rival=bool(self._to_pay))
-        return (
-            score
-            + 0.5 * (slot.nearness - 1)
-            - 0.6 * (1 - slot.coverage)
-            - 0.25 * slot.share(lambda value: value.repeats > 2)
-        )
+        other = slot.mean(partial(_other_price, has_rival=bool(self._to_pay)), _DEAR_SAMPLE)
+        score = 0.25 * self._to_pay.get(slot, 0) - 0.45 * other + 0.5 * (slot.nearness - 1)
+        return score - 0.6 * (1 - slot.coverage) - 0.25 * slot.share(lambda value: value.repeats > 2)
 
     def _is_title(self, slot: Slot) -> bool:
-        title = self._title
-        return (
-            title is not None and title.title_score > 0.6 and slot.length > 0.6 * title.length and slot.overlaps(title)
-        )
+        return self._title is not None and slot.length > 0.6 * self._title.length and slot.overlaps(self._title)
 
     def _is_in_name(self, slot: Slot) -> bool:
-        names = self._title.values if self._title and self._title.title_score > 0.6 else {}
+        names = self._title.values if self._title else {}
         pairs = ((value.text, names[index].text) for index, value in slot.sample.items() if index in names)
         return 2 * sum(set(tokens(text)) <= set(tokens(name)) for text, name in pairs) > len(slot.sample)
 
     def name_score(self, wanted: Wanted, slot: Slot) -> float:
         """By its label, the words beside it, and its markup. Two that agree count more than one."""
-        fits = wanted.kind is not None and slot.kinds[wanted.kind.name] > 50
-        scores = [0.0, 0.0, 0.0]
+        fits, scores = slot.looks_like(wanted.kind), [0.0, 0.0, 0.0]
         for place in slot.places:
             for index, weight, texts in (
                 (0, 1.0, [place.label]),
@@ -119,13 +106,11 @@ class Scorer:
     def _meaning(self, wanted: Wanted, slot: Slot, named: float) -> float:
         """Whether the values themselves are such things: "Ghent" and "Porto" are towns."""
         cosines = [self._by_value[key] for text in _embedded(slot) if (key := (wanted, text)) in self._by_value]
-        if not cosines or (
-            not slot.label
-            and (slot.length < 3 or (slot.share(lambda value: value.repeats > MAX_REPEATS) > 0.5 and not slot.in_title))
-        ):
+        is_member = slot.share(lambda value: value.repeats > MAX_REPEATS) > 0.5 and not slot.in_title
+        if not cosines or (not slot.label and (slot.length < 3 or is_member)):
             return 0.0
         meaning = min(max(sum(cosines) / len(_embedded(slot)) - 0.22, 0) * 2.8, 0.7)
-        meaning *= slot.share(lambda value: any(map(str.isalpha, value.text)))
+        meaning *= slot.share(Value.has_letters)
         if not (slot.label or wanted.title_weight or wanted.is_agent or wanted.synonyms) and self._is_in_name(slot):
             return 0.0  # The words of an item's name are near to every field of its kind.
         if slot.is_constant and not slot.label and slot.share(lambda value: value.repeats > 1) > 0.5:
@@ -161,7 +146,7 @@ class Scorer:
 
 def could_fill(wanted: Wanted, slot: Slot) -> bool:
     """Whether nothing in the form of its values rules a slot out."""
-    if wanted.kind in (DATE, MONEY) and wanted.kind and slot.kinds[wanted.kind.name] <= 50:
+    if wanted.kind in (DATE, MONEY) and not slot.looks_like(wanted.kind):
         return False
     return _look(wanted, slot, named=0) > -0.2 and _readable(wanted, slot) >= 0.5
 
@@ -232,7 +217,7 @@ def _look(wanted: Wanted, slot: Slot, named: float) -> float:
         return score + 0.55
     if kind is None:
         others = max(slot.kinds[name] for name in _EXCLUSIVE_KINDS)
-        is_number = slot.share(lambda value: not any(map(str.isalpha, value.text))) > 0.5
+        is_number = slot.share(Value.has_letters) < 0.5
         return score - 0.3 * (others > 50 and named < 0.9) - 0.4 * (is_number and wanted.is_agent)
     share = slot.kinds[kind.name] / 100
     if kind is PLACE and slot.share(lambda value: value.text[0].isdigit()) > 0.5 and slot.kinds["address"] < 50:
@@ -252,43 +237,34 @@ def _look(wanted: Wanted, slot: Slot, named: float) -> float:
     if kind is MONEY and content_words(slot.label or slot.hint) in _LIST_PRICE_LABELS:
         score += 0.15 * (not wanted.specific)  # It is a price of the item, which an unknown label may not be.
     if kind is ADDRESS:
-        score += 0.2 * slot.share(lambda value: has_postcode(value.text)) - 0.3 * slot.share(
-            lambda value: PHONE.search(value.text)
-        )
+        score += 0.2 * slot.share(lambda value: POSTCODE.search(value.text))
+        score -= 0.3 * slot.share(lambda value: PHONE.search(value.text))
     return score + share * weight * (1 - 0.6 * min(named, 1))
 
 
-def _as_in_products(slot: Slot, name: str) -> float:
-    """The share of its values that the built-in product extractor gives for "name" or "price"."""
-    sample, agreed = list(slot.sample.items())[:3], 0
-    for index, value in sample:
-        item = slot.items[index]
-        ours = parse_amount(value.text, item.document.language) if name == "price" else value.text
-        agreed += ours is not None and ours == item.product.get(name)
-    return agreed / len(sample)
+def _is_products_price(value: Value, item: Item) -> bool:
+    """Whether it is the price that the built-in product extractor gives."""
+    amount = parse_amount(value.text, item.document.language)
+    return amount is not None and amount == item.product.get("price")
 
 
 def _may_be_price(slot: Slot) -> bool:
     """Unless its label calls it something else."""
-    return (
-        not slot.label or not MONEY.words.isdisjoint(tokens(slot.label)) or content_words(slot.label) in _PRICE_LABELS
-    )
+    words = content_words(slot.label)
+    return not slot.label or not MONEY.words.isdisjoint(words) or words in _PRICE_LABELS
 
 
-def _other_price(slot: Slot, *, has_rival: bool) -> float:
+def _other_price(value: Value, item: Item, *, has_rival: bool) -> float:
     """How surely it is a former price, a saving, a rate or a charge. A list price may be all that a page has."""
-    sample, total = list(slot.sample.items())[:3], 0.0
-    for index, value in sample:
-        item = slot.items[index]
-        roles = {price.role for price in find_prices([value.node], item.document)}
-        if value.is_struck or (roles and "current" not in roles):
-            total += 2 if value.is_struck else 0.2 if roles == {"regular"} and not has_rival else 1
-    return total / len(sample)
+    if value.is_struck:
+        return 2
+    roles = {price.role for price in find_prices([value.node], item.document)}
+    return 0 if not roles or "current" in roles else 0.2 if roles == {"regular"} and not has_rival else 1
 
 
 def _standing(wanted: Wanted, slot: Slot) -> float:
     """What speaks for a slot whatever the field: it is near the title, on every page, whole, and not the template's."""
-    is_labelled = any(place.label for place in slot.places)
+    is_labelled = bool(slot.any_label)
     score = 0.2 * (slot.nearness - 0.5) + (0.2 if is_labelled else 0.3) * (slot.coverage - 1)
     score -= 0.5 * (1 - slot.coverage) * (1 - slot.nearness)
     score += 0.03 * min(len(slot.echoes), 2) + 0.08 * slot.in_title * (not slot.is_a("title"))
@@ -312,8 +288,9 @@ def _standing(wanted: Wanted, slot: Slot) -> float:
     elif slot.is_continued:
         score -= 0.05
     if slot.whole is not None:
-        is_cleaner = wanted.kind and slot.kinds[wanted.kind.name] > 50 and wanted.kind not in (ADDRESS, PROSE)
-        score -= -0.02 if is_cleaner and wanted.kind and wanted.kind.weight > 0.5 else 0.15 if slot.label else 0.08
+        kind = wanted.kind
+        is_cleaner = kind and kind.weight > 0.5 and kind is not ADDRESS and slot.looks_like(kind)
+        score -= -0.02 if is_cleaner else 0.15 if slot.label else 0.08
     if not is_labelled and "a" in slot.tags and len(slot.items) == 1:
         score -= 0.4 * slot.share(lambda value: value.repeats > 3)  # A menu under its heading.
     if not is_labelled and not slot.hint:
@@ -324,5 +301,4 @@ def _standing(wanted: Wanted, slot: Slot) -> float:
 def _readable(wanted: Wanted, slot: Slot) -> float:
     if wanted.spec.kind == "text":
         return 1.0
-    found = [wanted.read(value, slot.items[index].document) is not None for index, value in slot.sample.items()]
-    return sum(found) / len(found)
+    return slot.mean(lambda value, item: wanted.read(value, item.document) is not None)

@@ -34,6 +34,9 @@ class Value:
     repeats: int = 1
     """How many texts stand at its path."""
 
+    def has_letters(self) -> bool:
+        return any(map(str.isalpha, self.text))
+
     def as_list(self) -> list[str]:
         parts = self.members or _LIST_GAP.split(self.text)
         return [part for part in parts if any(map(str.isalnum, part))]
