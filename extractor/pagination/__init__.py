@@ -7,17 +7,16 @@ from dataclasses import dataclass, field
 from extractor.dom.document import Document, Node
 from extractor.extractors.result import Reading
 from extractor.pagination import marks
-from extractor.pagination.controls import Control, find_control, find_lookalikes
+from extractor.pagination.controls import Control, find_control
 from extractor.pagination.extent import Extent, extent_of
 from extractor.pagination.frames import find_next_frame
 from extractor.pagination.labels import Label
 from extractor.pagination.links import CONFIDENT, NEXT_LINK, Link, guess_by_url, rank_links
 from extractor.pagination.neighbourhood import Neighbourhood
-from extractor.pagination.numbers import find_rows
 from extractor.pagination.pagers import Pager, choose_pager, position_near
 from extractor.pagination.selects import SelectPager, find_select_pager
 from extractor.pagination.steps import Step, place_of, step_between
-from extractor.pagination.survey import Survey, survey
+from extractor.pagination.survey import Survey
 from extractor.pagination.totals import stated_total
 from extractor.scoring import NOTHING
 
@@ -43,9 +42,8 @@ class Paging:
 
 def find_paging(document: Document, reading: Reading | None = None) -> Paging:
     """How the page's list goes on. With the page's `reading`, a bare "Next" is trusted on a list and not on an item."""
-    cards = _cards_of(reading)
-    found = survey(document, cards)
-    pager = choose_pager(found, found.rows)
+    found = Survey(document, _cards_of(reading))
+    pager = choose_pager(found, found.links.numbered)
     kind = reading.kind if reading else None
     entries, least = set(reading.entries if reading else ()), NEXT_LINK.weights[NOTHING]
     ranked = rank_links(found, pager, kind)
@@ -59,11 +57,10 @@ def find_paging(document: Document, reading: Reading | None = None) -> Paging:
         return _by_select(found, select)
     if kind == "listing" and reading and (frame := find_next_frame(document, reading)) and frame.is_page:
         return Paging(frame.url, has_pager=True, is_first=_is_first(found, pager))
-    if best is None and (best := guess_by_url(found, kind)):
+    if best is None and kind != "detail" and (best := guess_by_url(found)):
         links = [best, *(link for link in links if link.url != best.url)]
-    lookalikes, numbered = find_lookalikes(document, cards)
-    pager = pager or choose_pager(found, find_rows(numbered))
-    control = None if kind == "detail" else find_control(found, lookalikes, pager, Neighbourhood(document, reading))
+    pager = pager or choose_pager(found, found.lookalikes.numbered)
+    control = None if kind == "detail" else find_control(found, pager, Neighbourhood(document, reading))
     candidates = links[:MAX_CANDIDATES]
     position = position_near(control.node) if control and control.kind == "next" else None
     is_first = position[0] <= 1 if position else _is_first(found, pager)
@@ -91,7 +88,7 @@ def _is_first(found: Survey, pager: Pager | None) -> bool:
         return pager.current <= 1
     if found.here.is_inside:
         return False
-    for link in found.clickables:
+    for link in found.links.labelled:
         is_back = link.marks & marks.BACK or link.label is Label.ELSEWHERE
         if is_back and not link.marks & marks.DISABLED and (url := found.target(link.href)):
             there = place_of(url)

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import is_hidden
-from extractor.dom.tree import is_larger
+from extractor.dom.tree import holds, is_inside, is_larger, lineage
 from extractor.extractors.result import Reading
 from extractor.locales import consent
 from extractor.locales import navigation as words
 from extractor.pagination import marks
-from extractor.pagination.labels import MAX_LABEL, Label, label_of, page_number, short_text, spoken_texts, usable_href
+from extractor.pagination.labels import Label, label_of, page_number, short_text, spoken_texts, usable_href
 from extractor.pagination.neighbourhood import Neighbourhood, Stand
 from extractor.pagination.numbers import Row, find_rows
 from extractor.pagination.pagers import Pager, position_near
 from extractor.pagination.selects import find_select_pager
 from extractor.pagination.steps import place_of
-from extractor.pagination.survey import Clickable, Survey, describe, outside, survey
+from extractor.pagination.survey import Clickable, Survey, describe
 
 Kind = Literal["more", "next"]
 
@@ -49,53 +48,11 @@ class Control:
     node: Node
 
 
-def find_lookalikes(document: Document, cards: Sequence[Node]) -> tuple[list[Clickable], list[Node]]:
-    """Elements other than links and buttons that have a paging label, and those whose text is a number."""
-    labelled, numbered = [], []
-    for node in outside(cards, document.root, ("div", "span", "li", "p", "td", "input", *_custom_buttons(document))):
-        text = node.text
-        if not text or text.isspace():
-            text = _text_of_wrapper(node)
-        if not text or len(text) > 4 * MAX_LABEL:
-            continue
-        label = label_of(" ".join(text.split()))
-        if label is Label.NUMBER:
-            numbered.append(node)
-        elif (label in _MORE or label in _NEXT) and _is_not_a_link(node):
-            whole = short_text(node) or text
-            labelled.append(describe(node, whole, label_of(whole)))
-    return labelled, numbered
-
-
-def _custom_buttons(document: Document) -> set[str]:
-    """Tags such as <sl-button> and <ion-button>."""
-    if "-button>" not in document.html:
-        return set()
-    return set(re.findall(r"</([a-z]{1,20}(?:-[a-z]{1,20}){0,3}-button)>", document.html))
-
-
-def _text_of_wrapper(node: Node) -> str | None:
-    if node.tag == "input":
-        if node.get("type") == "image":
-            return node.get("alt") or node.get("title") or ("›" if marks.marks_of(node) & marks.NEXT else None)
-        return node.get("value") if node.get("type") in ("button", "submit") else None
-    if node.get("role") == "button" or marks.marks_of_names(node.get("class")) & (marks.NEXT | marks.LOAD_MORE):
-        return short_text(node) or node.get("aria-label") or ("›" if marks.marks_of(node) & marks.NEXT else None)
-    # An icon, then the label.
-    return node[0].tail if len(node) == 1 and node[0].tag in ("i", "svg", "span") else None
-
-
-def _is_not_a_link(node: Node) -> bool:
-    return next(node.iterancestors("a", "button"), None) is None and next(node.iter("a", "button"), None) is None
-
-
-def find_control(
-    found: Survey, lookalikes: list[Clickable], pager: Pager | None, around: Neighbourhood
-) -> Control | None:
+def find_control(found: Survey, pager: Pager | None, around: Neighbourhood) -> Control | None:
     """The enabled control that continues the main list, if there is one."""
-    scripted = [one for one in found.clickables if one.node.tag != "link" and _stays_here(found, one.href)]
+    scripted = [one for one in found.links.labelled if one.node.tag != "link" and _stays_here(found, one.href)]
     best, best_score = None, _ENOUGH - 1
-    for clickable in _unrepeated(scripted + lookalikes):
+    for clickable in _unrepeated(scripted + found.lookalikes.labelled):
         kind: Kind = "more" if clickable.label in _MORE or clickable.marks & marks.LOAD_MORE else "next"
         score = _more_score(clickable) if kind == "more" else _next_score(clickable, pager)
         if score <= 0 or not _may_be_clicked(clickable.node, found.document):
@@ -112,23 +69,26 @@ def find_control(
 
 def find_number_after(document: Document, pressed: int) -> Node | None:
     """A row of numbers that has moved on from 1 looks like any other, but it marks the number that was pressed."""
-    following = (_after(row, pressed) for row in document.memo(_rows) if row.current == pressed)
-    return next((node for node in following if node is not None and _may_be_clicked(node, document)), None)
+    return _first_usable((row.button_after(pressed) for row in _rows(document) if row.current == pressed), document)
 
 
 def find_link(document: Document, url: str) -> Node | None:
     """The option or last link to this URL that can be clicked, for a page whose script does what the URL does not."""
-    found, select = Survey(document, place_of(document.url)), find_select_pager(document)
+    found, select = Survey(document), find_select_pager(document)
     if select and found.target(select.next_url(document)) == url:
         return select.following
     links = [link for link in document.root.iter("a") if found.target(usable_href(link)) == url]
-    return next((link for link in reversed(links) if _may_be_clicked(link, document)), None)
+    return _first_usable(reversed(links), document)
 
 
 def find_link_saying(document: Document, text: str) -> Node | None:
     """Once a script has moved a list on, the URL of its link no longer looks like the next page's."""
-    links = [link for link in document.root.iter("a") if usable_href(link) and short_text(link) == text]
-    return next((link for link in reversed(links) if text and _may_be_clicked(link, document)), None)
+    links = [link for link in document.root.iter("a") if text and usable_href(link) and short_text(link) == text]
+    return _first_usable(reversed(links), document)
+
+
+def _first_usable(nodes: Iterable[Node | None], document: Document) -> Node | None:
+    return next((node for node in nodes if node is not None and _may_be_clicked(node, document)), None)
 
 
 def is_load_more(control: Node) -> bool:
@@ -145,34 +105,26 @@ def promised_page(document: Document, control: Node) -> int | None:
         return None
     if position := position_near(control):
         return position[0] + 1 if position[0] < position[1] else None
-    near = list(islice(control.iterancestors(), 4))
-    rows = (row for row in document.memo(_rows) if row.box in near and row.current)
-    return next((row.current + 1 for row in rows if row.current and _after(row, row.current) is not None), None)
+    near = (row for row in _rows(document) if row.is_near(control))
+    return next((row.current + 1 for row in near if row.current and row.button_after(row.current) is not None), None)
 
 
+@per_page
 def _rows(document: Document) -> list[Row]:
-    return find_rows([*survey(document).numbered, *find_lookalikes(document, ())[1]])
-
-
-def _after(row: Row, current: int) -> Node | None:
-    """The next number. After the last of a group, as ASP.NET draws ten at a time, "..." leads to the next group."""
-    if number := row.after(current):
-        return number.node
-    nodes = list(row.box.iter("*")) if current == row.numbers[-1].value else []
-    later = nodes[nodes.index(row.numbers[-1].node) + 1 :] if row.numbers[-1].node in nodes else []
-    return next((node for node in later if node.tag in ("a", "button") and short_text(node) in ("...", "…")), None)
+    found = Survey(document)
+    return find_rows(found.links.numbered + found.lookalikes.numbered)
 
 
 def find_lone_button(document: Document, reading: Reading) -> Node | None:
     """The only button right below the list, if its words are unknown and promise nothing else."""
-    cards = [node for record in reading.records for node in record.nodes]
+    found = Survey(document, [node for record in reading.records for node in record.nodes])
     around = Neighbourhood(document, reading)
-    buttons = [node for node in outside(cards, document.root, ("button", "a", "div", "span")) if _is_bare_button(node)]
+    buttons = list(filter(_is_bare_button, found.outside_cards("button", "a", "div", "span")))
     usable = (node for node in buttons[-_MAX_TRIED:] if _may_be_clicked(node, document))
     below = [node for node in usable if around.stand_of(node) is Stand.BELOW_LIST]
     if len(below) != 1:
         return None
-    button = describe(below[0], text := short_text(below[0]), label_of(text))
+    button = describe(below[0], text := short_text(below[0]))
     said = " ".join([text, *spoken_texts(button.node), button.node.get("class", ""), button.node.get("id", "")]).lower()
     is_other = _says_something_else(button) or any(stem in said for stem in consent.NEVER)
     return button.node if button.label is Label.NONE and not is_other and not button.marks & marks.BACK else None
@@ -180,13 +132,16 @@ def find_lone_button(document: Document, reading: Reading) -> Node | None:
 
 def _is_bare_button(node: Node) -> bool:
     """It leads to no URL, sends no form, and opens no menu."""
-    if _is_plain_text(node) or usable_href(node) or any(node.get(name) is not None for name in _TOGGLING):
-        return False
-    return next(node.iterancestors("form", "a", "button", "header", "footer"), None) is None
+    is_other = _is_plain_text(node) or usable_href(node) or _has(node, _TOGGLING)
+    return not is_other and not is_inside(node, "form", "a", "button", "header", "footer")
+
+
+def _has(node: Node, attributes: Iterable[str]) -> bool:
+    return any(name in node.attrib for name in attributes)
 
 
 def _next_number(found: Survey, pager: Pager | None, around: Neighbourhood) -> Control | None:
-    node = _after(pager.row, pager.current) if pager else None
+    node = pager.row.button_after(pager.current) if pager else None
     if node is None or not _stays_here(found, usable_href(node)) or not _may_be_clicked(node, found.document):
         return None
     stand = around.stand_of(node)
@@ -203,17 +158,16 @@ def _unrepeated(clickables: list[Clickable]) -> list[Clickable]:
     possible = [one for one in clickables if one.label in _MORE or one.label in _NEXT or one.label is Label.NONE]
     keys = [(one.text, one.label, one.node.get("class")) for one in possible]
     counts = Counter(keys)
-    return [one for one, key in zip(possible, keys, strict=True) if counts[key] < _REPEATS_OF_A_CARD_BUTTON][
-        -_MAX_TRIED:
-    ]
+    rare = [one for one, key in zip(possible, keys, strict=True) if counts[key] < _REPEATS_OF_A_CARD_BUTTON]
+    return rare[-_MAX_TRIED:]
 
 
 def _more_score(clickable: Clickable) -> int:
     node = clickable.node
-    is_toggle = any(node.get(name) is not None for name in _TOGGLING) or _TOGGLE.search(node.get("data-action", ""))
+    is_toggle = _has(node, _TOGGLING) or _TOGGLE.search(node.get("data-action", ""))
     if (is_toggle and clickable.label is not Label.LOAD_MORE) or _says_something_else(clickable):
         return 0
-    if clickable.label is Label.MORE and (_is_plain_text(node) or _is_in_menu(node)):
+    if clickable.label is Label.MORE and (_is_plain_text(node) or is_inside(node, "nav", "header", "footer")):
         return 0
     return max(_MORE.get(clickable.label, 0), _ENOUGH * bool(clickable.marks & marks.LOAD_MORE))
 
@@ -237,7 +191,7 @@ def _next_score(clickable: Clickable, pager: Pager | None) -> int:
     position = position_near(node)
     if position and position[0] >= position[1]:
         return 0
-    in_row = pager is not None and pager.row.box in islice(node.iterancestors(), 4)
+    in_row = pager is not None and pager.row.is_near(node)
     if _is_plain_text(node) and not own & marks.NEXT and _is_spent(node, pager if in_row else None):
         return 0
     return _NEXT.get(label, 1) + _IN_PAGER * bool(in_row or position or around & marks.PAGER)
@@ -251,9 +205,8 @@ def _may_jump(clickable: Clickable, pager: Pager | None) -> bool:
 
 
 def _is_plain_text(node: Node) -> bool:
-    hints = ("role", "onclick", "tabindex", "data-page")
     is_button = node.tag in ("a", "input") or str(node.tag).endswith("button")
-    return not is_button and all(node.get(name) is None for name in hints)
+    return not is_button and not _has(node, ("role", "onclick", "tabindex", "data-page"))
 
 
 def _is_spent(node: Node, pager: Pager | None) -> bool:
@@ -261,17 +214,13 @@ def _is_spent(node: Node, pager: Pager | None) -> bool:
     if pager is not None:
         return pager.following is None
     parent = node.getparent()
-    return parent is not None and next(parent.iter("a", "button"), None) is not None
-
-
-def _is_in_menu(node: Node) -> bool:
-    return next(node.iterancestors("nav", "header", "footer"), None) is not None
+    return parent is not None and holds(parent, "a", "button")
 
 
 def _may_be_clicked(node: Node, document: Document) -> bool:
     if marks.close_marks(node) & marks.DISABLED or "pointer-events:none" in node.get("style", "").replace(" ", ""):
         return False
-    for one in (node, *node.iterancestors()):
+    for one in lineage(node):
         if one.tag in _NEVER_INSIDE or one.get("inert") is not None or one.get("role") == "dialog":
             return False
         if one.tag == "form" and _submits(node) and _asks_for_details(one):
@@ -285,9 +234,8 @@ def _submits(node: Node) -> bool:
 
 def _asks_for_details(form: Node) -> bool:
     """A "Next" that sends such a form is a step of a checkout or a sign-up."""
-    if any(
-        word.startswith(words.COMMITS) for word in re.split(r"\W+", form.get("action", "").partition("?")[0].lower())
-    ):
+    action = re.split(r"\W+", form.get("action", "").partition("?")[0].lower())
+    if any(word.startswith(words.COMMITS) for word in action):
         return True
     fields = list(form.iter("input"))
     is_whole_page = any(field.get("name") in _PAGE_STATES for field in fields) and is_larger(form, _A_PAGE)

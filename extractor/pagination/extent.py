@@ -19,6 +19,7 @@ from extractor.pagination.survey import Survey
 _KEPT_PAGES = 4
 _MAX_NOTICE = 200
 _WORD = re.compile(r"[^\W_]+")
+_CART = mark_pattern("cart", "drawer")
 _EMPTY_MARK = mark_pattern(
     "no ?(?:search )?(?:results?|products?|items?|posts?|jobs?|matches)",
     "(?:collection|category|search|results?|products?|list|grid) empty",
@@ -38,7 +39,7 @@ class Extent:
 
 def extent_of(found: Survey, pager: Pager | None) -> Extent:
     if pager is None:
-        onward = (link.node for link in found.clickables if link.label in (Label.NEXT, Label.NEXT_PAGE))
+        onward = (link.node for link in found.links.labelled if link.label in (Label.NEXT, Label.NEXT_PAGE))
         position = next(filter(None, map(position_near, islice(onward, 2))), None)
         return Extent(*position) if position and position[0] <= position[1] else Extent()
     later: list[str] = []
@@ -83,6 +84,3 @@ def _is_content(node: Node, document: Document) -> bool:
 def _is_aside(node: Node) -> bool:
     """The heading of a list often has its count, and "header" in its name."""
     return bool(region_of(node) & (BOILERPLATE | RELATED)) or bool(region_of(node) & TRIM and has_mark(node, _CART))
-
-
-_CART = mark_pattern("cart", "drawer")

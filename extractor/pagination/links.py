@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,24 +10,25 @@ from itertools import islice
 
 from extractor.dom.document import Node
 from extractor.extractors.result import PageKind
+from extractor.locales.urls import OFFSET, PAGE
 from extractor.pagination import marks
 from extractor.pagination.labels import Label, short_text, usable_href
 from extractor.pagination.pagers import Pager, position_near
 from extractor.pagination.steps import Step, changes_view, place_of, step_between
-from extractor.pagination.survey import Clickable, Survey, unlabelled_links
+from extractor.pagination.survey import Clickable, Survey, describe
 from extractor.scoring import Scored, Scorer
 
 NEXT_LINK = Scorer("next link", margin=1.0)
 CONFIDENT, PLAUSIBLE = 1.0, -3.0
 """How far above the score at which a link is followed it is beyond doubt, and how far below worth asking about."""
 
+_NOT_ONWARD = (Label.NUMBER, Label.ELSEWHERE, Label.NEIGHBOUR, Label.UNWANTED)
 _LABELS = {
-    label: f"label: {label.name.lower().replace('_', ' ')}"
-    for label in Label
-    if label not in (Label.NONE, Label.NUMBER, Label.ELSEWHERE, Label.NEIGHBOUR, Label.UNWANTED)
+    one: f"label: {one.name.lower().replace('_', ' ')}" for one in Label if one not in (Label.NONE, *_NOT_ONWARD)
 }
-
 _PAGED = (Step.NEXT, Step.LATER)
+_NAMES_PAGE = re.compile(rf"[?&/_,;#-](?:{'|'.join(sorted(PAGE | OFFSET))})[/=_-]?\d", re.IGNORECASE)
+_MAX_UNLABELLED = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ def rank_links(found: Survey, pager: Pager | None, kind: PageKind | None) -> lis
     """The links that may lead to the next page, best first. Links with one URL pool their features."""
     features: dict[str, set[str]] = defaultdict(set)
     texts: dict[str, str] = {}
-    for link in found.clickables:
+    for link in found.links.labelled:
         if link.href and not _pages_an_aside(link.node, found, kind) and (url := found.target(link.href)):
             for name in _link_features(found, link, url, pager):
                 features[url].add(name)
@@ -79,22 +81,21 @@ def _url_features(found: Survey, url: str, step: Step, kind: PageKind | None, *,
     }
 
 
-def guess_by_url(found: Survey, kind: PageKind | None) -> Link | None:
+def guess_by_url(found: Survey) -> Link | None:
     """The link to this same list one page on, whatever it says. It is followed, but never with confidence."""
-    if kind == "detail":
-        return None
-    here = found.here
+    here, known = found.here, {link.node for link in found.links.labelled}.union(found.links.numbered)
+    named = (node for node in found.document.root.iter("a") if _NAMES_PAGE.search(node.get("href", "")))
     onward = []
-    for link in unlabelled_links(found):
-        is_open = link.label is Label.NONE and not link.marks & (marks.DISABLED | marks.BACK | marks.LAST)
-        if is_open and (url := found.target(link.href)):
-            there = place_of(url)
-            is_later = there.page == (1 if here.page is None else here.page) + 1 or (there.offset or 0) > (
-                here.offset or 0
-            )
-            if is_later and (there.path, there.query) == (here.path, here.query):
-                onward.append((there.offset or 0, Link(url, link.text)))
-    return min(onward, key=lambda pair: pair[0])[1] if onward else None
+    for node in islice(named, _MAX_UNLABELLED):
+        if node in known or not (url := found.target(usable_href(node))):
+            continue
+        there, following = place_of(url), (1 if here.page is None else here.page) + 1
+        is_later = there.page == following or (there.offset or 0) > (here.offset or 0)
+        if is_later and (there.path, there.query) == (here.path, here.query):
+            link = describe(node, short_text(node))
+            if link.label not in _NOT_ONWARD and not link.marks & (marks.DISABLED | marks.BACK | marks.LAST):
+                onward.append(Link(url, link.text))
+    return min(onward, key=lambda link: place_of(link.url).offset or 0, default=None)
 
 
 def _pages_an_aside(node: Node, found: Survey, kind: PageKind | None) -> bool:
@@ -108,9 +109,8 @@ def _link_features(found: Survey, link: Clickable, url: str, pager: Pager | None
     is_rel_next = "next" in link.node.get("rel", "").lower().split()
     if link.marks & marks.DISABLED or link.label is Label.UNWANTED:
         return
-    if link.label is Label.ELSEWHERE and not is_rel_next and not link.marks & marks.NEXT:
-        return
-    if link.label in (Label.NONE, Label.ARROW, Label.DOUBLE_ARROW) and _points_elsewhere(link.marks):
+    is_back = link.label in (Label.NONE, Label.ARROW, Label.DOUBLE_ARROW) and link.marks & (marks.BACK | marks.LAST)
+    if (is_back or (link.label is Label.ELSEWHERE and not is_rel_next)) and not link.marks & marks.NEXT:
         return
     around = marks.surroundings(link.node)
     is_paged = step_between(found.here, place_of(url)) in _PAGED
@@ -122,15 +122,10 @@ def _link_features(found: Survey, link: Clickable, url: str, pager: Pager | None
         yield "rel=next"
     elif link.marks & marks.NEXT:
         yield "named next"
-    in_row = pager is not None and pager.row.box in islice(link.node.iterancestors(), 4)
-    if in_row or around & marks.PAGER or position_near(link.node):
+    if (pager and pager.row.is_near(link.node)) or around & marks.PAGER or position_near(link.node):
         yield "in a pager"
     if around & marks.GALLERY and not is_paged:
         yield "in a gallery"
     is_titled = link.label is Label.NONE and len(link.text or link.node.get("title", "")) > 20
     if (link.label is Label.NEIGHBOUR or around & marks.NEIGHBOUR or is_titled) and not is_paged:
         yield "leads to a neighbour"
-
-
-def _points_elsewhere(own: int) -> bool:
-    return bool(own & (marks.BACK | marks.LAST)) and not own & marks.NEXT

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise
 
 from extractor.dom.document import Node
+from extractor.dom.tree import lineage
 from extractor.pagination import marks
-from extractor.pagination.labels import page_number, usable_href
+from extractor.pagination.labels import page_number, short_text, usable_href
 
 _MAX_ROWS = 40
 _MAX_NODES = 600
@@ -36,6 +37,17 @@ class Row:
 
     def after(self, current: int) -> Number | None:
         return next((number for number in self.numbers if number.value == current + 1), None)
+
+    def button_after(self, current: int) -> Node | None:
+        """The next number. After the last of a group, as ASP.NET draws ten at a time, "..." leads to the next group."""
+        if number := self.after(current):
+            return number.node
+        last = self.numbers[-1]
+        later = dropwhile(lambda node: node is not last.node, self.box.iter("*")) if current == last.value else ()
+        return next((node for node in later if node.tag in ("a", "button") and short_text(node) in ("...", "…")), None)
+
+    def is_near(self, node: Node) -> bool:
+        return self.box in islice(node.iterancestors(), 4)
 
 
 def find_rows(numbered: Iterable[Node]) -> list[Row]:
@@ -66,8 +78,7 @@ def _numbers_in(box: Node) -> list[Number] | None:
         if value is None:
             other_text += len(text.strip())
             continue
-        lineage = (holder, *islice(holder.iterancestors(), 2))
-        link = next((node for node in lineage if node.tag in _BUTTONS or node.get("href") is not None), None)
+        link = next((node for node in lineage(holder, 3) if node.tag in _BUTTONS or node.get("href") is not None), None)
         numbers.append(Number(value, holder if link is None else link, link is not None))
     return numbers
 
@@ -100,13 +111,7 @@ def _row(box: Node, numbers: list[Number]) -> Row | None:
 
 def _odd_ones(run: list[Number]) -> list[Number]:
     """Where class names mean nothing, the current number is the one that is styled unlike all the others."""
-    looks = [
-        tuple(
-            (node.tag, node.get("class"), node.get("style"))
-            for node in (number.node, *islice(number.node.iterancestors(), 1))
-        )
-        for number in run
-    ]
+    looks = [tuple((node.tag, node.get("class"), node.get("style")) for node in lineage(one.node, 2)) for one in run]
     counts = Counter(looks)
     if len(counts) != 2 or any(usable_href(number.node) for number in run):
         return []

@@ -11,7 +11,7 @@ from extractor.locales import navigation as words
 from extractor.locales.totals import OF
 from extractor.pagination import marks
 from extractor.pagination.labels import MAX_LABEL, short_text, usable_href
-from extractor.pagination.numbers import Number, Row
+from extractor.pagination.numbers import Number, Row, find_rows
 from extractor.pagination.steps import Step, place_of, step_between
 from extractor.pagination.survey import Survey
 
@@ -33,15 +33,12 @@ class Pager:
         return self.row.current == self.row.numbers[-1].value
 
 
-def choose_pager(found: Survey, rows: list[Row]) -> Pager | None:
+def choose_pager(found: Survey, numbered: list[Node]) -> Pager | None:
     """The row that pages this list. A forum also shows a small row for each long thread, with no current number."""
     best, best_score = None, 1
-    for row in rows:
+    for row in find_rows(numbered):
         current = row.current if row.current is not None else _implied_current(found, row)
-        if current is None:
-            continue
-        score = _credit(found, row, current)
-        if score > best_score:
+        if current is not None and (score := _credit(found, row, current)) > best_score:
             best, best_score = Pager(row, current, row.after(current)), score
     return best
 
@@ -73,24 +70,18 @@ def _implied_current(found: Survey, row: Row) -> int | None:
 
 def _credit(found: Survey, row: Row, current: int) -> int:
     around = marks.surroundings(row.box, 3) | marks.marks_of(row.numbers[-1].node) & (marks.PAGER | marks.GALLERY)
-    if row.numbers[0].value == 0:
-        return 0
     credit = 2 * bool(around & marks.PAGER) + (row.current is not None)
+    may_count_pages = row.numbers[0].value == 1 and not around & marks.ASIDE
     other = row.after(current) or next((number for number in reversed(row.numbers) if number.value != current), None)
     href = usable_href(other.node) if other else None
-    if href is None:
-        if around & marks.GALLERY:
+    if row.numbers[0].value == 0 or (href and found.target(href) is None):
+        return 0
+    if url := found.target(href):
+        there = place_of(url)
+        step = step_between(found.here, there, current)
+        if step is Step.VIEW or (row.current is None and there.path != found.here.path and step is not Step.COUNTED):
             return 0
-        return credit + (row.numbers[0].value == 1 and not around & marks.ASIDE)
-    if (url := found.target(href)) is None:
-        return 0
-    there = place_of(url)
-    step = step_between(found.here, there, current)
-    if step is Step.VIEW or (row.current is None and there.path != found.here.path and step is not Step.COUNTED):
-        return 0
-    if there.page is not None or there.offset is not None or step is Step.BACK:
-        return credit + 2 + (there.path == found.here.path)
-    if around & marks.GALLERY:
-        return 0
-    starts_at_one = row.numbers[0].value == 1
-    return credit + (starts_at_one and step in (Step.COUNTED, Step.VARIED) and not around & marks.ASIDE)
+        if there.page is not None or there.offset is not None or step is Step.BACK:
+            return credit + 2 + (there.path == found.here.path)
+        may_count_pages = may_count_pages and step in (Step.COUNTED, Step.VARIED)
+    return 0 if around & marks.GALLERY else credit + may_count_pages

@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import urlencode
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import is_hidden, marks_of
+from extractor.dom.text import is_hidden, marks_of, words_of
 from extractor.dom.tree import is_inside, lineage
 from extractor.locales import navigation as words
 from extractor.locales import urls as names
@@ -36,12 +36,8 @@ class SelectPager:
         option, form = self.following, next(self.node.iterancestors("form"), None)
         if option is None or usable_href(option):
             return None if option is None else document.resolve(usable_href(option))
-        if (
-            self.node.tag != "select"
-            or form is None
-            or form.get("method", "get").lower() != "get"
-            or not self.node.get("name")
-        ):
+        is_field = self.node.tag == "select" and self.node.get("name")
+        if not is_field or form is None or form.get("method", "get").lower() != "get":
             return None
         action = document.resolve(form.get("action")) if form.get("action") else document.url
         pairs = [
@@ -102,14 +98,13 @@ def _is_about_pages(select: Node, count: int) -> bool:
     said = [marks_of(select), select.get("name", ""), select.get("aria-label", ""), select.get("title", "")]
     said += map(short_text, islice(select.iter("option"), 2))
     before, after = _beside(select)
-    found = _WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join([*said, before])).lower())
-    return not _PAGE_WORDS.isdisjoint(found) or str(count) in _WORD.findall(after)[:2]
+    return not _PAGE_WORDS.isdisjoint(words_of(" ".join([*said, before]))) or str(count) in _WORD.findall(after)[:2]
 
 
 def _beside(select: Node) -> tuple[str, str]:
     """The text right before and right after it, as in "Page [3] of 9"."""
     before = after = ""
-    for node in islice((select, *select.iterancestors()), 3):
+    for node in lineage(select, 3):
         parent, previous, following = node.getparent(), node.getprevious(), node.getnext()
         lead = (parent is not None and parent.text) if previous is None else previous.tail
         before = before or (lead or "").strip() or (short_text(previous) if previous is not None else "")

@@ -75,6 +75,12 @@ def place_of(url: str) -> Place:
     return Place(_DEFAULT_FILE.sub("", path, count=1), others, page, offset, cursor)
 
 
+def without_anchor(url: str) -> str:
+    """A route after "#" is kept."""
+    start, _, fragment = url.partition("#")
+    return url if is_route(fragment) else start
+
+
 def _is_page_name(name: str) -> bool:
     return name in names.PAGE or (bool(_PAGE_NAME.search(name)) and not _OTHER_PAGE_NAME.search(name))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import HEADING_TAGS, has_mark, is_hidden, mark_pattern, marks_of, text_of
 from extractor.dom.tree import common_ancestor, is_inside, up_to
 from extractor.extractors.result import Reading
@@ -51,6 +51,7 @@ def is_selected(tab: Node) -> bool:
     return tab.get("data-state") == "active" or bool(marks.close_marks(tab) & marks.CURRENT)
 
 
+@per_page
 def tab_bars(document: Document) -> list[TabBar]:
     """Those that stay on the page. Tabs that are links to other pages are a menu."""
     if not _SIGN.search(document.html):
@@ -116,20 +117,22 @@ def _is_of_content(bar: TabBar, document: Document) -> bool:
     return not is_inside(bar.node, "footer", "aside", "dialog") and not is_hidden(bar.node, document)
 
 
+@per_page
 def _ids(document: Document) -> dict[str, Node]:
     return {name: node for node in document.root.iter("*") if (name := node.get("id"))}
 
 
 def _panel_of(tab: Node, document: Document) -> Node | None:
-    named = (document.memo(_ids).get(tab.get(name, "").removeprefix("#")) for name in _POINTERS)
+    named = (_ids(document).get(tab.get(name, "").removeprefix("#")) for name in _POINTERS)
     return next((panel for panel in named if panel is not None), None)
 
 
 def tabs_of_list(document: Document, reading: Reading) -> list[TabBar]:
     """The bars whose tabs switch the list that was read, outermost first."""
-    first = _first_card(document, reading) if reading.kind in ("listing", "index") else None
-    bars = document.memo(tab_bars) if first is not None else []
-    own = [bar for bar in bars if first is not None and _switches(bar, first, document)]
+    if reading.kind not in ("listing", "index") or not tab_bars(document):
+        return []
+    first = _first_card(document, reading)
+    own = [bar for bar in tab_bars(document) if first is not None and _switches(bar, first, document)]
     place = {node: n for n, node in enumerate(document.root.iter())} if len(own) > 1 else {}
     return sorted(own, key=lambda bar: place.get(bar.node, 0))
 
@@ -137,8 +140,6 @@ def tabs_of_list(document: Document, reading: Reading) -> list[TabBar]:
 def _first_card(document: Document, reading: Reading) -> Node | None:
     if reading.records and reading.records[0].nodes:
         return reading.records[0].nodes[0]
-    if not document.memo(tab_bars):
-        return None
     urls = {*reading.entries, *(record.values.get("url") for record in reading.records)} - {None}
     return next((link for link in document.root.iter("a") if document.resolve(link.get("href")) in urls), None)
 
@@ -224,9 +225,9 @@ class TabQueue:
 
     def did_not_open(self, document: Document) -> bool:
         """Whether the page marks another tab than the one that was given last."""
-        bars = (bar for bar in document.memo(tab_bars) if self._last and bar.key == self._last[0])
+        bars = (bar for bar in tab_bars(document) if self._last and bar.key == self._last[0])
         return any(self._last and bar.selected not in (None, self._last[1]) for bar in bars)
 
 
 def _tabs_by(key: tuple[str, ...], document: Document) -> list[Node]:
-    return next((bar.tabs for bar in document.memo(tab_bars) if bar.key == key), [])
+    return next((bar.tabs for bar in tab_bars(document) if bar.key == key), [])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import BLOCK_TAGS, is_hidden, text_of
+from extractor.dom.tree import holds, is_inside, is_larger, lineage
 from extractor.extractors.result import Reading
 from extractor.locales import totals as words
 from extractor.pagination import marks
@@ -27,17 +27,15 @@ _ELSEWHERE_NAME = re.compile(r"cart|basket|warenkorb|panier|wishlist|compare|rev
 
 def stated_total(document: Document, reading: Reading) -> int | None:
     """The total in "120 results" or "Showing 1-24 of 120"; None if there is none, or more than one."""
-    shown = len(reading.records) or len(reading.entries)
+    shown = reading.count
     if reading.kind not in ("listing", "index"):
         return None
-    own = {node for record in reading.records for node in record.nodes}
     ranges: set[int] = set()
     counts: set[int] = set()
-    for node, line in _short_lines(document, own):
-        for sentence in _SENTENCES.split(line):
-            total, is_range = _total_in(sentence)
-            if total is not None and _speaks_of_main_list(node, document, is_range=is_range):
-                (ranges if is_range else counts).add(total)
+    for node, sentence in _sentences(document, reading):
+        total, is_range = _total_in(sentence)
+        if total is not None and _speaks_of_main_list(node, document, is_range=is_range):
+            (ranges if is_range else counts).add(total)
     # A bare count that equals the page's size may be the page's size.
     totals = ranges or (counts - {shown} or counts)
     total = totals.pop() if len(totals) == 1 else None
@@ -46,20 +44,19 @@ def stated_total(document: Document, reading: Reading) -> int | None:
 
 def stated_rest(document: Document, reading: Reading) -> str | None:
     """A line such as "Page 2 of 9" or "25-48 of 120", which says that the list goes on after this page."""
-    own = {node for record in reading.records for node in record.nodes}
-    for node, line in _short_lines(document, own):
-        for sentence in _SENTENCES.split(line):
-            total, is_range = _total_in(sentence)
-            numbers = [_integer(token) for token in _TOKEN.findall(sentence) if token[0].isdecimal()]
-            shown = sorted(numbers)[1] if total and is_range and len(numbers) == 3 else None
-            position = (shown, total) if shown and total else position_in(sentence, worded=True)
-            if position and position[0] < position[1] and _speaks_of_main_list(node, document, is_range=True):
-                return sentence.strip()
+    for node, sentence in _sentences(document, reading):
+        total, is_range = _total_in(sentence)
+        numbers = [_integer(token) for token in _TOKEN.findall(sentence) if token[0].isdecimal()]
+        shown = sorted(numbers)[1] if total and is_range and len(numbers) == 3 else None
+        position = (shown, total) if shown and total else position_in(sentence, worded=True)
+        if position and position[0] < position[1] and _speaks_of_main_list(node, document, is_range=True):
+            return sentence.strip()
     return None
 
 
-def _short_lines(document: Document, records: set[Node]) -> Iterator[tuple[Node, str]]:
-    """Each short text with a number outside the records, alone and together with the inline elements around it."""
+def _sentences(document: Document, reading: Reading) -> Iterator[tuple[Node, str]]:
+    """Those of each short text with a number outside the records, together with the inline elements around it."""
+    records = {node for record in reading.records for node in record.nodes}
     seen: set[Node] = set()
     pending = list(document.root.findall("body"))
     while pending:
@@ -73,13 +70,13 @@ def _short_lines(document: Document, records: set[Node]) -> Iterator[tuple[Node,
             if holder is not None and holder not in seen:
                 seen.add(holder)
                 if len(line := text_of(holder)) <= _MAX_LINE:
-                    yield holder, line.lower()
+                    yield from ((holder, sentence) for sentence in _SENTENCES.split(line.lower()))
 
 
 def _whole_line(node: Node) -> Node | None:
     """Climb from a number in a <b> or <span> of its own to the element that also has the words."""
-    for holder in islice((node, *node.iterancestors()), 3):
-        if next(islice(holder.iter(), 16, None), None) is not None:
+    for holder in lineage(node, 3):
+        if is_larger(holder, 16):
             return None
         if holder.tag in BLOCK_TAGS or any(map(str.isalpha, text_of(holder))):
             return holder
@@ -131,13 +128,10 @@ def _integer(text: str) -> int:
 
 
 def _speaks_of_main_list(node: Node, document: Document, *, is_range: bool) -> bool:
-    near = [one for one in islice((node, *node.iterancestors()), 5) if one.tag not in ("body", "html", "main")]
+    near = [one for one in lineage(node, 5) if one.tag not in ("body", "html", "main")]
     if is_hidden(node, document) or any(_ELSEWHERE_NAME.search(f"{one.get('class')} {one.get('id')}") for one in near):
         return False
     if is_range:
         return True
-    in_site_header = any(one.tag == "header" and next(one.iter("h1"), None) is None for one in node.iterancestors())
-    in_site_header = in_site_header and next(node.iterancestors("main"), None) is None
-    return not in_site_header and not (
-        marks.surroundings(node, 2) & marks.ASIDE and any(one.tag == "li" for one in near)
-    )
+    in_header = any(not holds(one, "h1") for one in node.iterancestors("header")) and not is_inside(node, "main")
+    return not in_header and not (marks.surroundings(node, 2) & marks.ASIDE and any(one.tag == "li" for one in near))

@@ -16,7 +16,7 @@ from extractor.dom.tree import holds, lineage
 from extractor.dom.urls import canonical, is_route, same_site, split, template_of, without_tracking
 from extractor.locales import entries as words
 from extractor.pagination.labels import Label, label_of
-from extractor.pagination.steps import place_of
+from extractor.pagination.steps import place_of, without_anchor
 from extractor.records.groups import find_text_groups
 from extractor.records.links import canonical_link
 from extractor.structured import Entity, as_list, of_type
@@ -36,18 +36,16 @@ class Teaser:
     url: str
     nodes: list[Node]
 
+    @property
+    def size(self) -> int:
+        return sum(len(text_of(node)) for node in self.nodes)
+
 
 @per_page
 def find_teasers(document: Document) -> list[Teaser]:
     """The teasers in the page's content, in the page's order and once each."""
-    left_out = boilerplate_of(document) | _links_in_sentences(document) | _own_title_links(document)
-    links = {}
-    for node in document.root.iter("a"):
-        is_label = not {"tag", "author"}.isdisjoint(node.get("rel", "").split())
-        if node in left_out or is_label or is_hidden(node, document):
-            continue
-        if url := _entry_url(node.get("href"), document):
-            links[node] = url
+    left_out = _links_in_sentences(document) | _own_title_links(document)
+    links = {link: url for link, url in content_links(document).items() if link not in left_out}
     teasers = {teaser.url: teaser for teaser in _by_titles(links)}
     for group in find_text_groups(document)[:_GROUPS] if _may_have_more(links, teasers) else ():
         taken = {node for teaser in teasers.values() for part in teaser.nodes for node in part.iter()}
@@ -56,6 +54,18 @@ def find_teasers(document: Document) -> list[Teaser]:
                 teasers[teaser.url] = teaser
     teasers = teasers or {teaser.url: teaser for teaser in _by_url(links, document)}
     return _without_main_text([teasers[url] for url in dict.fromkeys(links.values()) if url in teasers], document)
+
+
+@per_page
+def content_links(document: Document) -> dict[Node, str]:
+    """The visible links of the content that could lead to an entry, each with its URL."""
+    boilerplate, links = boilerplate_of(document), {}
+    for node in document.root.iter("a"):
+        if node in boilerplate or not {"tag", "author"}.isdisjoint(node.get("rel", "").split()):
+            continue
+        if not is_hidden(node, document) and (url := _entry_url(node.get("href"), document)):
+            links[node] = url
+    return links
 
 
 @per_page
@@ -70,6 +80,7 @@ def own_heading(document: Document) -> Node | None:
     return None if heading in teaser_nodes(document) else heading
 
 
+@per_page
 def own_lines(document: Document) -> list[Line]:
     """The lines of the content outside teasers."""
     teasers = teaser_nodes(document)
@@ -105,19 +116,23 @@ def own_url(entity: Entity, document: Document) -> str | None:
     return None
 
 
+@per_page
 def page_url(document: Document) -> str:
     """The page's URL for an item: the canonical one if that is a page of this site, and not its home page."""
     declared, is_routed = canonical_link(document), is_route(split(document.url)[4])
     if declared and not is_routed and same_site(declared, document.url) and any(_path_and_query(declared)):
         return without_tracking(declared)
-    return without_tracking(document.url if is_routed else document.url.partition("#")[0])
+    return without_tracking(without_anchor(document.url))
 
 
 def is_this_page(url: str, document: Document) -> bool:
-    there = _path_and_query(canonical(url))
-    return not is_route(split(url)[4]) and any(
-        there == _path_and_query(canonical(own)) for own in (document.url, document.memo(page_url))
-    )
+    """By the whole query, since boards and blogs keep an entry's number there."""
+    return not is_route(split(url)[4]) and _path_and_query(canonical(url)) in _own_places(document)
+
+
+@per_page
+def _own_places(document: Document) -> set[tuple[str, str]]:
+    return {_path_and_query(canonical(own)) for own in (document.url, page_url(document))}
 
 
 def _path_and_query(url: str) -> tuple[str, str]:
@@ -146,14 +161,9 @@ def _entry_url(href: str | None, document: Document) -> str | None:
     if url is None:
         return None
     _, _, path, query, fragment = split(url)
-    if not is_route(fragment):
-        url = url.partition("#")[0]
     is_home = not (path.strip("/") or query or is_route(fragment))
-    if (
-        is_home
-        or is_this_page(url, document)
-        or not words.NOT_ENTRIES.isdisjoint(path.lower().strip("/").split("/")[-2:])
-    ):
+    is_other = not words.NOT_ENTRIES.isdisjoint(path.lower().strip("/").split("/")[-2:])
+    if is_home or is_other or is_this_page(url := without_anchor(url), document):
         return None
     is_numbered_post = "/p/" in path or "p=" in query
     return None if place_of(url).is_inside and not is_numbered_post else without_tracking(url)
@@ -176,14 +186,10 @@ def _without_main_text(teasers: list[Teaser], document: Document) -> list[Teaser
     )
     return [
         teaser
-        if rows[teaser.nodes[0].getparent(), teaser.nodes[0].tag] > 1 or _size(teaser) < _LONGEST_TEASER
+        if rows[teaser.nodes[0].getparent(), teaser.nodes[0].tag] > 1 or teaser.size < _LONGEST_TEASER
         else Teaser(teaser.url, [link for node in teaser.nodes for link in node.iter("a")][:1] or teaser.nodes[:1])
         for teaser in teasers
     ]
-
-
-def _size(teaser: Teaser) -> int:
-    return sum(len(text_of(node)) for node in teaser.nodes)
 
 
 def _is_heading_link(link: Node, links: Container[Node]) -> bool:
@@ -238,11 +244,11 @@ def _without_section_headings(titles: dict[Node, str]) -> dict[Node, str]:
     """ "Sport" above the sport stories leads to another index."""
     shapes = Counter(map(template_of, set(titles.values())))
     has_long = sum(weight(text_of(link)) >= _TITLE_LENGTH for link in titles) * 2 > len(titles)
-    commonest = max(shapes, key=shapes.__getitem__, default="")
+    most = max(shapes.values(), default=0)
     return {
         link: url
         for link, url in titles.items()
-        if not has_long or template_of(url) == commonest or weight(text_of(link)) >= _TITLE_LENGTH
+        if not has_long or shapes[template_of(url)] == most or weight(text_of(link)) >= _TITLE_LENGTH
     }
 
 

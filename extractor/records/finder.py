@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import is_hidden
+from extractor.dom.tree import lineage
 from extractor.pagination.labels import Label, label_of, short_text, usable_href
 from extractor.records import placement
 from extractor.records.links import links_of
@@ -17,13 +18,11 @@ from extractor.records.runs import runs_of
 from extractor.records.shapes import (
     Run,
     Shape,
-    columns_beside,
     core_of,
-    cousins_of,
     have_one_skeleton,
     kind_of,
     likeness,
-    nested_batches,
+    parents_like,
     shape_of,
     stems_of,
 )
@@ -84,8 +83,7 @@ class Finder(ABC):
             return group
         core, own = core_of(group.runs), {run[0] for run in group.runs}
         runs: list[Run] = []
-        cousins = list(cousins_of(parent))
-        for cousin in max(cousins, columns_beside(parent), nested_batches(parent), key=len):
+        for cousin in parents_like(parent):
             if len(group.runs[0]) == 1:
                 members = [[card] for card in self._cards_in(cousin, own, group, core)]
             else:
@@ -131,8 +129,7 @@ class Finder(ABC):
     def _fits(self, run: Run, model: Node, core: Shape) -> bool:
         if run[0].tag != model.tag or any(map(self.is_container, run)) or not self.may_be_record(run[0]):
             return False
-        document = self.document
-        if is_hidden(run[0], document) and not is_hidden(model, document):
+        if is_hidden(run[0], self.document) and not is_hidden(model, self.document):
             return False
         return 2 * len(shape_of(run) & core) > len(core) or have_one_skeleton(run[0], model)
 
@@ -175,7 +172,7 @@ class Finder(ABC):
 
 
 def _has_button(last: Node, document: Document) -> bool:
-    for level in islice((last, *last.iterancestors()), 4):
+    for level in lineage(last, 4):
         for sibling in islice(level.itersiblings(), 3):
             for node in islice(sibling.iter("button", "a"), 12):
                 if label_of(short_text(node)) in _UNFOLDING and not usable_href(node) and not is_hidden(node, document):

@@ -10,6 +10,7 @@ from operator import is_not
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, hides, marks_of, text_of
+from extractor.dom.tree import lineage
 from extractor.records import placement
 from extractor.records.finder import Finder, Group
 from extractor.records.links import VARIANT, links_of, products_linked
@@ -49,16 +50,15 @@ class GridFinder(Finder):
                 if group.linked or group.with_image:
                     self.containers.add(parent)
                 elif len(group.runs) > MAX_OPTIONS:
-                    self._lists.update(islice((parent, *parent.iterancestors()), 4))
+                    self._lists.update(lineage(parent, 4))
                 self.found += reversed(self._by_heading(group))
             if parent in self.containers and (above := parent.getparent()) is not None:
                 self.containers.add(above)
         self.found.reverse()
 
     def worth(self, group: Group) -> float:
-        return (
-            len(group.runs) * group.weight * (0.25 + 0.5 * group.linked + 0.25 * group.with_image + 0.1 * group.headed)
-        )
+        each = 0.25 + 0.5 * group.linked + 0.25 * group.with_image + 0.1 * group.headed
+        return len(group.runs) * group.weight * each
 
     @cached_property
     def grids(self) -> list[Group]:
@@ -75,7 +75,7 @@ class GridFinder(Finder):
             return True
         if len(group.runs) > MAX_OPTIONS or group.with_image or group.headed:
             return False
-        above = list(takewhile(lambda node: not self.is_container(node), islice((parent, *parent.iterancestors()), 7)))
+        above = list(takewhile(lambda node: not self.is_container(node), lineage(parent, 7)))
         card = next((node for node in above if node in self.survey.with_image), None)
         if card is None or (group.linked and len(group.runs) > 2 and card is not parent):
             return False

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
 from extractor.dom.document import Node
+from extractor.dom.tree import lineage
 
 Shape = frozenset[str]
 Run = list[Node]
@@ -37,13 +38,13 @@ def _kind(tag: str, classes: str) -> str:
 
 
 def kind_of(node: Node) -> str:
-    return _kind(node.tag, node.get("class", ""))
+    return _kind(str(node.tag), node.get("class", ""))
 
 
 def shape_of(nodes: Sequence[Node]) -> Shape:
     """The kinds of element that a record is made of."""
     parts = [inner for node in nodes for inner in islice(node.iter("*"), SHAPE_NODES)]
-    return frozenset([_kind(part.tag, part.get("class", "")) for part in parts])
+    return frozenset([_kind(str(part.tag), part.get("class", "")) for part in parts])
 
 
 def have_one_skeleton(one: Node, other: Node) -> bool:
@@ -79,16 +80,21 @@ def clusters_of(nodes: Sequence[Node]) -> list[list[Node]]:
     return [members for _, members in clusters if len(members) > 1]
 
 
-def cousins_of(parent: Node) -> Iterator[Node]:
-    """`parent` and the elements in the same place in neighbouring rows or sections, in page order."""
-    route = [parent, *islice(parent.iterancestors(), COUSIN_LEVELS)]
+def parents_like(parent: Node) -> list[Node]:
+    """`parent` and the elements that may hold more of its records, in page order."""
+    return max(_cousins_of(parent), _columns_beside(parent), _nested_batches(parent), key=len)
+
+
+def _cousins_of(parent: Node) -> list[Node]:
+    """`parent` and the elements in the same place in neighbouring rows or sections."""
+    route = lineage(parent, COUSIN_LEVELS + 1)
     level = [route.pop()]
     for step in reversed(route):
         level = [child for node in level for child in node if child is step or _same_part(child, step)]
-    return iter(level)
+    return level
 
 
-def nested_batches(parent: Node) -> list[Node]:
+def _nested_batches(parent: Node) -> list[Node]:
     """`parent` and its likes, where each batch of a list ends in a frame that holds the next batch."""
     frame = parent.getparent()
     while frame is not None and _is_lazy_frame(frame) and (outer := frame.getparent()) is not None:
@@ -106,7 +112,7 @@ def _is_lazy_frame(node: Node) -> bool:
     return node.tag in ("turbo-frame", "include-fragment") or node.get("hx-get", node.get("data-hx-get")) is not None
 
 
-def columns_beside(parent: Node) -> list[Node]:
+def _columns_beside(parent: Node) -> list[Node]:
     """`parent` and its siblings, if they are all lists of about one length, as the columns of a layout are."""
     above = parent.getparent()
     columns = [] if above is None else list(islice(above, MAX_COLUMNS + 1))

@@ -40,3 +40,10 @@ def test_an_index_leads_to_its_articles_alone(style, count, pattern):
     )
     reading = read_articles(Document(html, "https://news.example/news/"))
     assert reading.entries == ["https://news.example" + url for url in urls]
+
+
+def test_a_short_title_stays_whichever_of_two_equally_common_kinds_of_url_it_has():
+    urls = ["/2025/03/story-0/", "/2025/03/story-1/", "/view.php?id=102", "/view.php?id=103"]
+    teasers = "".join(f"<h2><a href='{url}'>{title}</a></h2>" for url, title in zip(urls, HEADLINES, strict=True))
+    reading = read_articles(Document(f"<main><h1>News</h1>{teasers}</main>", "https://news.example/news/"))
+    assert reading.entries == ["https://news.example" + url for url in urls]

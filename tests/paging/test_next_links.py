@@ -171,6 +171,12 @@ def test_an_unknown_label_is_followed_by_its_url_but_not_as_confident():
     assert (found.next_url, found.confident) == (f"{SITE}/c/tea?page=2", False)
 
 
+def test_an_unknown_text_is_followed_unless_its_spoken_label_leads_elsewhere():
+    link = '<a href="?page=2" aria-label="{}">Ymlaen</a>'
+    assert find_paging(listing(link.format("Next page"))).next_url == f"{SITE}/c/tea?page=2"
+    assert find_paging(listing(link.format("Last page"))).next_url is None
+
+
 def test_a_class_that_denies_being_current():
     row = "".join(f'<a href="/l/x{n}q" class="pager-{"not-" * (n != 2)}selected">{n}</a>' for n in (1, 2, 3))
     assert next_path(f"<p>{row}</p>", "/l/b") == "/l/x3q"

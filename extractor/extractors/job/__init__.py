@@ -36,11 +36,10 @@ def read_jobs(document: Document) -> Reading:
     if len(marked) > max(len(entries), 1) and not any(_has_own_page(one, document) for one in marked):
         records = (Record({}, nodes=[] if one.node is None else [one.node], entities=[one]) for one in marked)
         return Reading("listing", [_job(document, record).record for record in records], "structured")
-    if heading is None or heads_a_list(text_of(heading)):
-        lower = _lower_title(document)
-        if lower is not None and (posting := _visible_posting(lower, len(entries), document)):
-            return Reading("detail", [posting])
     is_list = heading is None or heads_a_list(text_of(heading))
+    lower = _lower_title(document) if is_list else None
+    if lower is not None and (posting := _visible_posting(lower, len(entries), document)):
+        return Reading("detail", [posting])
     if heading is not None and is_list and not entries:
         entries = numbered_jobs(document)
     first = next((line.text for line in own_lines(document) if line.is_heading), "")
@@ -174,13 +173,7 @@ def _visible_posting(heading: Node, entries: int, document: Document) -> Record 
     # A careers page may have the usual sections and a way to apply too, but no facts of its own.
     is_careers_page = (entries >= 2 or heads_a_list(title)) and not (labels or terms)
     # A search's filters have a posting's labels, and its results are all that it has to say.
-    is_search = entries >= _MANY_ENTRIES and not sections and _teased(document) > 2 * _running(job)
+    running = sum(len(line.text) for line in job.lines if line.is_prose)
+    teased = sum(one.size for one in find_teasers(document)) if entries >= _MANY_ENTRIES else 0
+    is_search = not sections and teased > 2 * running
     return record if is_specific and features >= _ENOUGH_FEATURES and not (is_careers_page or is_search) else None
-
-
-def _teased(document: Document) -> int:
-    return sum(len(text_of(node)) for teaser in find_teasers(document) for node in teaser.nodes)
-
-
-def _running(job: Subject) -> int:
-    return sum(len(line.text) for line in job.lines if line.is_prose)

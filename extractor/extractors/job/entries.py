@@ -6,12 +6,11 @@ import re
 from statistics import fmean
 
 from extractor.dom.document import Document
-from extractor.dom.prose import boilerplate_of
-from extractor.dom.text import is_hidden, pieces_of
-from extractor.dom.urls import same_site, split, without_tracking
+from extractor.dom.text import pieces_of
+from extractor.dom.urls import same_site, split
 from extractor.extractors.registry import JOB
 from extractor.locales import jobs as words
-from extractor.records.entries import Teaser, entry_urls, find_teasers, is_this_page
+from extractor.records.entries import Teaser, content_links, entry_urls, find_teasers
 from extractor.records.labels import card_word
 from extractor.records.shapes import kind_of
 
@@ -76,11 +75,8 @@ def _is_other_content(url: str, teaser: Teaser | None, document: Document) -> bo
 
 def numbered_jobs(document: Document) -> list[str]:
     """A board with one opening has no row of teasers, but the link to it has a job's URL."""
-    boilerplate = boilerplate_of(document)
-    links = (link for link in document.root.iter("a") if link not in boilerplate and not is_hidden(link, document))
-    urls = (url for link in links if (url := document.resolve(link.get("href"))) and same_site(url, document.url))
-    found = (url.partition("#")[0] for url in urls if _JOB_PATH.search(split(url)[2].lower()))
-    return [url for url in dict.fromkeys(map(without_tracking, found)) if not is_this_page(url, document)]
+    urls = dict.fromkeys(content_links(document).values())
+    return [url for url in urls if same_site(url, document.url) and _JOB_PATH.search(split(url)[2].lower())]
 
 
 def heads_a_list(heading: str) -> bool:
