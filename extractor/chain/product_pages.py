@@ -51,15 +51,9 @@ class _Site:
     learning: Backoff = field(default_factory=Backoff)
 
 
-@dataclass(slots=True)
-class _Offer:
-    """That a page was put to the rules, and those that refused it."""
-
-    refused_by: ProductRules | None = None
-
-
-def _offer(_: Document) -> _Offer:
-    return _Offer()
+def _refused_by(_: Document) -> list[ProductRules]:
+    """As a page's memo: the rules that have refused it. A page that was not put to the rules has no such memo."""
+    return []
 
 
 class ProductPages:
@@ -74,7 +68,7 @@ class ProductPages:
 
     async def read(self, document: Document) -> Reading | None:
         """None for a page that the full reader must read. Its reading then goes to `compare`."""
-        site, offer = self._site(site_of(document.url)), document.memo(_offer)
+        site, refused_by = self._site(site_of(document.url)), document.memo(_refused_by)
         if site.credit < 1 or template_of(document.url) not in site.rules.url_patterns:
             return None
         site.credit -= 1
@@ -82,7 +76,8 @@ class ProductPages:
         try:
             ruled = await self._read_anywhere(rules, document)
         except Drift:
-            offer.refused_by, site.credit = rules, site.credit + (site.agreed >= site.needed)
+            refused_by.append(rules)
+            site.credit += site.agreed >= site.needed
             self._trainer.count("rules/refused", 1)
             return None
         if site.agreed < site.needed:  # a difference has shown meanwhile
@@ -94,12 +89,12 @@ class ProductPages:
     async def compare(self, page: Page, full: Reading) -> None:
         """Hold the rules against the full reader's result, and widen them by it."""
         document = page.document
-        if (offer := document.recall(_offer)) is None:
+        if (refused_by := document.recall(_refused_by)) is None:
             return
         site, is_product = self._site(page.site.name), full.kind == "detail" and len(full.records) == 1
         agree = False
         if is_known := page.url_pattern in site.rules.url_patterns:
-            ruled = None if offer.refused_by is site.rules else await self._by_rules(site.rules, document)
+            ruled = None if site.rules in refused_by else await self._by_rules(site.rules, document)
             agree = ruled is not None and page.is_trusted(full) and self._check(site, page, ruled, full)
         site.pages += is_product
         # A site of which one page is asked for needs no rules.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice, pairwise
 from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
@@ -285,10 +285,7 @@ def _adapter(schema: type[BaseModel], name: str) -> TypeAdapter[Any]:
 
 def _own_entities(subject: Subject, item_type: ItemType) -> list[Entity]:
     """Those in the item's own element, at its URL, or of its name if no other item has that name."""
-    record, known = subject.record, subject.document.memo(_entity_indexes)
-    if item_type not in known:
-        known[item_type] = _index(subject.document, item_type)
-    index = known[item_type]
+    record, index = subject.record, subject.document.memo(_indexer(item_type))
     if not subject.is_detail and (inside := [one for node in record.nodes for one in index.get(node, ())]):
         return inside if len(inside) == 1 else []
     if at_url := index.get(record.values.get("url", "")):
@@ -298,8 +295,10 @@ def _own_entities(subject: Subject, item_type: ItemType) -> list[Entity]:
     return [] if is_elsewhere or len({one.source for one in named}) < len(named) else named
 
 
-def _entity_indexes(_: Document) -> dict[ItemType, dict[str | Node, list[Entity]]]:
-    return {}
+@cache
+def _indexer(item_type: ItemType) -> Callable[[Document], dict[str | Node, list[Entity]]]:
+    """One function for each type, so that a page's memo knows it again."""
+    return partial(_index, item_type=item_type)
 
 
 def _index(document: Document, item_type: ItemType) -> dict[str | Node, list[Entity]]:

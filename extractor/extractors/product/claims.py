@@ -32,15 +32,22 @@ class Claim:
     def fill_from(self, other: Claim, *names: str) -> None:
         """Take the fields that this claim lacks: those named, or all."""
         for name in names or other.values:
-            if name in other.values and name not in self.values:
-                self.values[name], self.evidence[name] = other.values[name], other.evidence[name]
+            take_first(self, name, other)
 
 
-def take_first(record: Record, name: str, *claims: Claim) -> None:
+def take_first(record: Record | Claim, name: str, *claims: Claim) -> None:
     """Give the record a field from the first claim that has it, unless it has it already."""
     for claim in claims:
         if name in claim.values and name not in record.values:
             record.values[name], record.evidence[name] = claim.values[name], claim.evidence[name]
+
+
+def note_conflict(record: Record, claim: Claim, name: str, page_says: str) -> None:
+    """Say that the page differs from the claim, if that has the field."""
+    if name in claim.values:
+        record.conflicts.append(
+            f"{name}: {claim.evidence[name].source} says {claim.values[name]}, the page {page_says}"
+        )
 
 
 def selected_by_url(variants: list[Claim], url: str) -> Claim | None:

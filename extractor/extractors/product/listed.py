@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from extractor.dom.document import Document
 from extractor.dom.urls import canonical, without_tracking
-from extractor.extractors.product.claims import Claim
+from extractor.extractors.product.claims import Claim, take_first
 from extractor.extractors.product.markup import offers_of, product_claim
 from extractor.extractors.registry import PRODUCT
 from extractor.extractors.result import Reading, Record
@@ -34,43 +34,37 @@ def read_list(document: Document) -> Reading:
 def _listed_products(document: Document) -> list[Record]:
     """The products of the page's longest ItemList, for a page that shows no cards."""
     lists = [list(_members(entity)) for entity in of_type(document, "ItemList", "OfferCatalog")]
-    records = (_record(entity, link, document) for entity, link in max(lists, key=len, default=[]))
-    named = [record for record in records if "name" in record.values]
+    claims = (_claim(entity, link, document) for entity, link in max(lists, key=len, default=[]))
+    named = [Record(claim.values, claim.evidence) for claim in claims if "name" in claim.values]
     return named if len(named) > 1 else []
 
 
 def _complete_from_markup(records: list[Record], document: Document) -> None:
     """Fill each card from the marked-up product with its URL or name, and note a price that differs."""
-    products = of_type(document, *PRODUCT.schema_org)
-    if not products:
-        return
-    claims: dict[str, Record | None] = {}
-    for claim in (_record(entity, None, document) for entity in products):
+    claims: dict[str, Claim | None] = {}
+    for claim in (_claim(entity, None, document) for entity in of_type(document, *PRODUCT.schema_org)):
         for key in _keys(claim):
             # Two different products under one key settle nothing.
             other = claims.get(key, claim)
             claims[key] = claim if other and other.values == claim.values else None
-    for record in records:
+    for record in records if claims else ():
         found = next(filter(None, map(claims.get, _keys(record))), None)
         if found and ("url" not in found.values or "url" not in record.values or _keys(found)[0] == _keys(record)[0]):
             _complete(record, found)
 
 
-def _complete(record: Record, claim: Record) -> None:
+def _complete(record: Record, claim: Claim) -> None:
     values, claimed = record.values, claim.values
-    fields = [field for field in _FILLED if field not in values]
-    if "price" in values and values["price"] == claimed.get("price"):
-        fields += [field for field in ("currency", "availability") if field not in values]
-    elif "price" in values and "price" in claimed:
+    is_same_offer = "price" in values and values["price"] == claimed.get("price")
+    if "price" in values and "price" in claimed and not is_same_offer:
         record.conflicts.append(f"price: the page shows {values['price']}, the markup says {claimed['price']}")
-    if is_cut(values["name"]) and claimed.get("name", "").startswith(values["name"].rstrip(". …")):
-        fields.append("name")
-    for field in fields:
-        if field in claimed:
-            values[field], record.evidence[field] = claimed[field], claim.evidence[field]
+    if is_cut(values["name"]) and "name" in claimed and claimed["name"].startswith(values["name"].rstrip(". …")):
+        values["name"], record.evidence["name"] = claimed["name"], claim.evidence["name"]
+    for name in (*_FILLED, "currency", "availability") if is_same_offer else _FILLED:
+        take_first(record, name, claim)
 
 
-def _keys(record: Record) -> list[str]:
+def _keys(record: Record | Claim) -> list[str]:
     url, name = record.values.get("url"), record.values.get("name")
     return [*([canonical(url)] if url else []), *([name.casefold()] if name else [])]
 
@@ -83,11 +77,12 @@ def _members(item_list: Entity) -> Iterator[tuple[Entity, str | None]]:
             yield item, element.text("url")
 
 
-def _record(product: Entity, link: str | None, document: Document) -> Record:
+def _claim(product: Entity, link: str | None, document: Document) -> Claim:
     claim = product_claim([product], document)
     offer = next(iter(offers_of(product, document)), Claim(product.source))
     claim.fill_from(offer, "price", "availability", *(("currency",) if "price" in offer.values else ()))
     url = document.resolve(product.text("url") or link) or offer.url
     claim.add("url", url and without_tracking(url))
-    fields = [field for field in claim.values if field in Product.model_fields]
-    return Record({field: claim.values[field] for field in fields}, {field: claim.evidence[field] for field in fields})
+    for name in claim.values.keys() - Product.model_fields.keys():
+        del claim.values[name], claim.evidence[name]
+    return claim

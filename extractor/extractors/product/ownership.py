@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
+from itertools import compress
 
 from extractor.dom.document import Document
 from extractor.dom.tree import lineage
@@ -66,17 +67,12 @@ def _name(entity: Entity) -> str:
     return bare(entity.text("name") or "")
 
 
-@dataclass(slots=True)
 class _Judge:
-    document: Document
-    scope: Scope | None
-    is_alone: bool
-    """Whether all the page's markup is about one name."""
-    titles: list[str] = field(init=False)
-    _others: set[str] | None = None
+    """`is_alone` when all the page's markup is about one name."""
 
-    def __post_init__(self) -> None:
-        self.titles = [self.scope.title.text] if self.scope else page_names(self.document) or [""]
+    def __init__(self, document: Document, scope: Scope | None, *, is_alone: bool) -> None:
+        self.document, self.scope, self.is_alone = document, scope, is_alone
+        self.titles = [scope.title.text] if scope else page_names(document) or [""]
 
     def tie(self, entity: Entity) -> _Tie:
         scope, name = self.scope, _name(entity)
@@ -90,11 +86,11 @@ class _Judge:
         is_here = any(is_this_page(url, self.document) for url in urls)
         if name and name in map(bare, self.titles):
             return _Tie.NAME_BUT_OTHER_URL if urls and not is_here else _Tie.CERTAIN
-        if name in self._linked_to():
+        if name in self._linked_to:
             return _Tie.NONE
         if is_here:
             return _Tie.URL
-        if urls and (not self.is_alone or not self._linked_to().isdisjoint(map(page_key, urls))):
+        if urls and (not self.is_alone or not self._linked_to.isdisjoint(map(page_key, urls))):
             return _Tie.NONE
         return self._weak_tie(entity)
 
@@ -107,13 +103,10 @@ class _Judge:
         offered = (offer.values.get("price") for offer in offers_of(entity, self.document))
         return _Tie.SAME_PRICE if shown and not shown.isdisjoint(offered) else _Tie.NONE
 
+    @cached_property
     def _linked_to(self) -> set[str]:
         """The names and URLs of the other products on the page."""
-        if self._others is None:
-            self._others = set()
-            scope = self.scope
-            for piece, is_other in zip(scope.outline.pieces, scope.others, strict=False) if scope else ():
-                link = next((node for node in lineage(piece.node, 4) if node.tag == "a"), None) if is_other else None
-                url = None if link is None else link_away(link, self.document)
-                self._others |= {bare(piece.text) if is_other else "", page_key(url) if url else ""} - {""}
-        return self._others
+        pieces = list(compress(self.scope.outline.pieces, self.scope.others)) if self.scope else []
+        links = {next((node for node in lineage(piece.node, 4) if node.tag == "a"), None) for piece in pieces}
+        urls = filter(None, (link_away(link, self.document) for link in links if link is not None))
+        return {*(bare(piece.text) for piece in pieces), *map(page_key, urls)} - {""}

@@ -52,8 +52,8 @@ class Shown:
     regular: Price | None
     is_clear: bool
     distance: int
-    is_named: bool
-    is_range: bool
+    is_named: bool = True
+    is_range: bool = False
 
 
 def shown_price(scope: Scope, claimed: Collection[Decimal], sold_out_at: int | None = None) -> Shown | None:
@@ -62,7 +62,7 @@ def shown_price(scope: Scope, claimed: Collection[Decimal], sold_out_at: int | N
     `claimed` are those that markup or state names. `sold_out_at` is the distance at which the page says so.
     """
     placed = ((price, scope.distance_to(scope.place(price))) for price in scope.prices)
-    near = [(_relabelled(price, scope), d) for price, d in placed if -REACH_BEFORE <= d <= REACH_AFTER]
+    near = [(_relabelled(price, d, scope), d) for price, d in placed if -REACH_BEFORE <= d <= REACH_AFTER]
     if not any(price.amount in claimed for price, _ in near):
         near += _unsigned_claim(scope, claimed)
     candidates = _candidates(near, scope, claimed, sold_out_at)
@@ -112,13 +112,13 @@ def _with_neighbours(
     return price, regular
 
 
-def _relabelled(price: Price, scope: Scope) -> Price:
+def _relabelled(price: Price, distance: int, scope: Scope) -> Price:
     """What only a product's own page tells: it has one title, and ids that name its prices."""
     start, is_at_title = scope.place(price), scope.distance(price.node) == 0
     before = scope.outline.pieces[start - 1].text
     # In "Oak stool - £50" and "Add to cart - £50" the dash is no minus sign.
     is_dashed = price.role == "saving" and (before == "-" or before.endswith(" -")) and not price.wording.strip()
-    is_tag = is_dashed and any(0 <= at <= 2 for at in _distances_from([scope.title.node, *scope.buttons], price, scope))
+    is_tag = is_dashed and any(0 <= distance - scope.distance(node) <= 2 for node in (scope.title.node, *scope.buttons))
     # The "lowest price" of the last 30 days follows the price. Right at the title, it is that of the variants.
     is_lowest = price.label == "other" and is_at_title and " lowest price " in names_of(price.node)
     if is_tag or (is_lowest and not price.wording.strip()):
@@ -126,10 +126,6 @@ def _relabelled(price: Price, scope: Scope) -> Price:
     ids = " ".join(node.get("id", "") for node in lineage(price.node, 2) if len(scope.outline.span(node)) <= 3)
     is_old = price.label in ("", "gross") and _OLD_ID.search(ids[:200])
     return replace(price, role="regular", label="was") if is_old else price
-
-
-def _distances_from(nodes: list[Node], price: Price, scope: Scope) -> list[int]:
-    return [scope.distance_to(scope.place(price)) - scope.distance(node) for node in nodes]
 
 
 def _candidates(
@@ -195,30 +191,28 @@ def _features(price: Price, distance: int, scope: Scope) -> dict[str, float]:
 
 
 def _is_called_price(price: Price, scope: Scope) -> bool:
-    if any(PRICE_MARK.search(names_of(node)) for node in lineage(price.node, 3)):
+    if any(has_mark(node, PRICE_MARK) for node in lineage(price.node, 3)):
         return True
     if is_one_of(price.wording.strip().partition(" ")[0], words.PRICE_LABELS) and price.wording.count(" ") <= 2:
         return True  # "Precio Internet"
-    start = scope.place(price)
-    before = scope.outline.pieces[max(start - 1, 0) : start + 1]
-    return any(is_one_of(piece.text.replace("：", ":").partition(":")[0], words.PRICE_LABELS) for piece in before)
+    return scope.is_labelled(scope.place(price), words.PRICE_LABELS)
 
 
 def _is_for_delivery(start: int, above: list[Node], scope: Scope) -> bool:
     """Whether the amount at `start` shares a small block with a way to deliver, or is in a table or row headed so."""
     pieces, spans = scope.outline.pieces, [scope.outline.span(node) for node in above]
-    if any(len(span) <= 3 and span.start == start - 1 for span in spans) and says(
-        pieces[start - 1].text, words.DELIVERY
-    ):
+    shares_block = any(len(span) <= 3 and span.start == start - 1 for span in spans)
+    if shares_block and says(pieces[start - 1].text, words.DELIVERY):
         return True
+    if not any(node.tag in ("td", "li", "dd") for node in above):
+        return False
     before = reversed(pieces[max(start - HEADING_REACH, 0) : start])
     heading = next((piece for piece in before if piece.node.tag in _BOX_HEADINGS), None)
     labels = [heading.text] if heading and not scope.holds_title(heading.node) else []
     cells = (node.getprevious() for node in above if node.tag in ("td", "dd"))
-    labels += (
-        piece.text.replace(" ", "") for cell in cells if cell is not None for piece in scope.outline.within(cell)[:1]
-    )
-    return any(node.tag in ("td", "li", "dd") for node in above) and any(says(text, words.DELIVERY) for text in labels)
+    firsts = (piece for cell in cells if cell is not None for piece in scope.outline.within(cell)[:1])
+    labels += (piece.text.replace(" ", "") for piece in firsts)
+    return any(says(text, words.DELIVERY) for text in labels)
 
 
 def _is_add_on(above: list[Node], scope: Scope) -> bool:
@@ -259,7 +253,7 @@ def _unusual(scope: Scope) -> Shown | None:
         if (place := scope.place(price)) in scope.title_span:
             parts = _TITLE_PARTS.split(scope.outline.pieces[place].text)
             if len(parts) > 1 and price.raw in (parts[0], parts[-1]):
-                return Shown(replace(price, role="current", label="", in_prose=False), None, False, 0, True, False)
+                return Shown(replace(price, role="current", label="", in_prose=False), None, is_clear=False, distance=0)
     labels = {pair.node: pair for pair in scope.labels("price")}
     for position, piece in scope.around(0, UNSIGNED_REACH):
         pair = labels.get(piece.node)
@@ -271,10 +265,8 @@ def _unusual(scope: Scope) -> Shown | None:
         if number and (pair or is_tag) and not goes_on and (amount := parse_amount(number[1], scope.document)):
             sign = _SIGN_IN_LABEL.search(pair.label) if pair else None
             price = Price(amount, sign[1] if sign else None, piece.node, number[0])
-            struck = prices_in([one for one in after if one.struck], scope.document)
-            return Shown(
-                price, choose_prices([price, *struck])[1], bool(scope.buttons), scope.distance(piece.node), True, False
-            )
+            _, regular = choose_prices([price, *prices_in([one for one in after if one.struck], scope.document)])
+            return Shown(price, regular, is_clear=bool(scope.buttons), distance=scope.distance(piece.node))
     return None
 
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from functools import reduce
 
 from extractor.dom.document import Document, Node
 from extractor.dom.prose import text_of_title
 from extractor.dom.text import has_mark, is_enabled, mark_pattern, outline_of, text_of
+from extractor.dom.tree import common_ancestor, lineage
 from extractor.dom.urls import same_site, without_tracking
-from extractor.extractors.product import shown
-from extractor.extractors.product.claims import Claim, take_first, url_parameters
+from extractor.extractors.product.claims import Claim, note_conflict, take_first, url_parameters
 from extractor.extractors.product.price import Shown, asks_for_quote
 from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.shown import add_shown
 from extractor.extractors.product.sku import settle_sku
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.product.stock import settle_stock
@@ -91,9 +93,7 @@ def _offer(record: Record, sources: Sources) -> None:
     if _shows_other_variant(sources):
         visible, statements = None, statements if "availability" not in offer.values else []
     if visible is None and sources.scope and asks_for_quote(sources.scope):
-        if "price" in offer.values:
-            source, claimed = offer.evidence["price"].source, offer.values["price"]
-            record.conflicts.append(f"price: {source} says {claimed}, the page gives it on request only")
+        note_conflict(record, offer, "price", "gives it on request only")
     else:
         _settle_price(record, offer, visible, sources.document)
     settle_stock(record, offer, statements)
@@ -139,17 +139,8 @@ def _presentation(record: Record, sources: Sources) -> None:
     take_first(record, "brand", sources.labelled, sources.meta, state)
     if "logo" not in sources.meta.values.get("image", "").lower():
         take_first(record, "image", sources.offer, sources.meta)
-    readers = (
-        (("brand",), shown.shown_brand),
-        (("image",), shown.shown_image),
-        (("description",), shown.shown_description),
-        (("rating", "review_count"), shown.shown_reviews),
-    )
-    for names, read in readers:
-        if scope and any(name not in record.values for name in names):
-            claim = read(scope)
-            for name in names:
-                take_first(record, name, claim)
+    if scope:
+        add_shown(record, scope)
     take_first(record, "image", state)
     take_first(record, "description", state)
     # A shop's slogan is the same on every page; a description of this product names it.
@@ -186,15 +177,8 @@ def _is_own_url(declared: str, own: str, name: str, sources: Sources) -> bool:
 
 def _own_part(record: Record, scope: Scope) -> list[Node]:
     """The smallest element that holds the title and every value that the page shows."""
-    above = [scope.title.node, *scope.title.node.iterancestors()]
-    levels = {node: level for level, node in enumerate(above)}
-    top = 1
-    for evidence in record.evidence.values():
-        if evidence.node is not None:
-            top = max(
-                top, next(levels[one] for one in (evidence.node, *evidence.node.iterancestors()) if one in levels)
-            )
-    return above[top : top + 1]
+    shown = (evidence.node for evidence in record.evidence.values() if evidence.node is not None)
+    return [reduce(common_ancestor, shown, lineage(scope.title.node, 2)[-1])]
 
 
 def _settle_price(record: Record, claim: Claim, shown: Shown | None, document: Document) -> None:
@@ -204,8 +188,7 @@ def _settle_price(record: Record, claim: Claim, shown: Shown | None, document: D
         # Cents that only a style sheet sets apart are read as part of the number, or not at all.
         page_wins = shown.is_clear and shown.price.amount != claimed * 100 and not _lost_cents(shown.price, claimed)
         page_wins = page_wins or (shown.regular is not None and shown.regular.amount == claimed)
-        source = claim.evidence["price"].source
-        record.conflicts.append(f"price: {source} says {claimed}, the page shows {shown.price.amount}")
+        note_conflict(record, claim, "price", f"shows {shown.price.amount}")
         shown = shown if page_wins else None
     if shown is None or shown.price.amount == claimed:
         take_first(record, "price", claim)
@@ -249,8 +232,7 @@ def _settle_currency(record: Record, claim: Claim, price: Price | None, document
     elif seen:
         record.values["currency"] = seen
         record.evidence["currency"] = Evidence("page", symbol, price.node if price else None)
-        if claimed:
-            record.conflicts.append(f"currency: {claim.evidence['currency'].source} says {claimed}, the page {seen}")
+        note_conflict(record, claim, "currency", seen)
 
 
 def _can_mean(symbol: str, code: str) -> bool:

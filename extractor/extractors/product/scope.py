@@ -113,6 +113,11 @@ class Scope:
         span = spans.get(node) or next(filter(None, map(spans.get, node.iterancestors())), None)
         return bool(span and parts[span.start] and parts[span.stop - 1] and self.title_span.start not in span)
 
+    def is_labelled(self, position: int, labels: tuple[str, ...]) -> bool:
+        """Whether a piece, or the one before it, is or starts with one of `labels`."""
+        pieces = self.outline.pieces[max(position - 1, 0) : position + 1]
+        return any(is_one_of(piece.text.replace("：", ":").partition(":")[0], labels) for piece in pieces)
+
     def is_called(self, piece: Piece, mark: re.Pattern[str]) -> bool:
         """Whether an element that holds this text and no other, or the wrapper of one, has a mark."""
         return any(len(self.outline.span(node)) == 1 and has_mark(node, mark) for node in lineage(piece.node, 2))
@@ -146,7 +151,7 @@ def find_scope(document: Document, products: list[Entity], known: KnownLayout | 
     prices = prices_in(_near_digits([piece for piece in outline.pieces if not piece.hidden]), document)
     names = [entity.text("name") or "" for entity in products] if len(products) <= 3 else []
     title = find_title(document, names, [_place(price, outline) for price in prices], known.titles if known else None)
-    return title and Scope(document, title, prices, known)
+    return Scope(document, title, prices, known) if title else None
 
 
 def _place(price: Price, outline: Outline) -> int:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from extractor.dom.document import Node
 from extractor.dom.text import BLOCK_TAGS, Piece, has_mark, is_enabled, is_hidden, mark_pattern
 from extractor.dom.tree import lineage
-from extractor.extractors.product.claims import Claim, take_first
+from extractor.extractors.product.claims import Claim, note_conflict, take_first
 from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.result import Evidence, Record
@@ -100,7 +100,7 @@ def _in_classes(scope: Scope) -> Iterator[Statement]:
 def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     piece = scope.outline.pieces[position]
     above = [one for one in lineage(piece.node, 4) if len(scope.outline.span(one)) < 30 and not scope.holds_title(one)]
-    is_labelled = _is_stock_line(above[:2]) or _follows_label(position, scope)
+    is_labelled = _is_stock_line(above[:2]) or scope.is_labelled(position, words.STOCK_LABELS)
     text = _line_of(piece, scope)
     state = _state_of(text, can_buy)
     if not state or _is_about_something_else(above, is_labelled=is_labelled):
@@ -109,11 +109,8 @@ def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     # One branch's shelf, or one way of delivery, while the product can be bought.
     label = scope.outline.pieces[position - 1].text[:40] if position else ""
     label = text.partition(":")[0] if ":" in text[:40] else label
-    if is_doubted and (
-        says(label, words.BRANCHES) or (len(label) < 25 and says(label, words.DELIVERY) and not is_labelled)
-    ):
-        return None
-    if is_doubted and (_may_be_idle_badge(above, scope) or _is_in_named_button(above, scope)):
+    is_one_way = says(label, words.BRANCHES) or (len(label) < 25 and says(label, words.DELIVERY) and not is_labelled)
+    if is_doubted and (is_one_way or _may_be_idle_badge(above, scope) or _is_in_named_button(above, scope)):
         return None
     others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
     allowed = 2 * MAX_OTHER_WORDS if is_labelled else 0 if is_doubted and state == "OutOfStock" else MAX_OTHER_WORDS
@@ -160,11 +157,6 @@ def _other_words(text: str) -> int:
     return sum(token.isalpha() and token not in words.STOCK_FILLERS for token in tokens)
 
 
-def _follows_label(position: int, scope: Scope) -> bool:
-    before = scope.outline.pieces[max(position - 1, 0) : position + 1]
-    return any(is_one_of(piece.text.replace("：", ":").partition(":")[0], words.STOCK_LABELS) for piece in before)
-
-
 def _is_stock_line(nodes: list[Node]) -> bool:
     return any(has_mark(node, _STOCK_MARK) for node in nodes) and all(node.tag != "a" for node in nodes)
 
@@ -194,8 +186,6 @@ def settle_stock(record: Record, claim: Claim, statements: list[Statement]) -> N
         record.evidence["availability"] = Evidence(source, agreeing.raw, agreeing.node)
     elif deciding:
         record.values["availability"], record.evidence["availability"] = deciding.state, deciding.evidence
-        if claimed:
-            source = claim.evidence["availability"].source
-            record.conflicts.append(f"availability: {source} says {claimed}, the page shows {deciding.state}")
+        note_conflict(record, claim, "availability", f"shows {deciding.state}")
     else:
         take_first(record, "availability", claim)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import NO_TEXT_TAGS, text_of
-from extractor.dom.tree import holds, is_larger, with_ancestors
+from extractor.dom.tree import holds, is_larger, lineage, with_ancestors
 from extractor.dom.urls import template_of
 from extractor.extractors.product.scope import Scope
 from extractor.extractors.product.sources import Sources
@@ -124,7 +125,7 @@ class _Survey:
 
     def needs(self, node: Node, block: str) -> bool:
         """Whether leaving out a block that the rules know would take something from this page's product."""
-        above = [node, *node.iterancestors()]
+        above = lineage(node)
         if node in self._holders or not self._values.isdisjoint(above):
             return True
         if f" | {blocks.DIGEST}" in block or not self._idle.isdisjoint(above):
@@ -148,9 +149,9 @@ class _Survey:
                 if not in_area and is_larger(node, _MIN_CONSTANT_ELEMENTS) and self._says_nothing(node):
                     self.digests.append(f"{blocks.place_of(node)} | {blocks.digest_of(node)}")
             pending += ((child, in_area or node in area, in_boilerplate) for child in node)
-        for piece, is_other in zip(scope.outline.pieces, scope.others, strict=False):
-            if is_other and any(map(str.isdigit, piece.text)) and self._idle.isdisjoint(piece.node.iterancestors()):
-                self.cards.update(map(blocks.place_of, [piece.node, *list(piece.node.iterancestors())[:2]]))
+        for piece in compress(scope.outline.pieces, scope.others):
+            if any(map(str.isdigit, piece.text)) and self._idle.isdisjoint(piece.node.iterancestors()):
+                self.cards.update(map(blocks.place_of, lineage(piece.node, 3)))
 
     def _is_set_apart(self, node: Node, span: range, in_area: bool, in_boilerplate: bool) -> bool:
         spans = self._scope.outline.spans
