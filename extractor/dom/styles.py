@@ -63,9 +63,8 @@ class Sheet:
         """The attributes by which a rule selects on their own."""
         self._order = count()
         for selectors, block in _blocks(css):
-            if "display" in block or "visibility" in block or "text-decoration" in block:
-                for (bit, value), selector in product(declared(block[:2000]), selectors.split(",")):
-                    self._add(selector.strip(), bit, value, "!important" in block)
+            for (bit, value), selector in product(declared(block[:2000]), selectors.split(",")):
+                self._add(selector.strip(), bit, value, "!important" in block)
         self.classes = {key[1:] for key in self.keys if key[0] == "."}
 
     def _add(self, selector: str, bit: int, value: bool, important: bool) -> None:
@@ -154,18 +153,19 @@ def declared(style: str) -> tuple[tuple[int, bool], ...]:
 
 
 def _blocks(css: str) -> Iterator[tuple[str, str]]:
-    """The selectors and declarations of the rules that hold on a desktop screen."""
+    """The selectors and declarations of the rules that hold on a desktop screen, and may hide or strike through."""
     first, *commented = css.split("/*")
     open_blocks = [True]
     for chunk in (first + "".join(part.partition("*/")[2] for part in commented)).split("}"):
-        *heads, block = chunk.split("{")
-        if not heads:
+        head, brace, block = chunk.rpartition("{")
+        if not brace:
             del open_blocks[max(1, len(open_blocks) - 1) :]
-            continue
-        for head in heads[:-1]:
-            open_blocks.append(open_blocks[-1] and _applies(head.rpartition(";")[2].strip()))
-        if open_blocks[-1]:
-            yield heads[-1].rpartition(";")[2], block
+        elif "{" in head:
+            *at_rules, head = head.split("{")
+            for at_rule in at_rules:
+                open_blocks.append(open_blocks[-1] and _applies(at_rule.rpartition(";")[2].strip()))
+        if brace and open_blocks[-1] and ("display" in block or "visibility" in block or "text-decoration" in block):
+            yield head.rpartition(";")[2], block
 
 
 def _applies(at_rule: str) -> bool:

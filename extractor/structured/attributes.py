@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lxml import etree
 
 from extractor.dom.document import Document, Node
+from extractor.dom.tree import with_ancestors
 from extractor.structured.entity import Entity, decode_characters, short_name
 
 MAX_SCOPE_DEPTH = 30
@@ -26,7 +29,7 @@ _CODE = frozenset({"script", "style"})
 @dataclass(frozen=True, slots=True)
 class _Syntax:
     source: str
-    scopes: tuple[str, ...]
+    scopes: set[str]
     type: str
     property: str
     spellings: tuple[str, ...]
@@ -34,103 +37,66 @@ class _Syntax:
 
 
 _SYNTAXES = (
-    _Syntax("microdata", ("itemscope", "itemtype"), "itemtype", "itemprop", ("itemtype", "itemType", "ITEMTYPE")),
-    _Syntax("rdfa", ("typeof",), "typeof", "property", ("typeof=", "typeOf=", "TYPEOF=")),
+    _Syntax("microdata", {"itemscope", "itemtype"}, "itemtype", "itemprop", ("itemtype", "itemType", "ITEMTYPE")),
+    _Syntax("rdfa", {"typeof"}, "typeof", "property", ("typeof=", "typeOf=", "TYPEOF=")),
 )
 
 
 def read_attributes(document: Document) -> list[Entity]:
     """The top-level entities in microdata, then those in RDFa."""
-    return [entity for syntax in _SYNTAXES for entity in _Reader(document, syntax).read()]
+    used = (syntax for syntax in _SYNTAXES if any(spelling in document.html for spelling in syntax.spellings))
+    return [entity for syntax in used for entity in _tops(document, syntax)]
 
 
-class _Reader:
-    def __init__(self, document: Document, syntax: _Syntax) -> None:
-        self.document, self.syntax = document, syntax
-        self.scopes: dict[Node, Entity] = {}
-        self.scope_nodes: set[Node] = set()
-        self.depths: dict[Node, int] = {}
-        self.owners: dict[Node, Node | None] = {}
+def _tops(document: Document, syntax: _Syntax) -> Iterator[Entity]:
+    names = {*syntax.scopes, syntax.property}
+    nodes = [node for node in document.root.iter() if not names.isdisjoint(node.keys())]
+    scopes = {node: Entity(syntax.source, node) for node in nodes if not syntax.scopes.isdisjoint(node.keys())}
+    owners, depths = _owners(nodes, scopes, syntax), Counter[Node]()
+    for node in nodes:
+        properties, owner = node.get(syntax.property, "").split(), owners[node]
+        if node in scopes:
+            scopes[node]["@type"] = [short_name(name) for name in node.get(syntax.type, "").split()]
+        if properties and owner is not None and depths[owner] < MAX_SCOPE_DEPTH:
+            depths[node] = depths[owner] + 1
+            for name in map(short_name, properties[:MAX_REFERENCES]):
+                _assign(scopes[owner], name, scopes.get(node) or _value(node, name, document), node)
+        elif node in scopes:
+            yield scopes[node]
 
-    def read(self) -> list[Entity]:
-        names = {*self.syntax.scopes, self.syntax.property}
-        if not any(spelling in self.document.html for spelling in self.syntax.spellings):
-            return []
-        nodes = [node for node in self.document.root.iter() if not names.isdisjoint(node.keys())]
-        self.scope_nodes = {node for name in self.syntax.scopes for node in nodes if node.get(name) is not None}
-        referrers = self._referrers(nodes)
-        tops = []
-        for node in nodes:
-            owner = self._owner(node, referrers)
-            properties = (node.get(self.syntax.property) or "").split()
-            if owner is None or self.depths.get(owner, 0) >= MAX_SCOPE_DEPTH:
-                owner, properties = None, []
-            if self._is_scope(node):
-                self.depths[node] = self.depths.get(owner, 0) + 1 if owner is not None and properties else 0
-                if not properties:
-                    tops.append(self._entity(node))
-            if owner is not None:
-                self._assign(self._entity(owner), properties, node)
-        return tops
 
-    def _is_scope(self, node: Node) -> bool:
-        return node in self.scope_nodes
+def _owners(nodes: list[Node], scopes: dict[Node, Entity], syntax: _Syntax) -> dict[Node | None, Node | None]:
+    """For each element, the nearest scope above it, or the one that claims it through `itemref`."""
+    # Only a top-level scope may claim, which rules out cycles.
+    tops = (node for node in scopes if not node.get(syntax.property))
+    claims = {name: node for node in tops for name in node.get("itemref", "").split()[:MAX_REFERENCES]}
+    owners: dict[Node | None, Node | None] = {None: None}
+    for node in with_ancestors(nodes):
+        parent = node.getparent()
+        owners[node] = claims.get(node.get("id", ""), parent if parent in scopes else owners[parent])
+    return owners
 
-    def _referrers(self, nodes: list[Node]) -> dict[str, Node]:
-        """The scope that claims each id through `itemref`."""
-        return {name: node for node in nodes for name in (node.get("itemref") or "").split()[:MAX_REFERENCES]}
 
-    def _owner(self, node: Node, referrers: dict[str, Node]) -> Node | None:
-        """The nearest scope above `node`, or the one that claims it. Each ancestor is climbed only once."""
-        path = []
-        owner: Node | None = None
-        step: Node | None = node
-        while step is not None:
-            if step in self.owners:
-                owner = self.owners[step]
-                break
-            path.append(step)
-            claimant = referrers.get(step.get("id") or "") if referrers else None
-            # Only a top-level scope may claim, which rules out cycles.
-            if claimant is not None and claimant is not node and not claimant.get(self.syntax.property):
-                owner = claimant
-                break
-            step = step.getparent()
-            if step is not None and self._is_scope(step):
-                owner = step
-                break
-        self.owners.update(dict.fromkeys(path, owner))
-        return owner
+def _assign(entity: Entity, name: str, value: Entity | str, node: Node) -> None:
+    if not value or name.startswith("@"):
+        return
+    entity.places.setdefault(name, node)
+    if isinstance(held := entity.get(name), list):
+        held.append(value)
+    else:
+        entity[name] = value if held is None else [held, value]
 
-    def _entity(self, node: Node) -> Entity:
-        if node not in self.scopes:
-            entity = self.scopes[node] = Entity(self.syntax.source, node)
-            entity["@type"] = [short_name(name) for name in (node.get(self.syntax.type) or "").split()]
-        return self.scopes[node]
 
-    def _assign(self, entity: Entity, properties: list[str], node: Node) -> None:
-        for name in map(short_name, properties[:MAX_REFERENCES]):
-            value = self._entity(node) if self._is_scope(node) else self._value(node, name)
-            if name.startswith("@") or not value:
-                continue
-            entity.places.setdefault(name, node)
-            if name not in entity:
-                entity[name] = value
-            elif isinstance(entity[name], list):
-                entity[name].append(value)
-            else:
-                entity[name] = [entity[name], value]
-
-    def _value(self, node: Node, name: str) -> str:
-        tag = str(node.tag)
-        if written := (node.get("content") or node.get(_VALUES.get(tag, "content")) or "").strip():
-            return decode_characters(written)
-        if tag in _LINKS and name in _TEXT_PROPERTIES:
-            return _text(node) or node.get("alt") or ""
-        link = node.get(_LINKS.get(tag, "href")) or node.get("resource")
-        if link and name in ("availability", "itemCondition"):
-            return link
-        return (self.document.resolve(link) if link else None) or _text(node)
+def _value(node: Node, name: str, document: Document) -> str:
+    tag = str(node.tag)
+    if written := (node.get("content") or node.get(_VALUES.get(tag, "content")) or "").strip():
+        return decode_characters(written)
+    if tag in _LINKS and name in _TEXT_PROPERTIES:
+        return _text(node) or node.get("alt") or ""
+    link = node.get(_LINKS.get(tag, "href")) or node.get("resource")
+    if link and name in ("availability", "itemCondition"):
+        return link
+    return document.resolve(link) or _text(node)
 
 
 def _text(node: Node) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -32,7 +33,7 @@ class Entity(dict[str, Any]):
 
     def is_a(self, *types: str) -> bool:
         """Whether it has one of `types`. Case is ignored, as sites ignore it."""
-        return any(own.lower() == wanted.lower() for own in self["@type"] for wanted in types)
+        return not _lowered(types).isdisjoint(map(str.lower, self["@type"]))
 
     def find(self, name: str) -> Any:
         """The property `name`, in whatever case the site wrote it."""
@@ -50,9 +51,14 @@ class Entity(dict[str, Any]):
         return next(filter(None, (text_value(self.find(name)) for name in names)), None)
 
 
+@lru_cache(maxsize=1024)
+def _lowered(types: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(str.lower, types))
+
+
 def short_name(term: str) -> str:
     """`https://schema.org/Product` and `schema:Product` as `Product`."""
-    return re.split(r"[/#:]", term.strip().rstrip("/"))[-1]
+    return term.strip().rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
 
 
 def as_list(value: Any) -> list[Any]:
@@ -62,8 +68,8 @@ def as_list(value: Any) -> list[Any]:
 
 def decode_characters(text: str) -> str:
     """HTML character references decoded, also when escaped twice. `&copy=1` in a URL has no `;` and stays."""
-    for _ in range(2):
-        if "&" in text:
+    if "&" in text:
+        for _ in range(2):
             text = _CHARACTER.sub(lambda found: unescape(found[0]), text)
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import deque
 
 from extractor.dom.document import Document, per_page
 from extractor.structured.attributes import read_attributes
@@ -24,17 +24,11 @@ def of_type(document: Document, *types: str) -> list[Entity]:
 @per_page
 def with_properties(document: Document) -> list[tuple[Entity, str]]:
     """Every entity with the property that it was first found under, which is "" at the top level."""
-    return list(_walk(entities(document)))
-
-
-def _walk(tops: Iterable[Entity]) -> Iterator[tuple[Entity, str]]:
-    seen = set()
-    level = [(entity, "") for entity in tops]
-    while level:
-        below: list[tuple[Entity, str]] = []
-        for entity, name in level:
-            if id(entity) not in seen:
-                seen.add(id(entity))
-                yield entity, name
-                below += [(one, key) for key, held in entity.items() for one in as_list(held) if type(one) is Entity]
-        level = below
+    found: dict[int, tuple[Entity, str]] = {}
+    waiting = deque((entity, "") for entity in entities(document))
+    while waiting:
+        entity, name = waiting.popleft()
+        if id(entity) not in found:
+            found[id(entity)] = entity, name
+            waiting += [(one, key) for key, held in entity.items() for one in as_list(held) if type(one) is Entity]
+    return list(found.values())

@@ -17,7 +17,7 @@ MAX_VALUES_IN_SCRIPT = 100
 _OPENER = re.compile(r"""(?:=|\.push\()\s{0,20}(?:(JSON\.parse\(\s*(?:decodeURIComponent\()?)(?=["'`])|(?=[{\[]))""")
 _TARGET = re.compile(r"""(?<![\w$.])([A-Za-z_$][\w$.]*+)(?:\[["']([\w$.-]++)["']\])?\s*+\Z""")
 _GLOBALS = ("window.", "self.", "globalThis.")
-_JSON_ATTRIBUTES = ("data-page", "data-props", "data-react-props", "data-product", "data-product_variations")
+_JSON_ATTRIBUTE = re.compile("(data-(?:page|props|react-props|product|product_variations))=")
 
 
 @per_page
@@ -54,10 +54,9 @@ def _pieces(document: Document) -> Iterator[tuple[str, Any, bool]]:
             yield name, frameworks.nuxt_payload(value) if name == "__NUXT_DATA__" else value, False
         elif not kind or "javascript" in kind or kind == "module":
             yield from _assignments(text)
-    for attribute in _JSON_ATTRIBUTES:
-        if attribute + "=" in document.html:
-            for text in document.root.xpath(f"descendant::*/@{attribute}")[:MAX_VALUES_IN_SCRIPT]:
-                yield attribute, parse_json(str(text)), False
+    for attribute in sorted(set(_JSON_ATTRIBUTE.findall(document.html))):
+        for text in document.root.xpath(f"descendant::*/@{attribute}")[:MAX_VALUES_IN_SCRIPT]:
+            yield attribute, parse_json(str(text)), False
 
 
 def _script_name(script: Node) -> str:

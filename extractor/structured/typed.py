@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from extractor.dom.document import Document
 from extractor.schemas import FieldSpec
 from extractor.structured.entity import Entity, as_list, name_of, plain_text, short_name
 from extractor.structured.vocabulary import ADDRESS_LINES
-from extractor.values.conversions import fit, parse_boolean
-from extractor.values.dates import parse_date
+from extractor.values.conversions import convert, fit, parse_boolean
 from extractor.values.money import machine_amount
 from extractor.values.numbers import parse_number
 
@@ -31,6 +31,7 @@ _VALUE_KEYS = {
 }
 
 
+@lru_cache(maxsize=2048)
 def bare(text: str) -> str:
     """Letters and digits alone, in lower case: `recipe_ingredient` and `recipeIngredient` are the same."""
     return _SEPARATORS.sub("", text.casefold())
@@ -73,12 +74,10 @@ def _typed(text: str, spec: FieldSpec, document: Document) -> Any:
     match spec.kind:
         case "integer" | "number" | "money":
             return fit(_number(text, spec, document), spec)
-        case "date" | "datetime":
-            return fit(parse_date(text, document.language), spec)
+        case "date" | "datetime" | "url":
+            return convert(text, spec, document)
         case "boolean":
             return parse_boolean(short_name(text))
-        case "url":
-            return document.resolve(text)
         case "currency":
             return text.upper() if len(text) == 3 and text.isalpha() else None
         case "enum":

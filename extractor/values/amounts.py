@@ -116,7 +116,7 @@ class _Line(NamedTuple):
     def _groups_after_letters(self, start: int, end: int, taken: int) -> str:
         """The rest of "R1 273.00", which NUMBER leaves out because of names such as "A4 100 sheets"."""
         groups = _SPACED_GROUPS.match(self.text, end) if end - start <= 3 else None
-        found = groups and _SIGN_BEFORE.search(self.text, max(taken, start - _SIGN_REACH), start)
+        found = groups and _word_before(self.text, start, taken)
         if not (groups and found and self._known(found[1])) or self._sign_after(groups.end(), "")[0]:
             return ""
         return groups[0] if groups[1] or len(found[1]) > 1 or self._is_at_home(found[1]) else ""
@@ -171,10 +171,7 @@ class _Line(NamedTuple):
 
     def _sign_before(self, start: int, end: int, taken: int) -> tuple[str | None, int]:
         text = self.text
-        reach = max(taken, start - _SIGN_REACH)
-        # The search is slow, and most numbers follow no sign.
-        is_possible = _may_end_in_sign(text[reach:start].rstrip(" " + SOFT)[-2:])
-        if not (is_possible and (found := _SIGN_BEFORE.search(text, reach, start))):
+        if not (found := _word_before(text, start, taken)):
             return None, start
         sign = self._known(found[1])
         is_local = sign not in _ALL_SIGNS
@@ -213,8 +210,11 @@ def with_local_sign(amount: Amount, text: str, sign: str, document: Document) ->
     return amount._replace(value=value or amount.value, sign=sign)
 
 
-def _may_end_in_sign(ending: str) -> bool:
-    return ending in _SIGN_ENDINGS or ending[-1:] in _SIGN_ENDINGS
+def _word_before(text: str, start: int, taken: int) -> re.Match[str] | None:
+    """What may be a sign before a number. Its last letters rule out most words, and so spare the slow search."""
+    reach = max(taken, start - _SIGN_REACH)
+    ending = text[reach:start].rstrip(" " + SOFT)[-2:]
+    return _SIGN_BEFORE.search(text, reach, start) if ending in _SIGN_ENDINGS or ending[-1:] in _SIGN_ENDINGS else None
 
 
 def _lacks_zero(text: str, start: int, digits: str) -> bool:
@@ -253,18 +253,18 @@ def _is_model_name(text: str, start: int, end: int, sign: str, gap: str) -> bool
 
 def _next_number_owns(text: str, stop: int, gap: str, digits: str, sign: str) -> bool:
     """Whether a sign between two numbers leads the second, as in "pack of 2 $12.99"."""
-    next_gap = re.match(rf"[ {SOFT}]{{0,3}}", text[stop : stop + 3])
-    next_gap_text = next_gap[0] if next_gap else ""
-    if not (following := NUMBER.match(text, stop + len(next_gap_text))):
+    ahead = text[stop : stop + 3]
+    next_gap = ahead.removesuffix(ahead.lstrip(" " + SOFT))
+    if not (following := NUMBER.match(text, stop + len(next_gap))):
         return False
-    if SOFT in gap and not next_gap_text and sign in ("€", "EUR") and not following[0].isdecimal():
+    if SOFT in gap and not next_gap and sign in ("€", "EUR") and not following[0].isdecimal():
         return True  # a name that ends in a number, then "€80.90" in an element of its own
     own = _SIGN_AFTER.match(text, following.end())
     # A price in two currencies, "12 лв. 6,14 €", has a sign after each amount.
-    is_signed = own and (own[2].startswith(sign) or (next_gap_text and own[2] in currencies.SIGNS))
+    is_signed = own and (own[2].startswith(sign) or (next_gap and own[2] in currencies.SIGNS))
     if is_signed and sign not in ("$", "£"):
         return False
-    if (distance := _distance(gap)) != (next_distance := _distance(next_gap_text)):
+    if (distance := _distance(gap)) != (next_distance := _distance(next_gap)):
         return next_distance < distance
     return sign in ("$", "£", "¥") or (digits.isdecimal() and not following[0].isdecimal())
 

@@ -26,11 +26,12 @@ _PLAIN = {
     **dict(zip(map(ord, "￥￦￡〜٫٬،"), map(ord, "¥₩£~.,,"), strict=True)),
     **dict.fromkeys(map(ord, "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff")),
 }
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 
 
 def plain(text: str) -> str:
     """`text` with one form of each digit, space, dash and apostrophe."""
-    return text if text.isascii() else text.translate(_PLAIN)
+    return text.translate(_PLAIN) if not text.isascii() and _NOT_PLAIN.search(text) else text
 
 
 @lru_cache(maxsize=256)
