@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from extractor.chain.model_extractor import ModelExtractor
 from extractor.chain.model_filter import PROSE, page_profile, skip_reason
 from extractor.chain.next_link import NextLinks
-from extractor.chain.options import Options, read_options
+from extractor.chain.options import Options
 from extractor.chain.own_url import without_own_url
 from extractor.chain.page import Page, Trust
 from extractor.chain.pins import Pins
@@ -54,23 +54,29 @@ class ExtractorChain:
     def __init__(
         self,
         schema: type[BaseModel],
-        options: Options,
+        settings: Mapping[str, Any],
         *,
         store: SiteStore,
         overrides: Overrides,
-        client: ModelClient | None,
-        trainer: Trainer,
+        ledger: Ledger,
+        count: Count,
+        event: Event,
         hold: Hold | None = None,
     ) -> None:
-        self._schema, self._options, self._client = schema, options, client
+        """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError.
+
+        With `hold`, the first pages of a template under a user's schema wait for each other.
+        """
+        options, trainer = Options(settings), Trainer(count, event)
+        client = ModelClient(options.model, ledger, count, event) if options.model else None
+        self._schema, self._options, self._client, self._trainer = schema, options, client, trainer
         self._has_reader = has_reader(schema)
         self._sites = SiteRulesCache(store, schema, options.max_templates)
-        self._trainer = trainer
         self._rules = RulesExtractor(options)
         self._model = ModelExtractor(ModelReader(client, describe(schema)), self._rules, trainer) if client else None
         self._next_links = NextLinks(client, store) if client else None
         self._pins = Pins(overrides, schema)
-        self._store, self._workers = store, Workers(options.read_processes, trainer.count)
+        self._store, self._workers = store, Workers(options.read_processes, count)
         self._slots: SlotExtractor | None = None
         # Slots hold flat values, so a model does better with a schema of nested objects.
         is_nested = any(spec.kind == "object" for spec in describe(schema))
@@ -269,31 +275,3 @@ class ExtractorChain:
 def _has_better_labels(page: Page) -> bool:
     """Whether the page broke rules that a person or a model gave its kind. Slots must not quietly replace those."""
     return any(one.label_source in (EXAMPLES, MODEL) and page.url_pattern in one.url_patterns for one in page.drifts)
-
-
-def build_chain(
-    schema: type[BaseModel],
-    settings: Mapping[str, Any],
-    *,
-    store: SiteStore,
-    overrides: Overrides,
-    ledger: Ledger,
-    count: Count,
-    event: Event,
-    hold: Hold | None = None,
-) -> ExtractorChain:
-    """`count(name, amount)` feeds the stats, and `event(kind, site, detail)` the log. Raises InputError.
-
-    With `hold`, the first pages of a template under a user's schema wait for each other.
-    """
-    options = read_options(settings)
-    client = ModelClient(options.model, ledger, count, event) if options.model else None
-    return ExtractorChain(
-        schema,
-        options,
-        store=store,
-        overrides=overrides,
-        client=client,
-        trainer=Trainer(count, event),
-        hold=hold,
-    )

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from extractor.chain.options import read_options
+from extractor.chain.options import Options
 from extractor.errors import ExtractorError, InputError
 from extractor.files import write_atomically
 from extractor.llm import ModelError, prompts
@@ -42,7 +42,7 @@ def drafted_schema(prompt: str, settings: Mapping[str, Any]) -> Path:
 
 
 def _draft(prompt: str, path: Path, settings: Mapping[str, Any]) -> None:
-    if (config := read_options(settings).model) is None:
+    if (config := Options(settings).model) is None:
         raise InputError('prompt needs a model: set EXTRACTOR_LLM_MODEL, or name the fields, as in fields="title,town"')
     try:
         # In a thread, since the caller may be inside an event loop that is not ours to run.

@@ -9,7 +9,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from extractor.arguments import Arguments, Schemas
-from extractor.chain import ExtractorChain, build_chain
+from extractor.chain import ExtractorChain
 from extractor.chain.page import Trust
 from extractor.chain.site_rules import document_name
 from extractor.checked import Checked
@@ -82,7 +82,7 @@ class Readers:
     def of(self, schema: type[BaseModel] | None) -> Reader:
         assert schema
         if schema not in self.by_schema:
-            chain = build_chain(
+            chain = ExtractorChain(
                 schema,
                 self._settings,
                 store=self._sites,

@@ -7,7 +7,6 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from extractor.llm.budget import Bill, Budget, Ledger
@@ -16,7 +15,6 @@ from extractor.llm.config import ModelConfig
 from extractor.llm.dialect import Dialect
 from extractor.llm.errors import BadReply, Filtered, ModelError, ModelStopped, TooLong
 from extractor.llm.failures import Failure
-from extractor.llm.prices import price_of
 from extractor.llm.question import Question, estimate_tokens
 from extractor.llm.replies import parse_reply, without_thinking
 from extractor.llm.transport import Completion, Transport
@@ -45,9 +43,7 @@ class ModelClient:
         self._count, self._event = count, event
         self._transport = Transport(config)
         self._cache = ReplyCache(config.cache_dir)
-        self._budget = Budget(
-            ledger, partial(price_of, config), max_tokens=config.max_tokens, max_dollars=config.max_dollars
-        )
+        self._budget = Budget(ledger, config.price_of, max_tokens=config.max_tokens, max_dollars=config.max_dollars)
         self._dialect = Dialect(config.mode, config.temperature)
         # One call goes alone until the server has answered, so that a refused dialect or key is met only once.
         self._slots = asyncio.Semaphore(1)

@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections import Counter
 
-from extractor.chain import build_chain
+from extractor.chain import ExtractorChain
 from extractor.llm.budget import MemoryLedger
 from extractor.overrides import Overrides
 from extractor.state.sites import FileSiteStore
@@ -15,7 +15,7 @@ class Rig:
         settings = {"slots": False, "encoder": "none"} | settings
         self.folder, self.stats, self.events = folder, Counter(), []
         settings = {f"EXTRACTOR_{name.upper()}": value for name, value in settings.items()}
-        self.chain = build_chain(
+        self.chain = ExtractorChain(
             schema,
             {"EXTRACTOR_STATE_DIR": str(folder), **(model.settings if model else {}), **settings},
             store=FileSiteStore(folder / "sites"),

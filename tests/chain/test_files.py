@@ -10,7 +10,7 @@ from decimal import Decimal
 import pytest
 
 from extractor.chain import Example, load_examples
-from extractor.chain.options import read_options
+from extractor.chain.options import Options
 from extractor.errors import InputError
 from extractor.overrides import Overrides, SiteOverride
 from extractor.state.sites import FileSiteStore
@@ -183,12 +183,12 @@ def test_a_bad_setting_is_named(monkeypatch, bad):
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(InputError, match=next(iter(bad))):
-        read_options({"EXTRACTOR_LLM_MODEL": "m", "OPENAI_API_KEY": "k"} | bad)
+        Options({"EXTRACTOR_LLM_MODEL": "m", "OPENAI_API_KEY": "k"} | bad)
 
 
 def test_the_endpoint_can_come_from_the_environment_and_the_key_is_never_shown(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
-    options = read_options({"EXTRACTOR_LLM_MODEL": "m"})
+    options = Options({"EXTRACTOR_LLM_MODEL": "m"})
     assert (options.model.base_url, options.model.api_key) == ("http://127.0.0.1:1/v1", "sk-secret")
-    assert "sk-secret" not in repr(options)
+    assert "sk-secret" not in repr(options) + repr(options.model)

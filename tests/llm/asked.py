@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 
-from extractor.chain.options import read_options
+from extractor.chain.options import Options
 from extractor.llm.budget import MemoryLedger
 from extractor.llm.client import ModelClient
 from extractor.llm.question import Question
@@ -18,7 +18,7 @@ class Asked:
 
     def __init__(self, model, texts, ledger=None, folder="", **settings):
         settings = {f"EXTRACTOR_LLM_{name.upper()}": value for name, value in settings.items()}
-        config = read_options({"EXTRACTOR_STATE_DIR": folder, **model.settings, **settings}).model
+        config = Options({"EXTRACTOR_STATE_DIR": folder, **model.settings, **settings}).model
         self.stats, self.events, self.ledger = Counter(), [], ledger or MemoryLedger()
         client = ModelClient(
             config,

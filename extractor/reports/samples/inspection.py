@@ -15,7 +15,7 @@ from scrapy.settings import Settings
 
 from extractor.arguments import Arguments
 from extractor.browser.views import Mark
-from extractor.chain import build_chain
+from extractor.chain import ExtractorChain
 from extractor.components import shared
 from extractor.configuration import overrides_folder
 from extractor.discovery.crawl import Discovery
@@ -184,7 +184,7 @@ async def _extract_saved(html: bytes, url: str, settings: Settings, found: Inspe
     state = Path(settings["EXTRACTOR_STATE_DIR"])
     overrides = Overrides.load(overrides_folder(settings))
     counts: Counter[str] = Counter()
-    chain = build_chain(
+    chain = ExtractorChain(
         found.schema,
         settings,
         store=FileSiteStore(state / "sites"),
