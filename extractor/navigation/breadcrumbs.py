@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from extractor.dom.document import Document, Node
+from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import fold, text_of
 from extractor.dom.tree import holds
 from extractor.locales import site_links as words
+from extractor.locales.lists import word_set
 from extractor.navigation.urls import is_home, kind_of_page
 from extractor.pagination.labels import Label, label_of
 from extractor.structured import Entity, of_type
@@ -21,20 +22,8 @@ MAX_STEPS = 12
 
 _ROOTS = Phrases({"home": words.HOME, "everything": words.EVERYTHING})
 # Without first letters, so that looking for them in the HTML needs no change of case.
-_MARKS = (
-    "rumb",
-    "rotkr",
-    "ariane",
-    "Ariane",
-    "migas",
-    "riciole",
-    "ruimel",
-    "kruszk",
-    "opicpath",
-    "opic-path",
-    "ankuzu",
-)
-_MARK = re.compile("|".join((*_MARKS, "パンくず")))
+_MARKS = word_set("rumb rotkr ariane Ariane migas riciole ruimel kruszk opicpath opic-path ankuzu パンくず")
+_MARK = re.compile("|".join(_MARKS))
 _SEPARATORS = " >›»/\\|→·•-–—:"
 _ICON_NAME = re.compile(r"\b(?:keyboard_arrow|chevron|arrow|navigate)_[a-z_]+")
 _SPLIT = re.compile(r"\s[>›»/|→]\s")
@@ -45,9 +34,14 @@ class Crumb(NamedTuple):
     url: str | None
 
 
+@per_page
 def breadcrumbs(document: Document) -> list[Crumb]:
     """The steps in order. The first may be the home page, and the last this page."""
-    return document.memo(_breadcrumbs)
+    marked = _marked(document) if "readcrumbList" in document.html else []
+    node = trail_node(document)
+    shown = [] if node is None else _shown(node, document)
+    # Plug-ins often mark up a shorter trail than the one that is shown.
+    return shown if len(shown) > len(marked) else marked
 
 
 def category_path(document: Document, *own_names: str) -> str | None:
@@ -66,25 +60,10 @@ def category_path(document: Document, *own_names: str) -> str | None:
     return " > ".join(step.name for step in steps) or None
 
 
-def trail_node(document: Document) -> Node | None:
-    """The element that shows the trail."""
-    return document.memo(_trail_node)
-
-
 def _is_item(step: Crumb, names: tuple[str, ...], document: Document) -> bool:
     """A trail may end with the item's category. That one is a link, and leads elsewhere."""
-    if step.url is None or step.url.partition("#")[0].partition("?")[0] == document.url.partition("?")[0]:
-        is_query_apart = step.url is not None and "?" in step.url and step.url != document.url
-        return not is_query_apart or bare(step.name) in map(bare, names)
-    return bare(step.name) in map(bare, names)
-
-
-def _breadcrumbs(document: Document) -> list[Crumb]:
-    marked = _marked(document) if "readcrumbList" in document.html else []
-    node = trail_node(document)
-    shown = [] if node is None else _shown(node, document)
-    # Plug-ins often mark up a shorter trail than the one that is shown.
-    return shown if len(shown) > len(marked) else marked
+    is_here = step.url in (None, document.url) or (step.url or "").partition("#")[0] == document.url.partition("?")[0]
+    return is_here or bare(step.name) in map(bare, names)
 
 
 def _marked(document: Document) -> list[Crumb]:
@@ -105,8 +84,10 @@ def _marked_step(element: Entity, document: Document) -> Crumb:
     return Crumb(name or "", document.resolve(link))
 
 
-def _trail_node(document: Document) -> Node | None:
-    if not any(mark in document.html for mark in _MARK.pattern.split("|")):
+@per_page
+def trail_node(document: Document) -> Node | None:
+    """The element that shows the trail."""
+    if not any(mark in document.html for mark in _MARKS):
         return None
     outer = next((node for node in _marked_elements(document.root) if not holds(node, "main")), None)
     if outer is None:

@@ -7,21 +7,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, fold, marks_of, names_of, text_of
-from extractor.dom.tree import is_inside, lineage
-from extractor.dom.urls import canonical, is_route, same_site, site_of, split, without_tracking
+from extractor.dom.tree import holds, is_inside, lineage, with_ancestors
+from extractor.dom.urls import canonical, same_site, site_of, without_tracking
 from extractor.extractors.registry import type_of
 from extractor.extractors.result import Reading
 from extractor.locales import currencies
 from extractor.locales import site_links as words
 from extractor.navigation import urls
+from extractor.navigation.boxes import CATEGORY, box_of
 from extractor.navigation.breadcrumbs import trail_node
-from extractor.pagination.steps import place_of
+from extractor.pagination.steps import place_of, without_anchor
 from extractor.structured import embedded_state
 from extractor.values.phrases import Phrases
 
@@ -59,14 +60,16 @@ class SiteLink:
     """It is called the site's shop, or its careers page, whichever the topic is. It may lead to another host."""
     left_out: str = ""
     """Why it is not followed: "action", "language", "currency", "filter", "search", "blog" and so on."""
+    box: str = ""
+    """Beside a list: what its box offers, as `box_of` gives it."""
 
     @property
     def is_category(self) -> bool:
         """Whether its place or its URL is good reason to take it for a category."""
         if self.left_out:
             return False
-        is_named = self.is_entrance or (self.place != "filter" and urls.names_category(self.url))
-        return is_named or self.place in ("menu", "trail", "tile")
+        is_named = self.place != "filter" and (self.box == CATEGORY or urls.names_category(self.url))
+        return is_named or self.is_entrance or self.place in ("menu", "trail", "tile")
 
 
 def topic_of(schema: type[BaseModel]) -> Topic:
@@ -106,7 +109,7 @@ class _Links:
         self._items = {*map(canonical, [*reading.entries, *(record.values.get("url") or "" for record in records)])}
         anchors = [*islice(document.root.iter("main"), 2), *islice(document.root.iter("h1"), 3)]
         # Whatever its class names say, an element around the content is no menu and no filter.
-        self._spine = {outer for node in anchors for outer in (node, *node.iterancestors()) if outer.tag != "header"}
+        self._spine = {node for node in with_ancestors(anchors) if node.tag != "header"}
         self._places: dict[Node, Place] = {}
         self._trail = trail_node(document)
 
@@ -124,9 +127,7 @@ class _Links:
                 link = replace(link, place="tile")  # The content repeats an entry of the menu.
             if node in account_bar and not (link.left_out or link.is_entrance or urls.names_category(url)):
                 link = replace(link, left_out="action")
-            links[key] = min(
-                links.get(key, link), link, key=lambda one: (one.left_out != "action", _RANK.index(one.place))
-            )
+            links[key] = min(links.get(key, link), link, key=_rank)
         if not any(link.place == "menu" and not link.left_out for link in links.values()):
             for url, name in _menu_in_state(self._document):
                 left_out = self._reason(url, name, locale)
@@ -141,7 +142,7 @@ class _Links:
             if node.tag == "option" and not href.startswith(("/", "http")):
                 continue
             if url := self._document.resolve(href):
-                url = without_tracking(url if is_route(split(url)[4]) else url.partition("#")[0])
+                url = without_tracking(without_anchor(url))
                 yield (url if urls.is_view(url, self._here) else urls.without_order(url)), node
 
     def _account_bar(self, found: list[tuple[str, Node]]) -> set[Node]:
@@ -151,7 +152,7 @@ class _Links:
             if is_inside(node, "header") and not is_inside(node, "nav"):
                 bars[next((one for one in lineage(node, 3)[1:] if len(one) > 1), node)].append((url, node))
         acting = {bar: sum(urls.acts(url) for url, _ in links) for bar, links in bars.items() if len(links) <= 5}
-        has_menu = next(self._document.root.iter("nav"), None) is not None
+        has_menu = holds(self._document.root, "nav")
         return {node for bar, count in acting.items() if has_menu and count > 1 for _, node in bars[bar]}
 
     def _nested(self, found: list[tuple[str, Node]]) -> set[str]:
@@ -159,7 +160,7 @@ class _Links:
         here, nested = canonical(self._here), set()
         for node in (node for url, node in found if node.get("href", "#")[:1] != "#" and canonical(url) == here):
             entry = next((outer for outer in islice(node.iterancestors(), 3) if outer.tag in ("li", "details")), None)
-            if entry is not None and next(entry.iter("a")) is node and self._place(entry) in ("menu", "side"):
+            if entry is not None and entry.find(".//a") is node and self._place(entry) in ("menu", "side"):
                 inner = (self._document.resolve(link.get("href")) for link in entry.iter("a"))
                 nested |= {canonical(url) for url in inner if url}
         return nested
@@ -189,19 +190,19 @@ class _Links:
             return None
         if not left_out and place not in ("menu", "tile", "trail") and "nofollow" in node.get("rel", ""):
             left_out = "filter" if place == "filter" or is_refined else "nofollow"
-        pattern = urls.pattern_of(url, self._here)
+        box = box_of(node) if self._is_list and place in ("content", "side", "filter") and not left_out else ""
+        # Links of one pattern are sampled together, so many filters must not share one with a few categories.
+        is_apart = box and (box != CATEGORY or place == "filter")
+        pattern = urls.pattern_of(url, self._here) + (f" ({box})" if is_apart else "")
         is_local = place in ("content", "side") or is_inside(node, "main", "aside")
-        return SiteLink(url, text, place, pattern, is_nested or is_below, is_local, is_entrance, left_out)
+        return SiteLink(url, text, place, pattern, is_nested or is_below, is_local, is_entrance, left_out, box)
 
     def _is_entrance(self, url: str, text: str) -> bool:
         if self._topic == "job":
             names = (text, site_of(url).partition(".")[0], *urls.without_locale(url)[:1])
             return "careers" in map(urls.PAGES.whole, names[: 3 if same_site(url, self._here) else 2])
-        return (
-            self._topic == "product"
-            and bool(_SHOP.whole(text))
-            and f".{site_of(url)}".endswith(f".{site_of(self._here)}")
-        )
+        is_own = f".{site_of(url)}".endswith(f".{site_of(self._here)}")
+        return self._topic == "product" and is_own and bool(_SHOP.whole(text))
 
     def _reason(self, url: str, text: str, locale: str, node: Node | None = None) -> str:
         if urls.acts(url):
@@ -228,16 +229,11 @@ class _Links:
             return is_named or (is_same_page and bool(urls.locale_of(self._here)))
         return bool(locale) or is_named or len(theirs) > 2 or is_same_page
 
-    def _place(self, start: Node) -> Place:
-        path: list[Node] = []
-        node: Node | None = start
-        while node is not None and node not in self._places:
-            path.append(node)
-            node = node.getparent()
-        place: Place = "content" if node is None else self._places[node]
-        for inner in reversed(path):
-            self._places[inner] = place = self._own_place(inner, place)
-        return place
+    def _place(self, node: Node) -> Place:
+        if node not in self._places:
+            parent = node.getparent()
+            self._places[node] = self._own_place(node, "content" if parent is None else self._place(parent))
+        return self._places[node]
 
     def _own_place(self, node: Node, outer: Place) -> Place:
         if node is self._trail:
@@ -273,15 +269,16 @@ class _Links:
             box = outer
         if box.find(".//time") is not None or box.tag == "article" or len(text_of(box)) > MAX_TILE_TEXT:
             return False
-        if not self._cards.isdisjoint((link, *link.iterancestors())):
+        if not self._cards.isdisjoint(lineage(link)):
             return False
-        is_marked = any(
-            re.search("categor|tile|collection", marks_of(one)) for one in (box, *islice(box.iterancestors(), 2))
-        )
-        is_shown = next(box.iter("img", "picture", *HEADING_TAGS), None) is not None
-        return (is_shown and (is_below or is_marked or not self._is_list)) or (
-            is_below and (is_marked or not self._is_list)
-        )
+        is_marked = any(re.search("categor|tile|collection", marks_of(one)) for one in lineage(box, 3))
+        reasons = holds(box, "img", "picture", *HEADING_TAGS), is_below, is_marked or not self._is_list
+        return sum(reasons) >= 2
+
+
+def _rank(link: SiteLink) -> tuple[bool, int, bool]:
+    """Of several links to one URL, the lowest speaks for all."""
+    return link.left_out != "action", _RANK.index(link.place), link.box != CATEGORY
 
 
 def _name_of(link: Node) -> str:
@@ -306,7 +303,7 @@ def _has_filter_heading(node: Node) -> bool:
 
 
 def _has_tiles(node: Node) -> bool:
-    headed = (link for link in node.iter("a") if next(link.iter(*HEADING_TAGS), None) is not None)
+    headed = (link for link in node.iter("a") if holds(link, *HEADING_TAGS))
     return any(len(list(islice(found, 2))) > 1 for found in (node.iter("img"), headed))
 
 
@@ -320,10 +317,11 @@ def _menu_in_state(document: Document) -> Iterator[tuple[str, str]]:
                 (one, in_menu or bool(_MENU_KEY.search(str(key)))) for key, one in members if type(one) in (dict, list)
             ]
         if in_menu and isinstance(value, dict) and "price" not in value:
-            name = next(
-                (one for key in ("name", "title", "label", "text") if isinstance(one := value.get(key), str)), ""
-            )
-            href = next((one for key in ("url", "href", "path", "link") if isinstance(one := value.get(key), str)), "")
+            name, href = _text(value, "name", "title", "label", "text"), _text(value, "url", "href", "path", "link")
             url = document.resolve(href) if name and href.startswith(("/", "http")) else None
             if url and same_site(url, document.url) and not urls.is_home(url):
                 yield without_tracking(url), fold(name)
+
+
+def _text(entry: dict[str, Any], *keys: str) -> str:
+    return next((value for value in map(entry.get, keys) if isinstance(value, str)), "")

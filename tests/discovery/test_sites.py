@@ -30,7 +30,7 @@ def test_every_product_once_and_nothing_that_acts(serve, crawl):
 
 def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     shops = {name: Whole(serve) for name in ("stale", "orphan", "both lack", "cut", "500", "notice", "dead", "deep")}
-    shops |= {name: Whole(serve) for name in ("walled", "members", "lost page", "paged tiles")}
+    shops |= {name: Whole(serve) for name in ("walled", "members", "lost page", "paged tiles", "hidden")}
     shops["stale"].map([*range(20), 97, 98])
     shops["orphan"].map([*EVERYTHING, 40])
     shops["both lack"].map([*range(12), *range(40, 46)])
@@ -50,6 +50,13 @@ def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
         "<h1>Tea</h1>" + anchors(("/tea/white/", "White"), ("/tea/red/", "Red"))
         if asked.number("page") == 2
         else anchors(("/tea/green/", "Green"), ("/tea/black/", "Black")) + '<a rel="next" href="?page=2">Next</a>'
+    )
+    hidden = shops["hidden"]  # One category stands among three hundred filters, whose URLs look the same.
+    hidden.shelves = {"/gifts/boxes/": (50, 51, 52)} | SHELVES
+    colours = anchors(*((f"/gifts/{'x' * (n // 20)}{chr(97 + n % 20)}/", "Red") for n in range(300)))
+    boxes = f"<h3>Colour</h3><p>{colours}</p><h3>Kinds</h3><p>{anchors(('/gifts/boxes/', 'Boxes'))}</p>"
+    hidden.site.pages["/gifts/"] = hidden.frame(
+        f"<h1>Gifts</h1><aside>{boxes}</aside>{hidden.grid(SHELVES['/gifts/'])}"
     )
     shops["dead"].menu += anchors(("/sale/", "Sale"))
     shops["deep"].shelves = {
@@ -72,6 +79,7 @@ def test_the_verdict_needs_every_category_and_sources_that_agree(serve, crawl):
     assert shops["orphan"].record(crawled)["discovery"]["sources"] == {"categories": 27, "sitemap": 1}
     assert len(shops["deep"].found_by(crawled)) == 27 + 12
     assert len(paged.found_by(crawled)) == 27 + 6
+    assert len(hidden.found_by(crawled)) == 27 + 3
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,30 @@ def test_filters_of_unknown_names_share_a_pattern_and_are_not_categories():
         assert [(one.pattern, one.is_category) for one in found] == [(".?marke", False)] * 2 + [("./*", False)] * 2
 
 
+@pytest.mark.parametrize("folder", ["/tea/", "/"])
+@pytest.mark.parametrize(
+    ("box", "expected"),
+    [
+        ("<h3>Shop by category</h3><ul><li>{}</li></ul>", ("", True)),
+        ("<dl><dt>Unterkategorien</dt><dd><ol><li>Tea</li><li>{}</li></ol></dd></dl>", ("", True)),
+        ("<div class='filters'><h3>Catégories</h3><ul><li>{}</li></ul></div>", (" (category)", False)),
+        ("<h3>Categories</h3><ul><li><input type='checkbox'>{}</li></ul>", (" (checkbox)", False)),
+        ("<h3>Categories</h3><div><h4>Farbe</h4><ul><li>{}</li></ul></div>", (" (color)", False)),
+        ("<h3>Categories</h3><div><h4>Harvest</h4><ul><li>{}</li></ul></div>", ("", False)),
+        ("<h3>Categories</h3><p><a href='/pots/'>Pots</a></p><ul><li>{}</li></ul>", ("", False)),
+    ],
+)
+def test_its_box_tells_a_category_from_a_filter_of_the_same_shape(box, expected, folder):
+    aside = box.format(anchors((f"{folder}first-flush", "First flush")))
+    link = links_of(page(f"<h1>Tea</h1><aside>{aside}</aside>{cards()}"))[f"{folder}first-flush"]
+    assert (link.pattern.removeprefix(".").removeprefix("/*"), link.is_category) == expected
+
+
+def test_an_image_map_in_the_menu_may_lead_to_the_page_itself():
+    menu = MENU.replace("<ul>", '<ul><li><map><area href="/tea/"></map></li>', 1)
+    assert "/pots/" in links_of(page(cards(), menu=menu))
+
+
 def test_children_by_the_menu_the_path_and_the_query():
     assert [url for url, one in links_of(page(cards())).items() if one.is_child] == ["/12-green"]
     assert urls.is_below(f"{SITE}/c/camping/tents_5/", f"{SITE}/c/camping_4/")

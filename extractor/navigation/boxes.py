@@ -1,0 +1,40 @@
+"""The boxes of links beside a list. A subcategory's URL may look just like a filter's, but its box tells them apart."""
+
+from __future__ import annotations
+
+from extractor.dom.document import Node
+from extractor.dom.text import text_of
+from extractor.dom.tree import holds, is_larger, lineage
+from extractor.locales.listings import FIELD_LABELS
+from extractor.locales.lists import phrases, table_of
+from extractor.locales.variants import LABELS
+from extractor.values.phrases import Phrases
+
+CATEGORY = "category"
+
+_MAX_TITLE, _TITLE_SIZE = 40, 6
+_FACETS = Phrases(table_of("labels.any") | {name: FIELD_LABELS[name] for name in ("brand", "price", "rating")})
+# Without their endings, which change in the plural.
+_CATEGORY_STEMS = [word[:-1] for word in phrases(LABELS[CATEGORY])]
+
+
+def box_of(link: Node) -> str:
+    """What a link's box offers: CATEGORY, a facet such as "color", or "checkbox" in any language; else ""."""
+    entry = next((node for node in lineage(link, 3) if node.tag == "li"), link)
+    if link.get("role") == "checkbox" or entry.find(".//input[@type='checkbox']") is not None:
+        return "checkbox"
+    title = _title_over(entry).lower()
+    return CATEGORY if any(stem in title for stem in _CATEGORY_STEMS) else _FACETS.within(title) or ""
+
+
+def _title_over(entry: Node) -> str:
+    """The short text right before the list that holds an entry."""
+    for holder in lineage(entry, 5)[1:]:
+        before = holder.getprevious()
+        if before is None or holder.tag == "li":
+            continue
+        if is_larger(before, _TITLE_SIZE) or before.tag == "h1" or len(text := text_of(before)) > _MAX_TITLE:
+            break
+        if text:
+            return "" if holds(before, "a") else text
+    return ""
