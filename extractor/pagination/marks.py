@@ -36,6 +36,7 @@ _STEMS = tuple(
         (ASIDE, words.ASIDE_STEMS),
     )
 )
+_ONWARD = re.compile("|".join((*words.NEXT_TOKENS, *words.LOAD_MORE_STEMS)))
 
 
 def marks_of_names(value: str | None) -> int:
@@ -53,6 +54,13 @@ def _marks_of_names(value: str) -> int:
     if not words.RIGHT_TOKENS.isdisjoint(tokens) and not words.ICON_TOKENS.isdisjoint(tokens):
         marks |= LAST if "double" in tokens else RIGHT
     return marks
+
+
+def is_called_onward(node: Node) -> bool:
+    """Whether its class says "next" or "load more". This is asked of every element, so most are let go unparsed."""
+    classes = node.get("class", "")[:300]
+    is_possible = classes and _ONWARD.search(classes.lower().replace("-", "").replace("_", ""))
+    return bool(is_possible and _marks_of_names(classes) & (NEXT | LOAD_MORE))
 
 
 def marks_of(node: Node) -> int:

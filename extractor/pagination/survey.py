@@ -17,7 +17,6 @@ from extractor.pagination.steps import place_of, without_anchor
 
 _MAY_PAGE = re.compile(r"[?#(]|pag|seite|[/_-]p?\d{1,3}(?:\.\w{1,5}|/)?$")
 _CUSTOM_BUTTON = re.compile(r"</([a-z]{1,20}(?:-[a-z]{1,20}){0,3}-button)>")
-_TELLING = marks.NEXT | marks.LOAD_MORE
 _VAGUE = (Label.ARROW, Label.DOUBLE_ARROW, Label.MORE, Label.SHOW_MORE, Label.NEXT)
 _FORWARD = (*_VAGUE, Label.NEXT_PAGE, Label.LOAD_MORE)
 
@@ -65,7 +64,7 @@ class Survey:
                 found.numbered.append(node)
             elif label is not nothing or _may_be_icon(node, text):
                 clickable = describe(node, text)
-                if clickable.label is not nothing or clickable.marks & (_TELLING | marks.RIGHT):
+                if clickable.label is not nothing or clickable.marks & (marks.NEXT | marks.LOAD_MORE | marks.RIGHT):
                     found.labelled.append(clickable)
         options = (next(select.iter("option"), None) for select in self.document.root.iter("select"))
         found.numbered.extend(option for option in options if option is not None and usable_href(option))
@@ -100,7 +99,7 @@ def _may_be_icon(node: Node, text: str) -> bool:
     if node.tag == "link":
         return "next" in (rel := node.get("rel", "").lower()) or "prev" in rel
     if len(text) >= 3:
-        return bool(marks.marks_of_names(node.get("class")) & _TELLING) or node.get("rel") == "next"
+        return marks.is_called_onward(node) or node.get("rel") == "next"
     # A link around a photo is the commonest link without text, and its URL shows that it needs no closer look.
     is_photo = len(node) and node[0].tag in ("img", "picture") and not 0 < len(node[0].get("alt", "")) < 16
     return not is_photo or node.get("rel") == "next" or _MAY_PAGE.search(node.get("href", "#")) is not None
@@ -111,7 +110,7 @@ def _text_of_wrapper(node: Node) -> str | None:
         if node.get("type") == "image":
             return node.get("alt") or node.get("title") or ("›" if marks.marks_of(node) & marks.NEXT else None)
         return node.get("value") if node.get("type") in ("button", "submit") else None
-    if node.get("role") == "button" or marks.marks_of_names(node.get("class")) & _TELLING:
+    if node.get("role") == "button" or marks.is_called_onward(node):
         return short_text(node) or node.get("aria-label") or ("›" if marks.marks_of(node) & marks.NEXT else None)
     # An icon, then the label.
     return node[0].tail if len(node) == 1 and node[0].tag in ("i", "svg", "span") else None

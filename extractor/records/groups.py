@@ -64,20 +64,22 @@ class _TextFinder(Finder):
     """Records of any text."""
 
     def __init__(self, document: Document) -> None:
-        outline = walk([document.root], document, hidden=True, closed=NO_TEXT_TAGS)
+        places = Placement(document)
+        menus = (node for node in document.root.iter("nav", "select") if node not in places.page)
+        outline = walk([document.root], document, hidden=True, closed={*NO_TEXT_TAGS, *menus})
         self._spans = {node: span for node, span in outline.spans.items() if span}
         self._letters = list(accumulate((len(piece.text) for piece in outline.pieces), initial=0))
         # A sentence with a bold word in it is one part, though it has three pieces.
         firsts = {piece.node: piece for piece in reversed(outline.pieces)}
         self._parts = list(accumulate((firsts[piece.node] is piece for piece in outline.pieces), initial=0))
         self._wrappers: set[Node] = set()
-        super().__init__(document, Placement(document), self._spans, ())
+        super().__init__(document, places, self._spans, ())
         parents = (node for node, span in self._spans.items() if len(span) > 1 and len(node) > 1)
-        shown = (parent for parent in parents if self.places.weight_inside(parent) > placement.EXCLUDED)
+        shown = (parent for parent in parents if places.weight_inside(parent) > placement.EXCLUDED)
         self.found = [Group(runs) for parent in shown for runs in self._groups_in(parent)]
         for group in self.found:
             self._note_wrappers(group.runs)
-            group.weight = self.places.weight(group.first)
+            group.weight = places.weight(group.first)
 
     def may_be_record(self, node: Node) -> bool:
         if node not in self._spans or node.tag in _NEVER_RECORDS or node in self.places.page:
