@@ -11,7 +11,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
-from itertools import count, islice, starmap
+from itertools import islice, starmap
 from typing import Any, TypeVar
 
 import orjson
@@ -28,8 +28,7 @@ _T = TypeVar("_T")
 _WORD = re.compile(r"\w+")
 _BODIES = "a.meta, a.json, b.meta, b.json"
 _TABLES = """
-CREATE TABLE items (id INTEGER PRIMARY KEY, side, run, seed, content);
-CREATE TABLE bodies (id INTEGER PRIMARY KEY, site, meta, json);
+CREATE TABLE items (id INTEGER PRIMARY KEY, side, run, seed, content, site, meta, json);
 CREATE TABLE open (id INTEGER PRIMARY KEY, side);
 CREATE TABLE equal (old INTEGER PRIMARY KEY, new);
 CREATE TABLE pairs (new INTEGER PRIMARY KEY, old);
@@ -37,8 +36,8 @@ CREATE TABLE pairs (new INTEGER PRIMARY KEY, old);
 # Each is a hash, and counts within one site. A user's own key is in `code`.
 _KEYS = ("code", "gtin", "link", "url_id", "seed", "title", "options", "group_id", "text", "image")
 
-Encoded = tuple[str, Record, bytes]
-"""An item's site, its `_meta`, and its other values as JSON."""
+Encoded = tuple[str, Record, str]
+"""An item's site, its `_meta`, and its other values as JSON. sqlite3 binds text several times as fast as bytes."""
 
 
 @contextmanager
@@ -46,8 +45,8 @@ def temporary_database() -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect("")) as database:
             database.executescript(
-                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -16000;"
-                "PRAGMA temp_store = FILE;"
+                "PRAGMA page_size = 16384; PRAGMA cache_size = -16000; PRAGMA temp_store = FILE;"
+                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
             )
             yield database
     except sqlite3.OperationalError as error:
@@ -65,7 +64,6 @@ class Matcher:
 
     def __init__(self, database: sqlite3.Connection, key: Sequence[str] = ()) -> None:
         self._database, self._key = database, tuple(key)
-        self._ids = count()
         database.executescript(_TABLES)
 
     def add(self, side: int, items: Iterable[Record]) -> int:
@@ -73,17 +71,8 @@ class Matcher:
         return self.add_encoded(side, map(_encode, items))
 
     def add_encoded(self, side: int, items: Iterable[Encoded]) -> int:
-        added = 0
-        for batch in batches(zip(items, self._ids, strict=False)):
-            rows = [
-                (number, side, hash(str(meta.get("run"))), hash(str(meta.get("seed"))), hash((site, json)))
-                for (site, meta, json), number in batch
-            ]
-            self._database.executemany("INSERT INTO items VALUES (?, ?, ?, ?, ?)", rows)
-            bodies = [(number, hash(site), orjson.dumps(meta), json) for (site, meta, json), number in batch]
-            self._database.executemany("INSERT INTO bodies VALUES (?, ?, ?, ?)", bodies)
-            added += len(batch)
-        return added
+        insert = f"INSERT INTO items VALUES (NULL, {side}, ?, ?, ?, ?, ?, ?)"
+        return self._database.executemany(insert, starmap(_row, items)).rowcount
 
     def leave_out(self, side: int, runs: Iterable[str]) -> None:
         self._database.executemany("DELETE FROM items WHERE side = ? AND run = ?", [(side, hash(run)) for run in runs])
@@ -145,21 +134,21 @@ class Matcher:
         return ((_decode(*row[:2]), _decode(*row[2:])) for row in self._select(_BODIES, "pairs", "new"))
 
     def unpaired(self, side: int) -> Iterator[Record]:
-        query = "SELECT meta, json FROM open CROSS JOIN bodies USING (id) WHERE side = ? ORDER BY id"
+        query = "SELECT meta, json FROM open CROSS JOIN items USING (id) WHERE open.side = ? ORDER BY id"
         return starmap(_decode, self._database.execute(query, (side,)))
 
     def _select(self, columns: str, table: str, order: str) -> sqlite3.Cursor:
         return self._database.execute(
-            f"""SELECT {columns} FROM {table} CROSS JOIN bodies a ON a.id = old
-                CROSS JOIN bodies b ON b.id = new ORDER BY {table}.{order}"""
+            f"""SELECT {columns} FROM {table} CROSS JOIN items a ON a.id = old
+                CROSS JOIN items b ON b.id = new ORDER BY {table}.{order}"""
         )
 
     def _store_keys(self) -> None:
         """Also of the equal items: variants that share a URL are not told apart by it, though only one has changed."""
         self._database.execute(f"CREATE TABLE keys (id INTEGER PRIMARY KEY, side, site, {', '.join(_KEYS)})")
         bodies = self._database.execute(
-            f"""SELECT id, {_BOTH}, site, meta, json FROM equal CROSS JOIN bodies ON id = old
-                UNION ALL SELECT id, side, site, meta, json FROM open CROSS JOIN bodies USING (id)"""
+            f"""SELECT id, {_BOTH}, site, meta, json FROM equal CROSS JOIN items ON id = old
+                UNION ALL SELECT id, open.side, site, meta, json FROM open CROSS JOIN items USING (id)"""
         )
         keys = self._own_key if self._key else _keys
         rows = ((number, side, site, *keys(_decode(meta, json))) for number, side, site, meta, json in bodies)
@@ -212,12 +201,17 @@ class Matcher:
 
 
 def _encode(item: Record) -> Encoded:
-    return site_of_item(item), meta_of(item), orjson.dumps(values_of(item))
+    return site_of_item(item), meta_of(item), orjson.dumps(values_of(item)).decode()
 
 
-def _decode(meta: bytes, json: bytes) -> Record:
+def _row(site: str, meta: Record, json: str) -> tuple[int | str, ...]:
+    run, seed = hash(str(meta.get("run"))), hash(str(meta.get("seed")))
+    return run, seed, hash((site, json)), hash(site), orjson.dumps(meta).decode(), json
+
+
+def _decode(meta: str, json: str) -> Record:
     item: Record = orjson.loads(json)
-    if meta != b"{}":
+    if meta != "{}":
         item["_meta"] = orjson.loads(meta)
     return item
 

@@ -14,7 +14,7 @@ _NOISE = re.compile(
 )
 _ESCAPE = re.compile(r"%[0-9a-f]{2}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_SEPARATORS = str.maketrans("-_.,~+", " " * 6)
+_WORD = re.compile(r"[^-_.,~+\s]+")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # "123", "p123" or "b07x4k9"; not an amount such as "100g" or "20x30cm".
 _ID = re.compile(r"(?!\d+(?:x\d+)+[a-z]*$|\d+[a-z]+$)[a-z]*+\d[a-z0-9]*+")
@@ -53,7 +53,7 @@ def _in_path(path: str, title: str) -> UrlId | None:
         return UrlId(found[0], True)
     path = _ESCAPE.sub("-", path) if "%" in path else path
     folder, _, last = _NOISE.sub("/", path).rstrip("/").rpartition("/")
-    words = last.translate(_SEPARATORS).split() or [""]
+    words = _WORD.findall(last) or [""]
     first, end, parent = words[0], words[-1], folder.rstrip("/").rpartition("/")[2]
     candidates = []
     if _ID.fullmatch(first):

@@ -102,7 +102,7 @@ class _Writer:
         )
         query = query.where(c.removed_at.is_not(None) if removed else c.removed_at.is_(None)).order_by(c.item_id)
         for item_id, site, text, source_url, seed, as_of in stream(self._connection, query):
-            yield site, {"item_id": item_id, "source_url": source_url, "seed": seed, "as_of": as_of}, text.encode()
+            yield site, {"item_id": item_id, "source_url": source_url, "seed": seed, "as_of": as_of}, text
 
     def _mark_seen(self, metas: Iterable[tuple[Record, Record]]) -> None:
         """Most items are unchanged, and those of one page mostly have ids in a row: one statement serves them."""
