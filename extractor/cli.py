@@ -10,6 +10,7 @@ from abc import abstractmethod
 from typing import NoReturn
 
 from scrapy.commands import ScrapyCommand
+from scrapy.settings import Settings
 
 from extractor.configuration import add_the_addon, configure
 from extractor.errors import ExtractorError, InputError
@@ -48,6 +49,11 @@ class Command(ScrapyCommand):
     """A command whose docstring is its help."""
 
     requires_crawler_process = False
+    settings: Settings
+    usage = "[options]"
+
+    def syntax(self) -> str:
+        return self.usage
 
     def short_desc(self) -> str:
         return self.long_desc().partition("\n")[0].rstrip(".")
@@ -61,7 +67,6 @@ class Command(ScrapyCommand):
         parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        assert self.settings is not None
         try:
             if unknown := [arg for arg in args if arg.startswith("-") and arg != "-"]:
                 raise InputError(f"unknown option {unknown[0]}; see --help")

@@ -34,9 +34,13 @@ def configure(settings: BaseSettings) -> None:
         settings.setdict(changes, PROFILE_PRIORITY)
 
 
+def has_the_addon(settings: BaseSettings) -> bool:
+    return any("extractor" in str(addon) for addon in settings["ADDONS"])
+
+
 def add_the_addon(settings: BaseSettings) -> None:
     """Our commands are offered wherever the package is installed, also in a project that does not name the add-on."""
-    if not any("extractor" in str(addon) for addon in settings["ADDONS"]):
+    if not has_the_addon(settings):
         settings["ADDONS"].update(defaults.ADDONS)
 
 

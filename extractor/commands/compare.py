@@ -27,8 +27,7 @@ class Command(cli.Command):
       scrapy compare postgresql://me@db.example/prices -o shops.csv
     """
 
-    def syntax(self) -> str:
-        return "DATABASE [QUERY] [options]"
+    usage = "DATABASE [QUERY] [options]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -40,7 +39,6 @@ class Command(cli.Command):
         from extractor.reports.comparison import write_comparisons
         from extractor.reports.formats import choose_format, open_result
 
-        assert self.settings is not None
         if not args:
             raise InputError("compare takes a database: scrapy compare prices.db")
         form, database = choose_format(opts.output, opts.format), Database.from_settings(args[0], self.settings)

@@ -7,8 +7,10 @@ import logging
 
 from scrapy.commands.crawl import Command as ScrapyCrawl
 from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
 
 from extractor.cli import keep_errors_short
+from extractor.configuration import has_the_addon
 from extractor.feeds import FEED_EXPORTERS, REQUIRES
 from extractor.feeds.databases import is_database_feed
 from extractor.feeds.uris import GZIP, zipped_format
@@ -18,6 +20,7 @@ from extractor.settings import BOT_NAME
 class Command(ScrapyCrawl):
     """For any other project's spider it is Scrapy's own command."""
 
+    settings: Settings
     _has_database = False
 
     def long_desc(self) -> str:
@@ -31,7 +34,7 @@ class Command(ScrapyCrawl):
 
     @property
     def _is_own_project(self) -> bool:
-        return self.settings is not None and self.settings["BOT_NAME"] == BOT_NAME
+        return self.settings["BOT_NAME"] == BOT_NAME
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -44,7 +47,6 @@ class Command(ScrapyCrawl):
             # Scrapy's greeting comes before anything can tell whether the log is wanted.
             logging.getLogger("scrapy.utils.log").addFilter(lambda record: record.levelno > logging.INFO)
         # Scrapy checks the format of -o and -O before any add-on has run.
-        assert self.settings is not None
         for name in REQUIRES:
             self.settings["FEED_EXPORTERS"].set(name, FEED_EXPORTERS[name], "default")
         databases = [uri for outputs in (opts.output, opts.overwrite_output) for uri in self._take_databases(outputs)]
@@ -63,28 +65,22 @@ class Command(ScrapyCrawl):
 
     def _take_databases(self, outputs: list[str] | None) -> list[str]:
         """Scrapy would look for a format in them, and find one in a password."""
-        assert self.settings is not None
         found = [uri for uri in outputs or () if is_database_feed(uri, {}, self.settings)]
         if outputs:
             outputs[:] = [uri for uri in outputs if uri not in found]
         return found
 
-    def _run_plain(self, args: list[str], opts: argparse.Namespace) -> None:
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.crawler_process
+        if len(args) == 1 and has_the_addon(self.settings):
+            from extractor.runner import is_ours, run_crawl
+
+            if is_ours(self.crawler_process, args[0]):
+                self.exitcode = run_crawl(self.crawler_process, args[0], opts.spargs)
+                return
         if self._has_database:
             raise UsageError("only the spiders of extractor's add-on write to a database", print_help=False)
         super().run(args, opts)
-
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        assert self.crawler_process and self.settings
-        if len(args) != 1 or not any("extractor" in str(addon) for addon in self.settings["ADDONS"]):
-            self._run_plain(args, opts)
-            return
-        from extractor.runner import is_ours, run_crawl
-
-        if is_ours(self.crawler_process, args[0]):
-            self.exitcode = run_crawl(self.crawler_process, args[0], opts.spargs)
-        else:
-            self._run_plain(args, opts)
 
 
 def _check_call(args: list[str]) -> None:

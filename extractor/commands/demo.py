@@ -27,8 +27,7 @@ class Command(cli.Command):
       scrapy demo --serve --night 2   # crawl again, then `scrapy diff` and `scrapy report`
     """
 
-    def syntax(self) -> str:
-        return "[--serve] [--night N] [--port N]"
+    usage = "[--serve] [--night N] [--port N]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -40,7 +39,6 @@ class Command(cli.Command):
         from extractor.demo.server import serving
         from extractor.demo.tour import crawl_and_show, serve_and_wait
 
-        assert self.settings is not None
         if args:
             raise InputError("demo takes no address; to try a site of your own, use `inspect URL`")
         night = whole_number(opts.night, "--night", 1000)

@@ -37,8 +37,7 @@ class Command(cli.Command):
       scrapy diff prices.db --only price_down --min-change 5% --notify ntfy://my-prices
     """
 
-    def syntax(self) -> str:
-        return "[OLD [NEW] | DATABASE] [options]"
+    usage = "[OLD [NEW] | DATABASE] [options]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -53,7 +52,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from extractor.reports.alerts import Alerts, ChangeFilter
-        from extractor.reports.diff_formats import WRITERS, summary
+        from extractor.reports.diff_formats import summary, write_changes
         from extractor.reports.formats import choose_format, open_result
         from extractor.reports.notifications import Notifier
         from extractor.reports.terminal import show
@@ -63,7 +62,7 @@ class Command(cli.Command):
         inputs, differences = self._source(args, opts)
         alerts = Alerts(wanted)
         with open_result(opts.output, form, inputs) as out, differences as diff:
-            WRITERS[form](alerts.collect(diff.changes()), out)
+            write_changes(alerts.collect(diff.changes()), form, out)
         lines = [*diff.notes, f"{diff.title}: {summary(diff.counts)}"]
         if wanted.is_active:
             lines.append(f"Passing the filters: {alerts.title or 'none'}")
@@ -81,7 +80,6 @@ class Command(cli.Command):
         from extractor.reports.diff import compare_items, stored_changes
         from extractor.reports.snapshot import open_snapshot
 
-        assert self.settings is not None
         if any(map(is_database, args)):
             from extractor.history.database import Database
 

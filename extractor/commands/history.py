@@ -30,8 +30,7 @@ class Command(cli.Command):
       scrapy history prices.db --import previous --import last
     """
 
-    def syntax(self) -> str:
-        return "DATABASE [QUERY] [options]"
+    usage = "DATABASE [QUERY] [options]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -45,7 +44,6 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from extractor.history.database import Database
 
-        assert self.settings is not None
         if not args:
             raise InputError("history takes a database and what to look for: scrapy history prices.db sencha")
         database, query = Database.from_settings(args[0], self.settings), " ".join(args[1:])
@@ -78,7 +76,6 @@ class Command(cli.Command):
         from extractor.schemas.loading import NAMED, load_schema
         from extractor.state.runs import find_run
 
-        assert self.settings is not None
         runs = [find_run(self.settings["EXTRACTOR_STATE_DIR"], name) for name in opts.runs]
         for run in sorted(runs, key=lambda run: run.started.timestamp() if run.started else 0):
             built_in = next((schema for schema in NAMED.values() if schema.__name__ == run.schema), None)

@@ -34,8 +34,7 @@ class Command(cli.Command):
       scrapy inspect saved.html --url https://shop.example/c/tea
     """
 
-    def syntax(self) -> str:
-        return "URL|FILE [--schema SCHEMA] [-a NAME=VALUE] [--suggest] [--screenshot FILE]"
+    usage = "URL|FILE [--schema SCHEMA] [-a NAME=VALUE] [--suggest] [--screenshot FILE]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -52,7 +51,6 @@ class Command(cli.Command):
         from extractor.reports.terminal import screen_width, show
         from extractor.sources import local_path, scheme_of
 
-        assert self.settings is not None
         if len(args) != 1 and not (args and opts.suggest):
             raise InputError("inspect takes one URL or one saved page")
         arguments, rows = spider_arguments(opts, self.settings), whole_number(opts.rows, "--rows", 100_000)
@@ -84,7 +82,6 @@ class Command(cli.Command):
         from extractor.reports.terminal import screen_width, show
         from extractor.sources import local_path
 
-        assert self.settings is not None
         if is_saved:
             documents = [Document(inspection.read_saved(local_path(arg)), opts.url or _UNKNOWN_ADDRESS) for arg in args]
         else:

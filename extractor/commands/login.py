@@ -25,8 +25,7 @@ class Command(cli.Command):
       scrapy crawl products -a seeds=urls.json -s EXTRACTOR_COOKIES=shop-login.json -O items.jsonl
     """
 
-    def syntax(self) -> str:
-        return "URL -o FILE"
+    usage = "URL -o FILE"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -35,7 +34,6 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from extractor.browser.window import save_login
 
-        assert self.settings is not None
         if len(args) != 1 or not _is_address(args[0]):
             raise InputError("login takes one http or https address")
         if not opts.output or opts.output == "-":

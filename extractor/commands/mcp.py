@@ -20,8 +20,7 @@ class Command(cli.Command):
       scrapy mcp --allow-private -s EXTRACTOR_PROFILE=fast
     """
 
-    def syntax(self) -> str:
-        return "[DATABASE] [--allow-private]"
+    usage = "[DATABASE] [--allow-private]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -31,7 +30,6 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from extractor.sources import require
 
-        assert self.settings is not None
         if len(args) > 1:
             raise InputError("mcp takes one database at most")
         require("mcp", "mcp")

@@ -33,9 +33,6 @@ class Command(cli.Command):
       scrapy crawl items -a seeds=urls.json -a schema=event.json -s EXTRACTOR_PROFILE=local_llm
     """
 
-    def syntax(self) -> str:
-        return "[options]"
-
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
@@ -64,7 +61,6 @@ class Command(cli.Command):
         from extractor.chain.options import DEFAULTS
         from extractor.llm.local import LocalModel
 
-        assert self.settings is not None
         if args:
             raise InputError(f"model takes no arguments, only options; see --help (got {args[0]!r})")
         if not 0 < opts.port < 65536 or opts.threads < 1:

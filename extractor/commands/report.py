@@ -23,25 +23,23 @@ class Command(cli.Command):
       scrapy report --list
     """
 
-    def syntax(self) -> str:
-        return "[RUN] [-o FILE]"
+    usage = "[RUN] [-o FILE]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
         add("-o", "--output", metavar="FILE", default="report.html", help="default: report.html; - for standard output")
-        add(
-            "--against", metavar="RUN", help="the run to compare with (default: the last earlier one of the same seeds)"
-        )
+        against = "the run to compare with (default: the last earlier one of the same seeds)"
+        add("--against", metavar="RUN", help=against)
         add("--list", action="store_true", help="list the runs, and write no report")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from extractor.reports.assessment import Assessment
         from extractor.reports.output import open_output
-        from extractor.reports.report import build_report
+        from extractor.reports.report import render_report
         from extractor.sources import name_of
         from extractor.state.runs import find_run
 
-        assert self.settings is not None
         state_dir = self.settings["EXTRACTOR_STATE_DIR"]
         if len(args) > 1:
             raise InputError("report takes one run; name the file to write with -o")
@@ -51,9 +49,9 @@ class Command(cli.Command):
         run = find_run(state_dir, args[0] if args else "last")
         previous = find_run(state_dir, opts.against) if opts.against else run.previous()
         with open_output(opts.output) as out:
-            report = build_report(run, previous)
-            out.write(report.html)
-        lines = [f"{report.headline}.", *(f"  {warning}" for warning in report.warnings[:20])]
+            found = Assessment(run, previous)
+            out.write(render_report(found))
+        lines = [f"{found.headline}.", *(f"  {warning}" for warning in found.warnings[:20])]
         if opts.output == "-":
             print(*lines, sep="\n", file=sys.stderr)
         else:

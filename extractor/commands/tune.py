@@ -24,8 +24,7 @@ class Command(cli.Command):
       scrapy tune urls.json -a render=always --widths 1,2,3,4,6 --pages 120
     """
 
-    def syntax(self) -> str:
-        return "SEEDS [--widths 1,2,4,8] [--pages N] [--schema SCHEMA] [-a NAME=VALUE]"
+    usage = "SEEDS [--widths 1,2,4,8] [--pages N] [--schema SCHEMA] [-a NAME=VALUE]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -39,7 +38,6 @@ class Command(cli.Command):
         from extractor.reports.samples.sample import scratch
         from extractor.reports.terminal import screen_width, show
 
-        assert self.settings is not None
         arguments = spider_arguments(opts, self.settings)
         if len(args) + ("seeds" in arguments) != 1:
             raise InputError("tune takes the seeds once: a file, a URL or a JSON list")

@@ -37,7 +37,7 @@ def crawl_and_show(shop: Shop, settings: Settings) -> int:
         own.setdict(_ON_ITS_OWN, "cmdline")
         sample = take_sample(own, {"schema": "product", "seeds": shop.home})
     show(_result(shop, sample, screen_width()))
-    return 0 if all(seed["verdict"] == "complete" for seed in sample.seeds) else 3
+    return 0 if sample.is_complete else 3
 
 
 def _result(shop: Shop, sample: Sample, width: int) -> Iterator[str]:

@@ -19,9 +19,10 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from scrapy.utils.project import get_project_settings
 
-from extractor.configuration import add_the_addon
+from extractor.configuration import add_the_addon, state_folder
 from extractor.extractors.registry import register
 from extractor.feeds.json_lines import JsonLinesExporter
+from extractor.files import replacing
 from extractor.python_api.process import CALL_FILE, ITEMS_ENDING, STARTED_FILE, STOP_SECONDS, kill_family
 from extractor.schemas import Article, JobPosting, Product
 
@@ -49,11 +50,9 @@ class Started:
         return extension
 
     def spider_opened(self, spider: Spider) -> None:
-        state = Path(spider.settings["EXTRACTOR_STATE_DIR"]).expanduser().absolute()
         schema = None if SCHEMA else getattr(spider, "schema", None)
-        draft = _folder() / "draft"
-        draft.write_bytes(cloudpickle.dumps((state, schema)))
-        draft.replace(_folder() / STARTED_FILE)
+        with replacing(_folder() / STARTED_FILE) as draft:
+            draft.write_bytes(cloudpickle.dumps((state_folder(spider.settings), schema)))
 
 
 def main() -> None:

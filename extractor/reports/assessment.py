@@ -13,6 +13,7 @@ class Assessment:
     """`tone` is "good", "warn" or "bad", and `headline` says why. `warnings` are against the previous run."""
 
     def __init__(self, run: Run, previous: Run | None) -> None:
+        self.run, self.previous = run, previous
         self.profile = Profile(run.items())
         self.before = Profile(previous.items()) if previous else None
         self.warnings = compare_profiles(self.profile, self.before, run) if self.before else []

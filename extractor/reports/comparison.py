@@ -28,17 +28,14 @@ def comparison_record(comparison: Comparison) -> Record:
 
 
 def write_comparisons(comparisons: Iterable[Comparison], form: str, out: IO[str]) -> None:
-    records = map(comparison_record, comparisons)
-    if form == "jsonl":
-        formats.write_json_lines(records, out)
-    elif form == "csv":
-        rows = (
-            (one["product"], one["code"], *map(offer.get, _CSV_OFFER)) for one in records for offer in one["offers"]
-        )
-        formats.write_csv(("product", "code", *_CSV_OFFER), rows, out)
-    else:
-        for batch in batches(comparisons, _ROWS_OF_A_TABLE):
-            out.writelines(f"{line}\n" for line in _table(batch, screen_width()))
+    lines = (line for batch in batches(comparisons, _ROWS_OF_A_TABLE) for line in _table(batch, screen_width()))
+    formats.write(form, out, table=lines, jsonl=map(comparison_record, comparisons), csv=_csv_rows(comparisons))
+
+
+def _csv_rows(comparisons: Iterable[Comparison]) -> Iterator[tuple[Any, ...]]:
+    yield "product", "code", *_CSV_OFFER
+    for one in map(comparison_record, comparisons):
+        yield from ((one["product"], one["code"], *map(offer.get, _CSV_OFFER)) for offer in one["offers"])
 
 
 def _table(comparisons: Sequence[Comparison], width: int) -> Iterator[str]:

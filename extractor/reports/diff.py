@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from extractor.history.changes import Change, field_changes, updated
@@ -39,9 +39,23 @@ def compare_items(
     old: Snapshot, new: Snapshot, *, key: Sequence[str] = (), ignore: Collection[str] = ()
 ) -> Iterator[Diff]:
     """The differences from `old` to `new`. `key` names the fields that identify an item within its site."""
+    fields: dict[str, None] = {}
     with temporary_database() as database:
-        found = _Comparison(database, old, new, key, ignore)
-        yield Diff(f"{old.name} to {new.name}", found.changes(), found.counts, found.notes)
+        matcher = Matcher(database, key)
+        before = old.read_into(lambda items: matcher.add(OLD, _noting_fields(items, fields)))
+        now = new.read_into(lambda items: matcher.add(NEW, _noting_fields(items, fields)))
+        check_field_names((*key, *ignore), [name for name in fields if name != "_meta"])
+        matcher.leave_out(OLD, before.superseded)
+        matcher.leave_out(NEW, now.superseded)
+        matcher.match()
+        coverage = Coverage(database, matcher)
+        for side, source in ((OLD, before), (NEW, now)):
+            for run in source.runs:
+                coverage.add_run(side, run)
+        counts = Counter(unchanged=matcher.count_equal())
+        no_verdict = "its seed was not crawled" if now.runs else now.doubt
+        changes = chain(_changed(matcher, ignore, counts), _came_and_went(matcher, coverage, no_verdict))
+        yield Diff(f"{old.name} to {new.name}", changes, counts, before.notes + now.notes)
 
 
 @contextmanager
@@ -56,45 +70,25 @@ def stored_changes(database: Database, ignore: Collection[str] = ()) -> Iterator
         yield Diff(f"The last crawl to {database.name}", wanted, Counter())
 
 
-class _Comparison:
-    def __init__(
-        self, database: sqlite3.Connection, old: Snapshot, new: Snapshot, key: Sequence[str], ignore: Collection[str]
-    ) -> None:
-        self._ignore = frozenset(ignore)
-        self._matcher = matcher = Matcher(database, key)
-        self._coverage = Coverage(database, matcher)
-        sources = []
-        fields: dict[str, None] = {}
-        for side, snapshot in ((OLD, old), (NEW, new)):
-            matcher.add(side, _noting_fields(snapshot.items(), fields))
-            sources.append(snapshot.provenance())
-            matcher.leave_out(side, sources[side].superseded)
-        check_field_names((*key, *ignore), [name for name in fields if name != "_meta"])
-        matcher.match()
-        for side in (OLD, NEW):
-            for run in sources[side].runs:
-                self._coverage.add_run(side, run)
-        self._no_verdict = "its seed was not crawled" if sources[NEW].runs else sources[NEW].doubt
-        self.counts = Counter(unchanged=matcher.count_equal())
-        self.notes = [note for source in sources for note in source.notes]
+def _changed(matcher: Matcher, ignore: Collection[str], counts: Counter[str]) -> Iterator[Change]:
+    for old, new in matcher.pairs():
+        item = updated(old, new)
+        if fields := field_changes(old, item, ignore):
+            yield Change("changed", item, fields)
+        else:
+            counts["unchanged"] += 1
 
-    def changes(self) -> Iterator[Change]:
-        """Changed, new, removed and unseen items in turn; each in the order of its run."""
-        for old, new in self._matcher.pairs():
-            item = updated(old, new)
-            if fields := field_changes(old, item, self._ignore):
-                yield Change("changed", item, fields)
-            else:
-                self.counts["unchanged"] += 1
-        for item in self._matcher.unpaired(NEW):
-            verdict = self._coverage.verdict(OLD, item)
-            is_certain = verdict in (None, "complete", "gone")
-            yield Change("new", item, note="" if is_certain else f"its seed was {verdict} before")
-        for wanted in ("removed", "not seen"):
-            for item in self._matcher.unpaired(OLD):
-                kind, note = self._coverage.absence(item)
-                if kind == wanted:
-                    yield Change(kind, item, note=note or (self._no_verdict if kind == "not seen" else ""))
+
+def _came_and_went(matcher: Matcher, coverage: Coverage, no_verdict: str) -> Iterator[Change]:
+    """New, removed and unseen items in turn; each in the order of its run."""
+    for item in matcher.unpaired(NEW):
+        verdict = coverage.verdict(OLD, item)
+        yield Change("new", item, note="" if verdict in (None, "complete", "gone") else f"its seed was {verdict} before")
+    for wanted in ("removed", "not seen"):
+        for item in matcher.unpaired(OLD):
+            kind, note = coverage.absence(item)
+            if kind == wanted:
+                yield Change(kind, item, note=note or (no_verdict if kind == "not seen" else ""))
 
 
 def _noting_fields(items: Iterator[Record], fields: dict[str, None]) -> Iterator[Record]:

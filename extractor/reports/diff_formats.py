@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import IO, Any
 
+from rich.cells import cell_len, set_cell_size
+
 from extractor.history.changes import KINDS, LABELS, Change, FieldChange
 from extractor.reports import formats
-from extractor.reports.display import amount, fit, one_line
+from extractor.reports.display import amount, one_line
 from extractor.state.runs import Record
 
-_CSV_HEADER = ("change", "what", "site", "item", "url", "field", "old", "new", "percent", "note")
 _ROWS_MEASURED = 500
 _UNSEEN_SHOWN = 20
 
@@ -53,18 +54,21 @@ def _field_details(change: FieldChange) -> str:
     return f"{name} {one_line(change.old, 40)} → {one_line(change.new, 40)}"
 
 
-def write_table(changes: Iterable[Change], out: IO[str]) -> None:
+def write_changes(changes: Iterable[Change], form: str, out: IO[str]) -> None:
+    formats.write(form, out, table=_table(changes), jsonl=map(_record, changes), csv=_csv_rows(changes))
+
+
+def _table(changes: Iterable[Change]) -> Iterator[str]:
     rows = _table_rows(changes)
     first = list(islice(rows, _ROWS_MEASURED))
     if not first:
         return
     first.insert(0, ("CHANGE", "SITE", "ITEM", "DETAILS"))
-    limits = (13, 30, max(30, shutil.get_terminal_size((160, 0)).columns // 3))
-    widths = [min(limit, max(_rough_width(row[at]) for row in first)) for at, limit in enumerate(limits)]
-    if len(first) > _ROWS_MEASURED:
-        widths = list(limits)
+    widths = [13, 30, max(30, shutil.get_terminal_size((160, 0)).columns // 3)]
+    if len(first) <= _ROWS_MEASURED:
+        widths = [min(limit, max(cell_len(row[at]) for row in first)) for at, limit in enumerate(widths)]
     for row in chain(first, rows):
-        out.write("  ".join([*map(fit, row, widths), row[-1]]).rstrip() + "\n")
+        yield "  ".join([*map(_fit, row, widths), row[-1]]).rstrip()
 
 
 def _table_rows(changes: Iterable[Change]) -> Iterator[tuple[str, ...]]:
@@ -78,12 +82,9 @@ def _table_rows(changes: Iterable[Change]) -> Iterator[tuple[str, ...]]:
         yield "not seen", "", f"and {unseen - _UNSEEN_SHOWN:,} more", "the CSV and JSON Lines formats list them all"
 
 
-def _rough_width(text: str) -> int:
-    return len(text) + sum(character > "\u1100" for character in text)
-
-
-def write_json_lines(changes: Iterable[Change], out: IO[str]) -> None:
-    formats.write_json_lines(map(_record, changes), out)
+def _fit(text: str, width: int) -> str:
+    """`text` cut or padded to `width` cells of a terminal, where a Chinese character takes two."""
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
 def _record(change: Change) -> Record:
@@ -92,22 +93,13 @@ def _record(change: Change) -> Record:
     return {"change": change.kind, "site": change.site, "fields": fields, "note": note, "item": change.item}
 
 
-def write_csv(changes: Iterable[Change], out: IO[str]) -> None:
+def _csv_rows(changes: Iterable[Change]) -> Iterator[tuple[Any, ...]]:
     """One row for each changed field, and for each item that came or went."""
-    formats.write_csv(_CSV_HEADER, chain.from_iterable(map(_csv_rows, changes)), out)
-
-
-def _csv_rows(change: Change) -> Iterator[tuple[Any, ...]]:
-    item = (change.site, change.title, change.url)
-    for field in change.fields:
-        yield change.kind, field.label, *item, field.field, field.old, field.new, field.percent, change.note
-    if not change.fields:
-        prices = (None, change.price) if change.kind == "new" else (change.price, None)
-        yield change.kind, change.kind, *item, None if change.price is None else "price", *prices, None, change.note
-
-
-WRITERS: dict[str, Callable[[Iterable[Change], IO[str]], None]] = {
-    "table": write_table,
-    "jsonl": write_json_lines,
-    "csv": write_csv,
-}
+    yield "change", "what", "site", "item", "url", "field", "old", "new", "percent", "note"
+    for change in changes:
+        item = (change.site, change.title, change.url)
+        for field in change.fields:
+            yield change.kind, field.label, *item, field.field, field.old, field.new, field.percent, change.note
+        if not change.fields:
+            prices = (None, change.price) if change.kind == "new" else (change.price, None)
+            yield change.kind, change.kind, *item, None if change.price is None else "price", *prices, None, change.note

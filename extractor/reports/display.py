@@ -31,13 +31,6 @@ def amount(value: Any, currency: Any = None) -> str:
     return f"{text} {one_line(currency, 10)}" if currency and value is not None else text
 
 
-def fit(text: str, width: int) -> str:
-    """`text` cut or padded to `width` cells of a terminal, where a Chinese character takes two."""
-    from rich.cells import cell_len, set_cell_size
-
-    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
-
-
 def counted(number: int, noun: str) -> str:
     """Such as "1 item" or "1,200 items"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

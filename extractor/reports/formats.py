@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from csv import writer as csv_writer
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -36,14 +36,14 @@ def open_result(output: str, form: str, inputs: Iterable[str]) -> AbstractContex
     return open_output(output, encoding="utf-8-sig" if form == "csv" else "utf-8")
 
 
-def write_json_lines(records: Iterable[Any], out: IO[str]) -> None:
-    out.writelines(escape_controls(orjson.dumps(one, option=orjson.OPT_UTC_Z).decode()) + "\n" for one in records)
-
-
-def write_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], out: IO[str]) -> None:
-    writer = csv.writer(out)
-    writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
+def write(form: str, out: IO[str], *, table: Iterable[str], jsonl: Iterable[Any], csv: Iterable[Sequence[Any]]) -> None:
+    """The table's lines, the records, or the header and the rows. Only the one that `form` names is read."""
+    if form == "table":
+        out.writelines(f"{line}\n" for line in table)
+    elif form == "jsonl":
+        out.writelines(escape_controls(orjson.dumps(one, option=orjson.OPT_UTC_Z).decode()) + "\n" for one in jsonl)
+    else:
+        csv_writer(out).writerows(map(_cell, row) for row in csv)
 
 
 def _cell(value: Any) -> str:

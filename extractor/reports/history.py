@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import IO, Any
 
 from extractor.history.identity import number_of, roles_of
@@ -17,23 +18,21 @@ _MAX_BARS = 40
 
 
 def write_history(timelines: Iterable[Timeline], fields: Sequence[str], form: str, out: IO[str]) -> None:
-    if form == "table":
-        out.writelines(f"{line}\n" for timeline in timelines for line in _block(timeline))
-        return
-    points = ((timeline, point) for timeline in timelines for point in timeline.points)
-    if form == "jsonl":
-        formats.write_json_lines((_record(*pair) for pair in points), out)
-    else:
-        rows = (
-            (timeline.item_id, timeline.site, point.time, point.run, point.kinds, *map(point.values.get, fields))
-            for timeline, point in points
-        )
-        formats.write_csv(("item_id", "site", "time", "run", "change", *fields), rows, out)
+    lines = chain.from_iterable(map(_block, timelines))
+    formats.write(form, out, table=lines, jsonl=_records(timelines), csv=_csv_rows(timelines, fields))
 
 
-def _record(timeline: Timeline, point: Point) -> Record:
-    where = {"item_id": timeline.item_id, "site": timeline.site}
-    return where | {"time": point.time, "run": point.run, "changes": point.kinds, "item": point.values}
+def _records(timelines: Iterable[Timeline]) -> Iterator[Record]:
+    for timeline in timelines:
+        for point in timeline.points:
+            where = {"item_id": timeline.item_id, "site": timeline.site}
+            yield where | {"time": point.time, "run": point.run, "changes": point.kinds, "item": point.values}
+
+
+def _csv_rows(timelines: Iterable[Timeline], fields: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    yield "item_id", "site", "time", "run", "change", *fields
+    for one in _records(timelines):
+        yield one["item_id"], one["site"], one["time"], one["run"], one["changes"], *map(one["item"].get, fields)
 
 
 def _block(timeline: Timeline) -> Iterator[str]:

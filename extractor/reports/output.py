@@ -6,11 +6,12 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
 from extractor.errors import ExtractorError, InputError
+from extractor.files import replacing
 from extractor.sources import local_path, scheme_of
 
 
@@ -60,14 +61,7 @@ def _reader_may_leave() -> Iterator[None]:
 def _file(path: Path, encoding: str) -> Iterator[IO[str]]:
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file")
-    path.parent.mkdir(parents=True, exist_ok=True)
     in_place = path.is_symlink() or (path.exists() and not path.is_file())  # a link, a pipe or a device
-    draft = path if in_place else path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding=encoding, errors="replace", newline="") as out:
-            yield out
-        if not in_place:
-            draft.replace(path)
-    finally:
-        if not in_place:
-            draft.unlink(missing_ok=True)
+    target = nullcontext(path) if in_place else replacing(path)
+    with target as draft, draft.open("w", encoding=encoding, errors="replace", newline="") as out:
+        yield out

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from importlib import resources
 from itertools import chain, zip_longest
 from typing import Any
@@ -26,38 +24,19 @@ MAX_SITES_SHOWN = 100
 CHANGES_OF_A_KIND = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
-    """`tone` is "good", "warn" or "bad"; `headline` says whether the data can be trusted."""
-
-    html: str
-    tone: str
-    headline: str
-    warnings: list[str]
-
-
-def build_report(run: Run, previous: Run | None) -> Report:
-    """The report of `run`, with its warnings and changes against `previous`."""
-    found = Assessment(run, previous)
-    profile, before = found.profile, found.before
+def render_report(found: Assessment) -> str:
+    """The report of a run, with its warnings and changes against the previous one."""
+    run, profile, before = found.run, found.profile, found.before
     vanished = dict.fromkeys(before.sites if before and not run.rerun_of else (), SiteProfile())
     sites = sorted((vanished | profile.sites).items(), key=lambda pair: -pair[1].items)
     samples = _samples(profile)
     fields = list(run.fields) or [name for name in chain.from_iterable(samples[:1]) if name != "_meta"]
-    change_counts, changes = _changes(run, previous) if previous else (Counter(), [])
+    change_counts, changes = _changes(run, found.previous) if found.previous else (Counter(), [])
     page = _environment().get_template("report.html")
-    html = page.render(
-        run=run,
-        previous=previous,
-        run_tone=found.tone,
-        headline=found.headline,
-        warnings=found.warnings,
-        profile=profile,
-        before=before,
-        seeds=found.seeds,
+    return page.render(
+        vars(found),
         pages=sections.Pages(run.pages()),
         rejects=sections.Rejects(run.rejects()),
-        events=found.events,
         sites=sites[:MAX_SITES_SHOWN],
         fields=[name for name in fields if _is_filled(name, profile) or (before and _is_filled(name, before))],
         empty_fields=[name for name in fields if not _is_filled(name, profile)],
@@ -69,7 +48,6 @@ def build_report(run: Run, previous: Run | None) -> Report:
         costs=sections.model_costs(run.stats),
         charts=charts_of(run.samples()),
     )
-    return Report(html, found.tone, found.headline, found.warnings)
 
 
 def _is_filled(name: str, profile: Profile) -> bool:
@@ -83,21 +61,13 @@ def _samples(profile: Profile) -> list[Record]:
 
 
 def _changes(run: Run, previous: Run) -> tuple[Counter[str], list[Change]]:
+    """Their counts, and the first few of each kind."""
+    shown: dict[str, list[Change]] = {name: [] for name in (*LABELS, *KINDS)}
     with compare_items(RunSnapshot(previous), RunSnapshot(run)) as diff:
-        shown = sorted(_first_of_each_kind(diff.changes()), key=_change_order)
-        return diff.counts, shown
-
-
-def _first_of_each_kind(changes: Iterable[Change]) -> Iterator[Change]:
-    seen: Counter[str] = Counter()
-    for change in changes:
-        seen[label := diff_formats.headline(change)] += 1
-        if seen[label] <= CHANGES_OF_A_KIND:
-            yield change
-
-
-def _change_order(change: Change) -> int:
-    return (*LABELS, *KINDS).index(diff_formats.headline(change))
+        for change in diff.changes():
+            if len(of_its_kind := shown[diff_formats.headline(change)]) < CHANGES_OF_A_KIND:
+                of_its_kind.append(change)
+    return diff.counts, list(chain.from_iterable(shown.values()))
 
 
 def _environment() -> Environment:

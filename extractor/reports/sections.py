@@ -36,7 +36,6 @@ class Groups:
     """Counts by kind and reason. Past MAX_GROUPS reasons of a kind, the rest are counted together."""
 
     def __init__(self) -> None:
-        self.total = 0
         self._groups: dict[tuple[str, str], Group] = {}
         self._sizes: Counter[str] = Counter()
 
@@ -48,7 +47,6 @@ class Groups:
         if group is None:
             group = self._groups[kind, text] = Group(kind, one_line(text, 400))
             self._sizes[kind] += 1
-        self.total += 1
         group.count += 1
         if len(group.examples) < MAX_EXAMPLES:
             group.examples.append(example)
@@ -104,11 +102,9 @@ class Rejects:
         groups = Groups()
         for reject in rejects:
             self.total += 1
-            item = reject.get("item")
+            example = {"url": reject.get("url"), "item": reject.get("item")}
             for error in reject.get("errors") or [{}]:
-                name = str(error.get("field") or "item").partition(".")[0]
-                value = item.get(name) if isinstance(item, dict) else None
-                groups.add(name, error.get("message"), {"url": reject.get("url"), "value": value, "item": item})
+                groups.add(str(error.get("field") or "item").partition(".")[0], error.get("message"), example)
         self.groups = groups.ranked()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -31,23 +31,18 @@ class Provenance:
     notes: list[str] = field(default_factory=list)
 
 
+Sink = Callable[[Iterator[Record]], int]
+"""Takes all the items, and gives their number."""
+
+
 class RunSnapshot:
     """The items in a run's own record."""
 
     def __init__(self, run: Run) -> None:
-        self.name = run.id
-        self._run = run
-        self._count = 0
+        self.name, self._run = run.id, run
 
-    def items(self) -> Iterator[Record]:
-        self._count = 0
-        for item in self._run.items():
-            self._count += 1
-            yield item
-
-    def provenance(self) -> Provenance:
-        """Valid once the items have been read."""
-        doubt = doubt_about(self._run, self._count)
+    def read_into(self, sink: Sink) -> Provenance:
+        doubt = doubt_about(self._run, sink(self._run.items()))
         return Provenance([] if doubt else [self._run], doubt)
 
 
@@ -60,8 +55,7 @@ class FeedSnapshot:
         self._counts: Counter[str] = Counter()
         self._first_seeds: dict[str, Any] = {}
 
-    def items(self) -> Iterator[Record]:
-        self._counts.clear()
+    def _items(self) -> Iterator[Record]:
         with open_source(self._spec, self._settings) as stream:
             start = stream.read(256).removeprefix(b"\xef\xbb\xbf").lstrip()
             if start and (not start.startswith(b"{") or start[1:2] in b"\r\n"):
@@ -73,8 +67,8 @@ class FeedSnapshot:
                 self._first_seeds.setdefault(run, meta_of(item).get("seed"))
                 yield item
 
-    def provenance(self) -> Provenance:
-        """Valid once the items have been read."""
+    def read_into(self, sink: Sink) -> Provenance:
+        sink(self._items())
         runs = [run for run in list_runs(self._state_dir) if run.id in self._counts]
         latest = {run.scope: run for run in runs if not run.rerun_of}
         current = [run for run in runs if not _came_before(run, latest.get(run.scope))]

@@ -7,7 +7,7 @@ import pytest
 
 from extractor.errors import InputError
 from extractor.reports.diff import compare_items
-from extractor.reports.diff_formats import WRITERS, headline
+from extractor.reports.diff_formats import headline, write_changes
 from extractor.reports.snapshot import open_snapshot
 from tests.reports.records import SEED, product, write_lines, write_run
 
@@ -228,7 +228,7 @@ def test_other_files_are_refused(tmp_path):
 
 def test_unseen_items_do_not_bury_the_table(tmp_path):
     two_runs(tmp_path, [*(product(n, OTHER) for n in range(50)), product(1)], [], verdicts={SEED: "complete"})
-    WRITERS["table"](changes(tmp_path), out := io.StringIO())
+    write_changes(changes(tmp_path), "table", out := io.StringIO())
     lines = out.getvalue().splitlines()
     assert (len(lines), lines[1].split()[0]) == (23, "removed")
     assert "and 30 more" in lines[-1]
@@ -238,8 +238,8 @@ def test_formats_neutralise_page_text(tmp_path):
     name = "=1+1 \x1b[2J\x9b\u202e緑茶"
     two_runs(tmp_path, [product(1, name=name, price=10)], [product(1, name=name, price=7.5)])
     written = {}
-    for form, write in WRITERS.items():
-        write(changes(tmp_path), out := io.StringIO())
+    for form in ("table", "jsonl", "csv"):
+        write_changes(changes(tmp_path), form, out := io.StringIO())
         written[form] = out.getvalue()
         assert not {"\x1b", "\x9b", "\u202e"} & set(written[form])
     assert "price 10 → 7.50 (-25%)" in written["table"]

@@ -6,8 +6,9 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
+from extractor.reports.assessment import Assessment
 from extractor.reports.charts import MAX_POINTS, charts_of
-from extractor.reports.report import build_report
+from extractor.reports.report import render_report
 from tests.reports.records import SEED, product, write_run
 
 MARKUP = '"><img src=x onerror="document.title=1"><script>document.title=1</script>' + "long" * 40
@@ -40,7 +41,7 @@ def nights(tmp_path):
 
 def test_the_report_in_a_browser_wide_and_narrow(tmp_path, nights):
     path = tmp_path / "report.html"
-    path.write_text(build_report(*nights).html, encoding="utf-8")
+    path.write_text(render_report(Assessment(*nights)), encoding="utf-8")
     with sync_playwright() as playwright:
         executable = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
         page = playwright.chromium.launch(executable_path=executable, args=QUIET).new_page()
@@ -80,10 +81,10 @@ def test_the_report_in_a_browser_wide_and_narrow(tmp_path, nights):
     ],
 )
 def test_the_headline(tmp_path, items, info, tone, headline):
-    report = build_report(write_run(tmp_path, 1, items, **info), None)
+    report = Assessment(write_run(tmp_path, 1, items, **info), None)
     assert report.tone == tone
     assert headline in report.headline
-    assert report.headline in report.html
+    assert report.headline in render_report(report)
 
 
 def test_a_long_run_makes_a_short_report(tmp_path):
@@ -91,7 +92,7 @@ def test_a_long_run_makes_a_short_report(tmp_path):
     pages = [{"url": seed, "outcome": "failed", "reason": f"error {seed[12:]}"} for seed in seeds]
     items = [product(1, seed) for seed in seeds]
     run = write_run(tmp_path, 1, items, verdicts={seeds[-1]: "failed"}, logs={"pages.jsonl": pages})
-    html = build_report(run, None).html
+    html = render_report(Assessment(run, None))
     assert len(html) < 300_000
     assert seeds[-1] in html
 

@@ -36,7 +36,7 @@ def size_of(found: Inspection) -> Size:
     per_page = (len(first.reading.records) or len(first.reading.entries)) if first else 0
     # A batch that a click or a scroll brings costs a request, like a page.
     seen = max(len(sample.pages) + found.steps, len(sample.items) // per_page if per_page else 0)
-    if all(seed["verdict"] == "complete" for seed in sample.seeds):
+    if sample.is_complete:
         return Size(seen, True, "the sample reached the end", whole=True)
     if first is None:
         kinds = [result.reading.kind for _, result in found.results]

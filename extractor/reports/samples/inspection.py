@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ from extractor.pipelines.validate import error_list, json_values
 from extractor.reports.samples.sample import Sample, take_sample
 from extractor.reports.samples.sitemaps import SitemapSize, measure_sitemaps
 from extractor.schemas import load_schema
+from extractor.sources import open_source
 from extractor.state.database import Database
 from extractor.state.job import JobLedger
 from extractor.state.queue import RequestQueue
@@ -74,21 +76,20 @@ class Inspection:
 
 def inspect_url(url: str, settings: Settings, arguments: Mapping[str, str], *, picture: bool) -> Inspection:
     found = Inspection(load_schema(arguments["schema"]))
-
     routes: list[Route] = []
 
-    async def observe(crawler: Crawler, state: RequestState, result: PageResult) -> None:
-        reader, fetcher = shared(crawler, Readers).of(state.schema), shared(crawler, Fetcher)
+    async def observe(sender: Crawler, state: RequestState, result: PageResult) -> None:
+        reader, fetcher = shared(sender, Readers).of(state.schema), shared(sender, Fetcher)
         routes.append(reader.routes.of(state.task.url))
         found.needs_browser |= fetcher.mode(state) == "always"
-        found.details = shared(crawler, Arguments).details or shared(crawler, Arguments).variants
+        found.details = shared(sender, Arguments).details or shared(sender, Arguments).variants
         found.results.append((state.task, result))
         found.rendered_because = found.rendered_because or state.rendered_because
-        if state.task.role == "seed" and await shared(crawler, Discovery).as_root(state, result):
+        if state.task.role == "seed" and await shared(sender, Discovery).as_root(state, result):
             found.sitemaps = await measure_sitemaps(fetcher, state, result.document.url)
         if found.sitemaps and "max_pages" not in arguments:
             hubs = sum(task.role == "link" and not one.reading.count for task, one in found.results)
-            shared(crawler, RequestQueue).allow(min(SITE_PAGES + 2 * hubs, MOST_SITE_PAGES))
+            shared(sender, RequestQueue).allow(min(SITE_PAGES + 2 * hubs, MOST_SITE_PAGES))
         if picture and len(found.results) == 1:
             found.renders_aside = int(not state.steps)
             failures: tuple[type[Exception], ...] = (*fetcher.retries.fetch_errors, PageRefused, ModelError)
@@ -139,7 +140,7 @@ def fetch_pages(urls: Sequence[str], settings: Settings, arguments: Mapping[str,
     """The pages as a crawl gets them, rendered if they need it. Raises ExtractorError if none can be had."""
     documents: dict[int, Document] = {}
 
-    async def observe(crawler: Crawler, state: RequestState, result: PageResult) -> None:
+    async def observe(sender: Crawler, state: RequestState, result: PageResult) -> None:
         if state.task.role == "seed":
             documents.setdefault(state.task.id, result.document)
 
@@ -153,13 +154,10 @@ def fetch_pages(urls: Sequence[str], settings: Settings, arguments: Mapping[str,
 
 
 def read_saved(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_PAGE_SIZE + 1)
-    except FileNotFoundError:
-        raise InputError(f"there is no file {path} (if you mean a web address, begin it with https://)") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if not os.path.lexists(path):
+        raise InputError(f"there is no file {path} (if you mean a web address, begin it with https://)")
+    with open_source(str(path)) as file:
+        return file.read(MAX_PAGE_SIZE + 1)
 
 
 def inspect_file(path: Path, url: str, settings: Settings, schema: str) -> Inspection:

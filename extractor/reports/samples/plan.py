@@ -32,7 +32,7 @@ def describe(found: Inspection, site: dict[str, Any]) -> Iterator[tuple[str, str
     yield from (("Note", note) for note in site["notes"])
     if not from_catalogue:
         urls = [*(one["url"] for one in site["categories"]), *_unread_categories(found)]
-        so_far = "" if _is_whole(found) else " so far"
+        so_far = "" if found.sample.is_complete else " so far"
         examples = ", ".join("/" + url.split("/", 3)[-1] for url in urls[:_SHOWN]) + ", …" * (len(urls) > _SHOWN)
         count = "1 category" if len(urls) == 1 else f"{len(urls):,} categories"
         yield "Source", f"{count}{so_far}: {examples}" if urls else f"no categories{so_far}"
@@ -49,7 +49,7 @@ def describe(found: Inspection, site: dict[str, Any]) -> Iterator[tuple[str, str
 
 def size_of(found: Inspection, site: dict[str, Any]) -> Size:
     seen = len(found.sample.tried) + found.steps
-    if _is_whole(found):
+    if found.sample.is_complete:
         return Size(seen, True, "the sample reached the end", whole=True)
     mapped, files = (found.sitemaps.urls, found.sitemaps.files) if found.sitemaps else (0, 0)
     if "catalogue" in site["sources"]:
@@ -57,8 +57,10 @@ def size_of(found: Inspection, site: dict[str, Any]) -> Size:
         batch = batch or site["sources"]["catalogue"]
         pages = seen + files + mapped // batch + mapped * found.details
         return Size(pages, bool(mapped), f"the catalogue gives {batch} at a time, and " + _by_sitemaps(mapped))
-    first = {task.id: result for task, result in found.results if task.role in ("seed", "link")}
-    lists = [result for task_id, result in first.items() if result.is_list and _is_read_on(found, task_id, site)]
+    first = {task.id: (task.url, result) for task, result in found.results if task.role in ("seed", "link")}
+    # A page whose items are only put forward, or are tiles, is no category.
+    read_on = {one["url"] for one in site["categories"]}
+    lists = [result for url, result in first.values() if result.is_list and url in read_on]
     unread = len(_unread_categories(found))
     if not lists:
         return Size(seen + unread, False, "the sample reached no list")
@@ -75,16 +77,6 @@ def size_of(found: Inspection, site: dict[str, Any]) -> Size:
     has_hubs = len(first) - len(lists) > 1 and bool(unread)
     is_counted = all(result.total or not (result.next_url or result.control is not None) for result in lists)
     return Size(pages, bool(mapped) or (is_counted and not has_hubs), why)
-
-
-def _is_whole(found: Inspection) -> bool:
-    return all(seed["verdict"] == "complete" for seed in found.sample.seeds)
-
-
-def _is_read_on(found: Inspection, task_id: int, site: dict[str, Any]) -> bool:
-    """Not so a page whose items are only put forward, or are tiles."""
-    url = next(task.url for task, _ in found.results if task.id == task_id)
-    return any(one["url"] == url for one in site["categories"])
 
 
 def _unread_categories(found: Inspection) -> list[str]:

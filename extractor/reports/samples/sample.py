@@ -43,6 +43,7 @@ _NO_TRACE: dict[str, Any] = {
 _LEARNED = ("sites", "overrides")
 
 Observer = Callable[[Crawler, RequestState, PageResult], Awaitable[None]]
+"""A receiver of `page_read`, whose parameters are named `sender`, `state` and `result`."""
 
 
 @dataclass(slots=True)
@@ -62,6 +63,10 @@ class Sample:
 
     def stat(self, name: str) -> Any:
         return self.stats.get(f"extractor/{name}", 0)
+
+    @property
+    def is_complete(self) -> bool:
+        return all(seed["verdict"] == "complete" for seed in self.seeds)
 
     @property
     def tried(self) -> list[Record]:
@@ -96,12 +101,8 @@ def take_sample(settings: Settings, arguments: Mapping[str, str], observer: Obse
     """Crawl, which a process can do once. Raises ExtractorError if the crawl could not run, or was stopped."""
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler("items")
-
-    async def observe(state: RequestState, result: PageResult) -> None:
-        if observer:
-            await observer(crawler, state, result)
-
-    crawler.signals.connect(observe, page_read)
+    if observer:
+        crawler.signals.connect(observer, page_read)
     run_to_the_end(process, crawler, dict(arguments))
     if failure := shared(crawler, RunStatus).failure:
         raise failure

@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from extractor.dom.document import Document
-from extractor.errors import ExtractorError
 from extractor.llm.layout import layout_of
 from extractor.reports.display import counted
+from extractor.reports.output import open_output
 from extractor.reports.terminal import table
 from extractor.schemas.inline import json_schema
 from extractor.slots.items import as_products
@@ -58,8 +58,6 @@ def write_schema(suggestions: Sequence[Suggestion], path: Path | None) -> Path |
         return None
     names = (Path(f"schema-{number}.json" if number > 1 else "schema.json") for number in count(1))
     path = path or next(name for name in names if not name.exists())
-    try:
-        path.write_text(json.dumps(json_schema("Item", columns), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise ExtractorError(f"cannot write {path}: {error.strerror}") from error
+    with open_output(str(path)) as out:
+        out.write(json.dumps(json_schema("Item", columns), indent=2, ensure_ascii=False) + "\n")
     return path
