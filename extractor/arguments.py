@@ -15,6 +15,7 @@ from scrapy.crawler import Crawler
 from extractor.checked import Checked
 from extractor.errors import InputError
 from extractor.schemas import load_schema
+from extractor.schemas.fields import is_model
 from extractor.schemas.inline import parse_fields
 from extractor.seeds.credentials import without_credentials
 
@@ -127,7 +128,7 @@ class Schemas:
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider = crawler.spider
         named = (getattr(spider, name, None) for name in ("schema", "item_class"))
-        own = next((one for one in named if isinstance(one, str) or _is_model(one)), None)
+        own = next((one for one in named if isinstance(one, str) or is_model(one)), None)
         is_ours = isinstance(getattr(spider, "arguments", None), Arguments)
         return cls(load_schema(own) if own else None, by_default=is_ours)
 
@@ -138,12 +139,8 @@ class Schemas:
             raise InputError('meta["extract"] is True, and the spider has no item_class: name a type, as in "product"')
         if wanted is True or not wanted:
             return self.own if wanted else None
-        if _is_model(wanted):
-            return load_schema(wanted)
+        if is_model(wanted):
+            return wanted
         if (key := repr(wanted)) not in self._loaded:
             self._loaded[key] = load_schema(wanted)
         return self._loaded[key]
-
-
-def _is_model(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, BaseModel)

@@ -10,9 +10,9 @@ run_failed = object()
 """The crawl cannot go on. Sends `error`."""
 
 run_recorded = object()
-"""The feeds are stored and the seeds have their verdicts; the exit status is not fixed yet. Sends `folder`.
+"""The feeds are stored and the seeds have their verdicts; the exit status is not fixed yet.
 
-Receivers may be coroutines, and may fail the run through `RunStatus`.
+Sends `folder` and `reason`. Receivers may be coroutines, and may fail the run through `RunStatus`.
 """
 
 run_ended = object()

@@ -34,7 +34,7 @@ class Command(ScrapyCrawl):
 
     @property
     def _is_own_project(self) -> bool:
-        return self.settings["BOT_NAME"] == BOT_NAME
+        return bool(self.settings["BOT_NAME"] == BOT_NAME)
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import IO, Any, Self
 from urllib.parse import urlsplit
 
-from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import BlockingFeedStorage
 
@@ -47,20 +46,15 @@ class Databases:
     def __init__(self, crawler: Crawler) -> None:
         self._databases, self._stats = open_databases(crawler), crawler.stats
         self._job, self._status = shared(crawler, Job).shared_name, shared(crawler, RunStatus)
-        self._reason = ""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         extension = cls(crawler)
-        crawler.signals.connect(extension._closed, signals.spider_closed)
         crawler.signals.connect(extension._recorded, run_recorded)
         return extension
 
-    def _closed(self, reason: str) -> None:
-        self._reason = reason
-
-    async def _recorded(self, folder: Path) -> None:
-        if self._job and (self._reason != "finished" or self._status.failure):
+    async def _recorded(self, folder: Path, reason: str) -> None:
+        if self._job and (reason != "finished" or self._status.failure):
             return  # other workers go on, or the same command resumes the job
         for database in self._databases:
             try:

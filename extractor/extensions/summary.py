@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Self
 
 from scrapy.crawler import Crawler
 
@@ -21,8 +20,9 @@ _STATED_TOTAL = re.compile(r"the stated total of \d+")
 
 
 class Summary:
-    def __init__(self, job: Job, log: CrawlLog, status: RunStatus, *, has_feeds: bool) -> None:
-        self._record, self._log, self._status, self._has_feeds = job.record, log, status, has_feeds
+    def __init__(self, crawler: Crawler) -> None:
+        job, self._log, self._status = shared(crawler, Job), shared(crawler, CrawlLog), shared(crawler, RunStatus)
+        self._record, self._has_feeds = job.record, bool(crawler.settings["FEEDS"])
         self._resumed, self._shared, self._durable = job.resumed, job.frontier.shared, job.database.durable
         self._named: list[str] = []
         self._worth_naming = 0
@@ -31,11 +31,6 @@ class Summary:
         self.pages_left = 0
         self.pages = self.items = 0
         """By the seeds' tallies, which in a shared job are those of all workers."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        parts = shared(crawler, Job), shared(crawler, CrawlLog), shared(crawler, RunStatus)
-        return cls(*parts, has_feeds=bool(crawler.settings["FEEDS"]))
 
     def add(self, tally: Tally) -> None:
         verdict, reason = tally.verdict()

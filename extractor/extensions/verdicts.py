@@ -29,7 +29,7 @@ from extractor.state.queue import RequestQueue
 from extractor.state.record import line, now
 from extractor.state.rerun import SEEDS_UNREAD, Rerun
 from extractor.state.status import RunStatus
-from extractor.state.tallies import seed_tallies
+from extractor.state.tallies import Tally, seed_tallies
 from extractor.state.tasks import Task
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Verdicts:
         self._queue, self._log = shared(crawler, RequestQueue), shared(crawler, CrawlLog)
         self._status, self._readers = shared(crawler, RunStatus), shared(crawler, Readers)
         self._discovery = shared(crawler, Discovery)
-        self._summary, self._rerun = Summary.from_crawler(crawler), shared(crawler, Rerun)
+        self._summary, self._rerun = Summary(crawler), shared(crawler, Rerun)
         self._keep_runs = Checked(crawler.settings).whole("EXTRACTOR_KEEP_RUNS")
         self._reason = "shutdown"
         self._open_items: Counter[str] = Counter()
@@ -74,7 +74,7 @@ class Verdicts:
             items = self._summary.items if self._frontier.shared else self._log.counts["items"]
             ending = {"finished": now(), "finish_reason": reason, "items": items}
             self._record.save_info(**ending, exit_status=1)  # which stands if the process dies in the next step
-            await self._crawler.signals.send_catch_log_async(run_recorded, folder=self._record.folder)
+            await self._crawler.signals.send_catch_log_async(run_recorded, folder=self._record.folder, reason=reason)
             self._record_end(ending)
         except StorageError as error:
             status.failure, status.exit_status = status.failure or error, 1
@@ -89,6 +89,21 @@ class Verdicts:
             logger.log(logging.WARNING if status.exit_status else logging.INFO, "%s", text)
         ended = {"folder": self._record.folder, "summary": lines, "error": status.failure}
         await self._crawler.signals.send_catch_log_async(run_ended, **ended)
+
+    def allow_empty_feed(self) -> bool:
+        """Whether the run will end with status 0 and has the job's whole result, for which an old feed would pass."""
+        if self._status.failure or self._lacks_seeds or self._rerun.earlier:
+            return False
+        with suppress(StorageError):  # the run then fails
+            return all(
+                tally.verdict()[0] == "complete" and not (self._frontier.shared and tally.items)
+                for tally, _ in self._concluded()
+            )
+        return False
+
+    @property
+    def _lacks_seeds(self) -> bool:
+        return bool(self._log.bad_rows) or not self._status.seeds_read
 
     def _record_seeds(self, reason: str) -> None:
         status, counts = self._status, self._log.counts
@@ -110,7 +125,7 @@ class Verdicts:
 
     def _record_end(self, ending: runs.Record) -> None:
         status, stats, verdicts = self._status, self._crawler.stats, self._summary.verdicts
-        is_short = set(verdicts) - {"complete"} or self._log.bad_rows or not status.seeds_read
+        is_short = set(verdicts) - {"complete"} or self._lacks_seeds
         exit_status = 1 if status.failure else 3 if is_short else 0
         for verdict, count in verdicts.items():
             stats.set_value(f"extractor/seeds/{verdict}", count)
@@ -141,13 +156,17 @@ class Verdicts:
             self._record.write(runs.PAGES_FILE, (page_line(task, "skipped", why) for task in tasks))
             self._record.write(runs.TODO_FILE, map(todo_line, tasks))
 
-    def _seed_lines(self) -> Iterator[bytes]:
+    def _concluded(self) -> Iterator[tuple[Tally, runs.Record | None]]:
+        """Each seed's final tally, and what its record says of its site."""
         frontier = self._frontier
         for tally in seed_tallies(lambda: map(self._rerun.carry_over, frontier.tallies()), frontier.joins()):
             tally.items += self._open_items[tally.url]
             if self._cards_left and tally.items + tally.shared < tally.listed and tally.verdict()[0] == "complete":
                 tally.trouble, tally.reason = "partial", "the crawl stopped with detail pages still to do"
-            site = self._discovery.conclude(tally)
+            yield tally, self._discovery.conclude(tally)
+
+    def _seed_lines(self) -> Iterator[bytes]:
+        for tally, site in self._concluded():
             verdict, reason = tally.verdict()
             self._summary.add(tally)
             entry = {"url": tally.url, "verdict": verdict, "reason": reason, "pages": tally.pages}

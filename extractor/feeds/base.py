@@ -18,7 +18,7 @@ from scrapy.exporters import BaseItemExporter
 from scrapy.extensions.postprocessing import PostProcessingManager
 
 from extractor.feeds.columns import Columns
-from extractor.schemas.fields import describe_output
+from extractor.schemas.fields import describe_output, is_model
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -40,8 +40,7 @@ class Exporter(BaseItemExporter):
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
         schema = getattr(crawler.spider, "schema", None)
-        is_model = isinstance(schema, type) and issubclass(schema, BaseModel)
-        return cls(file, schema=schema if is_model else None, **options)
+        return cls(file, schema=schema if is_model(schema) else None, **options)
 
     def as_dict(self, item: Any) -> dict[str, Any]:
         """Our own items are dicts already; another spider's may be of any of Scrapy's item types."""

@@ -20,8 +20,8 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
 from extractor.arguments import Schemas
 from extractor.components import shared
-from extractor.discovery.crawl import Discovery
 from extractor.errors import ExtractorError, InputError
+from extractor.extensions.verdicts import Verdicts
 from extractor.extraction.stand_ins import stand_ins
 from extractor.feeds.appended import size_of, take_back, take_out
 from extractor.feeds.destinations import check_appendable, local_path
@@ -29,11 +29,9 @@ from extractor.feeds.s3 import S3Storage
 from extractor.state import runs
 from extractor.state.frontier import StorageError
 from extractor.state.job import Job
-from extractor.state.log import CrawlLog
 from extractor.state.queue import RequestQueue
 from extractor.state.rerun import Rerun
 from extractor.state.status import RunStatus
-from extractor.state.tallies import seed_tallies
 
 logger = logging.getLogger(__name__)
 
@@ -126,19 +124,9 @@ class Feeds(FeedExporter):
         return delivered
 
     def _is_known_empty(self, slot: FeedSlot) -> bool:
-        """Whether the run will end with status 0, so that an old feed would pass for its result."""
-        status, frontier = self._status, shared(self.crawler, Job).frontier
-        if status.failure or not status.seeds_read or shared(self.crawler, CrawlLog).bad_rows:
-            return False
-        if shared(self.crawler, Rerun).earlier or not slot.feed_options.get("overwrite", not local_path(slot.uri)):
-            return False
-        with suppress(StorageError):  # the run then fails
-            for tally in seed_tallies(frontier.tallies, frontier.joins()):
-                shared(self.crawler, Discovery).conclude(tally)
-                if tally.verdict()[0] != "complete" or (frontier.shared and tally.items):
-                    return False
-            return True
-        return False
+        verdicts = self.crawler.get_extension(Verdicts)
+        replaces = slot.feed_options.get("overwrite", not local_path(slot.uri))
+        return bool(replaces and verdicts and verdicts.allow_empty_feed())
 
     def _take_out_cards(self, path: Path, kind: str, start: str) -> None:
         """A rerun has appended the whole item for a card that stood in for it."""

@@ -56,13 +56,8 @@ class HistoryTools:
 
 def _record(found: Timeline, price: str | None) -> Record:
     """Each point holds the price, the stock and the fields that changed, and not the whole item again."""
-    points = [
-        {"time": point.time, "changes": point.kinds}
-        | {
-            "values": {
-                name: point.values[name] for name in (price, "availability", *point.fields) if name in point.values
-            }
-        }
-        for point in found.points[-_LATEST_POINTS:]
-    ]
+    points = []
+    for point in found.points[-_LATEST_POINTS:]:
+        values = {name: point.values[name] for name in (price, "availability", *point.fields) if name in point.values}
+        points.append({"time": point.time, "changes": point.kinds, "values": values})
     return asdict(found) | {"points": points, "earlier_points": len(found.points) - len(points)}

@@ -27,14 +27,7 @@ _INSTRUCTIONS = (
 def build_server(settings: Settings, database: Database | None) -> MCPServer:
     server = MCPServer("extractor", instructions=_INSTRUCTIONS, log_level="WARNING")
     crawls, stored = CrawlTools(settings), HistoryTools(database)
-    tools: list[Callable[..., Any]] = [
-        crawls.extract,
-        crawls.more_items,
-        crawls.inspect,
-        stored.history,
-        stored.compare,
-    ]
-    for tool in tools:
+    for tool in (crawls.extract, crawls.more_items, crawls.inspect, stored.history, stored.compare):
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool in (crawls.extract, crawls.inspect))
         server.add_tool(_as_tool(tool), description=inspect.getdoc(tool), annotations=hints)
     return server

@@ -83,7 +83,8 @@ def _came_and_went(matcher: Matcher, coverage: Coverage, no_verdict: str) -> Ite
     """New, removed and unseen items in turn; each in the order of its run."""
     for item in matcher.unpaired(NEW):
         verdict = coverage.verdict(OLD, item)
-        yield Change("new", item, note="" if verdict in (None, "complete", "gone") else f"its seed was {verdict} before")
+        is_certain = verdict in (None, "complete", "gone")
+        yield Change("new", item, note="" if is_certain else f"its seed was {verdict} before")
     for wanted in ("removed", "not seen"):
         for item in matcher.unpaired(OLD):
             kind, note = coverage.absence(item)

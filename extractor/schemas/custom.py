@@ -19,7 +19,7 @@ from pydantic import BaseModel, PydanticUndefinedAnnotation, PydanticUserError, 
 
 from extractor.decoding import as_text
 from extractor.errors import InputError
-from extractor.schemas.fields import describe
+from extractor.schemas.fields import describe, is_model
 from extractor.schemas.json_schema import build_model
 from extractor.sources import local_path, name_of, open_source, scheme_of
 
@@ -108,23 +108,18 @@ def _import_file(path: Path) -> ModuleType:
 
 
 def _class_in(module: ModuleType, name: str | None, where: str) -> type[BaseModel]:
-    own = [key for key, value in vars(module).items() if _is_model(value) and value.__module__ == module.__name__]
+    own = [key for key, value in vars(module).items() if is_model(value) and value.__module__ == module.__name__]
     choices = f"its pydantic classes are {', '.join(own)}" if own else "it defines no pydantic class"
     if not name and len(own) != 1:
         raise InputError(f"name the class, as in {where}:Event; {choices}")
     found: Any = module
     for part in (name or own[0]).split("."):
         found = getattr(found, part, None)
-    if not _is_model(found):
+    if not is_model(found):
         problem = f"{where} has no {name}" if found is None else f"{name} in {where} is not a pydantic class"
         raise InputError(f"{problem}; {choices}")
-    model: type[BaseModel] = found
     try:
-        model.model_rebuild()
+        found.model_rebuild()
     except (PydanticUndefinedAnnotation, PydanticUserError) as error:
-        raise InputError(f"the class {model.__name__} in {where} is incomplete: {error.message}") from error
-    return model
-
-
-def _is_model(value: object) -> bool:
-    return isinstance(value, type) and issubclass(value, BaseModel)
+        raise InputError(f"the class {found.__name__} in {where} is incomplete: {error.message}") from error
+    return found

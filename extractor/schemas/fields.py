@@ -10,7 +10,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeGuard, Union, get_args, get_origin, get_type_hints
 
 from pydantic import AnyUrl, BaseModel
 from pydantic.fields import FieldInfo
@@ -107,6 +107,10 @@ def key_field(fields: Sequence[FieldSpec]) -> FieldSpec | None:
     """The field that names an item: the first text field, a required one if there is one."""
     texts = [spec for spec in fields if spec.kind == "text" and not spec.many]
     return min(texts, key=lambda spec: not spec.required, default=None)
+
+
+def is_model(value: object) -> TypeGuard[type[BaseModel]]:
+    return isinstance(value, type) and issubclass(value, BaseModel)
 
 
 @cache

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from extractor.errors import InputError
 from extractor.schemas.builtin import Article, JobPosting, Product
+from extractor.schemas.fields import is_model
 
 NAMED: dict[str, type[BaseModel]] = {"product": Product, "article": Article, "job": JobPosting}
 """The built-in types, and those that a user has registered."""
@@ -23,7 +24,7 @@ def load_schema(
     That is a built-in name, a pydantic class, `models.py:Event`, `pkg.mod:Event`, or a JSON Schema as a file, a URL,
     inline JSON or a dict. `settings` may hold the AWS_* values for an s3:// URL.
     """
-    if isinstance(schema, type) and issubclass(schema, BaseModel):
+    if is_model(schema):
         return schema
     if isinstance(schema, str):
         name = schema.strip().lower()

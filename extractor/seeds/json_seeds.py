@@ -39,11 +39,8 @@ def read_json_lines(text: IO[str]) -> Iterator[Entry]:
 def read_json(text: IO[str]) -> Iterator[Entry]:
     """A JSON document of any size. Comments and stray commas pass; a broken entry of a list costs only itself."""
     cursor = JsonCursor(text)
-    while mark := cursor.peek():
-        if mark == ",":
-            cursor.step()
-        else:
-            yield from _walk(cursor, None, 0)
+    while cursor.next_entry():
+        yield from _walk(cursor, None, 0)
 
 
 def _walk(cursor: JsonCursor, key: str | None, depth: int) -> Iterator[Entry]:
@@ -66,10 +63,7 @@ def _walk(cursor: JsonCursor, key: str | None, depth: int) -> Iterator[Entry]:
 
 def _walk_object(cursor: JsonCursor, depth: int) -> Iterator[Entry]:
     cursor.step()
-    while (mark := cursor.peek()) not in ("}", ""):
-        if mark == ",":
-            cursor.step()
-            continue
+    while cursor.next_entry() not in ("}", ""):
         line = cursor.line
         try:
             key = cursor.value()
@@ -87,20 +81,16 @@ def _walk_list(cursor: JsonCursor, *, wanted: bool) -> Iterator[Entry]:
     """A list that is not known to be `wanted` (tags, say) counts only from its first seed on."""
     cursor.step()
     numbers = count(1)
-    while (mark := cursor.peek()) != "]":
+    while (mark := cursor.next_entry()) != "]":
         if not mark:
             yield BadRow(f"line {cursor.line}", "the file ends before its list does: it may have been cut short")
             return
-        if mark == ",":
-            cursor.step()
-            continue
         position = f"entry {next(numbers)} (line {cursor.line})"
         try:
             value = cursor.value()
         except ValueError:
             yield _mended(cursor.skip_broken(), position)
             continue
-        cursor.pass_comma()
         wanted = wanted or _holds_seeds(value, 0)
         if wanted:
             yield from _from_entry(value, position)

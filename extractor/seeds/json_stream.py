@@ -8,8 +8,9 @@ from typing import IO, Any
 
 MAX_VALUE = 1 << 18
 
-_SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```)[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_COMMA = re.compile(r",\s*")
+_BLANK = r"[\s\ufeff]+|(?:#|//|```)[^\n]*|/\*.*?\*/"
+_SPACE = re.compile(f"(?:{_BLANK})*+", re.DOTALL)
+_SPACE_AND_COMMAS = re.compile(f"(?:,|{_BLANK})*+", re.DOTALL)
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[\[\]{},\n]')
 
 
@@ -39,13 +40,13 @@ class JsonCursor:
         self._counted = self._at
         return self._line
 
-    def peek(self) -> str:
+    def peek(self, skipped: re.Pattern[str] = _SPACE) -> str:
         """The next significant character; empty at the end."""
         while True:
             if not self._ended and len(self._buffer) - self._at < MAX_VALUE:
                 self._refill()
             mark = self._buffer[self._at : self._at + 1]
-            if mark in '"{,' or not (space := _SPACE.match(self._buffer, self._at)) or space.end() == self._at:
+            if mark in '"{' or not (space := skipped.match(self._buffer, self._at)) or space.end() == self._at:
                 return mark
             self._at = space.end()
 
@@ -53,10 +54,9 @@ class JsonCursor:
         """Pass the character that `peek` gave."""
         self._at += 1
 
-    def pass_comma(self) -> None:
-        """Pass the comma after an entry, if there is one. Only a shortcut: `peek` and `step` do the same."""
-        if comma := _COMMA.match(self._buffer, self._at):
-            self._at = comma.end()
+    def next_entry(self) -> str:
+        """As `peek`, but past any commas."""
+        return self.peek(_SPACE_AND_COMMAS)
 
     def value(self) -> Any:
         """Decode the value after `peek`. Raises ValueError, without moving, if it is broken or too large."""
