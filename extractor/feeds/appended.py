@@ -32,7 +32,9 @@ def take_back(path: Path, start: int, kind: str, run: str, end: int | None) -> N
         header = next(rows, b"") if kind == "csv" and not start else b""
         for row in rows:
             is_whole = row.endswith(b"\n" if kind == "csv" else b"}\n")
-            if is_whole and run.encode() not in row and _RUN_ID.search(row):
+            # With FEED_EXPORT_FIELDS a row may name no run, and then only its place tells whose it is.
+            is_later = end is not None and reading.tell() > end
+            if is_whole and run.encode() not in row and (is_later or _RUN_ID.search(row)):
                 writing.write(header + row)
                 header = b""
         writing.truncate()

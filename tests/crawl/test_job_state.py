@@ -81,6 +81,16 @@ def test_only_the_jobs_own_rows_are_taken_back(tmp_path, kind, start, written, l
     assert path.read_text() == left.replace("THEIRS", THEIRS)
 
 
+@pytest.mark.parametrize(
+    ("kind", "ours", "theirs", "left"),
+    [("jsonl", '{"a":1}\n', '{"a":2}\n', '{"a":2}\n'), ("csv", 'a\n"x\ny"\n', '"v\nw"\nz\n', 'a\n"v\nw"\nz\n')],
+)
+def test_rows_that_name_no_run_are_kept_past_the_jobs_end(tmp_path, kind, ours, theirs, left):
+    (path := tmp_path / "feed").write_text(ours + theirs)
+    take_back(path, 0, kind, OURS, len(ours))
+    assert path.read_text() == left
+
+
 def test_a_packed_file_that_another_run_has_added_to_is_left_alone(tmp_path):
     (path := tmp_path / "feed.gz").write_bytes(b"ours, then theirs")
     with pytest.raises(ExtractorError, match="has grown"):
