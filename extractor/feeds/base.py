@@ -10,18 +10,16 @@ import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, Any, Self
 
 from itemadapter import ItemAdapter
 from pydantic import BaseModel
+from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 from scrapy.extensions.postprocessing import PostProcessingManager
 
 from extractor.feeds.columns import Columns
 from extractor.schemas.fields import describe_output, is_model
-
-if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
 
 logger = logging.getLogger(__name__)
 

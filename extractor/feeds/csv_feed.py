@@ -5,7 +5,9 @@ from __future__ import annotations
 import codecs
 import csv
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, Any, Self
+
+from scrapy.crawler import Crawler
 
 from extractor.errors import InputError
 from extractor.feeds.base import Exporter
@@ -13,9 +15,6 @@ from extractor.feeds.columns import OTHER, Columns
 from extractor.feeds.spreadsheet import csv_cell
 from extractor.feeds.values import to_cell
 from extractor.schemas.fields import Kind
-
-if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
 
 
 @dataclass(frozen=True, slots=True)
