@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, get_args, get_origin
 
 import orjson
@@ -34,6 +35,7 @@ class UtcTime(sa.TypeDecorator[datetime]):
     process_result_value = process_bind_param
 
 
+@lru_cache(maxsize=256)  # the items of a page have one time
 def in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
