@@ -65,7 +65,7 @@ class Sheet:
         for selectors, block in _blocks(css):
             for (bit, value), selector in product(declared(block[:2000]), selectors.split(",")):
                 self._add(selector.strip(), bit, value, "!important" in block)
-        self.classes = {key[1:] for key in self.keys if key[0] == "."}
+        self._classes = {key[1:] for key in self.keys if key[0] == "."}
 
     def _add(self, selector: str, bit: int, value: bool, important: bool) -> None:
         selector, test = _without_test(selector)
@@ -81,8 +81,11 @@ class Sheet:
             if value:
                 self.keys.add(key)
 
-    def rules_for(self, names: frozenset[str]) -> list[tuple[_Rule, tuple[frozenset[str], ...]]]:
-        """Those whose last compound fits an element of these names, weakest first, each with its other compounds."""
+    def rules_for(self, tag: str, classes: str, *others: str) -> list[tuple[_Rule, tuple[frozenset[str], ...]]]:
+        """Those whose last compound fits an element, weakest first, each with its other compounds."""
+        if self.keys.isdisjoint((tag, *others)) and self._classes.isdisjoint(classes.split()):
+            return []
+        names = _tag_and_classes(tag, classes).union(others)
         rules = sorted(rule for key in product((HIDDEN, STRUCK), names) for rule in self._rules.get(key, ()))
         return [(rule, steps[1:]) for rule in rules if (steps := _steps(rule.selector)) and steps[0] <= names]
 
@@ -91,34 +94,29 @@ class Styles:
     """The cascade of one page."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+        self._attributes, self._telling = sheet.attributes, {"id", *sheet.attributes}
         self._rules_for, self._names_of = cache(sheet.rules_for), cache(_names)
         self._above: dict[Node | None, tuple[list[frozenset[str]], frozenset[str]]] = {}
 
     def look(self, node: Node, tag: str, classes: str, attributes: Sequence[Any]) -> int:
         """The bits HIDDEN and STRUCK that the rules give an element."""
-        sheet = self._sheet
-        if not (
-            tag in sheet.keys
-            or (classes and not sheet.classes.isdisjoint(classes.split()))
-            or ("id" in attributes and f"#{node.get('id')}" in sheet.keys)
-            or (sheet.attributes and not sheet.attributes.isdisjoint(attributes))
-        ):
-            return 0
+        if self._telling.isdisjoint(attributes):
+            found = self._rules_for(tag, classes)
+        else:
+            found = self._rules_for(tag, classes, "#" + node.get("id", ""), *self._attributes.intersection(attributes))
         look = 0
-        found = self._rules_for(_names(node) | sheet.attributes.intersection(attributes))
-        above, anywhere = self._surroundings(node) if any(outer for _, outer in found) else ([], frozenset())
         for rule, outer in found:
-            if (not outer or (outer[0] <= anywhere and _matches(outer, above))) and rule.passes(node):
+            if (not outer or self._is_under(outer, node)) and rule.passes(node):
                 look = look | rule.bit if rule.value else look & ~rule.bit
         return look
 
-    def _surroundings(self, node: Node) -> tuple[list[frozenset[str]], frozenset[str]]:
-        """The names of each ancestor, and all of them together, which rules most selectors out at once."""
+    def _is_under(self, steps: Sequence[frozenset[str]], node: Node) -> bool:
         if (parent := node.getparent()) not in self._above:
             above = list(map(self._names_of, islice(node.iterancestors(), MAX_ANCESTORS)))
             self._above[parent] = above, frozenset().union(*above)
-        return self._above[parent]
+        # The names of all ancestors together rule most selectors out at once.
+        above, anywhere = self._above[parent]
+        return steps[0] <= anywhere and _matches(steps, above)
 
 
 @per_page
@@ -204,13 +202,13 @@ def _steps(selector: str) -> tuple[frozenset[str], ...]:
 
 
 def _names(node: Node) -> frozenset[str]:
-    names = _tag_and_classes(str(node.tag), node.get("class"))
+    names = _tag_and_classes(str(node.tag), node.get("class", ""))
     return names | {"#" + identifier} if (identifier := node.get("id")) else names
 
 
 @lru_cache(maxsize=4096)
-def _tag_and_classes(tag: str, classes: str | None) -> frozenset[str]:
-    return frozenset([tag, ">", *("." + name for name in (classes or "").split())])
+def _tag_and_classes(tag: str, classes: str) -> frozenset[str]:
+    return frozenset([tag, ">", *("." + name for name in classes.split())])
 
 
 def _matches(steps: Sequence[frozenset[str]], above: list[frozenset[str]]) -> bool:

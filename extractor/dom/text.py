@@ -183,8 +183,9 @@ class _Walker:
         elif words := fold(text):
             hidden = look & HIDDEN != 0
             new_line, space = (self.hidden_line, self.hidden_space) if hidden else (self.new_line, self.space)
-            fields = words, node, new_line, space or text[0].isspace(), look & STRUCK != 0, look & SPOKEN != 0
-            self.pieces.append(tuple.__new__(Piece, (*fields, hidden, after)))  # twice as fast as Piece()
+            spaced = space or text[0].isspace()
+            fields = words, node, new_line, spaced, look & STRUCK != 0, look & SPOKEN != 0, hidden, after
+            self.pieces.append(tuple.__new__(Piece, fields))  # twice as fast as Piece()
             self.hidden_line, self.hidden_space = False, text[-1].isspace()
             if not hidden:
                 self.new_line, self.space = False, self.hidden_space

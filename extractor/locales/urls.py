@@ -2,20 +2,7 @@
 
 from extractor.locales.lists import set_of, word_set
 
-TRACKING_PREFIXES = (
-    "utm_",
-    "mtm_",
-    "pk_",
-    "hsa_",
-    "pf_rd_",
-    "pd_rd_",
-    "_hs",
-    "itm_",
-    "piwik_",
-    "matomo_",
-    "wt.",
-    "wt_",
-)
+TRACKING_PREFIXES = tuple(word_set("utm_ mtm_ pk_ hsa_ pf_rd_ pd_rd_ _hs itm_ piwik_ matomo_ wt. wt_"))
 TRACKING = word_set("""
     gclid gclsrc dclid gbraid wbraid gad_source gad_campaignid srsltid fbclid msclkid yclid ysclid twclid ttclid igshid
     li_fat_id epik mc_cid mc_eid mkt_tok _ga _gl _openstat _ke _kx vero_id s_kwcid ef_id cmpid icid intcmp xtor spm scm

@@ -29,7 +29,7 @@ _CENTS_AFTER_SPACE = re.compile(r"[.,] \d\d(?!\d|[.,]\d)")
 _SPACED_GROUPS = re.compile(r"(?: \d{3}(?!\d))+([.,]\d\d(?!\d))?")
 _THREE_AFTER_MARK = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _RANGE_OPENING = re.compile(rf"(?:^|[{SOFT}{HARD}:(]|\b(?:{'|'.join(RANGE_OPENINGS)})) ?$", re.IGNORECASE)
-_MYRIADS = re.compile(r"(\d{1,6}(?:\.\d{1,3})?) ?([万萬만]) ?(\d,?\d{3}|\d{1,3})?(?= ?[円元원])")
+_MYRIADS = re.compile(r"(\d\d{0,5}(?:\.\d{1,3})?) ?([万萬만]) ?(\d,?\d{3}|\d{1,3})?(?= ?[円元원])")
 _MACHINE = re.compile(rf"\d{{1,{MAX_DIGITS}}}(?:\.\d{{1,{MAX_DIGITS}}})?")
 _EDGES = ("", SOFT, HARD)
 _SIGN_REACH = 12
@@ -75,9 +75,7 @@ def machine_amount(value: object) -> Decimal | None:
 
 def normal(text: str) -> str:
     """`text` with plain digits, and with sums in ten thousands ("1万2800円") written out."""
-    if text.isascii():
-        return text
-    return _MYRIADS.sub(_write_out, plain(text))
+    return text if text.isascii() else _MYRIADS.sub(_write_out, plain(text))
 
 
 def scan(text: str, page: Document | str) -> list[Amount]:
@@ -219,9 +217,8 @@ def _word_before(text: str, start: int, taken: int) -> re.Match[str] | None:
 
 def _lacks_zero(text: str, start: int, digits: str) -> bool:
     """As in "$.75" and ".75 €", but not in "Rs.75" or after an ellipsis."""
-    before = text[start - 2 : start - 1] if start > 1 else ""
-    is_free = before in _EDGES or before in " (€£$"
-    return text[start - 1 : start] == "." and digits.isdecimal() and is_free
+    is_bare = text[start - 1 : start] == "." and digits.isdecimal()
+    return is_bare and (start == 1 or text[start - 2] in f"{SOFT}{HARD} (€£$")
 
 
 def _is_foreign_word(sign: str, language: str, text: str, end: int) -> bool:

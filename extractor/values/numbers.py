@@ -12,7 +12,8 @@ from extractor.locales.values import MULTIPLIERS
 MAX_DIGITS = 18
 
 # Digits in groups of three between spaces or apostrophes, or digits with points and commas.
-NUMBER = re.compile(r"(?<![A-Za-z\d])\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,']\d+)*")
+# The first digit stands outside the choice, which makes the search several times faster.
+NUMBER = re.compile(r"\d(?:(?<![A-Za-z\d]\d)\d{0,2}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d*(?:[.,']\d+)*)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}")
 _MULTIPLIER = re.compile(rf" ?({'|'.join(MULTIPLIERS)})(?![^\W\d_\u3040-\ud7af])")
 # Arabic, Persian, the scripts of India, Thai, Lao, Tibetan, Burmese, Khmer and Mongolian.

@@ -11,6 +11,7 @@ from extractor.dom.document import Document, Node
 from extractor.dom.text import Piece, fold, is_hidden, join, lines_of, marks_of, pieces_of, text_of
 from extractor.dom.tree import lineage
 from extractor.extractors.result import Evidence
+from extractor.locales.lists import phrases, word_set
 from extractor.values.numbers import parse_integer, plain
 from extractor.values.rating_text import (
     AVERAGE,
@@ -42,35 +43,16 @@ _RATING_MARK = re.compile(
 )
 _COUNT_MARK = re.compile(r"count |total|num |number|amount|anzahl")
 _LABELS = frozenset({"aria-label", "title", "alt"})
-_RATING_ATTRIBUTES = (
-    "data-rating",
-    "data-average-rating",
-    "data-score",
-    "data-stars",
-    "data-star-rating",
-    "data-rating-value",
-    "data-rate",
-    "rating",
-)
-_RATED = frozenset(
-    {
-        "data-votes",
-        "data-review-count",
-        "data-rating",
-        "data-stars",
-        "data-star-rating",
-        "data-average-rating",
-        "data-rating-value",
-    }
-)
-_COUNT_ATTRIBUTES = (
-    "data-review-count",
-    "data-number-of-reviews",
-    "data-reviews-count",
-    "data-reviews",
-    "data-votes",
-    "data-count",
-)
+_RATING_ATTRIBUTES = phrases("""
+    data-rating | data-average-rating | data-score | data-stars | data-star-rating | data-rating-value | data-rate
+    rating
+""")
+_COUNT_ATTRIBUTES = phrases("""
+    data-review-count | data-number-of-reviews | data-reviews-count | data-reviews | data-votes | data-count
+""")
+_RATED = word_set("""
+    data-votes data-review-count data-rating data-stars data-star-rating data-average-rating data-rating-value
+""")
 
 
 class Reviews:
@@ -81,28 +63,30 @@ class Reviews:
         self._marked: list[Node] = []
         self._texts: list[tuple[str, Node]] = []
         for root in nodes:
-            for node in root.iter("*"):
-                if node.tag == "title" and (icon := node.getparent()) is not None and icon.tag == "svg":
-                    self._texts.append((node.text or "", icon))
-                if not (names := node.keys()):
-                    continue
-                marked = is_rating_mark(marks_of(node)) or not _RATED.isdisjoint(names) or _is_meter(node)
-                marked = marked or ("style" in names and bool(_STYLE_VALUE.search(node.get("style", ""))))
-                label = (
-                    "" if _LABELS.isdisjoint(names) else node.get("aria-label") or node.get("title") or node.get("alt")
-                )
-                label = label if label and HINT.search(label) else ""
-                if (marked or label) and (node.tag in ("meta", "svg") or self._shown(node, root)):
-                    self._marked += [node] if marked else []
-                    self._texts += [(label, node)] if label and (marked or node.tag != "a" or len(label) < 40) else []
+            self._read_attributes(root)
         for line in lines_of(pieces_of(nodes, document) if pieces is None else pieces):
-            self._texts += [(piece.text, piece.node) for piece in line]
-            if 1 < len(line) < 8:
-                self._texts.append((" ".join(piece.text for piece in line), line[0].node))
-                self._texts.append((join(line), line[0].node))
-        self._texts = [(text, node) for text, node in self._texts if HINT.search(text)]
+            hinted = [(piece.text, piece.node) for piece in line if HINT.search(piece.text)]
+            self._texts += hinted
+            if hinted and 1 < len(line) < 8:
+                self._texts += [(" ".join(piece.text for piece in line), line[0].node), (join(line), line[0].node)]
         self._clauses = [(clause, node) for text, node in self._texts for clause in clauses_of(text)]
         self._rating = next(self._ratings(), None)
+
+    def _read_attributes(self, root: Node) -> None:
+        """Note the elements that are marked as being about reviews, and the labels that may say something of them."""
+        for node in root.iter("*"):
+            is_title = node.tag == "title" and HINT.search(node.text or "")
+            if is_title and (icon := node.getparent()) is not None and icon.tag == "svg":
+                self._texts.append((node.text or "", icon))
+            if not (names := node.keys()):
+                continue
+            marked = _is_rating_mark(marks_of(node)) or not _RATED.isdisjoint(names) or _is_meter(node)
+            marked = marked or ("style" in names and bool(_STYLE_VALUE.search(node.get("style", ""))))
+            label = "" if _LABELS.isdisjoint(names) else node.get("aria-label") or node.get("title") or node.get("alt")
+            label = label if label and HINT.search(label) else ""
+            if (marked or label) and (node.tag in ("meta", "svg") or self._shown(node, root)):
+                self._marked += [node] if marked else []
+                self._texts += [(label, node)] if label and (marked or node.tag != "a" or len(label) < 40) else []
 
     def rating(self) -> tuple[float, Evidence] | None:
         found = self._rating
@@ -136,11 +120,7 @@ class Reviews:
                 yield as_float(pair[1]), text, node
         # Last, because rows of stars are rounded. Two rows are one drawn over the other, and say nothing.
         rows = [(row, node) for text, node in self._texts if "★" in text for row in _GLYPHS.finditer(text)]
-        if (
-            rows
-            and all(len(_GLYPHS.findall(text)) < 2 for text, _ in self._texts)
-            and not any("★★★★★★" in text for text, _ in self._texts)
-        ):
+        if rows and not any(len(_GLYPHS.findall(text)) > 1 or "★★★★★★" in text for text, _ in self._texts):
             row, node = rows[0]
             yield len(row[1]) + len(row[2]) / 2, row[0], node
 
@@ -187,7 +167,7 @@ def find_review_count(nodes: Sequence[Node], document: Document) -> tuple[int, E
 
 
 @lru_cache(maxsize=4096)
-def is_rating_mark(marks: str) -> bool:
+def _is_rating_mark(marks: str) -> bool:
     return bool(_RATING_MARK.search(marks.replace("preview", "").replace("operating", "")))
 
 

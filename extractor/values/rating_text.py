@@ -6,28 +6,20 @@ import re
 from functools import lru_cache
 
 from extractor.dom.text import fold
-from extractor.locales.values import (
-    AFTER_SCALE,
-    COUNTERS,
-    MULTIPLIERS,
-    OUT_OF,
-    POINTS,
-    RATERS,
-    RATING_WORDS,
-    REVIEW_WORDS,
-)
+from extractor.locales import values as words
+from extractor.locales.values import COUNTERS, MULTIPLIERS, POINTS
 from extractor.values.numbers import NUMBER, parse_integer, plain
 from extractor.values.phrases import Phrases, tokens_of
 
 MAX_TEXT = 120
 
-_RATING_WORDS, _REVIEW_WORDS = Phrases({"rating": RATING_WORDS}), Phrases({"review": REVIEW_WORDS})
-_RATERS = Phrases({"raters": RATERS})
-_VALUE = r"(?<![\d.,/])(\d{1,3}(?:[.,]\d{1,4})?)"
-_OUT_OF = "|".join(map(re.escape, OUT_OF))
+_RATING_WORDS, _REVIEW_WORDS = Phrases({"rating": words.RATING_WORDS}), Phrases({"review": words.REVIEW_WORDS})
+_RATERS = Phrases({"raters": words.RATERS})
+_VALUE = r"(\d(?<![\d.,/]\d)\d{0,2}(?:[.,]\d{1,4})?)"
+_OUT_OF = "|".join(map(re.escape, words.OUT_OF))
 _SCALED = re.compile(rf"{_VALUE} ?(?:[^\W\d]{{1,9}} )?(?:{_OUT_OF}) ?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)", re.I)
-_SCALE_FIRST = re.compile(rf"5 ?(?:{'|'.join(AFTER_SCALE)}) ?(\d(?:[.,]\d\d?)?)")
-_LONE = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?)(?![\d.,%]|[ ']\d{3})")
+_SCALE_FIRST = re.compile(rf"5 ?(?:{'|'.join(words.AFTER_SCALE)}) ?(\d(?:[.,]\d\d?)?)")
+_LONE = re.compile(r"(\d(?<![\d.,]\d)(?:[.,]\d\d?)?)(?![\d.,%]|[ ']\d{3})")
 _BY_STAR = re.compile(r"[★☆⭐]\ufe0f? ?(\d[.,]\d\d?)(?!\d)|(?<![\d.,])(\d(?:[.,]\d\d?)?) ?[★⭐]")
 BRACKETED = re.compile(rf"[(\[] ?(\d[\d.,' ]{{0,10}}[kK万]?)\+? ?[{COUNTERS}×x]? ?[)\]]")
 _CLAUSE = re.compile(r"[·•|()（）、，]| [-–—/] (?!(?:5|10|100)\b)|[,;] ")
@@ -59,8 +51,8 @@ def rating_of(text: str, known: bool = False) -> float | None:
         return _within(as_float(found[1]), 100)
     if (found := _LONE.search(text)) and review_count_of(text) != as_float(found[1]):
         tokens = tokens_of(text.rstrip(POINTS))
-        words = sum(hit.end - hit.start for hit in (*_RATING_WORDS.find(tokens), *_REVIEW_WORDS.find(tokens)))
-        if _RATING_WORDS.within(text) and len(tokens) - tokens.count("#") - words <= known:
+        listed = sum(hit.end - hit.start for hit in (*_RATING_WORDS.find(tokens), *_REVIEW_WORDS.find(tokens)))
+        if _RATING_WORDS.within(text) and len(tokens) - tokens.count("#") - listed <= known:
             return _within(as_float(found[1]), 5)
     return None
 

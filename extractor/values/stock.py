@@ -142,7 +142,8 @@ def _promise(text: str) -> str | None:
 
 
 def _named(text: str) -> tuple[Availability | None, int]:
-    tokens = tokens_of(text)
+    if not _PARTS.find(tokens := tokens_of(text)):
+        return None, 0
     if composed := composed_state(text):
         return composed, 0
     if len(parts := _SEPARATOR.split(text[:MAX_TEXT])) > 1:  # "$5 · Available · 4 stars"

@@ -1,7 +1,11 @@
+import gc
+
 import pytest
 
+from extractor import read_page
 from extractor.dom import limits
 from extractor.dom.document import Document
+from extractor.dom.text import text_of
 from extractor.errors import PageRefused
 
 URL = "https://shop.example/c/tea/list?page=1"
@@ -141,3 +145,34 @@ def test_script_that_looks_like_a_crowded_tag_is_not_refused():
 
 def test_a_page_at_the_depth_limit_is_whole():
     assert text("<div>" * (limits.MAX_DEPTH - 2) + "deep") == "deep"
+
+
+def test_the_text_of_a_page_at_the_depth_limit_is_walked():
+    document = Document("<div>" * (limits.MAX_DEPTH - 2) + "deep", URL)
+    assert text_of(document.root, document) == "deep"
+
+
+@pytest.mark.parametrize(
+    ("css", "shown"),
+    [
+        (".a {display:none}", "two"),
+        (".a {display:none} #b {display:block}", "one two"),
+        (".a {display:none !important} #b {display:block}", "two"),
+        ("#b.a {display:none}", "two"),
+        ("div p {display:none} div > .a {display:block}", "one"),
+    ],
+)
+def test_the_strongest_rule_decides_what_is_hidden(css, shown):
+    document = Document(f"<style>{css}</style><div><p class=a id=b>one<p>two</div>", URL)
+    assert text_of(document.root, document) == shown
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_refused_page_leaves_the_collector_as_it_was(is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        with pytest.raises(PageRefused):
+            read_page("<div>" * (limits.MAX_DEPTH + 1), URL)
+        assert gc.isenabled() == is_enabled
+    finally:
+        gc.enable()
