@@ -11,7 +11,7 @@ from extractor.dom.document import Document, Node, per_page
 from extractor.dom.text import fold, text_of
 from extractor.dom.tree import holds
 from extractor.locales import site_links as words
-from extractor.locales.lists import word_set
+from extractor.locales.lists import phrases
 from extractor.navigation.urls import is_home, kind_of_page
 from extractor.pagination.labels import Label, label_of
 from extractor.structured import Entity, of_type
@@ -21,8 +21,8 @@ from extractor.values.phrases import Phrases
 MAX_STEPS = 12
 
 _ROOTS = Phrases({"home": words.HOME, "everything": words.EVERYTHING})
-# Without first letters, so that looking for them in the HTML needs no change of case.
-_MARKS = word_set("rumb rotkr ariane Ariane migas riciole ruimel kruszk opicpath opic-path ankuzu パンくず")
+# Without first letters, so that looking for them in the HTML needs no change of case. The commonest comes first.
+_MARKS = phrases("rumb|rotkr|ariane|Ariane|migas|riciole|ruimel|kruszk|opicpath|opic-path|ankuzu|パンくず")
 _MARK = re.compile("|".join(_MARKS))
 _SEPARATORS = " >›»/\\|→·•-–—:"
 _ICON_NAME = re.compile(r"\b(?:keyboard_arrow|chevron|arrow|navigate)_[a-z_]+")

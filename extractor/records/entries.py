@@ -1,4 +1,7 @@
-"""The entries of an index page: teasers that each lead to an article or a job."""
+"""The entries of an index page: teasers that each lead to an article or a job.
+
+Rows of like records come from the one finder. Title links come first, since a front page's stories are not alike.
+"""
 
 from __future__ import annotations
 
