@@ -94,8 +94,13 @@ class Batches:
         for source in self._sources.values():
             source.sizes.clear()
 
-    def watch(self, exchanges: Sequence[Exchange], shown: Sequence[Record], *, in_vain: bool) -> None:
-        """Call it with every view. `in_vain` tells that a click or a scroll led to it, and brought nothing new."""
+    def watch(
+        self, exchanges: Sequence[Exchange], shown: Sequence[Record], *, in_vain: bool, threw: bool = False
+    ) -> None:
+        """Call it with every view.
+
+        `in_vain` tells that a click or a scroll led to it and brought nothing new, `threw` that a script failed then.
+        """
         answers = list(map(_answer, exchanges))
         earlier, self._unexplained = self._unexplained, []
         texts = own_texts(shown[-_COMPARED_RECORDS:]) if earlier or answers else []
@@ -105,7 +110,7 @@ class Batches:
                 self._fed(answer, texts, is_late=not is_new)
                 continue
             if is_new and is_known:
-                self._judge(answer, self._sources[answer.kind])
+                self._judge(answer, self._sources[answer.kind], threw=threw)
             elif is_new and in_vain:
                 answer.was_in_vain = True
                 self._judge_first(answer)
@@ -139,12 +144,14 @@ class Batches:
         elif first != place and answer.names_page and first[1]:
             self._gaps[place] = "was answered with an earlier batch"
 
-    def _judge(self, answer: _Answer, source: _Source) -> None:
+    def _judge(self, answer: _Answer, source: _Source, *, threw: bool = False) -> None:
         """For an answer of a known source that holds no record on screen."""
         exchange = answer.exchange
         part = answer.text if source.path is None else dig(answer.data, source.path)
         if not exchange.failed and part and isinstance(part, list | dict):
             self._arrived(answer, source, len(part))
+            if threw and answer.place not in self._gaps:
+                self._lost[answer.place] = "was answered, but the page's script failed to show the batch"
             return
         is_empty = not str(part or "").strip() and (source.path is None or _has_key(answer.data, source.path))
         if exchange.status in (204, 404):

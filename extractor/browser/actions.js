@@ -9,7 +9,9 @@ function report(extra, restyled = true) {
   const unanswered = [...requests].flatMap(request => request.sent?.url ?? []);
   const html = changed ? snapshot() : null;
   const where = {url: location.href, base: document.baseURI};
-  return JSON.stringify({...where, html, exchanges: takeExchanges(), pending, unanswered, ...extra});
+  const thrown = [...errors];
+  errors.clear();
+  return JSON.stringify({...where, html, exchanges: takeExchanges(), pending, unanswered, errors: thrown, ...extra});
 }
 
 function isRefreshing() {

@@ -12,6 +12,7 @@ LIMITS = {
     "answer": 8_000_000,  # characters kept of one answer
     "answers": 24_000_000,  # and of all between two views
     "exchanges": 200,
+    "errors": 20,
     "depth": 1_000,
     "parts": 3_000_000,  # tags and texts of a snapshot
     "rows": 200,  # a longer list is sent in part

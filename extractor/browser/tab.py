@@ -251,9 +251,10 @@ class Tab:
             if answer is None or self._frame.url.startswith("chrome-error:"):
                 raise PlaywrightError("the page went on to an address that could not be loaded")
             state: dict[str, Any] = json.loads(answer)
-            view = self._view_of(state)
-            self.view = View(view.document, self.view.exchanges + view.exchanges, view.changed, bool(state["pending"]))
-            self.view.covered, self.view.unanswered = state.get("covered", False), state["unanswered"]
+            before, view = self.view, self._view_of(state)
+            view.exchanges, view.errors = before.exchanges + view.exchanges, before.errors + state["errors"]
+            view.waiting, view.unanswered = bool(state["pending"]), state["unanswered"]
+            view.covered, self.view = state.get("covered", False), view
             return state | {"navigated": navigated}
 
     def _view_of(self, state: dict[str, Any]) -> View:

@@ -24,6 +24,8 @@ class View:
     """A dialog that could not be answered lies over the page."""
     unanswered: list[str] = field(default_factory=list)
     """The URLs of the scripts' requests that are still on their way."""
+    errors: list[str] = field(default_factory=list)
+    """Those that its scripts have not caught, since the view before."""
     navigated: bool = False
     """The step loaded a new page."""
     other_frames: list[str] = field(default_factory=list)

@@ -160,6 +160,12 @@ for (const name of ['clearTimeout', 'clearInterval']) {
   window[name] = id => { timers.delete(id); clear(id); };
 }
 
+// The messages of the errors that the page's own scripts have not caught, since the last report.
+const errors = new Set();
+const noteError = error => errors.size < LIMITS.errors && errors.add(String(error?.message ?? error).slice(0, 100));
+addEventListener('error', event => event.error && noteError(event.error));
+addEventListener('unhandledrejection', event => event.reason?.name !== 'AbortError' && noteError(event.reason));
+
 let onOpen = () => {};
 window.open = url => { if (url) onOpen(absolute(url)); return null; };
 Object.defineProperties(navigator, {language: {get: () => LANGUAGES[0]}, languages: {get: () => LANGUAGES}});

@@ -58,10 +58,14 @@ def _fact(url: str, *, is_list: bool) -> str:
     return f"{'lists' if is_list else 'items'} at {template_of(url)}"
 
 
-def lacks_its_item(url: str, document: Document, templates: ItemTemplates, *, wants_products: bool) -> bool:
-    """For a page without items that a sitemap or a link named. Many such pages never had any."""
+def lacks_its_item(
+    url: str, document: Document, templates: ItemTemplates, *, wants_products: bool, is_list: bool
+) -> bool:
+    """For a page that a sitemap or a link named, and that has no item or `is_list`. Many such pages never had any."""
     if (wants_products and is_product_url(url)) or templates.holds_items(url):
         return not empty_notice(document)
+    if is_list:  # A section's page is headed as its URL says. The index that comes in an item's place is not.
+        return _has_slug(url) and not names_itself(url, document)
     if text_size(document) >= _THIN or names_itself(url, document) or empty_notice(document):
         return False
     links = (document.resolve(node.get("href")) for node in document.root.iter("a"))

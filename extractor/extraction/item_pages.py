@@ -37,7 +37,7 @@ class ItemPage:
         task, reading = self._task, result.reading
         if task.role in ("detail", "part") and reading.kind != "detail":
             result.reading = Reading("other", note=reading.note or "it is not the page of one item")
-        if task.role in ("entry", "detail", "link") and reading.count:
+        if task.role in ("entry", "detail", "link") and result.reading.count:
             self._templates.note(task.url, is_list=result.is_list)
         if not result.reading.count:
             self._without_items(result, was_list=reading.count > 0)
@@ -71,7 +71,7 @@ class ItemPage:
             state.evidence = READ_BY_CALLBACK
         elif task.role == "seed":
             self._empty_seed(result, document)
-        elif not was_list and lacks_its_item(task.url, document, self._templates, wants_products=self._is_product):
+        elif lacks_its_item(task.url, document, self._templates, wants_products=self._is_product, is_list=was_list):
             raise self._doubt(_LACKS_ITEM)
 
     def _empty_seed(self, result: PageResult, document: Document) -> None:
@@ -81,9 +81,8 @@ class ItemPage:
         self._state.evidence = f'the page says "{notice}"'
 
     def _doubt(self, why: str, *, may_pass: bool = True) -> Exception:
-        """One more attempt: most such pages look the same each time."""
         self._state.to_cache.clear()
-        if may_pass and not self._task.attempts and self._retries.has_attempts(self._state):
+        if may_pass and self._retries.allows_second_look(self._state):
             return TryAgain(why)
         return PageOver("empty", why or _LACKS_ITEM, "partial")
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
+from urllib.parse import parse_qsl
 from zlib import crc32
 
 from pydantic import BaseModel
@@ -18,7 +19,8 @@ from extractor.records.links import canonical_link
 from extractor.schemas.fields import derived_fields
 from extractor.state.tasks import digest
 
-_IMAGE_SIZE = re.compile(r"\?.*|\d{2,4}x\d{0,4}|\b[whs]_?\d{2,4}|@\dx|small|medium|large|thumb|\.\w+(?=$|\?)|[-_/]")
+_IMAGE_SIZE = re.compile(r"\d{2,4}x\d{0,4}|\b[whs]_?\d{2,4}|@\dx|small|medium|large|thumb|\.\w+$|[-_/]")
+_NAMES_THE_IMAGE = re.compile(r"(?:image|img|photo|file|product|media)?_?(?:id|name|url|src|path|colou?r|sku)?", re.I)
 _IN_COLLECTION = re.compile(r"/collections/[^/?#]+(?=/products/)")
 _BITS = 31
 
@@ -78,8 +80,15 @@ def mark_of(values: Mapping[str, Any]) -> int:
     """A hash of what tells apart cards with one name and link: the offer in its high half, the image in its low."""
     offer, image = _offer(values), values.get("image")
     high = crc32(offer.encode("utf-8", "replace")) >> 1 if offer else 0
-    low = crc32(_IMAGE_SIZE.sub("", image).encode("utf-8", "replace")) >> 1 if isinstance(image, str) else 0
+    low = crc32(_at_any_size(image).encode("utf-8", "replace")) >> 1 if isinstance(image, str) else 0
     return high << _BITS | low
+
+
+def _at_any_size(image: str) -> str:
+    """Most of a query gives a size, a version or a signature. That of `image.php` or a resizer names the image."""
+    path, _, query = image.partition("?")
+    named = (value.partition("?")[0] for name, value in parse_qsl(query) if _NAMES_THE_IMAGE.fullmatch(name))
+    return "".join(_IMAGE_SIZE.sub("", part) for part in ((path, *named) if query else (path,)))
 
 
 def differ(mark: int, other: int) -> bool:

@@ -13,6 +13,7 @@ from extractor.dom.regions import heading_of
 from extractor.extraction.hints import BATCHES, can_draw
 from extractor.extraction.links import Links
 from extractor.extraction.list_state import EDGE, Listed, ListState, scope_of
+from extractor.extraction.replay import NO_MORE
 from extractor.extraction.result import PageResult
 from extractor.extraction.truncation import has_end_tag
 from extractor.net.retries import RetryPolicy
@@ -113,8 +114,8 @@ class ListEnd:
             if is_expected and (is_like_an_end or look == MISSING) and not (before.suspect and look == REPEAT):
                 return self._ended(f"the page after the last {look}")
             if (is_like_an_end or before.was_short) and not before.suspect:
-                is_second_look = self._task.attempts or before.by_api  # the browser has looked after the API
-                if look != SAYS_EMPTY and not is_second_look and self._retries.has_attempts(state):
+                # After an API's page, the browser has had the second look.
+                if look != SAYS_EMPTY and not before.by_api and self._retries.allows_second_look(state):
                     raise TryAgain(f"the page {look}")
                 if url := self._onward(result) or self._counted():
                     after = replace(before, url=self._task.url, suspect=look, head=edges, tail=[], overlap=None)
@@ -256,7 +257,7 @@ class ListEnd:
         elif number and last:
             self._ended("the last page that the pager names was read")
         elif state.fetched_by == "api":
-            self._ended("the API said that there is no more")
+            self._ended(NO_MORE)
         elif self._task.role == "next" or result.has_pager:
             self._ended("the last page has no link that leads on")
         else:

@@ -15,7 +15,7 @@ from extractor.extraction.collector import Collector, Output
 from extractor.extraction.escalation import Escalation
 from extractor.extraction.item_pages import ItemPage
 from extractor.extraction.list_ends import MISSING, NOT_FOUND, ListEnd
-from extractor.extraction.replay import Replayer
+from extractor.extraction.replay import NO_MORE, Replayer
 from extractor.extraction.result import PageResult
 from extractor.extraction.truncation import BREAKS_OFF, drop_cut_record, is_cut
 from extractor.extraction.walk import Walk
@@ -187,7 +187,7 @@ class PageReader:
 
     def _fall_short(self, why: str) -> None:
         """What has come is used, once a second attempt has brought no more."""
-        if not self._task.attempts and self._retries.has_attempts(self._state):
+        if self._retries.allows_second_look(self._state):
             raise TryAgain(why)
         self._state.shortfall = why
 
@@ -210,4 +210,4 @@ class PageReader:
         elif following:
             task.call = following
             raise self._replayer.next_batch()
-        self._state.evidence = self._state.evidence or "the API said that there is no more"
+        self._state.evidence = self._state.evidence or NO_MORE

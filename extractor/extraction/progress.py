@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 from extractor.api.batches import Batches
 from extractor.api.has_more import HasMoreFlags
 from extractor.browser.views import View
@@ -25,6 +27,11 @@ class Progress:
         self._passed: set[str] = set()
         self._shown: set[str] = set()
         self._lost = ""
+        self._sizes: deque[int] = deque(maxlen=2)
+        """Of the last batches on screen."""
+        self._usual_errors: set[str] = set()
+        self._error = ""
+        """What the page's script has thrown since its list last went on, and never before."""
         self._pressed: str | None = None
         """The label of the last control, while it has brought nothing."""
         self._is_link = self._has_worked = False
@@ -37,10 +44,16 @@ class Progress:
 
     def watch(self, view: View, result: PageResult, *, stepped: bool) -> bool:
         """Call it with every view. True if that shows records which the list had not reached."""
-        records = {_key(record): record for record in result.reading.records} if view.changed else {}
-        shown = {*records, *result.reading.entries} if view.changed else self._shown
+        is_new = view.changed or not stepped  # a page that has settled is not `changed` by its last look
+        records = {_key(record): record for record in result.reading.records} if is_new else {}
+        shown = {*records, *result.reading.entries} if is_new else self._shown
         has_moved = not shown <= self._passed
-        self._batches.watch(view.exchanges, result.reading.records, in_vain=stepped and not has_moved)
+        in_vain = stepped and not has_moved
+        error = next((one for one in view.errors if one not in self._usual_errors), "") if in_vain else ""
+        self._error = (self._error or error) if in_vain else ""
+        self._usual_errors.update(() if in_vain else view.errors)
+        self._sizes.extend([len(shown - self._passed)] * has_moved)
+        self._batches.watch(view.exchanges, result.reading.records, in_vain=in_vain, threw=bool(error))
         self._flags.watch(view.exchanges, [record for key, record in records.items() if key not in self._listed])
         if view.navigated and not has_moved and shown != self._shown and (shown or not empty_notice(view.document)):
             self._lost = self._lost or f'"{self._pressed}" led to a page without the next records'
@@ -102,6 +115,10 @@ class Progress:
         has_acted = self._has_worked or (self._is_link and self.navigated)
         if result.control is not None and self._pressed is not None and not has_acted:
             return f'the button "{self._pressed}" seems to lead to more, but pressing it brought nothing'
+        # After a short batch, a careless script may well stumble over the missing link to the next.
+        is_full = len(self._sizes) > 1 and self._sizes[1] >= self._sizes[0]
+        if self._error and is_full and (self._pressed is not None or not self._has_worked):
+            return f"the page's script failed when it was asked for more of the list: {self._error}"
         if find_next_frame(result.document, result.reading):
             return "a frame should bring the next part of the list, but it did not load"
         return ""

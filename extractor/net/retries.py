@@ -30,3 +30,7 @@ class RetryPolicy:
     def has_attempts(self, state: RequestState) -> bool:
         meta = state.origin.meta
         return not meta.get("dont_retry") and bool(state.task.attempts < meta.get("max_retry_times", self._retries))
+
+    def allows_second_look(self, state: RequestState) -> bool:
+        """For a page that came, but is in doubt. Most such pages look the same each time, so once more will do."""
+        return not state.task.attempts and self.has_attempts(state)

@@ -103,6 +103,31 @@ def test_an_error_or_a_challenge_with_status_200_is_not_the_end(serve, crawl):
     assert [crawled.outcomes[url] for url in seeds] == ["extracted", "blocked"]
 
 
+def test_a_script_that_fails_in_the_middle_of_its_list_is_not_the_end(serve, crawl):
+    def rows(first, count, broken=None):
+        return [shop.record(first + n) | ({"amount": None} if n == broken else {}) for n in range(count)]
+
+    def source(asked):
+        start = 4 * asked.number("n") - 4
+        return {"rows": rows(300, 14, broken=5)[start : start + 4]}
+
+    local = (
+        "const all = %s; ($('button').onclick = () => { add(all[0].ref ? all.slice(0, 4) : []); all.splice(0, 4) })()"
+    )
+    fetching = "let n = 1; ($('button').onclick = () => get('/rows?n=' + n++).then(r => add(r.rows)))()"
+    pages = {
+        "/stuck.php": local % json.dumps(rows(100, 14, broken=9)),
+        "/careless.php": local % json.dumps(rows(200, 10)),
+        "/skips.php": fetching,
+    }
+    site = serve({"/rows": source} | {path: shop.app(script, below=BUTTON) for path, script in pages.items()})
+    crawled = crawl([*map(site.url, pages)], render="always", settings={"EXTRACTOR_MAX_CONTEXTS": 3})
+    stuck, careless, skips = (crawled.seeds[site.url(path)] for path in pages)
+    assert (careless["verdict"], careless["items"]) == ("complete", 10)
+    assert [(one["verdict"], one["items"]) for one in (stuck, skips)] == [("partial", 8), ("partial", 10)]
+    assert all("script failed" in one["reason"] for one in (stuck, skips))
+
+
 def test_a_short_list_that_ends_says_nothing_about_a_longer_one(serve, crawl):
     rest = json.dumps([shop.record(number) for number in range(121, 126)])
     script = f"""{shop.DRAW} $('main').style.height = '3000px';

@@ -28,3 +28,16 @@ def test_another_image_tells_cards_apart_but_not_another_size_of_it_or_one_that_
     images = ("red.jpg", "red_300x300.webp?v=2", None, "blue.jpg")
     red, smaller, late, blue = keys(*(card | {"image": name and f"https://a.example/{name}"} for name in images))
     assert red == smaller == late != blue
+
+
+def test_a_query_that_names_the_image_tells_cards_apart_but_not_one_that_sizes_or_signs_it():
+    def count(*images):
+        return len(
+            set(keys(*(TEA | {"url": "https://a.example/t", "image": f"https://a.example/{i}"} for i in images)))
+        )
+
+    assert count("image.php?id=1", "image.php?w=80&id=1", "image.php?id=2") == 2
+    assert (
+        count("resize?url=%2Fred.jpg%3Fv%3D1&w=640", "resize?url=%2Fred_300x.jpg&w=96", "resize?url=%2Fblue.jpg") == 2
+    )
+    assert count("red?Expires=1&Signature=a&Key-Pair-Id=k&wid=80", "red?Expires=2&Signature=b&sid=7") == 1

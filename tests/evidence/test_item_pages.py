@@ -36,6 +36,19 @@ def test_a_promised_item_page_must_give_its_item_or_be_gone(serve, crawl):
     check_counts(done)
 
 
+def test_an_entry_of_an_index_that_is_answered_with_the_index_is_missed(serve, crawl):
+    titles = ["Senior Welder", "Data Engineer", "Office Manager", "Pastry Chef"]
+    paths = [f"/jobs/40{n}-{title.lower().replace(' ', '-')}" for n, title in enumerate(titles)]
+    rows = "".join(f'<li><a href="{path}">{title}</a></li>' for path, title in zip(paths, titles, strict=True))
+    index = shop.page(f"<h1>Current openings</h1><ul>{rows}</ul>")
+    posting = '<script type="application/ld+json">{"@type": "JobPosting", "title": "%s"}</script>'
+    pages = {path: shop.page(f"<h1>{t}</h1>", head=posting % t) for path, t in zip(paths, titles, strict=True)}
+    sites = [serve(pages | {"/jobs": index} | spoiled) for spoiled in ({}, {paths[0]: index}, {paths[3]: index})]
+    done = crawl([site.url("/jobs") for site in sites], "jobs")
+    found = [(seed["verdict"], seed["items"]) for seed in done.seeds.values()]
+    assert found == [("complete", 4), ("partial", 3), ("partial", 3)]
+
+
 def test_one_product_under_two_urls_is_one_item_that_counts_for_both_seeds(serve, crawl):
     def answer(asked):
         if "/products/" in asked.path:
