@@ -71,6 +71,8 @@ class Batches:
         self._lost: dict[_Place, str] = {}
         self._gaps: dict[_Place, str] = {}
         """Answers that are a usual end of a list, unless it then goes on."""
+        self.unshown = 0
+        """New batches in a row of which the page showed nothing, as when it hides what is sold out."""
 
     @property
     def lost(self) -> str:
@@ -102,6 +104,7 @@ class Batches:
         `in_vain` tells that a click or a scroll led to it and brought nothing new, `threw` that a script failed then.
         """
         answers = list(map(_answer, exchanges))
+        self.unshown *= in_vain
         earlier, self._unexplained = self._unexplained, []
         texts = own_texts(shown[-_COMPARED_RECORDS:]) if earlier or answers else []
         for is_new, answer in [*((False, one) for one in earlier), *((True, one) for one in answers)]:
@@ -149,6 +152,7 @@ class Batches:
         exchange = answer.exchange
         part = answer.text if source.path is None else dig(answer.data, source.path)
         if not exchange.failed and part and isinstance(part, list | dict):
+            self.unshown += hash(answer.text) not in self._given
             self._arrived(answer, source, len(part))
             if threw and answer.place not in self._gaps:
                 self._lost[answer.place] = "was answered, but the page's script failed to show the batch"

@@ -146,6 +146,7 @@ async function frame() {
 
 let scroller = null;
 let bounced = -1;
+let lastRow = {};
 async function scroll({target, limit}) {
   const last = locate(target), step = beginStep(), began = now();
   if (last || !scroller?.isConnected) scroller = scrollerOf(last);
@@ -161,20 +162,23 @@ async function scroll({target, limit}) {
   forgetRowsBefore(last);
   if (window !== top) document.documentElement.scrollIntoView({block: 'nearest'});
   const topOf = row => row.getBoundingClientRect().top - (isWindow ? 0 : scroller.getBoundingClientRect().top);
+  const isAhead = () => Boolean(last?.isConnected) && topOf(last) > height;
   const offset = last ? topOf(last) : 0;
-  // New rows above a tall footer leave the view below the trigger.
-  if (offset < 0 && bounced !== page.growth) await move(offset - height / 2);
+  // New rows above a tall footer leave the view below the trigger. Going back for any other change would never get on.
+  const isNewRow = last !== lastRow.element && target.text !== lastRow.text;
+  lastRow = {element: last, text: target.text};
+  if (offset < 0 && isNewRow) await move(offset - height / 2);
   while (now() - began < limit) {
     const moved = await move(height * 0.8);
     if (!await calm(step, moved ? 0 : 400, limit)) return report({stuck: true}, false);
-    if (page.edits !== reported.edits) return report({}, false);
+    if (page.edits !== reported.edits) return report({passing: moved && isAhead()}, false);
     if (moved) continue;
     if (bounced === page.growth) return report({}, false);
     // A trigger that never left the view fires only when it comes in again, and one may have been passed.
     bounced = page.growth;
     await move(Math.min(-height * 1.5, last?.isConnected ? topOf(last) - height / 2 : 0));
   }
-  return report({going: true}, false);
+  return report({going: true, passing: isAhead()}, false);
 }
 
 Object.defineProperty(window, '__extractor', {value: {settle, click, scroll, linger, openCards, answerFrame, locate}});

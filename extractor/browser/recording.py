@@ -48,7 +48,7 @@ class Recording:
         self._size += len(html or "")
         exchanges = [asdict(exchange) for exchange in view.exchanges]
         stored = {"action": action, "url": view.document.url, "html": html, "exchanges": exchanges}
-        self._entry.views.append(stored | {"frames": view.other_frames})
+        self._entry.views.append(stored | {"frames": view.other_frames, "passing": view.passing})
         if self._size > _MAX_RECORDING:
             self._entry.views.clear()
         return view
@@ -95,9 +95,8 @@ class Playback:
         return self.view
 
     def _show(self, stored: dict[str, Any]) -> View:
-        exchanges = [Exchange(**exchange) for exchange in stored["exchanges"]]
-        if stored["html"] is None:
-            return View(self.view.document, exchanges, changed=False)
+        exchanges, changed = [Exchange(**exchange) for exchange in stored["exchanges"]], stored["html"] is not None
+        document = self._options.parse(stored["html"], stored["url"]) if changed else self.view.document
         return View(
-            self._options.parse(stored["html"], stored["url"]), exchanges, other_frames=stored.get("frames", [])
+            document, exchanges, changed, passing=stored.get("passing", False), other_frames=stored.get("frames", [])
         )

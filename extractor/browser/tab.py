@@ -229,6 +229,7 @@ class Tab:
                 self.view.changed = True
             self.view.changed |= state.get("going", False)
             self.view.navigated, self.view.links = state["navigated"], state.get("links", [])
+            self.view.passing = state.get("passing", False)
         return self.view
 
     async def _await_items(self) -> None:

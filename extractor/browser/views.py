@@ -28,6 +28,8 @@ class View:
     """Those that its scripts have not caught, since the view before."""
     navigated: bool = False
     """The step loaded a new page."""
+    passing: bool = False
+    """The scroll has not yet reached the last record."""
     other_frames: list[str] = field(default_factory=list)
     """Where the list is in a frame: the URLs of the frames beside it that are made like it."""
     links: list[str | None] = field(default_factory=list)

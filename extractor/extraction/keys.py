@@ -69,11 +69,9 @@ class Keys:
         url = (page and canonical_link(page)) or values.get("url")
         if not (self._name and url and (page or "/products/" in url)):
             return []
-        if sku := page and values.get("sku"):
-            same = f"{sku} {_offer(values)}"
-        else:
-            same = f"{canonical(_IN_COLLECTION.sub('', url))} {mark_of(values)}"
-        return [~digest(f"{self._site} {values.get(self._name)} {same}")]
+        # The colours of a product may share its SKU, its name and its price.
+        same = (page and values.get("sku")) or canonical(_IN_COLLECTION.sub("", url))
+        return [~digest(f"{self._site} {values.get(self._name)} {same} {mark_of(values)}")]
 
 
 def mark_of(values: Mapping[str, Any]) -> int:

@@ -10,6 +10,7 @@ from scrapy import Request
 from extractor.api.numbering import learn_numbering
 from extractor.dom.document import Document
 from extractor.dom.regions import heading_of
+from extractor.dom.urls import same_site
 from extractor.extraction.hints import BATCHES, can_draw
 from extractor.extraction.links import Links
 from extractor.extraction.list_state import EDGE, Listed, ListState, scope_of
@@ -25,6 +26,7 @@ from extractor.state.tallies import is_reached
 
 MAX_GAPS = 3
 _MOVED = 3
+_ONWARD = (Step.NEXT, Step.LATER)
 _NOT_ONWARD = (Step.SAME, Step.BACK)
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -252,6 +254,8 @@ class ListEnd:
             self._doubt(f"the pager names {last} pages, but nothing leads on from page {number}")
         elif not state.steps and (rest := stated_rest(result.document, result.reading)):
             self._doubt(f'the page says "{rest}", but nothing leads on')
+        elif url := _next_elsewhere(result.document):
+            self._doubt(f"the list goes on at another site, {url}")
         elif state.evidence:
             return
         elif number and last:
@@ -292,6 +296,17 @@ class ListEnd:
 
     def _doubt_the_page_before(self) -> None:
         self._doubt(f"the page before it, {self.before.url}, {self.before.suspect} and is not the list's end")
+
+
+def _next_elsewhere(document: Document) -> str | None:
+    """A link to this list's next page under another host's name. A crawl does not leave its site for it."""
+    here = place_of(document.url)
+    hrefs = (node.get("href", "") for node in document.root.iter("a", "link"))
+    urls = filter(None, (document.resolve(href) for href in hrefs if "//" in href))
+    places = ((url, place_of(url)) for url in urls if not same_site(url, document.url))
+    return next(
+        (url for url, there in places if there.path == here.path and step_between(here, there) in _ONWARD), None
+    )
 
 
 def _heading(document: Document) -> str:

@@ -174,8 +174,8 @@ class PageReader:
 
     async def _first_result(self, answer: Response | Exception) -> PageResult:
         state = self._state
-        is_plain = isinstance(answer, Response) and not state.steps and answer.meta.get(WAY) == "http"
-        if is_plain and isinstance(answer, Response) and answer.status == 200 and not state.fallback:
+        is_plain = not (state.steps or state.fallback)
+        if is_plain and isinstance(answer, Response) and answer.meta.get(WAY) == "http" and answer.status < 300:
             state.is_cut = is_cut(answer.body.decode("latin-1"), expects_end_tag=self._list_end.before.is_closed)
             if state.is_cut:
                 self._fall_short(BREAKS_OFF)

@@ -27,6 +27,7 @@ from extractor.schemas import Product
 from extractor.state.request_state import PageOver, RequestState, TryAgain
 
 MAX_IDLE_SCROLLS, MAX_IDLE_CLICKS, MAX_REFUSALS = 40, 2, 3
+MAX_PASSES, MAX_UNSHOWN = 2_000, 10
 _PROVEN = 2
 _HAS_MORE = "the page's data source says that the list goes on, but the page gave no more"
 
@@ -36,6 +37,8 @@ class _Idle:
     """What has been tried since the last new item."""
 
     scrolls: int = 0
+    passes: int = 0
+    """Scrolls down through the list itself. A long one whose cards change on the way takes many."""
     at_end: bool = False
     lingered: bool = False
     clicks: int = 0
@@ -248,7 +251,10 @@ class Walk:
             view = await self._scroll(before)
         elif self._should_linger():
             view = await self._linger()
-        elif idle.clicks < MAX_IDLE_CLICKS and (control := self._control()) is not None:
+        elif (
+            idle.clicks < MAX_IDLE_CLICKS + min(self._batches.unshown, MAX_UNSHOWN)
+            and (control := self._control()) is not None
+        ):
             view = await self._click(control)
         elif idle.refusals:
             raise TryAgain("the list did not go on after a refused request")
@@ -269,7 +275,9 @@ class Walk:
         if before.exchanges or idle.refusals:
             await self._pace.wait_turn(self._state.task.url, self._state.touch)
         view = await self._page.scroll(self._last_node())
-        idle.scrolls, idle.at_end = idle.scrolls + 1, not view.changed
+        idle.passes += view.passing
+        idle.scrolls += not view.passing or idle.passes > MAX_PASSES
+        idle.at_end = not view.changed
         if idle.at_end and self._route.idle_scrolls >= 0:
             self._route.idle_scrolls += 1
         self._clicked = False

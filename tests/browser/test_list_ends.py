@@ -70,6 +70,14 @@ LISTS = {
         });""",
         "",
     ),
+    "long-way-down": (
+        16,
+        """add(all.splice(0, 12));
+        document.querySelectorAll('.ware').forEach(ware => ware.style.height = '3000px');
+        onscroll = () => $('hr').append(document.createElement('i'));
+        new IntersectionObserver(([e]) => e.isIntersecting && add(all.splice(0))).observe($('hr'));""",
+        "<hr>",
+    ),
 }
 
 
@@ -126,6 +134,18 @@ def test_a_script_that_fails_in_the_middle_of_its_list_is_not_the_end(serve, cra
     assert (careless["verdict"], careless["items"]) == ("complete", 10)
     assert [(one["verdict"], one["items"]) for one in (stuck, skips)] == [("partial", 8), ("partial", 10)]
     assert all("script failed" in one["reason"] for one in (stuck, skips))
+
+
+def test_batches_that_the_page_hides_are_not_the_end(serve, crawl):
+    def source(asked):
+        number = asked.number("n")
+        return {"rows": [shop.record(n) | {"hidden": 1 < number < 5} for n in shop.on_page(number, 4, 20)]}
+
+    script = """let n = 1;
+    ($('button').onclick = () => get('/rows?n=' + n++).then(r => add(r.rows.filter(row => !row.hidden))))()"""
+    site = serve({"/rows": source, "/tea": shop.app(script, below=BUTTON)})
+    crawled = crawl([site.url("/tea")], render="always")
+    assert (crawled.status, crawled.prices) == (0, shop.expected([*range(4), *range(16, 20)]))
 
 
 def test_a_short_list_that_ends_says_nothing_about_a_longer_one(serve, crawl):

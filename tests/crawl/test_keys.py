@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from extractor import Product
+from extractor.dom.document import Document
 from extractor.extraction.keys import Keys
 from extractor.extractors.result import Record
 
@@ -41,3 +42,12 @@ def test_a_query_that_names_the_image_tells_cards_apart_but_not_one_that_sizes_o
         count("resize?url=%2Fred.jpg%3Fv%3D1&w=640", "resize?url=%2Fred_300x.jpg&w=96", "resize?url=%2Fblue.jpg") == 2
     )
     assert count("red?Expires=1&Signature=a&Key-Pair-Id=k&wid=80", "red?Expires=2&Signature=b&sid=7") == 1
+
+
+def test_two_pages_with_one_sku_are_one_item_unless_their_images_differ():
+    def alias(path, image):
+        url = f"https://a.example/{path}"
+        record = Record(TEA | {"url": url, "sku": "T-1", "image": f"https://a.example/{image}.jpg"})
+        return Keys(Product, "a.example").aliases(record, Document("<p>Sencha</p>", url))
+
+    assert alias("tea/tin", "red") == alias("sale/tin", "red_300x300") != alias("tea/tin-blue", "blue")

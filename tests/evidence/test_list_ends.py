@@ -29,6 +29,11 @@ def test_lists_that_are_whole_are_complete_and_say_why(serve, crawl):
     unclosed = shop.page("<h1>Tea things</h1>" + shop.grid(range(6))).removesuffix("</body></html>")
     cases = [
         (lone(), 6, "a lone page has no pager"),
+        (
+            lone(below='<a href="http://localhost/tea">Deutsch</a><a href="//localhost/?page=2">Ad</a>'),
+            6,
+            "a lone page",
+        ),
         (lone("<p>6 results</p>"), 6, "the stated total of 6 was reached"),
         ({"/tea": unclosed}, 6, "a lone page"),
         ({"/tea": shop.detail(1)}, 1, "the page holds one item"),
@@ -87,6 +92,7 @@ def test_other_doubts_about_a_list(serve, crawl):
         (Shop().pages({"/tea": shop.page("<h1>Tea things</h1>" + Shop().links(1))}), 24, "does not say"),
         (lone("<form><b>150</b> results - showing <b>1</b> to <b>6</b>.</form>"), 6, "states 150 results"),
         (lone(below="<p>Page 1 of 4</p>"), 6, 'says "page 1 of 4", but nothing leads on'),
+        (lone(below='<a href="http://localhost/tea?page=2">Next</a>'), 6, "goes on at another site"),
         (whole.pages({THIRD: torn[: torn.index("£" + f"{shop.cents_of(15) / 100:.2f}") + 2]}), 27, "breaks off"),
         (whole.pages({THIRD: whole.listing(3, shift=2)}), 28, "shifted while it was read"),
         (paged(lambda n: range(n * 6 - 6, n * 6) if n < 3 else range(n * 6 - 12, n * 6 - 6)), 18, "repeats an earlier"),
