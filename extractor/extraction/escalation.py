@@ -6,7 +6,6 @@ import time
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
-from scrapy import Request
 from scrapy.http import Response
 
 from extractor.browser.errors import Disallowed, NoBrowser
@@ -39,7 +38,7 @@ from extractor.extraction.reader import Reader
 from extractor.extraction.recall import Recall
 from extractor.extraction.replay import Replayer
 from extractor.extraction.result import PageResult
-from extractor.extraction.routes import ItemSource, Source
+from extractor.extraction.routes import ItemSource, NumberedSource, Source
 from extractor.extractors.blocks import is_consent_page, is_unfinished
 from extractor.extractors.result import Reading
 from extractor.net.pace import Pace, retry_after
@@ -98,7 +97,7 @@ class Escalation:
         self._source = source = answer.meta.get(SOURCE)
         if source and source.call:
             return await self._from_source(source, answer)
-        document = self._parse(answer)
+        document = self._reader.parse_response(answer, self._task)
         is_whole = answer.status == 200 and not (source or self._state.is_cut)
         if is_whole and (known := await self._reader.read_known(document, self._task)):
             self._now_reading(document)
@@ -150,9 +149,6 @@ class Escalation:
             return not self._state.is_cut and bool(reading.count or not is_bare(document))
 
         return await self._reader.read(document, self._task, provisional=provisional, trust=trust)
-
-    def _parse(self, response: Response) -> Document:
-        return self._reader.parse(response.body, response.url, self._task, triage.content_type(response))
 
     async def _await_turn(self) -> None:
         """Start over if the page before has found a way for this one."""
@@ -235,14 +231,8 @@ class Escalation:
         """Reading a script or two is far cheaper than starting a browser."""
         if self._browser.running or (urls := few_linked_scripts(document)) is None:
             return False
-        try:
-            for url in urls:
-                response = await self._fetcher.download(self._state, Request(url, headers={"accept": "*/*"}))
-                if can_draw(response.body.decode("latin-1")):
-                    return False
-        except self._fetcher.retries.fetch_errors:
-            return False
-        return True
+        bodies = await self._fetcher.scripts(self._state, urls)
+        return bodies is not None and not any(can_draw(body.decode("latin-1")) for body in bodies)
 
     async def _compare(
         self, plain: PageResult, hints: list[Hint], served: tuple[str, int | None, list[Entry]], answer: Answer
@@ -298,7 +288,7 @@ class Escalation:
             raise answer
         if answer.meta.get("dont_retry") and answer.status in self._fetcher.retries.statuses:
             raise TryAgain(f"HTTP {answer.status}")
-        document = state.steps.view.document if state.steps else self._parse(answer)
+        document = state.steps.view.document if state.steps else self._reader.parse_response(answer, self._task)
         triage.check_page(self._task, answer.status, document)
         result = await self.read(document)
         triage.check_unanswered(self._task, result, covered=bool(state.steps and state.steps.view.covered))
@@ -323,10 +313,8 @@ class Escalation:
     async def _rendered_and_learned(self, served: Document | None, answer: Answer) -> PageResult:
         result = await self._rendered(answer)
         await self._learn_source(result, served)
-        if (
-            self._source and result.next_url and not isinstance(self._source, ItemSource)
-        ):  # unless a new one has taken its place
-            self._reader.routes.forget(self._task.url, self._source)
+        if isinstance(self._source, NumberedSource) and result.next_url:
+            self._reader.routes.forget(self._task.url, self._source)  # unless a new one has taken its place
         return result
 
     async def _learn_source(self, result: PageResult, served: Document | None) -> None:
@@ -356,6 +344,5 @@ class Escalation:
         self._state.to_cache.clear()
         if is_instructive:
             await self._await_turn()
-        raise self._render(
-            reason, partial(self._rendered_and_learned, answer if isinstance(answer, Document) else None)
-        )
+        served = answer if isinstance(answer, Document) else None
+        raise self._render(reason, partial(self._rendered_and_learned, served))

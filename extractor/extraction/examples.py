@@ -46,11 +46,9 @@ async def _page(example: Example, state: RequestState, reader: Reader, fetcher: 
     if example.file:
         return reader.parse(example.file.read_bytes(), example.url, state.task)
     try:
-        response = await fetcher.download(
-            state, fetcher.rendered(state, "an example") if render else state.origin.copy()
-        )
-        served = reader.parse(response.body, response.url, state.task, triage.content_type(response))
-        document = state.steps.view.document if state.steps else served
+        request = fetcher.rendered(state, "an example") if render else state.origin.copy()
+        response = await fetcher.download(state, request)
+        document = state.steps.view.document if state.steps else reader.parse_response(response, state.task)
         triage.check_status(state.task, response.status, document)
     except fetcher.retries.fetch_errors as error:
         raise ExtractorError(f"the example page {example.url} could not be fetched: {error}") from error

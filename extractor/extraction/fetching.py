@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ from extractor.extractors.result import Reading
 from extractor.net.network import Network
 from extractor.net.retries import RetryPolicy
 from extractor.overrides import Overrides
+from extractor.rules import Drift
 from extractor.state.request_state import RENDER, WAY, RequestState, TryAgain
 from extractor.state.requests import STATE
 from extractor.threads import off_the_loop
@@ -41,13 +43,14 @@ class Fetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._arguments = crawler, shared(crawler, Arguments)
         self._readers, self._overrides = shared(crawler, Readers), shared(crawler, Overrides)
-        self._network = shared(crawler, Network)
-        self._addresses, self.scope, self.variants = (
-            self._network.addresses,
+        self._network, self.retries = shared(crawler, Network), shared(crawler, RetryPolicy)
+        self.scope, self.details, self.variants = (
             self._arguments.scope,
+            self._arguments.details,
             self._arguments.variants,
         )
-        self.retries, self.details = shared(crawler, RetryPolicy), self._arguments.details
+        self.failures: tuple[type[Exception], ...] = (Drift, *self.retries.fetch_errors)
+        """All the ways in which a data source may fail to give what the browser would."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -120,7 +123,7 @@ class Fetcher:
 
     async def _refusal(self, url: str, asked: str, seed: str) -> str | None:
         """For the redirects that happen inside the browser, which the downloader's middlewares do not see."""
-        if refusal := await self._addresses.refusal(url, seed):
+        if refusal := await self._network.addresses.refusal(url, seed):
             return refusal
         robots = self._crawler.get_downloader_middleware(RobotsTxtMiddleware)
         offsite = self._crawler.get_downloader_middleware(OffsiteMiddleware)
@@ -132,6 +135,19 @@ class Fetcher:
         except (IgnoreRequest, RobotsUnavailable) as error:
             return str(error)
         return None
+
+    async def ask(self, state: RequestState, call: Call, *, with_cookies: bool = True) -> Response:
+        request = self.api(state, call)
+        if not with_cookies:
+            request.meta["dont_merge_cookies"] = True
+        return await self.download(state, request)
+
+    async def scripts(self, state: RequestState, urls: Iterable[str]) -> list[bytes] | None:
+        """None if one of them cannot be had."""
+        try:
+            return [(await self.download(state, Request(url, headers={"accept": "*/*"}))).body for url in urls]
+        except self.failures:
+            return None
 
     async def download(self, state: RequestState, request: Request) -> Response:
         """Fetch something that the page needs at once, through the downloader's middlewares alone."""

@@ -14,7 +14,6 @@ from extractor.api.calls import Exchange, parse_json
 from extractor.api.item_calls import CallPattern, Known, answer_name, learn_calls, parts_of
 from extractor.api.sources import is_report
 from extractor.dom.document import Document
-from extractor.extraction import triage
 from extractor.extraction.fetching import Fetcher
 from extractor.extraction.reader import Reader
 from extractor.extraction.replay import answer_text
@@ -42,7 +41,6 @@ class ItemReplayer:
     def __init__(self, state: RequestState, reader: Reader, fetcher: Fetcher, log: CrawlLog) -> None:
         self._state, self._task, self._reader, self._fetcher, self._log = state, state.task, reader, fetcher, log
         self._route = reader.routes.of(state.task.url)
-        self._failures: tuple[type[Exception], ...] = (Drift, *fetcher.retries.fetch_errors)
 
     @property
     def may_learn(self) -> bool:
@@ -58,7 +56,7 @@ class ItemReplayer:
         every = self._reader.chain.check_every
         return every > 0 and self._route.items_replayed % every == 0
 
-    async def read(self, source: ItemSource, answer: Response | Document, **meta: Any) -> PageResult:
+    async def read(self, source: ItemSource, answer: Response | Document, *, with_cookies: bool = True) -> PageResult:
         """`answer` is the plain page, or else that to the first call. Raises Drift where only the browser can tell."""
         url = self._task.url
         known: Known = {"url": parts_of(url)}
@@ -68,16 +66,14 @@ class ItemReplayer:
             known[answer_name(0)] = _data_of(answer)
         for number, pattern in enumerate(source.calls):
             if answer_name(number) not in known:
-                known[answer_name(number)] = _data_of(await self._ask(pattern, known, meta))
+                known[answer_name(number)] = _data_of(await self._ask(pattern, known, with_cookies=with_cookies))
         return PageResult(self._reader.parse("", url, self._task), source.rules.read(known, url, self._reader.schema))
 
-    async def _ask(self, pattern: CallPattern, known: Known, meta: dict[str, Any]) -> Response:
+    async def _ask(self, pattern: CallPattern, known: Known, *, with_cookies: bool) -> Response:
         if (call := pattern.call_for(known)) is None:
             raise Drift("a part of its request is not known")
-        request = self._fetcher.api(self._state, call)
-        request.meta.update(meta)
         try:
-            return await self._fetcher.download(self._state, request)
+            return await self._fetcher.ask(self._state, call, with_cookies=with_cookies)
         except self._fetcher.retries.fetch_errors as error:
             raise Drift(str(error) or type(error).__name__) from error
 
@@ -115,11 +111,9 @@ class ItemReplayer:
 
     async def _still_holds(self, source: ItemSource, example: ItemExample) -> bool:
         """A source that gives another value than the screen is not used again."""
-        try:
-            reading = (await self._replay(source, example)).reading
-        except self._failures:
+        if (agrees := await self._agrees(source, example)) is None:
             return False
-        if _are_same(reading.records[0].values, example.values):
+        if agrees:
             self._log.count("api/items_compared")
             return True
         self._reader.routes.forget(self._task.url, source)
@@ -146,7 +140,7 @@ class ItemReplayer:
             detail = f"the items come from {where or 'the state that the page embeds'}; going on without the browser"
             self._log.event("api", self._state.site, detail)
         has_cookies = self._fetcher.has_cookies(example.url)
-        is_portable = not has_cookies or await self._agrees(source, example, dont_merge_cookies=True)
+        is_portable = not has_cookies or bool(await self._agrees(source, example, with_cookies=False))
         route.item_examples = [*route.item_examples, example]
         route.item, route.unexplained_items = replace(source, is_portable=is_portable), 0
 
@@ -176,35 +170,28 @@ class ItemReplayer:
                 response = await self._fetcher.download(self._state, self._state.origin.replace(url=example.url))
                 if response.status != 200:
                     return False
-                example.html = self._reader.parse(
-                    response.body, response.url, self._task, triage.content_type(response)
-                ).html
-        except self._failures:
+                example.html = self._reader.parse_response(response, self._task).html
+        except self._fetcher.failures:
             return False
         return True
 
-    async def _replay(self, source: ItemSource, example: ItemExample, **meta: Any) -> PageResult:
-        if not source.uses_page:
-            return await self.read(
-                source, await self._ask(source.calls[0], {"url": parts_of(example.url)}, meta), **meta
-            )
-        if not await self._fetch_pages([example]):
-            raise Drift("the plain page did not come")
-        return await self.read(source, self._served(example), **meta)
-
-    async def _agrees(self, source: ItemSource, example: ItemExample, **meta: Any) -> bool:
-        """Whether plain HTTP gets what the browser showed."""
+    async def _agrees(self, source: ItemSource, example: ItemExample, *, with_cookies: bool = True) -> bool | None:
+        """Whether plain HTTP gets what the browser showed. None if it gets nothing."""
+        answer: Response | Document
         try:
-            return _are_same((await self._replay(source, example, **meta)).reading.records[0].values, example.values)
-        except self._failures:
-            return False
+            if not source.uses_page:
+                answer = await self._ask(source.calls[0], {"url": parts_of(example.url)}, with_cookies=with_cookies)
+            elif await self._fetch_pages([example]):
+                answer = self._served(example)
+            else:
+                return None
+            reading = (await self.read(source, answer, with_cookies=with_cookies)).reading
+        except self._fetcher.failures:
+            return None
+        return bool(plain_value(reading.records[0].values) == example.values)
 
 
 def _data_of(response: Response) -> Any:
     if (data := parse_json(answer_text(response))) is None:
         raise Drift("its answer is not JSON")
     return data
-
-
-def _are_same(values: dict[str, Any], shown: dict[str, Any]) -> bool:
-    return bool(plain_value(values) == shown)

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from extractor.arguments import Arguments, Schemas
 from extractor.chain import ExtractorChain
@@ -20,6 +21,7 @@ from extractor.extraction.middle_pages import read_middle_page
 from extractor.extraction.result import PageResult, make_result, paging_of
 from extractor.extraction.route_store import RouteStore
 from extractor.extraction.routes import Routes
+from extractor.extraction.triage import content_type
 from extractor.overrides import Overrides
 from extractor.state.job import Job
 from extractor.state.log import CrawlLog
@@ -41,6 +43,9 @@ class Reader:
         named = str(task.extra.get("currency") or "").strip().upper()
         currency = self._overrides.for_url(url).currency or (named if len(named) == 3 and named.isalpha() else None)
         return Document(html, url, content_type=content_type, currency=currency)
+
+    def parse_response(self, response: Response, task: Task) -> Document:
+        return self.parse(response.body, response.url, task, content_type(response))
 
     async def read_known(self, document: Document, task: Task) -> PageResult | None:
         """A page that known rules vouch for, with `document` left unparsed. Any other takes `read`."""

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from scrapy import Request
 from scrapy.http import Response
 
 from extractor.api.calls import Call, Exchange, parse_json
-from extractor.api.decoder import Decoder
 from extractor.api.ends import envelope_of, find_flags, stated_total
 from extractor.api.scripts import fingerprint, linked_scripts, unversioned
 from extractor.api.sources import is_followed_up, same_values
@@ -20,7 +18,7 @@ from extractor.extraction.answers import read_answer
 from extractor.extraction.fetching import Fetcher
 from extractor.extraction.hints import BATCHES, drawing_scripts
 from extractor.extraction.reader import Reader
-from extractor.extraction.replay import Replayer, answer_text
+from extractor.extraction.replay import Replayer, answer_text, batch_call
 from extractor.extraction.result import PageResult
 from extractor.extraction.routes import MAX_LISTS, KnownList, NumberedSource
 from extractor.extractors.result import Record
@@ -44,7 +42,6 @@ class Recall:
         self._route, self._key = reader.routes.of(state.task.url), canonical(state.task.url)
         # What is asked for under a login is not written down.
         self._store = None if fetcher.is_logged_in(state.task.url) else reader.route_store
-        self._failures: tuple[type[Exception], ...] = (Drift, *fetcher.retries.fetch_errors)
         self._served: PageResult | None = None
 
     # From an earlier run
@@ -64,12 +61,8 @@ class Recall:
     async def _fingerprint(self, document: Document) -> str:
         """Empty where it cannot be told."""
         urls = linked_scripts(document)
-        requests = (Request(url, headers={"accept": "*/*"}) for url in unversioned(urls, document.url))
-        try:
-            bodies = [(await self._fetcher.download(self._state, request)).body for request in requests]
-        except self._failures:
-            return ""
-        return fingerprint(urls, drawing_scripts(document), bodies)
+        bodies = await self._fetcher.scripts(self._state, unversioned(urls, document.url))
+        return "" if bodies is None else fingerprint(urls, drawing_scripts(document), bodies)
 
     def _known_list(self) -> KnownList | None:
         """Its own, or that of another seed whose source serves this page too."""
@@ -94,7 +87,7 @@ class Recall:
             result = await self._first_page(known, plain)
             if self._fetcher.details and not any(record.values.get("url") for record in result.reading.records):
                 raise Drift("it names no page for its records")
-        except self._failures as error:
+        except self._fetcher.failures as error:
             self._reader.routes.forget(self._task.url, known.source)
             self._task.call, self._state.evidence = None, ""
             self._state.to_cache = [entry for entry in self._state.to_cache if entry.way != "api"]
@@ -109,18 +102,16 @@ class Recall:
         if plain.reading.count != known.served and (known.stepper or known.envelope is not None):
             raise Drift(f"the page holds {plain.reading.count} records, where it held {known.served}")
         if known.stepper and source.call:
-            task.call = {"call": asdict(source.call), "decoder": source.decoder.to_json(), "size": source.size}
-            task.call |= {"stepper": asdict(known.stepper), "signs": source.flags, "may_end": False}
-            task.call |= {"page": known.served // source.size + 1, "because": _BECAUSE, "total": plain.total}
+            task.call = batch_call(source, known.stepper, known.served // source.size + 1, _BECAUSE, plain.total)
             if known.served:
                 return replace(plain, control=None)
-            result, task.call = self._replayer.read_batch(await self._ask(source.call))
+            result, task.call = self._replayer.read_batch(await self._fetcher.ask(self._state, source.call))
             if not result.reading.count:
                 raise Drift("it gave no records")
             return result
         if known.envelope is not None and source.call:
-            return self._whole_list(known, answer_text(await self._ask(source.call)))
-        answer = await self._ask(source.call_for(task.url)) if source.call else plain.document
+            return self._whole_list(known, answer_text(await self._fetcher.ask(self._state, source.call)))
+        answer = await self._fetcher.ask(self._state, source.call_for(task.url)) if source.call else plain.document
         result = self._replayer.read_numbered(source, answer)
         if isinstance(answer, Response) and self._task.role != "next" and not place_of(task.url).is_inside:
             result.total = stated_total(parse_json(answer_text(answer)), source.flags)
@@ -135,12 +126,6 @@ class Recall:
             raise Drift("the list has changed in size")
         self._state.evidence = "the API gave the whole list, at the size that a browser last showed"
         return result
-
-    async def _ask(self, call: Call, *, with_cookies: bool = True) -> Response:
-        request = self._fetcher.api(self._state, call)
-        if not with_cookies:
-            request.meta["dont_merge_cookies"] = True
-        return await self._fetcher.download(self._state, request)
 
     # For a later run
 
@@ -168,15 +153,13 @@ class Recall:
             return
         (exchange, records), data = batches[0], parse_json(batches[0][0].text)
         served, size = next(at for at, one in enumerate(shown) if same_values([one], records)), len(records)
-        if served % size or not same_values(shown[served : served + size], records) or self._is_followed_up(exchange):
+        is_in_step = not served % size and same_values(shown[served : served + size], records)
+        if not is_in_step or is_followed_up(exchange, self._replayer.other_exchanges):
             return
         flags = find_flags(data, page=served // size + 1, size=size)
         source = NumberedSource(decoder=decoder, size=size, flags=flags, numbering=None, call=exchange.call)
         if known := self._as_stepped(source, batches, served) or self._as_whole(source, exchange, has_ended):
             await self._keep(known, first, exchange.call, records)
-
-    def _is_followed_up(self, exchange: Exchange) -> bool:
-        return is_followed_up(exchange, self._replayer.other_exchanges)
 
     def _as_stepped(
         self, source: NumberedSource, batches: Sequence[tuple[Exchange, list[Record]]], served: int
@@ -204,18 +187,10 @@ class Recall:
         """The next run has none of the browser's cookies, so `call` must give the same without them."""
         if self._store is None or len(self._route.lists) >= MAX_LISTS:
             return
-        if call and not await self._agrees_without_cookies(call, known.source.decoder, shown):
+        if call and not await self._replayer.agrees(call, known.source.decoder, shown, len(shown), with_cookies=False):
             return
         await self.note_scripts()
         self._route.lists[self._key] = replace(known, draws_links=self._draws_links(rendered))
-
-    async def _agrees_without_cookies(self, call: Call, decoder: Decoder, shown: Sequence[Record]) -> bool:
-        try:
-            text = answer_text(await self._ask(call, with_cookies=False))
-            found = read_answer(decoder, self._reader, self._task, text, parse_json(text)).reading.records
-        except self._failures:
-            return False
-        return len(found) == len(shown) and same_values(found, shown)
 
     def _draws_links(self, rendered: PageResult) -> bool:
         """Whether a script adds links to pages other than the list's own and its items'."""

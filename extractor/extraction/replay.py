@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -41,6 +40,14 @@ def answer_text(response: Response) -> str:
     if response.status >= 300:
         raise Drift(f"it answered HTTP {response.status}")
     return response.text if isinstance(response, TextResponse) else response.body.decode("utf-8", "replace")
+
+
+def batch_call(source: NumberedSource, stepper: Stepper, page: int, because: str, total: int | None) -> dict[str, Any]:
+    """A task's `call`: the source's request, which brings the `page`th batch, with all that is needed to go on."""
+    assert source.call
+    how = {"call": asdict(source.call), "decoder": source.decoder.to_json(), "stepper": asdict(stepper)}
+    where = {"signs": source.flags, "size": source.size, "page": page, "may_end": False}
+    return how | where | {"because": because, "total": total}
 
 
 class Replayer:
@@ -89,7 +96,7 @@ class Replayer:
             if not source or not (numbering := source.numbering) or is_followed_up(exchange, _usable(exchanges)):
                 continue
             counter = find_counter(exchange, numbering.page(numbering.number), source.size)
-            if counter and await self._agrees(exchange.call, source.decoder, result.reading.records, source.size):
+            if counter and await self.agrees(exchange.call, source.decoder, result.reading.records, source.size):
                 return replace(source, call=exchange.call, counter=counter)
         return None
 
@@ -164,12 +171,11 @@ class Replayer:
         following = stepper and stepper.next(exchange.call, data)
         if not stepper or not following or has_more(data, flags, page=page, size=size) is False:
             return False
-        if not await self._agrees(exchange.call, decoder, self.shown, size):
+        if not await self.agrees(exchange.call, decoder, self.shown, size):
             self._route.failures_to_learn += 1
             return False
-        self._task.call = {"call": asdict(following), "decoder": decoder.to_json(), "stepper": asdict(stepper)}
-        self._task.call |= {"signs": flags, "size": size, "page": page + 1, "may_end": False}
-        self._task.call |= {"because": self._state.rendered_because, "total": self._state.total}
+        source = NumberedSource(decoder=decoder, size=size, flags=flags, numbering=None, call=following)
+        self._task.call = batch_call(source, stepper, page + 1, self._state.rendered_because, self._state.total)
         self._announce(exchange, None)
         return True
 
@@ -214,13 +220,8 @@ class Replayer:
         assert state
         stepper = Stepper(**state["stepper"])
         call = stepper.next(Call(**state["call"]), None) if not stepper.cursors else None
-        failures: tuple[type[Exception], ...] = (Drift, *self._fetcher.retries.fetch_errors)
-        if call:
-            with suppress(*failures):
-                text = answer_text(await self._fetcher.download(self._state, self._fetcher.api(self._state, call)))
-                decoder = Decoder.from_json(state["decoder"])
-                if read_answer(decoder, self._reader, task, text, parse_json(text)).reading.records:
-                    task.at_least = state["page"] * state["size"]
+        if call and await self._records_of(call, Decoder.from_json(state["decoder"])):
+            task.at_least = state["page"] * state["size"]
 
     def next_batch(self) -> Again:
         """Go on with the task's `call`, as a request of its own."""
@@ -238,16 +239,21 @@ class Replayer:
         self._state.to_cache.clear()
         return Again()
 
-    async def _agrees(self, call: Call, decoder: Decoder, shown: Sequence[Record], size: int) -> bool:
+    async def agrees(
+        self, call: Call, decoder: Decoder, shown: Sequence[Record], size: int, *, with_cookies: bool = True
+    ) -> bool:
         """Whether plain HTTP gets what the browser got."""
-        failures: tuple[type[Exception], ...] = (Drift, *self._fetcher.retries.fetch_errors)
-        try:
-            text = answer_text(await self._fetcher.download(self._state, self._fetcher.api(self._state, call)))
-            found = read_answer(decoder, self._reader, self._task, text, parse_json(text)).reading.records
-        except failures:
-            self._state.to_cache = [entry for entry in self._state.to_cache if entry.way != "api"]
-            return False
+        found = await self._records_of(call, decoder, with_cookies=with_cookies)
         return len(found) == size and same_values(found, shown)
+
+    async def _records_of(self, call: Call, decoder: Decoder, *, with_cookies: bool = True) -> list[Record]:
+        """Empty if the call fails."""
+        try:
+            text = answer_text(await self._fetcher.ask(self._state, call, with_cookies=with_cookies))
+            return read_answer(decoder, self._reader, self._task, text, parse_json(text)).reading.records
+        except self._fetcher.failures:
+            self._state.to_cache = [entry for entry in self._state.to_cache if entry.way != "api"]
+            return []
 
     def _announce(self, call: Call | None, state: str | None) -> None:
         where = f"{call.method} {call.url.partition('?')[0]}" if call else f"the page's embedded {state}"

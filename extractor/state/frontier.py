@@ -1,7 +1,7 @@
 """The frontier: the requests still to make, and all else that a job must remember. Its rules are here.
 
 A task is leased, not removed, when it is handed out, and finished only when its items are safe. Each site has a queue
-of its own, ordered by rank, highest first. A rank of TIMED or more is the time from which a waiting task is due;
+of its own, ordered by rank, highest first. A rank of 2 or more is the time from which a waiting task is due;
 pages found on the way rank between 0 and 1 and seeds below 0, so that started seeds are finished first. A
 request's priority puts it above or below both.
 """
@@ -16,7 +16,6 @@ from extractor.errors import ExtractorError
 from extractor.state.tallies import OVER_LIMIT, Ending, Tally
 from extractor.state.tasks import Task
 
-TIMED = 2.0
 # A page that was in flight when this many workers died is fetched alone, so that no other is blamed with it.
 SUSPECT_DEATHS = 2
 MAX_DEATHS = 4

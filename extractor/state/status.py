@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from types import TracebackType
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from scrapy import Request
@@ -37,9 +38,13 @@ class RunStatus:
             self._crawler.signals.send_catch_log(run_failed, error=error)
             self.stop("failed")
 
-    def failing(self) -> _Failing:
+    @contextmanager
+    def failing(self) -> Iterator[None]:
         """A context in which an ExtractorError fails the run. Scrapy would log it and go on."""
-        return _Failing(self)
+        try:
+            yield
+        except ExtractorError as error:
+            self.fail(error)
 
     def stop(self, reason: str) -> None:
         engine = self._crawler.engine
@@ -66,16 +71,3 @@ class RunStatus:
         """Requests from when they leave the scheduler until all of their output is scheduled, exported or dropped."""
         slot = self._crawler.engine._slot
         return slot.inprogress if slot else set()
-
-
-class _Failing:
-    def __init__(self, status: RunStatus) -> None:
-        self._status = status
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
-        if isinstance(error, ExtractorError):
-            self._status.fail(error)
-        return isinstance(error, ExtractorError)
