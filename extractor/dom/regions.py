@@ -9,7 +9,8 @@ from itertools import islice
 from operator import or_
 
 from extractor.dom.document import Document, Node, per_page
-from extractor.dom.text import NO_TEXT_TAGS, is_hidden, mark_pattern, marks_of, text_of, words_of
+from extractor.dom.looks import NO_TEXT_TAGS
+from extractor.dom.text import is_hidden, mark_pattern, marks_of, text_of, words_of
 from extractor.dom.tree import holds, is_inside, lineage, with_ancestors
 
 # Plain bits rather than enum.Flag, whose operators are too slow for every element of a page.

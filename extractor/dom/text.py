@@ -12,9 +12,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from extractor.dom.document import Document, Node
-from extractor.dom.looks import CODE_TAGS as CODE_TAGS
-from extractor.dom.looks import NO_TEXT_TAGS as NO_TEXT_TAGS
-from extractor.dom.looks import SPOKEN, STRUCK_TAGS, look_of
+from extractor.dom.looks import CODE_TAGS, NO_TEXT_TAGS, SPOKEN, STRUCK_TAGS, look_of
 from extractor.dom.styles import HIDDEN, STRUCK, Styles, styles_of
 from extractor.dom.tree import holds, lineage, up_to, with_ancestors
 from extractor.locales.lists import word_set

@@ -4,30 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 
 _MAX_LISTS = 1_000
-_known: dict[int, tuple[tuple[str, ...], re.Pattern[str]]] = {}
 
 
-def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
+class _Matcher:
+    def __init__(self, phrases: tuple[str, ...]) -> None:
+        self.phrases = frozenset(phrases)
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(any_of(self.phrases))
+
+
+_by_content = cache(_Matcher)
+_by_identity: dict[int, tuple[tuple[str, ...], _Matcher]] = {}
+
+
+def _matcher(phrases: tuple[str, ...]) -> _Matcher:
     """By identity, since hashing a long list takes more time than the search. The entry keeps the list alive."""
-    if (entry := _known.get(id(phrases))) is None:
-        if len(_known) > _MAX_LISTS:
-            _known.clear()
-        entry = _known[id(phrases)] = phrases, _compiled(phrases)
+    if (entry := _by_identity.get(id(phrases))) is None:
+        if len(_by_identity) > _MAX_LISTS:
+            _by_identity.clear()
+        entry = _by_identity[id(phrases)] = phrases, _by_content(phrases)
     return entry[1]
-
-
-@cache
-def _compiled(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(any_of(phrases))
 
 
 def any_of(phrases: Iterable[str]) -> str:
     """A pattern for the longest of `phrases`. It is a tree of their letters, many times faster than a flat list."""
-    phrases = sorted(set(phrases))
+    if len(phrases := sorted(set(phrases))) == 1:
+        return re.escape(phrases[0])
     branches = [
         re.escape(first) + any_of(phrase[1:] for phrase in group)
         for first, group in groupby(filter(None, phrases), key=lambda phrase: phrase[0])
@@ -38,9 +46,9 @@ def any_of(phrases: Iterable[str]) -> str:
 
 def says(text: str, phrases: tuple[str, ...]) -> bool:
     """Whether the text holds one of `phrases`."""
-    return bool(_pattern(phrases).search(text.lower().replace("’", "'")))
+    return bool(_matcher(phrases).pattern.search(text.lower().replace("’", "'")))
 
 
 def is_one_of(text: str, phrases: tuple[str, ...]) -> bool:
     """Whether the text is one of `phrases`, give or take a colon."""
-    return bool(_pattern(phrases).fullmatch(text.lower().strip(" :：!.")))
+    return text.lower().strip(" :：!.") in _matcher(phrases).phrases

@@ -7,7 +7,8 @@ from itertools import accumulate, islice, takewhile
 from statistics import median
 
 from extractor.dom.document import Document, Node, per_page
-from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, walk
+from extractor.dom.looks import NO_TEXT_TAGS
+from extractor.dom.text import HEADING_TAGS, is_hidden, walk
 from extractor.records import placement
 from extractor.records.finder import Finder, Group
 from extractor.records.listing import read_listing

@@ -9,7 +9,8 @@ from functools import cached_property
 
 from extractor.dom import regions
 from extractor.dom.document import Document, Node
-from extractor.dom.text import HEADING_TAGS, NO_TEXT_TAGS, is_hidden, marks_of, text_of
+from extractor.dom.looks import NO_TEXT_TAGS
+from extractor.dom.text import HEADING_TAGS, is_hidden, marks_of, text_of
 from extractor.dom.tree import holds, is_inside, is_larger, lineage
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.records.shapes import kind_of

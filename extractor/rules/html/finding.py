@@ -11,7 +11,8 @@ from typing import Any
 from lxml import etree
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import CODE_TAGS, Piece, fold, is_enabled, is_hidden, is_struck, join, pieces_of, walk
+from extractor.dom.looks import CODE_TAGS
+from extractor.dom.text import Piece, fold, is_enabled, is_hidden, is_struck, join, pieces_of, walk
 from extractor.extractors.result import Evidence, Record
 from extractor.rules.conversions import READERS, run
 from extractor.rules.format import Source

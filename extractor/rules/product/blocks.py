@@ -11,7 +11,7 @@ from itertools import islice
 from lxml import etree
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import CODE_TAGS
+from extractor.dom.looks import CODE_TAGS
 from extractor.dom.tree import up_to
 from extractor.rules.product.format import ProductRules
 

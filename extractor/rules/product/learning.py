@@ -10,7 +10,8 @@ from itertools import compress
 from pydantic import BaseModel
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import NO_TEXT_TAGS, text_of
+from extractor.dom.looks import NO_TEXT_TAGS
+from extractor.dom.text import text_of
 from extractor.dom.tree import holds, is_larger, lineage, with_ancestors
 from extractor.dom.urls import template_of
 from extractor.extractors.product.scope import Scope
