@@ -241,10 +241,8 @@ class ExtractorChain:
 
     async def _learn_from(self, page: Page, builtin: Reading) -> None:
         """A built-in type's own page stays with its reader, which weighs the markup against what is shown."""
-        should_learn = (
-            len(builtin.records) >= MIN_RECORDS_TO_LEARN if builtin.kind == "listing" else not self._has_reader
-        )
-        should_learn = should_learn and page.site.learning.is_due(page.url_pattern)
+        is_worth = len(builtin.records) >= MIN_RECORDS_TO_LEARN if builtin.kind == "listing" else not self._has_reader
+        should_learn = is_worth and page.site.learning.is_due(page.url_pattern)
         if not (should_learn or page.drifted(builtin.kind)):
             return
         if not page.is_trusted(builtin) or await page.work(skip_reason, page) is not None:
@@ -254,10 +252,8 @@ class ExtractorChain:
             return
         async with page.site.lock():
             if page.tried is page.site.templates or not await page.work(self._rules.read, page):
-                template = await self._trainer.learn(
-                    page, builtin, STRUCTURED if builtin.reader == STRUCTURED else BUILTIN
-                )
-                self._trainer.note_outcome(page, builtin.kind, template)
+                source = STRUCTURED if builtin.reader == STRUCTURED else BUILTIN
+                self._trainer.note_outcome(page, builtin.kind, await self._trainer.learn(page, builtin, source))
 
     async def _unrecoverable_drift(self, page: Page) -> Reading:
         """A page that broke its rules, with no source of labels for new ones, has failed: it is not empty."""

@@ -28,9 +28,7 @@ def pairs(first: Reading, second: Reading) -> list[tuple[Record, Record]]:
     if first.kind == second.kind == "detail":
         return list(zip(first.records, second.records, strict=False))
     by_node = {record.nodes[0]: record for record in second.records if record.nodes}
-    return [
-        (record, by_node[record.nodes[0]]) for record in first.records if record.nodes and record.nodes[0] in by_node
-    ]
+    return [(one, by_node[one.nodes[0]]) for one in first.records if one.nodes and one.nodes[0] in by_node]
 
 
 def merged(learned: Reading, builtin: Reading, fields: Sequence[FieldSpec]) -> Reading:

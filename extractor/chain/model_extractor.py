@@ -13,13 +13,11 @@ from extractor.chain.training import Trainer, dry_run
 from extractor.extractors.result import Reading, Record
 from extractor.llm.errors import ModelError
 from extractor.llm.layout import layout_of
-from extractor.llm.reader import ModelReader
+from extractor.llm.reader import NO_ITEM, ModelReader
 from extractor.llm.sampling import SAMPLES, overlooked_record
 from extractor.rules import Drift
 from extractor.schemas import Product
 from extractor.slots.links import is_asked
-
-_NO_ITEM = "the model found no item on the page"
 
 
 @dataclass(frozen=True)
@@ -51,8 +49,7 @@ class ModelExtractor:
         reading = await self.read_alone(page)
         if should_learn and reading.records and not reading.shortfall and page.is_trusted(reading):
             async with page.site.lock():
-                template = await self.trainer.learn(page, reading, MODEL)
-                self.trainer.note_outcome(page, reading.kind, template)
+                self.trainer.note_outcome(page, reading.kind, await self.trainer.learn(page, reading, MODEL))
         return reading
 
     async def verify(self, page: Page, *, is_optional: bool) -> Reading:
@@ -183,7 +180,7 @@ class ModelExtractor:
         if all(record.nodes for record in builtin.records):
             return await reader.read_list(page.document, [record.nodes for record in builtin.records], samples=samples)
         answer = await reader.read(page.document, samples=samples)
-        return answer if answer.kind == "listing" and not is_product else Reading("other", note=_NO_ITEM)
+        return answer if answer.kind == "listing" and not is_product else Reading("other", note=NO_ITEM)
 
     async def _by_new_rules(self, page: Page, template: Template | None) -> Reading | None:
         return await page.work(self.rules.read, page) if template else None
@@ -201,15 +198,13 @@ class ModelExtractor:
 
 def _without_items(reading: Reading, page: Page) -> Reading:
     """A page that is a list of records is not empty because the model named none of them."""
-    if lists := layout_of(page.document).lists:
-        return replace(
-            reading, shortfall=f"the page lists {len(lists[0])} records, and the model gave no item for them"
-        )
-    return reading
+    if not (lists := layout_of(page.document).lists):
+        return reading
+    return replace(reading, shortfall=f"the page lists {len(lists[0])} records, and the model gave no item for them")
 
 
 def _if_credible(reading: Reading, page: Page) -> Reading:
     """Anything has a name. Without a price anywhere, a model's word that these are products is not enough."""
     if issubclass(page.schema, Product) and not any("price" in record.values for record in reading.records):
-        return Reading("other", reader="model", note=_NO_ITEM)
+        return Reading("other", reader="model", note=NO_ITEM)
     return reading

@@ -64,11 +64,8 @@ class Page:
 
     def drifted(self, kind: str) -> tuple[Template, Drift] | None:
         """The template that pages of this URL pattern and kind had until now, and why it failed here."""
-        own = [
-            pair
-            for pair in self.drifts.items()
-            if pair[0].rules.kind == kind and self.url_pattern in pair[0].url_patterns
-        ]
+        own = ((one, drift) for one, drift in self.drifts.items() if one.rules.kind == kind)
+        own = (pair for pair in own if self.url_pattern in pair[0].url_patterns)
         # A template that names a record at fault has at least found the records.
         return max(own, key=lambda pair: bool(pair[1].nodes), default=None)
 

@@ -24,6 +24,7 @@ from extractor.chain.templates import (
 from extractor.dom.document import Document
 from extractor.dom.pairs import pairs_in
 from extractor.dom.text import outline_of
+from extractor.dom.tree import lineage
 from extractor.extractors.blocks import gone_reason
 from extractor.extractors.fields import added_fields, complete, derive
 from extractor.extractors.result import Reading
@@ -47,11 +48,9 @@ class RulesExtractor:
         for template in page.tried:
             if template.needs_inspection and page.url_pattern in template.url_patterns:
                 look_for_edits(template, page)
-        for template in sorted(
-            page.tried, key=lambda one: (one.label_source != EXAMPLES, page.url_pattern not in one.url_patterns)
-        ):
-            if template in earlier:
-                continue
+        untried = [one for one in page.tried if one not in earlier]
+        untried.sort(key=lambda one: (one.label_source != EXAMPLES, page.url_pattern not in one.url_patterns))
+        for template in untried:
             try:
                 reading = self._checked(template, page, counted and self._is_sampled(template))
             except Drift as drift:
@@ -116,14 +115,14 @@ def may_show_more(template: Template, ruled: Reading, page: Page) -> bool:
     """Whether the page lacks a value that the training page had, or has a new label while a field has no rule."""
     if template.label_source != MODEL or template.rechecks < 1 or issubclass(page.schema, Product):
         return False
-    values, checks = ruled.records[0].values, template.rules.checks
+    values = ruled.records[0].values
     missing = [spec.name for spec in describe(page.schema) if is_asked(spec) and spec.name not in values]
-    is_lost = checks and any(name in checks.fields and checks.fields[name].fill == 1 for name in missing)
+    is_lost = any(map(template.rules.always_had, missing))
     if not is_lost and all(name in template.rules.fields for name in missing):
         return False
     labels, known = labels_of(page.document), {part for part in template.frame if part.startswith(LABEL)}
     # A value that went together with its label is simply not there.
-    return not labels <= known or bool(is_lost and labels == known)
+    return not labels <= known or (is_lost and labels == known)
 
 
 def _may_have_moved(template: Template, ruled: Reading, page: Page) -> bool:
@@ -133,8 +132,7 @@ def _may_have_moved(template: Template, ruled: Reading, page: Page) -> bool:
     from extractor.slots.fields import wanted_in  # Crawls of built-in types do not load it.
 
     missing = [one for one in wanted_in(page.schema) if one.spec.name not in ruled.records[0].values]
-    checks = template.rules.checks.fields if template.rules.checks else {}
-    if any(one.spec.name in checks and checks[one.spec.name].fill == 1 for one in missing):
+    if any(template.rules.always_had(one.spec.name) for one in missing):
         return True
     labels = {pair.label for pair in pairs_in(outline_of(page.document).pieces)} if missing else ()
     return any(one.is_named_by(label) for one in missing for label in labels)
@@ -161,7 +159,7 @@ def _is_own_item(reading: Reading, page: Page) -> bool:
     if page.builtin.kind in ("listing", "index") and page.builtin.confident:
         return False
     anchor = next((one.node for one in reading.records[0].evidence.values() if one.node is not None), None)
-    around = set() if anchor is None else {anchor, *anchor.iterancestors()}
+    around = set() if anchor is None else set(lineage(anchor))
     in_list = any(not around.isdisjoint(record) for group in layout_of(page.document).lists for record in group)
     return not in_list and not gone_reason(page.document)
 

@@ -87,16 +87,15 @@ class SlotExtractor:
         template.rechecks -= 1
         async with page.site.lock():
             await self._read_together([page])
-        known, found = ruled.records[0], page.by_slots.records[:1] if page.by_slots else []
-        if not found or page.by_slots is None or page.by_slots.kind != "detail":
+        if page.by_slots is None or page.by_slots.kind != "detail":
             return ruled
-        more = {name: value for name, value in found[0].values.items() if name not in known.values}
+        known, found = ruled.records[0], page.by_slots.records[0]
+        more = {name: value for name, value in found.values.items() if name not in known.values}
         if more:
             for current in page.site.templates:
                 current.rechecks += current.label_source == SLOTS and current.rechecks < RECHECKS
-        return replace(
-            ruled, records=[replace(known, values=more | known.values, evidence=found[0].evidence | known.evidence)]
-        )
+        record = replace(known, values=more | known.values, evidence=found.evidence | known.evidence)
+        return replace(ruled, records=[record])
 
     async def _load_encoder(self, site: str) -> None:
         if self.encoder_source != "none":

@@ -93,6 +93,11 @@ class Template:
         if len(self.frame) < _MAX_FRAME:
             self.frame |= frame
 
+    def succeed(self, old: Template) -> None:
+        """Take over what is known of an earlier template's pages."""
+        self.admit(old.url_patterns, old.frame)
+        self.rechecks = old.rechecks
+
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
@@ -120,9 +125,8 @@ class Template:
         template.admit(frozenset(map(str, url_patterns)), frozenset(map(str, frame)))
         template.id = str(data.get("id", template.id))
         template.rechecks = looks if isinstance(looks := data.get("second_looks"), int) else 0
-        template.slots = (
-            {str(k): str(v) for k, v in slots.items()} if isinstance(slots := data.get("slots"), dict) else {}
-        )
+        if isinstance(slots := data.get("slots"), dict):
+            template.slots = {key: str(note) for key, note in slots.items()}
         template.is_edited = data.get("edited") is True
         template._note_edits(data.get("digests"))
         return template

@@ -108,8 +108,7 @@ class Trainer:
         example = page.document, reading
         old = self.widenable(page, reading.kind, label_source)
         if old and (template := await page.work(_template, page, [*self._examples[old], example], label_source)):
-            template.admit(old.url_patterns, old.frame)
-            template.rechecks = old.rechecks
+            template.succeed(old)
             self._keep(page, template, [*self._examples.pop(old), example], [old])
         elif not only_widen and (template := await page.work(_template, page, [example], label_source)):
             self._keep(page, template, [example], [])
@@ -131,8 +130,7 @@ class Trainer:
             return old
         template.slots = notes
         if old := old if old and old.label_source == SLOTS else None:
-            template.admit(old.url_patterns, old.frame)
-            template.rechecks = old.rechecks
+            template.succeed(old)
         self._keep(page, template, [], [old] if old else [])
         return template
 
@@ -201,9 +199,7 @@ def _for_rules(example: TrainingExample, page: Page) -> TrainingExample:
 
 def _slot_template(page: Page, examples: Sequence[TrainingExample]) -> Template | None:
     """A slot may be misaligned in one item, so rules are voted on as for a model, then checked on every item."""
-    labelled = [
-        (document, replace(reading, records=_varied(reading.records), reader=MODEL)) for document, reading in examples
-    ]
+    labelled = [(document, replace(one, records=_varied(one.records), reader=MODEL)) for document, one in examples]
     if (template := _template(page, labelled, SLOTS)) is None:
         return None
     twins = []

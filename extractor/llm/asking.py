@@ -101,11 +101,9 @@ class Interview:
                 return [error]
         question = prompts.about_records(views, self.fields)
         try:
-            rows = _rows(await self._ask(question, len(views)), len(views))
+            rows = _rows(await self._ask_twice(question, len(views)), len(views))
         except TooLong:
             rows = {}
-        except BadReply as error:
-            rows = await self._rows_again(question, len(views), error)
         outcomes: dict[int, Traced | BadReply | TooLong] = {}
         for index, row in rows.items():
             outcomes[index] = await self._mended(trace(row, self.fields, views[index]), row, self.fields)
@@ -115,12 +113,12 @@ class Interview:
             outcomes |= zip(indices, await self._batch([views[index] for index in indices]), strict=True)
         return [outcomes[index] for index in range(len(views))]
 
-    async def _rows_again(self, question: Question, count: int, error: BadReply) -> dict[int, dict[str, Any]]:
+    async def _ask_twice(self, question: Question, count: int) -> Any:
         """A model that refuses or garbles twice fails the page: smaller batches would only multiply the cost."""
         try:
-            return _rows(await self._ask(prompts.once_more(question, None, [str(error)]), count), count)
-        except TooLong:
-            return {}
+            return await self._ask(question, count)
+        except BadReply as error:
+            return await self._ask(prompts.once_more(question, None, [str(error)]), count)
 
     async def _part(self, view: View, fields: Sequence[FieldSpec]) -> Traced:
         question = prompts.about_records([view], fields)

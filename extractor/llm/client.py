@@ -124,8 +124,7 @@ class ModelClient:
         config = self.config
         limit = config.reply_tokens if dialect.may_think else min(question.reply_tokens, config.reply_tokens)
         limit += dialect.thinking_tokens
-        body = {"model": config.model, "messages": dialect.messages(question.messages)}
-        body |= dialect.parameters(question.reply_schema, limit) | config.extra_body
+        body = {"model": config.model} | dialect.parameters(question, limit) | config.extra_body
         # Hosted servers bill the reply's schema as part of the question.
         schema_tokens = len(str(question.reply_schema)) // 4 if dialect.mode == "schema" else 0
         bill = Bill(question.tokens + schema_tokens, max(limit, self._most_tokens_out))

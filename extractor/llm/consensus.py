@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from extractor.dom.locate import Span
-from extractor.dom.tree import lineage
 from extractor.llm.locating import Found, numbers_in, read_at
 from extractor.llm.tracing import Traced
 from extractor.llm.view import View
@@ -22,41 +21,25 @@ _JOINT = re.compile(r"(?:\s+[^\W\dA-Z]{1,4}\s+|\s*[,;·•|@/(–—-]\s*)$")
 """What stands between two values in one line: a short lower-case word, or a mark."""
 
 
-def slots_of(view: View) -> list[str]:
-    """For each line, a name for its place in the record that is the same in the list's other records."""
-    slots, seen = [], Counter[str]()
-    for line, span in zip(view.lines, view.spans, strict=True):
-        path = []
-        for node in lineage(line.node, 4):
-            if node in view.nodes:
-                break
-            path.append(f"{node.tag!s}.{re.sub(r'[0-9]+', '', node.get('class') or '')}")
-        slot = f"{'<'.join(path)} {view.caption(span)} {line.text if line.is_label else ''}"
-        seen[slot] += 1
-        slots.append(f"{slot} {seen[slot]}")
-    return slots
-
-
 def reconcile(answers: Sequence[Traced], views: Sequence[View], fields: Sequence[FieldSpec]) -> None:
     """Change `answers` in place. `views` are all of the list's records, asked about or not."""
     answers = [traced for traced in answers if not traced.in_parts]
     texts: defaultdict[str, list[str]] = defaultdict(list)
     for view in views:
-        for slot, line in zip(slots_of(view), view.lines, strict=True):
-            texts[slot].append(line.text)
-    pairs = [(traced, slots_of(traced.view)) for traced in answers]
-    key = key_field(fields)
+        for place, line in zip(view.places, view.lines, strict=True):
+            texts[place].append(line.text)
+    key, asked = key_field(fields), [traced.view for traced in answers]
     for spec in (spec for spec in fields if not spec.many):
-        for traced, own in pairs:
+        for traced in answers:
             if spec.kind == "text" and (found := traced.found.get(spec.name)):
-                column = texts[own[traced.view.index(found.span.start)]]
+                column = texts[traced.view.place(found.span)]
                 span = _title(found, traced) if spec is key else _without_lead(found, traced.view, column)
                 span = _without_neighbour(span, spec, traced, fields)
                 traced.found[spec.name] = read_at(span, spec, traced.view) or found
         if spec.kind in ("text", "date", "datetime"):
-            _follow_majority(answers, spec, [dict(zip(own, one.view.spans, strict=True)) for one, own in pairs])
+            _follow_majority(answers, spec, [dict(zip(view.places, view.spans, strict=True)) for view in asked])
         if spec.kind in NUMERIC:
-            _follow_majority(answers, spec, [_numbers_by_phrase(one.view, own) for one, own in pairs])
+            _follow_majority(answers, spec, [_numbers_by_phrase(view) for view in asked])
             _drop_borrowed(answers, spec)
             _fill_numbers(answers, spec)
 
@@ -64,7 +47,7 @@ def reconcile(answers: Sequence[Traced], views: Sequence[View], fields: Sequence
 def _title(found: Found, traced: Traced) -> Span:
     """Models drop the end of a title. A line is all title when no other value stands in it."""
     view = traced.view
-    line = view.spans[view.index(found.span.start)]
+    line = view.whole_line(found.span)
     shared = any(other is not found and other.span.overlaps(line) for other in traced.found.values())
     if found.span.end > line.end or (shared and not view.line(line).is_heading):
         return found.span
@@ -78,7 +61,7 @@ def _title(found: Found, traced: Traced) -> Span:
 
 def _without_lead(found: Found, view: View, column: list[str]) -> Span:
     """ "Hosted by" or "City:" in front of every record's value is a label, though it has no element of its own."""
-    if len(set(column)) < 2 or found.span.start != view.spans[view.index(found.span.start)].start:
+    if len(set(column)) < 2 or found.span.start != view.whole_line(found.span).start:
         return found.span
     words = found.raw.split(" ")
     for count in range(min(len(words) - 1, _MAX_LEAD_WORDS), 0, -1):
@@ -102,12 +85,12 @@ def _without_neighbour(span: Span, spec: FieldSpec, traced: Traced, fields: Sequ
     return span
 
 
-def _numbers_by_phrase(view: View, slots: list[str]) -> dict[str, Span]:
+def _numbers_by_phrase(view: View) -> dict[str, Span]:
     """Each number under the words around it; a bare one under its place."""
     named = {}
     for span in numbers_in(view):
         phrase = _phrase(span, view)
-        named[phrase if any(map(str.isalpha, phrase)) else f"{slots[view.index(span.start)]} {phrase}"] = span
+        named[phrase if any(map(str.isalpha, phrase)) else f"{view.place(span)} {phrase}"] = span
     return named
 
 
@@ -143,11 +126,8 @@ def _has_shifted(traced: Traced, usual: Span, voters: Sequence[Traced], name: st
 
 
 def _is_borrowed(traced: Traced, name: str) -> bool:
-    found = traced.found[name]
-    return any(
-        other is not found and other.span != found.span and other.span.overlaps(found.span)
-        for other in traced.found.values()
-    )
+    span = traced.found[name].span
+    return any(other.span != span and other.span.overlaps(span) for other in traced.found.values())
 
 
 def _drop_borrowed(answers: Sequence[Traced], spec: FieldSpec) -> None:
@@ -165,22 +145,18 @@ def _fill_numbers(answers: Sequence[Traced], spec: FieldSpec) -> None:
     for traced in answers:
         if (found := traced.found.get(spec.name)) and not found.price:
             known.add(_phrase(found.span, traced.view, [other.span for other in traced.found.values()]))
+    known = {phrase for phrase in known if any(map(str.isalpha, phrase))}
     for traced in (traced for traced in answers if spec.name not in traced.found):
         taken = [found.span for found in traced.found.values()]
-        spans = [
-            span
-            for span in numbers_in(traced.view)
-            if (phrase := _phrase(span, traced.view, taken)) in known
-            and any(map(str.isalpha, phrase))
-            and not any(map(span.overlaps, taken))
-        ]
+        free = (span for span in numbers_in(traced.view) if not any(map(span.overlaps, taken)))
+        spans = [span for span in free if _phrase(span, traced.view, taken) in known]
         if len(spans) == 1 and (found := read_at(spans[0], spec, traced.view)):
             traced.found[spec.name] = found
 
 
 def _phrase(span: Span, view: View, values: Sequence[Span] = ()) -> str:
     """The words around a number, up to the other `values` in its line."""
-    line = view.spans[view.index(span.start)]
+    line = view.whole_line(span)
     start = max([line.start, *(other.end for other in values if other.end <= span.start)])
     end = min([line.end, *(other.start for other in values if other.start >= span.end)])
     before, after = view.at(Span(start, span.start)), view.at(Span(span.end, end))

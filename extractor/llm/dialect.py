@@ -7,7 +7,7 @@ from typing import Any
 
 from extractor.llm.config import MODES
 from extractor.llm.failures import Failure
-from extractor.llm.question import Message
+from extractor.llm.question import Message, Question
 
 _TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens", None)
 _THINKING_TOKENS = (2048, 8192, 32768)
@@ -29,21 +29,21 @@ class Dialect:
         """Servers refuse `max_tokens` for models that spend reply tokens on thinking."""
         return self.token_parameter != _TOKEN_PARAMETERS[0]
 
-    def parameters(self, reply_schema: dict[str, Any], reply_tokens: int) -> dict[str, Any]:
-        """The request's optional parameters."""
-        parameters: dict[str, Any] = {}
+    def parameters(self, question: Question, reply_tokens: int) -> dict[str, Any]:
+        """The request's body, but for the model's name."""
+        parameters: dict[str, Any] = {"messages": self._messages(question.messages)}
         if self.temperature is not None:
             parameters["temperature"] = self.temperature
         if self.token_parameter:
             parameters[self.token_parameter] = reply_tokens
         if self.mode == "schema":
-            strict = {"name": "reply", "strict": True, "schema": reply_schema}
+            strict = {"name": "reply", "strict": True, "schema": question.reply_schema}
             parameters["response_format"] = {"type": "json_schema", "json_schema": strict}
         elif self.mode == "json":
             parameters["response_format"] = {"type": "json_object"}
         return parameters
 
-    def messages(self, messages: list[Message]) -> list[Message]:
+    def _messages(self, messages: list[Message]) -> list[Message]:
         """Without a system role, the instructions open the first question."""
         if self.has_system_role or messages[0]["role"] != "system":
             return messages

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import groupby, takewhile
 from statistics import median_low
 
 from extractor.dom.document import Document, Node
@@ -62,7 +62,7 @@ class Layout:
     @cached_property
     def lines(self) -> list[Line]:
         """The main block's lines, without the site's frame."""
-        return self._without_frame(value_lines([self.main], self.document))
+        return _without(self._frame, value_lines([self.main], self.document))
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -81,24 +81,20 @@ class Layout:
     def is_aside(self, group: Group) -> bool:
         """Whether records are an addition to a page about something else."""
         before, inside = self._around(group)
-        outside = sum(len(line.text) for line in self.lines) - sum(len(line.text) for line in inside)
-        return (
-            not inside
-            or _follows_an_item(before)
-            or (outside > _MAX_INTRODUCTION and not self._is_large(group, inside))
-        )
+        if not inside or _follows_an_item(before):
+            return True
+        return _length(self.lines) - _length(inside) > _MAX_INTRODUCTION and not self._is_large(group, inside)
 
     @property
     def is_shell(self) -> bool:
         """Next to no text: a page that waits for its scripts."""
-        return not self.lists and sum(len(line.text) for line in self.lines) < MAX_SHELL_TEXT and self.has_script
+        return not self.lists and _length(self.lines) < MAX_SHELL_TEXT and self.has_script
 
     def main_view(self, fields: Sequence[FieldSpec]) -> View:
         """The page's own item: the main block without menus and without cards that lead to other items."""
-        cards = set(_other_items(self.main))
-        lines = self._without_frame(value_lines([self.main], self.document, [spec.key for spec in fields]))
-        lines = _without_menus([line for line in lines if not _is_within(line, cards)])
-        return View(self.document, [self.main], lines)
+        lines = value_lines([self.main], self.document, [spec.key for spec in fields])
+        lines = _without({*self._frame, *_other_items(self.main)}, lines)
+        return View(self.document, [self.main], _without_menus(lines))
 
     def most_promising_first(self, view: View, fields: Sequence[FieldSpec]) -> View:
         """For a main block that takes several questions: what stands near the title or a field's name goes first."""
@@ -128,9 +124,6 @@ class Layout:
             return is_h1 and bool(repeated), line.is_heading and bool(repeated), is_h1, repeated, -index
 
         return max(range(len(lines)), key=merit, default=0)
-
-    def _without_frame(self, lines: list[Line]) -> list[Line]:
-        return [line for line in lines if not _is_within(line, self._frame)]
 
     @cached_property
     def _frame(self) -> set[Node]:
@@ -166,7 +159,7 @@ class Layout:
 
     def _is_large(self, group: Group, inside: Sequence[Line]) -> bool:
         """Many full records count beside more other text than a few thin ones do."""
-        share = sum(len(line.text) for line in inside) / sum(len(line.text) for line in self.lines)
+        share = _length(inside) / _length(self.lines)
         is_full = len(inside) >= 3 * len(group)
         return share * (max(len(group) / _FEW_RECORDS, 1) if is_full else 1) >= MIN_LIST_SHARE
 
@@ -185,6 +178,10 @@ def _other_items(main: Node) -> Iterator[Node]:
     yield from (node for node in cards if len(text_of(node)) <= _MAX_CARD_TEXT)
 
 
+def _length(lines: Sequence[Line]) -> int:
+    return sum(len(line.text) for line in lines)
+
+
 def _section(heading: Node) -> Iterator[Node]:
     return takewhile(lambda node: node.tag != heading.tag, heading.itersiblings())
 
@@ -198,19 +195,22 @@ def _is_within(line: Line, roots: set[Node]) -> bool:
     return bool(roots) and (line.nodes[0] in roots or not roots.isdisjoint(line.nodes[0].iterancestors()))
 
 
+def _without(roots: set[Node], lines: list[Line]) -> list[Line]:
+    return [line for line in lines if not _is_within(line, roots)]
+
+
 def _without_menus(lines: list[Line]) -> list[Line]:
     """A long run of lines that are links and nothing else is a menu, unless a label introduces it."""
     kept: list[Line] = []
-    run: list[Line] = []
-    for line in (*lines, None):
-        if line and not line.is_heading and all(any(up.tag == "a" for up in lineage(node, 3)) for node in line.nodes):
-            run.append(line)
-            continue
-        if len(run) < _MENU_LINES or (kept and kept[-1].is_label):
+    for are_links, group in groupby(lines, _is_only_links):
+        run = list(group)
+        if not are_links or len(run) < _MENU_LINES or (kept and kept[-1].is_label):
             kept += run
-        run = []
-        kept += [line] if line else []
     return kept
+
+
+def _is_only_links(line: Line) -> bool:
+    return not line.is_heading and all(any(up.tag == "a" for up in lineage(node, 3)) for node in line.nodes)
 
 
 def _are_facts(group: Group, lines: Sequence[Line]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from extractor.dom.urls import site_of
 from extractor.extractors.result import Reading, Record
 from extractor.llm.asking import INVENTED, Interview
 from extractor.llm.client import ModelClient
-from extractor.llm.consensus import reconcile, slots_of
+from extractor.llm.consensus import reconcile
 from extractor.llm.errors import BadReply, ModelError
 from extractor.llm.layout import Group, layout_of
 from extractor.llm.locating import Found
@@ -24,6 +25,7 @@ from extractor.schemas import FieldSpec
 from extractor.schemas.fields import key_field
 from extractor.slots.links import is_asked
 
+NO_ITEM = "the model found no item on the page"
 SAMPLE_RETRIES = 2
 MAX_PARTS = 3
 """Questions about the main block of one detail page."""
@@ -60,17 +62,10 @@ class ModelReader:
         self, document: Document, group: Group, *, samples: int = 0, show: Sequence[Node] = ()
     ) -> Reading:
         """The records of one group."""
-        views = [
-            View(document, nodes, value_lines(nodes, document, [spec.key for spec in self.fields])) for nodes in group
-        ]
-        views = [view for view in views if view.lines]
+        keys = [spec.key for spec in self.fields]
+        views = [View(document, nodes, lines) for nodes in group if (lines := value_lines(nodes, document, keys))]
         interview = self._interview(document, samples)
-        if samples:
-            outcomes: Sequence[Traced | ModelError] = await self._sample(
-                interview, views, samples_of(views, samples, show)
-            )
-        else:
-            outcomes = await interview.each(views)
+        outcomes = await (self._sample(interview, views, samples, show) if samples else interview.each(views))
         answers = [outcome for outcome in outcomes if isinstance(outcome, Traced)]
         failures = [outcome for outcome in outcomes if isinstance(outcome, ModelError)]
         reconcile(answers, views, self.fields)
@@ -79,8 +74,7 @@ class ModelReader:
         if not items:
             if failures:
                 raise failures[0]
-            self._refuse_inventions(answers)
-            return Reading("other", reader="model", note="the model found no item on the page")
+            return _no_item(answers)
         # A record that lacks only a required field goes on, to be rejected where the user can see it.
         kept = [record for record in records if self._is_item(record, 1) or self._size(record) > 1]
         reading = Reading("listing", kept, "model")
@@ -90,9 +84,8 @@ class ModelReader:
         elif len(kept) < len(records):
             reading.note = f"the model found no item in {len(records) - len(kept)} of {len(views)} blocks"
             # A block of another shape may be an advertisement. One shaped like an item is an item that was missed.
-            shapes = [tuple(slots_of(traced.view)) for traced in answers]
-            found = {shape for shape, record in zip(shapes, records, strict=True) if record in kept}
-            if any(shape in found and record not in kept for shape, record in zip(shapes, records, strict=True)):
+            shapes = {(traced.view.places, record in kept) for traced, record in zip(answers, records, strict=True)}
+            if any((places, False) in shapes for places, is_kept in shapes if is_kept):
                 reading.shortfall = reading.note
         return reading
 
@@ -102,8 +95,7 @@ class ModelReader:
         record = to_record(traced, self.fields, is_detail=True)
         # Any page has a title, so one value alone does not make an item.
         if not self._is_item(record, 2):
-            self._refuse_inventions([traced])
-            return Reading("other", reader="model", note="the model found no item on the page")
+            return _no_item([traced])
         note = f"the model was not shown the last {traced.unread} parts of the page" if traced.unread else ""
         return Reading("detail", [record], "model", note=note)
 
@@ -125,21 +117,16 @@ class ModelReader:
         return traced
 
     def _interview(self, document: Document, samples: int) -> Interview:
-        interview = Interview(self.client, site_of(document.url), self.fields)
-        if samples:
-            interview.retries = SAMPLE_RETRIES
-        return interview
+        return Interview(self.client, site_of(document.url), self.fields, SAMPLE_RETRIES if samples else math.inf)
 
-    async def _sample(self, interview: Interview, views: list[View], chosen: list[View]) -> list[Traced]:
+    async def _sample(self, interview: Interview, views: list[View], count: int, show: Sequence[Node]) -> list[Traced]:
         """One record a call, which is what a small model can do. A group that holds no items is given up early."""
         answers: list[Traced] = []
         interview.minds_inventions = False
         least = 1 if self._needs_only_a_name() else 2
-        for view in chosen:
+        for view in samples_of(views, count, show):
             answers.append(await interview.one(view, MAX_PARTS))
-            if len(answers) == 2 and all(
-                traced.size + bool(traced.size and traced.dropped) < least for traced in answers
-            ):
+            if len(answers) == 2 and all(one.size + bool(one.size and one.dropped) < least for one in answers):
                 break
         order = [view.nodes[0] for view in views]
         return sorted(answers, key=lambda traced: order.index(traced.view.nodes[0]))
@@ -165,17 +152,19 @@ class ModelReader:
         """Whether the schema asks for so little that a name alone is a likely item."""
         return sum(map(is_asked, self.fields)) <= 2
 
-    def _refuse_inventions(self, answers: Sequence[Traced]) -> None:
-        """A model that names values, none of which is on the page, has failed: that is not an empty page."""
-        if any(traced.dropped for traced in answers) and not any(traced.size for traced in answers):
-            raise BadReply(INVENTED)
-
     def _complete_long_texts(self, traced: Traced) -> None:
         """A text of several paragraphs is the block that holds them, also where the model saw only a part."""
         for spec in self.fields:
             found = traced.found.get(spec.name)
             if found and spec.kind == "text" and _LONG_TEXTS & set(words_of(spec.name)) and len(found.node):
                 others = (other.node for other in traced.found.values() if other is not found)
-                if not any(found.node in (node, *node.iterancestors()) for node in others):
+                if not any(found.node in lineage(node) for node in others):
                     text = text_of(found.node, traced.view.document)
                     traced.found[spec.name] = Found(text, text, found.span, found.node)
+
+
+def _no_item(answers: Sequence[Traced]) -> Reading:
+    """A model that names values, none of which is on the page, has failed: that is not an empty page."""
+    if any(traced.dropped for traced in answers) and not any(traced.size for traced in answers):
+        raise BadReply(INVENTED)
+    return Reading("other", reader="model", note=NO_ITEM)

@@ -183,7 +183,7 @@ class _Tracer:
     def _merits(self, found: Found, spec: FieldSpec) -> tuple[bool, ...]:
         view, span = self._view, found.span
         alone = not any(span.overlaps(taken.span) for _, taken in self._taken)
-        whole_line = view.spans[view.index(span.start)] == span
+        whole_line = view.whole_line(span) == span
         return alone, self._names(span, spec), whole_line, view.line(span).is_heading == spec.required
 
     def _names(self, span: Span, spec: FieldSpec) -> bool:

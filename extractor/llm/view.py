@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from extractor.dom.lines import Line
-from extractor.dom.locate import Passage
+from extractor.dom.locate import Passage, Span
 from extractor.dom.text import Piece
+from extractor.dom.tree import lineage
 from extractor.llm.question import estimate_tokens
+from extractor.rules.html.places import step_of
 
 
 class View(Passage):
@@ -23,6 +27,24 @@ class View(Passage):
     @cached_property
     def tokens(self) -> int:
         return estimate_tokens(self.shown)
+
+    @cached_property
+    def places(self) -> tuple[str, ...]:
+        """For each line, a name for its place in the record that is the same in the list's other records."""
+        places, seen = [], Counter[str]()
+        for line, span in zip(self.lines, self.spans, strict=True):
+            path = map(step_of, takewhile(lambda node: node not in self.nodes, lineage(line.node, 4)))
+            place = f"{'<'.join(path)} {self.caption(span)} {line.text if line.is_label else ''}"
+            seen[place] += 1
+            places.append(f"{place} {seen[place]}")
+        return tuple(places)
+
+    def place(self, span: Span) -> str:
+        return self.places[self.index(span.start)]
+
+    def whole_line(self, span: Span) -> Span:
+        """All of the line in which a span starts."""
+        return self.spans[self.index(span.start)]
 
     def parts(self, tokens: int) -> list[View]:
         """The view in runs of lines of at most about `tokens` each. A label stays with its value."""

@@ -62,6 +62,10 @@ class RuleSet:
                 return rules
         raise InputError("the rules are not valid: " + "; ".join(problems[:10]))
 
+    def always_had(self, name: str) -> bool:
+        """Whether every record of the examples had a value for this field."""
+        return self.checks is not None and name in self.checks.fields and self.checks.fields[name].fill == 1
+
     @cached_property
     def _memo(self) -> dict[object, Any]:
         return {}

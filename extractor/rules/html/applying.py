@@ -154,7 +154,7 @@ def read_detail(
     if checker:
         _check_missing(checker.checks, specs, values, scope, document)
         _check_values(checker, specs, founds, values, scope, document)
-    lost = [name for name in rules.fields if checker and checker.of(name).fill == 1 and name not in values]
+    lost = [name for name in rules.fields if rules.always_had(name) and name not in values]
     note = f"no {', '.join(lost)} on this page, though every example had it" if lost else ""
     return Reading("detail", [record if evidence else Record(values, nodes=[scope])], "rules", note=note)
 

@@ -73,8 +73,7 @@ class JsonReader:
         values = read_record(self._rules.fields, self._specs, raw, document)
         check_reduction(values, ())
         for spec in self._specs:
-            check = checks.fields.get(spec.name) if checks else None
-            if spec.name not in values and (spec.required or (check and check.fill == 1)):
+            if spec.name not in values and (spec.required or self._rules.always_had(spec.name)):
                 raise Drift(f"a record has no {spec.name}: {quoted(raw)}")
         if not values:
             raise Drift(f"a record has no values: {quoted(raw)}")
