@@ -77,7 +77,7 @@ class Trainer:
         if drifted := page.drifted(kind):
             template, drift = drifted
             self.count("rules/drift", 1)
-            if template not in self._reported:
+            if template not in self._reported and not (drift.is_harmless and template.label_source == BUILTIN):
                 self._reported.add(template)
                 self.event("drift", page.site.name, f"{page.document.url}: {drift.reason}")
 

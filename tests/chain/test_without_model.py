@@ -69,6 +69,23 @@ def test_a_sale_widens_the_template_and_a_redesign_adds_one(rig):
     assert (len(rig.stored_templates()), rig.stats["rules/relearned"]) == (2, 2)
 
 
+@pytest.mark.parametrize(
+    ("form", "events"),
+    [
+        ("€{low} – €{high}", ["learned", "learned"]),
+        ("From €{low}", ["learned", "learned"]),
+        ("Was €{high}, now €{low}", ["learned", "drift", "learned"]),
+    ],
+)
+def test_a_new_form_of_price_is_a_warning_only_if_the_rules_point_at_another_amount(rig, form, events):
+    def look(name, price):
+        return shop.card(name, price).replace(f"€{price}", form.format(low=price, high=price + 5))
+
+    readings = [rig.read(shop.listing(1)), *(rig.read(shop.listing(number, look=look)) for number in (2, 3))]
+    assert list(map(prices, readings)) == [teas(1), teas(2), teas(3)]
+    assert (rig.kinds_of_event(), readings[2].reader) == (events, "rules")
+
+
 def test_rules_do_not_fire_on_related_products_at_an_address_of_the_same_shape(rig):
     rig.read(shop.listing(1))
     rig.read(shop.listing(2))

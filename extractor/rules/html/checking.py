@@ -16,6 +16,7 @@ from extractor.rules.html.places import STRUCK, bare
 from extractor.rules.patterns import NUMBER, wording
 from extractor.rules.signals import could_hold, is_advert_mark, is_plain, is_telling, labelled_field, shares_word, stems
 from extractor.schemas import FieldSpec
+from extractor.values.amounts import parse_amount
 from extractor.values.conversions import NUMERIC
 
 ANY = "*"
@@ -68,19 +69,31 @@ class Checker:
 
     def check_found(self, found: Found, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> None:
         """The type of what a field's path found, and the shape of the text around it."""
+        if reason := self._objection(found, spec, nodes, document):
+            raise Drift(reason, nodes, is_harmless=self._starts_with_price(found, spec, nodes, document))
+
+    def _objection(self, found: Found, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> str | None:
         if found.hit is None or found.source is None or not found.hit.text:
-            return
+            return None
         text, check = found.hit.text, self.of(spec.name)
         if found.value is None:
-            harmless = not self.checks.strict and spec.kind in NUMERIC and not NUMBER.search(text)
-            if wording(text) not in check.blanks and not harmless:
-                raise Drift(f"{spec.name} cannot be read from {quoted(text)}", nodes)
+            is_blank = not self.checks.strict and spec.kind in NUMERIC and not NUMBER.search(text)
+            if wording(text) not in check.blanks and not is_blank:
+                return f"{spec.name} cannot be read from {quoted(text)}"
         elif found.value == 0 and spec in self._witnesses and opinion(spec, nodes, document) is None:
-            raise Drift(f"{spec.name} is {quoted(text)}, which looks like a placeholder", nodes)
+            return f"{spec.name} is {quoted(text)}, which looks like a placeholder"
         elif check.single and (other := next((hit for hit in found.others if hit.text != text), None)):
-            raise Drift(f"{spec.name} could be {quoted(text)} or {quoted(other.text)}", nodes)
+            return f"{spec.name} could be {quoted(text)} or {quoted(other.text)}"
         elif not self.is_familiar(text, spec, found.source) and not self._is_excused(found, spec, nodes, document):
-            raise Drift(f"the place of {spec.name} holds {quoted(text)}, which is unlike the examples", nodes)
+            return f"the place of {spec.name} holds {quoted(text)}, which is unlike the examples"
+        return None
+
+    def _starts_with_price(self, found: Found, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> bool:
+        """Whether the first amount found is the one that the rules' own teacher reads: "£7 – £12", "From £7"."""
+        if found.hit is None or spec.kind != "money" or not self.checks.strict:
+            return False
+        first = parse_amount(found.hit.text, document)
+        return first is not None and first == opinion(spec, nodes, document)
 
     def _is_excused(self, found: Found, spec: FieldSpec, nodes: Sequence[Node], document: Document) -> bool:
         """A few samples cannot show every wording, and each new example may cost model calls."""
