@@ -6,19 +6,27 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Protocol
 
-from extractor.locales.lists import phrases, table_of
+from extractor.locales.lists import phrases, table_of, word_set
 from extractor.rules.patterns import NUMBER
 from extractor.slots.fields import MAX_EMBEDDED, Wanted
 from extractor.slots.finder import Slot
 from extractor.slots.items import MAX_REPEATS, Item
 from extractor.slots.kinds import ADDRESS, DATE, MONEY, NUMERIC_KINDS, PHONE, PLACE, POSTCODE, PROSE, WEB
 from extractor.slots.values import Value
-from extractor.slots.words import STOP_WORDS, content_words, name_similarity, share_found, tokens
+from extractor.slots.words import (
+    STOP_WORDS,
+    content_words,
+    name_similarity,
+    names_another_thing,
+    share_found,
+    tokens,
+)
 from extractor.values.amounts import parse_amount
 from extractor.values.money import find_prices
 
 _PRICE_LABELS = set(map(content_words, phrases(table_of("labels.product")["price"])))
 _LIST_PRICE_LABELS = set(map(content_words, phrases(table_of("labels.product")["regular_price"])))
+_COUNTING = word_set("number count total amount code")
 _MAX_TEXTS = 60
 _DEAR_SAMPLE = 3
 """Values of a slot that are put to the built-in readers."""
@@ -99,6 +107,8 @@ class Scorer:
                 for text in filter(None, texts):
                     similarity = _says(wanted, text, fits, is_markup=index == 2)
                     similarity = max(similarity, self._by_label.get((wanted, text), 0.0) * (0.7 if index else 1))
+                    if index < 2 and not fits and _is_about_another_thing(wanted, text, slot):
+                        similarity *= 0.5
                     scores[index] = max(scores[index], weight * similarity)
         best, second, _ = sorted(scores, reverse=True)
         return best + 0.1 * second
@@ -109,6 +119,8 @@ class Scorer:
         is_member = slot.share(lambda value: value.repeats > MAX_REPEATS) > 0.5 and not slot.in_title
         if not cosines or (not slot.label and (slot.length < 3 or is_member)):
             return 0.0
+        if not slot.label and len(slot.values) > 1 and slot.share(lambda value: _echoes_schema(wanted, value)) > 0.7:
+            return 0.0  # What is near to the field is then a word of the template.
         meaning = min(max(sum(cosines) / len(_embedded(slot)) - 0.22, 0) * 2.8, 0.7)
         meaning *= slot.share(Value.has_letters)
         if not (slot.label or wanted.title_weight or wanted.is_agent or wanted.synonyms) and self._is_in_name(slot):
@@ -171,6 +183,12 @@ def _is_template_text(wanted: Wanted, slot: Slot) -> bool:
     return is_sentence or is_option or share_found(wanted.name, tokens(text)) > 0.4
 
 
+def _echoes_schema(wanted: Wanted, value: Value) -> bool:
+    """It has a word of the field's name, as "3095 ratings", or only says what the items are, as "Restaurants"."""
+    words = content_words(value.text)
+    return share_found(words, wanted.subject) == 1 or any(share_found([word], words) == 1 for word in wanted.name)
+
+
 def _embedded(slot: Slot) -> list[str]:
     """Numbers say little to an encoder, but their units do."""
     texts = (" ".join(NUMBER.sub(" ", text[:MAX_EMBEDDED]).split()) for text in slot.examples[:3])
@@ -205,6 +223,15 @@ def _says(wanted: Wanted, text: str, fits_kind: bool, *, is_markup: bool) -> flo
     return 0.0 if set(words) <= STOP_WORDS and not wanted.is_agent and words != wanted.name else score
 
 
+def _is_about_another_thing(wanted: Wanted, label: str, slot: Slot) -> bool:
+    """Beside a text field's name only. A value of another type is borne out by its form."""
+    is_english = slot.items[0].document.language[:2] in ("", "en")
+    if not is_english or wanted.spec.kind != "text" or content_words(label) in wanted.synonyms:
+        return False
+    # "Number of pages" and "ISBN number" are the things themselves, but "Manufacturer number" is no manufacturer.
+    return names_another_thing(wanted.name, label, wanted.allowed | (set() if wanted.is_agent else _COUNTING))
+
+
 def _look(wanted: Wanted, slot: Slot, named: float) -> float:
     """What the form of the values says for the field, or against it."""
     kind, spec = wanted.kind, wanted.spec
@@ -218,7 +245,10 @@ def _look(wanted: Wanted, slot: Slot, named: float) -> float:
     if kind is None:
         others = max(slot.kinds[name] for name in _EXCLUSIVE_KINDS)
         is_number = slot.share(Value.has_letters) < 0.5
-        return score - 0.3 * (others > 50 and named < 0.9) - 0.4 * (is_number and wanted.is_agent)
+        # A bare number is no person or firm: "Published: 1998". But a "diameter" is no agent, and is named in full.
+        score -= (0.4 if named >= 1 else 0.7) * (is_number and wanted.is_agent)
+        # The page calls it something else, so a meaning that is merely near, as "Material" is to color, will not do.
+        return score - 0.3 * (others > 50 and named < 0.9) - 0.1 * (bool(slot.label) and named < 0.5)
     share = slot.kinds[kind.name] / 100
     if kind is PLACE and slot.share(lambda value: value.text[0].isdigit()) > 0.5 and slot.kinds["address"] < 50:
         return score - 0.7
@@ -256,9 +286,9 @@ def _may_be_price(slot: Slot) -> bool:
 
 def _other_price(value: Value, item: Item, *, has_rival: bool) -> float:
     """How surely it is a former price, a saving, a rate or a charge. A list price may be all that a page has."""
-    if value.is_struck:
-        return 2
     roles = {price.role for price in find_prices([value.node], item.document)}
+    if value.is_struck or (roles and roles <= {"shipping", "saving"}):
+        return 2
     return 0 if not roles or "current" in roles else 0.2 if roles == {"regular"} and not has_rival else 1
 
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from extractor.locales.lists import word_set
 
@@ -19,6 +20,10 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ings?|ions?|ers?|ors?|ed|es|e|s|y)$")
 _VOWELS = frozenset("aeiou")
 _NUMBER_WEIGHT = 0.4
+_ASIDE = re.compile(r"[(\[/,|&–]| - ")
+_PARTICIPLE = re.compile(r"\w{3,}(?:ed|able)|left|spoken|made|built|sold")
+_EMPTY_NOUNS = word_set("name names type types kind style category list info information detail details description")
+_NOT_ITS_OWN = word_set("previous former ex next other similar related")
 
 
 @lru_cache(maxsize=16384)
@@ -50,7 +55,8 @@ def word_similarity(first: str, second: str) -> float:
     if _ENDING.sub("", short) in (_ENDING.sub("", long), long) or _ENDING.sub("", long) == short:
         return 0.9
     shared = next((index for index, letter in enumerate(short) if letter != long[index]), len(short))
-    if shared >= 5 and len(long) >= shared + 3 and len(short) > 6:
+    # One that holds all of the other is a compound: a "Herstellernummer" is no "Hersteller".
+    if 5 <= shared < len(short) and len(long) >= shared + 3 and len(short) > 6:
         return 0.75
     if shared == len(short) >= 3 and len(long) >= 2 * len(short):
         return 0.7
@@ -76,8 +82,26 @@ def name_similarity(name: Words, label: Words, allowed: Collection[str] = ()) ->
         return 1.0
     if len(name) > 2 and ("".join(word[0] for word in name),) == label:
         return 0.8
+    ours, theirs = ({word for word in words if word.isdigit()} for words in (name, label))
+    if ours and theirs and ours.isdisjoint(theirs):  # "ISBN-10" is no isbn_13
+        return 0.0
     if not (recall := share_found(name, label)):
         return 0.0
     precision = share_found(label, {*name, *allowed})
     # "Fuel type" is no "fuel tank": where one word stands in place of another, it names another thing.
     return recall * (0.38 + 0.62 * precision) * (0.5 if recall <= 0.5 and precision <= 0.5 else 1)
+
+
+def names_another_thing(name: Words, label: str, allowed: Collection[str]) -> bool:
+    """Whether an English label has the name only to say which of something else it means.
+
+    "Manufacturer part number" is a number, and "Country of manufacturer" a country; "Listed height" is a height.
+    """
+    words = tokens(_ASIDE.split(label, maxsplit=1)[0])
+    if not (own := [index for index, word in enumerate(words) if share_found([word], name)]):
+        return False
+    before, after = words[: own[0]], words[own[-1] + 1 :]
+    heads = [*takewhile(lambda word: word not in STOP_WORDS, after), *(before[-2:-1] if "of" in before[-1:] else ())]
+    nouns = (word for word in heads if word.isalpha() and len(word) > 2 and not _PARTICIPLE.fullmatch(word))
+    others = [*_NOT_ITS_OWN.intersection(before), *(word for word in nouns if word not in _EMPTY_NOUNS)]
+    return any(not share_found([word], allowed) for word in others)

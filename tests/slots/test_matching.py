@@ -52,11 +52,25 @@ def test_values_are_found_by_their_look_and_typed(tmp_path):
         ("mooring_fee:number", "<p>€{price}</p>"),
         ("price:number", "<p><del>€{price}</del></p>"),
         ("phone", "<p>Phone: ask in {port}</p>"),
+        ("manufacturer", "<p>Manufacturer part number: X{year}</p>"),
+        ("manufacturer", "<p>Country of manufacturer: {port}</p>"),
+        ("engine", "<div><div>Engine warranty</div><div>Until {year}</div></div>"),
+        ("berth", "<p>Previous berth: {port}</p>"),
+        ("publisher", "<p>Published: {year}</p>"),
+        ("isbn_13", "<p>ISBN-10: 031260{year}</p>"),
+        ("price:number", "<p>Shipping: €{price}</p>"),
+        ("price:number", "<p>Shipping price: €{price}</p>"),
+        ("hersteller", "<p>Herstellernummer: X{year}</p>"),
         ("date:date", "<p>3 May {year}</p><p>9 June {year}</p>"),
     ],
 )
 def test_a_field_with_no_clear_slot_is_null(tmp_path, field, body):
     assert read(tmp_path, f"name,owner,{field}", boat_pages("<p>Owner: {owner}</p>" + body)) == OWNERS
+
+
+@pytest.mark.parametrize("label", ["Home port", "Port name", "Name of port", "Port (UK)", "Ports visited", "Port code"])
+def test_a_longer_label_may_still_name_the_field(tmp_path, label):
+    assert read(tmp_path, "name,port", boat_pages(f"<p>{label}: {{port}}</p>"))[0]["port"] == "Kiel"
 
 
 @pytest.mark.parametrize(
@@ -156,6 +170,16 @@ def test_a_word_of_the_name_is_no_value_by_its_meaning_alone(tmp_path, monkeypat
     body, named = "<p>Owner: {owner}</p><p>{port}</p>", [(f"{boat[0]} of {boat[2]}", *boat[1:]) for boat in BOATS]
     assert read(tmp_path / "a", "name,owner,hull", boat_pages(body), encoder="auto")[0]["hull"] == "Kiel"
     assert "hull" not in read(tmp_path / "b", "name,owner,hull", boat_pages(body, named), encoder="auto")[0]
+
+
+def test_the_fields_own_word_in_every_value_is_no_meaning(tmp_path, monkeypatch):
+    class Encoder:
+        def similarities(self, queries, texts):
+            return [[0.6 * (query == "hull" and "photos" in text) for text in texts] for query in queries]
+
+    monkeypatch.setattr("extractor.chain.slot_extractor.load_encoder", lambda source: Encoder())
+    documents = boat_pages("<p>Owner: {owner}</p><p>{port} hull photos</p>")
+    assert read(tmp_path, "name,owner,hull", documents, encoder="auto") == OWNERS
 
 
 @pytest.mark.parametrize("seed", range(25))
