@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -54,7 +54,7 @@ def embedded_product(document: Document, scope: Scope | None, names: list[str], 
             found.variants = [one for one in claims if one.values.keys() & {"price", "sku"}]
         claim = _claim(data, document, unit)
         if amounts or claim.values.keys() & {"sku", "availability"}:
-            claim.add("name", next(filter(None, (text_value(data.get(key)) for key in _NAME_KEYS)), None))
+            claim.add("name", first_text(data, *_NAME_KEYS))
             found.product.fill_from(claim)
     if not found.variants:
         variations = woocommerce_variations(document, scope)[:MAX_VARIANTS]
@@ -65,7 +65,7 @@ def embedded_product(document: Document, scope: Scope | None, names: list[str], 
 def own_objects(document: Document, names: list[str]) -> list[dict[str, Any]]:
     """The objects in the page's state that describe the product with one of these names."""
     wanted = set(map(bare, names)) - {""}
-    named = (data for data, own in document.memo(_named_objects) if not wanted.isdisjoint(own))
+    named = (data for data in document.memo(_named_objects) if not wanted.isdisjoint(_names(data)))
     return [*islice(named, MAX_MATCHES), *_shopify_analytics(embedded_state(document))]
 
 
@@ -74,6 +74,10 @@ def object_claims(objects: list[dict[str, Any]], document: Document, seen: set[D
     amounts = {amount for one in objects for _, amount in _amounts(_fields(one), words.PRICE_KEYS)}
     unit = _unit(objects, amounts, seen)
     return [_claim(one, document, unit) for one in objects]
+
+
+def first_text(data: dict[str, Any], *keys: str) -> str | None:
+    return next(filter(None, (text_value(data[key]) for key in keys if key in data)), None)
 
 
 def _shopify_analytics(state: dict[str, Any]) -> list[dict[str, Any]]:
@@ -94,8 +98,8 @@ def _amounts(fields: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[An
     return ((raw, amount) for raw in raws if (amount := machine_amount(raw)))
 
 
-def _named_objects(document: Document) -> list[tuple[dict[str, Any], list[str]]]:
-    """The state's objects that have names, outermost first, each with those names."""
+def _named_objects(document: Document) -> list[dict[str, Any]]:
+    """The state's objects that have names, outermost first."""
     queue: list[Any] = [embedded_state(document)]
     for value in queue:
         if len(queue) >= MAX_VISITS:
@@ -103,12 +107,11 @@ def _named_objects(document: Document) -> list[tuple[dict[str, Any], list[str]]]
         for inner in value.values() if type(value) is dict else value:
             if type(inner) in (dict, list):
                 queue.append(inner)
-    named = (data for data in queue if type(data) is dict and not data.keys().isdisjoint(_NAME_KEYS))
-    return [(data, [_bare_name(name) for name in map(data.get, _NAME_KEYS) if type(name) is str]) for data in named]
+    return [data for data in queue if type(data) is dict and not data.keys().isdisjoint(_NAME_KEYS)]
 
 
-def _bare_name(name: str) -> str:
-    return bare(plain_text(name)) if len(name) < 400 else ""
+def _names(data: dict[str, Any]) -> list[str]:
+    return [bare(plain_text(name)) for name in map(data.get, _NAME_KEYS) if type(name) is str and len(name) < 400]
 
 
 @lru_cache(maxsize=4096)
@@ -133,10 +136,7 @@ def _fields(data: dict[str, Any]) -> dict[str, Any]:
 def _claim(data: dict[str, Any], document: Document, unit: int | None) -> Claim:
     fields = _fields(data)
     claim = Claim(_SOURCE, ids={code for key in ("id", "sku") if (code := text_value(fields.get(key)))})
-
-    def text(*keys: str) -> str | None:
-        return next(filter(None, (text_value(fields.get(key)) for key in keys)), None)
-
+    text = partial(first_text, fields)
     if re.fullmatch("[A-Z]{3}", currency := text("currency", "currencycode", "pricecurrency") or ""):
         claim.add("currency", currency)
     for name, keys in (("price", words.PRICE_KEYS), ("regular_price", words.REGULAR_PRICE_KEYS)):

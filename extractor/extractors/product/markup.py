@@ -162,10 +162,10 @@ def add_price(claim: Claim, name: str, raw: str | None, node: Node | None = None
     if raw:
         is_shown = node is not None and not node.get("content") and node.tag not in ("meta", "data", "input")
         amount = parse_amount(raw, language) if is_shown else machine_amount(raw)
-        claim.add(name, _as_charged(amount) if amount else None, raw, node)
+        claim.add(name, as_charged(amount) if amount else None, raw, node)
 
 
-def _as_charged(amount: Decimal) -> Decimal:
+def as_charged(amount: Decimal) -> Decimal:
     """Shops print what a float or a tax rate left them with: 79.989999."""
     is_noisy = 1 <= amount < 10**12 and amount != round(amount, 4)
     return round(amount, 2) if is_noisy else amount

@@ -109,9 +109,11 @@ class Scope:
 
     def _is_within(self, node: Node, parts: bytearray) -> bool:
         """An element without text goes with the nearest ancestor that has some."""
-        spans = self.outline.spans
-        span = spans.get(node) or next(filter(None, map(spans.get, node.iterancestors())), None)
-        return bool(span and parts[span.start] and parts[span.stop - 1] and self.title_span.start not in span)
+        while not (span := self.outline.spans.get(node)):
+            if (parent := node.getparent()) is None:
+                return False
+            node = parent
+        return parts[span.start] == parts[span[-1]] == 1 and self.title_span.start not in span
 
     def is_labelled(self, position: int, labels: tuple[str, ...]) -> bool:
         """Whether a piece, or the one before it, is or starts with one of `labels`."""

@@ -10,11 +10,13 @@ from urllib.parse import parse_qsl, urlencode
 
 from extractor.dom.document import Document
 from extractor.extractors.product.embedded import (
+    first_text,
     object_claims,
     own_objects,
     woocommerce_variant,
     woocommerce_variations,
 )
+from extractor.extractors.product.markup import as_charged
 from extractor.extractors.product.sources import Sources
 from extractor.extractors.variants.markup import measure
 from extractor.extractors.variants.model import Variant
@@ -32,7 +34,7 @@ _OPTION_KEYS = ("options", "selectedoptions", "attributes", "optionvalues", "pro
 _COUNT_KEYS = ("inventoryquantity", "quantityavailable", "stockquantity", "numinstock", "stocklevel", "stock")
 # Each starts with a literal, which keeps the search through a large page fast.
 _LIST_STARTS = tuple(
-    re.compile(name + r"""s(?:\\?["']|&quot;)?\s*[:=]\s*(?:[\[{]|JSON\.parse)""")
+    re.compile(name + r"""s(?:\\?["']|&quot;)?\s*[:=]\s*(?:[\[{](?![\]}])|JSON\.parse)""")
     for name in ("aria(?:nt|tion)", "ku", "ombination")
 )
 _MAGENTO = re.compile(r"""\{\s*["']attributes["']\s*:\s*\{\s*["']\d+["']""")
@@ -67,9 +69,7 @@ def object_variants(
     for data, claim in zip(objects, object_claims(objects, document, seen), strict=True):
         fields = {bare(key): value for key, value in data.items() if value is not None}
         variant = Variant(SOURCE, claim.values, _options(fields, names), id=text_value(fields.get("id")) or "")
-        variant.label = next(
-            filter(None, map(text_value, map(fields.get, ("publictitle", "title", "name", "label")))), ""
-        )
+        variant.label = first_text(fields, "publictitle", "title", "name", "label") or ""
         variant.add("name", text_value(fields.get("name")))
         variant.add("mpn", clean_sku(text_value(fields.get("mpn"))))
         variant.add("url", document.resolve(text_value(fields.get("url"))))
@@ -171,15 +171,12 @@ def _configured(configuration: dict[str, Any], document: Document) -> list[Varia
     for key, variant in variants.items():
         for name, price in (("price", "finalPrice"), ("regular_price", "oldPrice")):
             amount = machine_amount(_dict(configuration, "optionPrices", key, price).get("amount"))
-            variant.add(name, round(amount, 2) if amount and amount != round(amount, 4) else amount or None)
+            variant.add(name, as_charged(amount) if amount else None)
         variant.add("price", base + surcharges[key] if base else None)
         variant.add("sku", clean_sku(text_value(_dict(configuration, "sku").get(key))))
-        images = sorted(
-            map(_dict, as_list(_dict(configuration, "images").get(key))), key=lambda one: not one.get("isMain")
-        )
-        variant.add(
-            "image", next((document.resolve(text_value(one.get("full") or one.get("img"))) for one in images), None)
-        )
+        images = map(_dict, as_list(_dict(configuration, "images").get(key)))
+        image = min(images, key=lambda one: not one.get("isMain"), default={})
+        variant.add("image", document.resolve(text_value(image.get("full") or image.get("img"))))
     return list(variants.values())
 
 
