@@ -21,9 +21,11 @@ from extractor.structured import Entity
 from extractor.values.money import Price, prices_in
 from extractor.values.stock import availability_of
 
+REACH = 150
+"""Pieces of text from the title within which its buttons, images and choices stand."""
 LABEL_REACH = 4
 PAIRS_BEFORE = 25
-BUTTONS_BEFORE, BUTTONS_AFTER = 80, 150
+BUTTONS_BEFORE = 80
 
 _NOT_OFFERED = ("instalment", "shipping", "saving")
 _BUY_MARK = re.compile(r" add ?(?:to ?)?(?:cart|basket|bag) | buy ?(?:now|button|btn) ")
@@ -41,24 +43,23 @@ class KnownLayout:
 
 
 class Scope:
-    """Positions are those of the outline's pieces. `prices` are all that the page shows."""
+    """Positions are those of the outline's pieces. It is given all the prices that the page shows."""
 
     def __init__(self, document: Document, title: Title, prices: list[Price], known: KnownLayout | None) -> None:
         self.document, self.title, self.outline = document, title, outline_of(document)
         self.title_span = self.outline.spans[title.node]
         self.neighbours = neighbours = Neighbours(document, title.node)
         named = [(self.outline.span(node), is_strip) for node, is_strip in neighbours.named.items()]
-        blank = bytearray(len(self.outline.pieces) + 1)
-        set_apart = _marked(blank, [*(span for span, _ in named), *neighbours.headed_strips])
+        strips = _marked(bytearray(len(self.outline.pieces) + 1), neighbours.headed_strips)
+        strips = _marked(strips, [span for span, is_strip in named if is_strip])
+        set_apart = _marked(strips, [span for span, is_strip in named if not is_strip])
         offered = [one.node for one in prices if not set_apart[self.place(one)] and one.role not in _NOT_OFFERED]
         cards = neighbours.cards(offered) if offered and (known is None or known.may_be_cards(offered)) else []
         self.has_loose_cards = bool(cards)
         """Other products' cards stand outside any strip of recommendations, as those of a listing do."""
         self.foreign = foreign = _marked(set_apart, cards)
         """For each piece, whether it belongs to another product or to the boilerplate."""
-        self.others = _marked(
-            blank, [*(span for span, is_strip in named if is_strip), *neighbours.headed_strips, *cards]
-        )
+        self.others = _marked(strips, cards)
         """For each piece, whether it belongs to another product."""
         self.prices = [price for price in prices if not foreign[self.place(price)]]
         """Those that are not foreign."""
@@ -77,9 +78,9 @@ class Scope:
     @cached_property
     def buttons(self) -> list[Node]:
         """The visible buy buttons near the title, nearest first."""
-        texts = (piece for _, piece in self.around(BUTTONS_BEFORE, BUTTONS_AFTER) if len(piece.text) < 50)
+        texts = (piece for _, piece in self.around(BUTTONS_BEFORE, REACH) if len(piece.text) < 50)
         found = [piece.node for piece in texts if _says_buy(piece.text, piece.node)]
-        near = self.elements_near(BUTTONS_BEFORE, BUTTONS_AFTER, "input", "button", "img")
+        near = self.elements_near(BUTTONS_BEFORE, REACH, "input", "button", "img")
         found += (node for node in near if _is_textless_buy(node, self.outline) and not is_hidden(node, self.document))
         found = found or [node for node in near if _submits_to_cart(node) and not is_hidden(node, self.document)]
         return sorted(found, key=lambda node: abs(self.distance(node)))
@@ -88,12 +89,26 @@ class Scope:
         """The positions of the product's own pieces from `start` on, hidden ones too."""
         return [position for position in range(start, len(self.outline.pieces)) if not self.foreign[position]]
 
+    @cached_property
+    def elements(self) -> dict[Node, object]:
+        """Its own elements in order, each with its tag: all within REACH of the title, and some beyond."""
+        found: list[Node] = []
+        pending = [self.document.root]
+        while pending:
+            span = self.outline.span(node := pending.pop())
+            if self.distance_to(span.start) > REACH or self.distance_to(span.stop) < -REACH:
+                continue
+            foreign, is_own = self.foreign.count(1, span.start, span.stop), self.owns(node)
+            if is_own:
+                found += [node] if foreign else node.iter()
+            if foreign and (is_own or foreign < len(span)):
+                pending += reversed(node)
+        return {node: node.tag for node in found}
+
     def elements_near(self, before: int, after: int, *tags: str) -> list[Node]:
-        """The product's own elements with these tags, within these distances of the title."""
-        spans, positions = self.outline.spans, range(len(self.foreign))
-        near = range(*(bisect_left(positions, limit, key=self.distance_to) for limit in (-before, after + 1)))
-        found = (node for node in self.document.root.iter(*tags) if node in spans and spans[node].start in near)
-        return [node for node in found if not self._is_within(node, self.foreign)]
+        """Those with these tags within these distances of the title, but for what a <noscript> or a menu holds."""
+        found = (node for node, tag in self.elements.items() if tag in tags and node in self.outline.spans)
+        return [node for node in found if -before <= self.distance(node) <= after]
 
     def labels(self, field: str) -> Iterator[Pair]:
         """The pairs whose label names `field`."""

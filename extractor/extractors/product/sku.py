@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from extractor.dom.document import Node
 from extractor.dom.text import mark_pattern
 from extractor.dom.urls import split
 from extractor.extractors.product.neighbours import is_choice
@@ -25,8 +24,7 @@ _ID_FIELD = re.compile(
     r"(?:^|\W)(?:sku|asin|(?:product|item|article|goods|ad|listing)[-_]?(?:id|no|code|number))\W?$", re.I
 )
 _CODE = re.compile(r"#?(?=.*\d)[\w./-]{3,}")
-_SKU_ATTRIBUTE = re.compile("data-(?:product-)?sku")
-_WITH_SKU = "(descendant::*/@data-sku | descendant::*/@data-product-sku)/.."
+_SKU_ATTRIBUTES = frozenset({"data-sku", "data-product-sku"})
 _MARKED = "the markup's sku"
 _LABELLED = "labelled as the article number"
 
@@ -96,10 +94,9 @@ def _named(scope: Scope) -> Iterator[Mention]:
             clean_sku(piece.text.lstrip("#")),
             Evidence("page", piece.text, piece.node),
         )
-    nodes: list[Node] = scope.document.root.xpath(_WITH_SKU) if _SKU_ATTRIBUTE.search(scope.document.html) else []
-    for node in nodes[:300]:
+    for node in (node for node in scope.elements if not _SKU_ATTRIBUTES.isdisjoint(node.keys())):
         code = clean_sku(node.get("data-sku") or node.get("data-product-sku"))
-        if code and scope.owns(node) and abs(scope.distance(node)) <= REACH and not is_choice(node):
+        if code and abs(scope.distance(node)) <= REACH and not is_choice(node):
             yield "in a data-sku attribute", code, Evidence("page", code, node)
             break
 

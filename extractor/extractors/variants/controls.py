@@ -13,7 +13,7 @@ from extractor.dom.document import Document, Node
 from extractor.dom.tables import Tables
 from extractor.dom.text import fold, has_mark, mark_pattern, text_of, words_of
 from extractor.dom.tree import common_ancestor, holds, is_larger, lineage
-from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.scope import REACH, Scope
 from extractor.extractors.variants.model import Variant
 from extractor.locales import products as product_words
 from extractor.locales import variants as words
@@ -24,7 +24,7 @@ from extractor.values.phrases import Phrases, tokens_of
 from extractor.values.quantities import stock_count_of
 from extractor.values.stock import availability_of
 
-REACH_BEFORE, REACH_AFTER = 30, 150
+REACH_BEFORE = 30
 UNNAMED = "Variant"
 
 _OPTIONS = Phrases(words.OPTIONS)
@@ -36,7 +36,8 @@ _SELECTED = mark_pattern("selected", "active", "current", "checked")
 _SOLD_OUT = mark_pattern("sold ?out", "out of stock", "outofstock")
 _PARTS = re.compile(r"\s+[-–—|·•]\s+|\s*[()\[\]（）]\s*|[,:：]\s+")
 _VALUE_ATTRIBUTES = ("data-value", "data-option-value", "data-size", "data-color", "data-colour")
-_VALUE_ATTRIBUTE = re.compile(rf"(?:{'|'.join(_VALUE_ATTRIBUTES)})(?![\w-])")
+_SWATCH_TAGS = ("button", "li", "span", "div")
+_SWATCH_ATTRIBUTES = frozenset(_VALUE_ATTRIBUTES)
 
 
 @dataclass(slots=True)
@@ -108,9 +109,13 @@ def is_selected(node: Node) -> bool:
     return is_on or has_mark(node, _SELECTED)
 
 
-def is_near(node: Node, scope: Scope) -> bool:
-    """Whether an element is in the product's own part of the page, within reach of its title."""
-    return -REACH_BEFORE <= scope.distance(node) <= REACH_AFTER and scope.owns(node)
+def _near(scope: Scope, tag: str) -> list[Node]:
+    """Also those in a <noscript>, where a theme keeps the plain form of its swatches."""
+    return [node for node, own in scope.elements.items() if own == tag and _is_in_reach(node, scope)]
+
+
+def _is_in_reach(node: Node, scope: Scope) -> bool:
+    return -REACH_BEFORE <= scope.distance(node) <= REACH
 
 
 Group = tuple[str, str, list[tuple[Node, Node]]]
@@ -118,18 +123,17 @@ Group = tuple[str, str, list[tuple[Node, Node]]]
 
 
 def _selects(scope: Scope) -> Iterator[Group]:
-    for select in scope.document.root.iter("select"):
-        if is_near(select, scope):
-            members = [(node, node) for node in select.iter("option") if node.get("value") not in ("", "-1")]
-            label = _label_of(select, scope.document)
-            name = select.get("aria-label") if label is None else fold(label.text or "") or text_of(label)
-            yield _plain(name or label_before(select)), select.get("name") or select.get("id", ""), members
+    for select in _near(scope, "select"):
+        members = [(node, node) for node in select.iter("option") if node.get("value") not in ("", "-1")]
+        label = _label_of(select, scope.document)
+        name = select.get("aria-label") if label is None else fold(label.text or "") or text_of(label)
+        yield _plain(name or label_before(select)), select.get("name") or select.get("id", ""), members
 
 
 def _radios(scope: Scope) -> Iterator[Group]:
     groups: dict[str, list[Node]] = defaultdict(list)
-    for node in scope.document.root.iter("input"):
-        if node.get("type") == "radio" and is_near(node, scope):
+    for node in _near(scope, "input"):
+        if node.get("type") == "radio":
             groups[node.get("name", "")].append(node)
     for field_name, nodes in groups.items():
         box = common_ancestor(nodes[0], nodes[-1])
@@ -146,26 +150,29 @@ def _radios(scope: Scope) -> Iterator[Group]:
 
 def _buttons(scope: Scope) -> Iterator[Group]:
     groups: dict[Node, list[Node]] = defaultdict(list)
-    if not (_VALUE_ATTRIBUTE.search(scope.document.html) or 'role="radio"' in scope.document.html):
+    if not any(_is_swatch(node) for node, tag in scope.elements.items() if tag in _SWATCH_TAGS):
         return
-    wanted = frozenset(_VALUE_ATTRIBUTES)
-    for node in scope.document.root.iter("button", "li", "span", "div"):
-        names = node.keys()
-        is_choice = not wanted.isdisjoint(names) or ("role" in names and node.get("role") == "radio")
-        if is_choice and not holds(node, "input", "a", "select") and (parent := node.getparent()) is not None:
+    # The whole page is searched, since a long row of swatches may end out of reach.
+    for node in filter(_is_swatch, scope.document.root.iter(*_SWATCH_TAGS)):
+        if not holds(node, "input", "a", "select") and (parent := node.getparent()) is not None:
             groups[parent if len(parent) > 1 else lineage(parent, 2)[-1]].append(node)
     for box, nodes in groups.items():
-        if len(nodes) > 1 and is_near(box, scope):
+        if len(nodes) > 1 and _is_in_reach(box, scope) and scope.owns(box):
             name = box.get("aria-label") or label_before(nodes[0] if nodes[0].getparent() is box else box)
             if option_name(name):
                 yield _plain(name), "", [(node, node) for node in nodes]
 
 
+def _is_swatch(node: Node) -> bool:
+    names = node.keys()
+    return not _SWATCH_ATTRIBUTES.isdisjoint(names) or ("role" in names and node.get("role") == "radio")
+
+
 def _tables(scope: Scope) -> Iterator[Option]:
     """A table with a column for an option, and one price in each row."""
     tables = Tables()
-    for table in scope.document.root.iter("table"):
-        headings = tables.headings_of(table) if is_near(table, scope) and not is_larger(table, 3000) else []
+    for table in _near(scope, "table"):
+        headings = [] if is_larger(table, 3000) else tables.headings_of(table)
         names = [heading for heading in headings if option_name(heading)]
         choices = []
         for row in (row for row in table.iter("tr") if names and not tables.is_heading_row(row)):

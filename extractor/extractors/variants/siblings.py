@@ -9,17 +9,9 @@ from extractor.dom.document import Node
 from extractor.dom.text import fold, has_mark, mark_pattern, text_of
 from extractor.dom.tree import lineage
 from extractor.dom.urls import canonical, same_site, without_tracking
-from extractor.extractors.product.scope import Scope
+from extractor.extractors.product.scope import REACH, Scope
 from extractor.extractors.product.title import likeness
-from extractor.extractors.variants.controls import (
-    REACH_AFTER,
-    REACH_BEFORE,
-    UNNAMED,
-    Option,
-    is_selected,
-    label_before,
-    option_name,
-)
+from extractor.extractors.variants.controls import REACH_BEFORE, UNNAMED, Option, is_selected, label_before, option_name
 from extractor.navigation import urls
 
 _SWATCH = mark_pattern(r"swatch(?:es)?", "variants?", "variations?", "colou?r (?:options?|picker|selector|links?)")
@@ -47,7 +39,7 @@ def find_siblings(scope: Scope, name: str, own_url: str, options: list[Option]) 
     document = scope.document
     here = {canonical(document.url), canonical(own_url)}
     groups: dict[Node, list[tuple[Node, str]]] = defaultdict(list)
-    for link in scope.elements_near(REACH_BEFORE, REACH_AFTER, "a"):
+    for link in scope.elements_near(REACH_BEFORE, REACH, "a"):
         href = link.get("href", "#")
         url = None if href.startswith("#") else document.resolve(href)
         if url and _may_be_sibling(url, document.url):
