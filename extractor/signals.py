@@ -12,7 +12,8 @@ run_failed = object()
 run_recorded = object()
 """The feeds are stored and the seeds have their verdicts; the exit status is not fixed yet.
 
-Sends `folder` and `reason`. Receivers may be coroutines, and may fail the run through `RunStatus`.
+Sends `folder`, and the `reason` of `spider_closed`.
+Receivers may be coroutines, and may fail the run through `RunStatus`.
 """
 
 run_ended = object()

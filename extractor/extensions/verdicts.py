@@ -74,7 +74,8 @@ class Verdicts:
             items = self._summary.items if self._frontier.shared else self._log.counts["items"]
             ending = {"finished": now(), "finish_reason": reason, "items": items}
             self._record.save_info(**ending, exit_status=1)  # which stands if the process dies in the next step
-            await self._crawler.signals.send_catch_log_async(run_recorded, folder=self._record.folder, reason=reason)
+            recorded = {"folder": self._record.folder, "reason": self._reason}
+            await self._crawler.signals.send_catch_log_async(run_recorded, **recorded)
             self._record_end(ending)
         except StorageError as error:
             status.failure, status.exit_status = status.failure or error, 1
