@@ -6,7 +6,8 @@ import pytest
 
 from extractor.arguments import read_arguments
 from extractor.errors import InputError
-from extractor.reports.report import build_report
+from extractor.reports.assessment import Assessment
+from extractor.reports.report import render_report
 from extractor.spiders.builtin import ArticlesSpider
 from tests.commands.running import fact, scrapy
 from tests.discovery.shops import ACTIONS, Shopify, Whole, anchors
@@ -41,7 +42,7 @@ def test_the_report_counts_by_source_and_category_and_escapes_the_site_s_text(tm
         "notes": ["the catalogue was not used: <i>"],
     }
     seeds = [{"url": SEED, "verdict": "partial", "discovery": found}, {"url": f"{SEED}/2", "verdict": "complete"}]
-    html = build_report(write_run(tmp_path, 1, logs={"seeds.jsonl": seeds}), None).html
+    html = render_report(Assessment(write_run(tmp_path, 1, logs={"seeds.jsonl": seeds}), None))
     section = html.partition('<section id="sites">')[2].partition("</section>")[0]
     for text in ("1,200 by categories, 3 by the sitemap", "/tea/green", "1,204", "77 links", "&lt;b&gt;", "&lt;i&gt;"):
         assert text in section
