@@ -17,6 +17,7 @@ from extractor.extraction.result import PageResult
 from extractor.extractors.blocks import block_reason, is_consent_page, is_unfinished
 from extractor.extractors.result import Reading, Record
 from extractor.pagination.frames import find_next_frame
+from extractor.pagination.parts import attribute_names_next
 from extractor.pagination.tabs import has_unread_tabs
 from extractor.schemas import Article, JobPosting, Product
 
@@ -65,6 +66,7 @@ BATCHES = {size: Hint(f"batch {size}", _MORE, Weight.GUESS, about_more=True) for
 _CONTROL = Hint("control", "the list goes on by a control that has no link", Weight.CERTAIN, about_more=True)
 _TABS = Hint("tabs", "other tabs hold parts of the list", Weight.CERTAIN, about_more=True)
 _FRAME = Hint("frame", "a frame loads the next part of the list", Weight.CERTAIN, about_more=True)
+_NAMED = Hint("named", "the page names the next part of its list for a script", Weight.CERTAIN, about_more=True)
 _UNLINKED = Hint("unlinked", "the cards have no links, so a script may open their pages", Weight.LIKELY, True)
 
 
@@ -113,6 +115,8 @@ def _of_more(result: PageResult, first_page: bool) -> Iterator[Hint]:
     elif result.total is not None:
         if result.total > count:
             yield Hint("total", f"the page states {result.total} results and shows {count}", Weight.CERTAIN, True)
+    elif attribute_names_next(result.document):
+        yield _NAMED
     elif any(map(_SCROLLS.search, scripts)) or is_unfinished(result.document):
         # A short list proves nothing about a longer one of the same template.
         yield Hint(f"scrolls {count}" if count in _BATCH_SIZES else "scrolls", _MORE, Weight.GUESS, True)

@@ -10,7 +10,6 @@ from scrapy import Request
 from extractor.api.numbering import learn_numbering
 from extractor.dom.document import Document
 from extractor.dom.regions import heading_of
-from extractor.dom.urls import same_site
 from extractor.extraction.hints import BATCHES, can_draw
 from extractor.extraction.links import Links
 from extractor.extraction.list_state import EDGE, Listed, ListState, scope_of
@@ -19,6 +18,7 @@ from extractor.extraction.result import PageResult
 from extractor.extraction.truncation import has_end_tag
 from extractor.net.retries import RetryPolicy
 from extractor.pagination.extent import empty_notice
+from extractor.pagination.parts import other_letters, unreached_pages, whole_list_url
 from extractor.pagination.steps import Step, place_of, step_between
 from extractor.pagination.totals import stated_rest
 from extractor.state.request_state import PageOver, RequestState, TryAgain
@@ -26,7 +26,6 @@ from extractor.state.tallies import is_reached
 
 MAX_GAPS = 3
 _MOVED = 3
-_ONWARD = (Step.NEXT, Step.LATER)
 _NOT_ONWARD = (Step.SAME, Step.BACK)
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -94,6 +93,16 @@ class ListEnd:
             return self.after_gap()
         self._at_the_last(result, following)
         return []
+
+    def other_parts(self, result: PageResult, listed: Listed) -> list[str]:
+        """The URLs of lists that hold the rest of a seed's. The crawl of a whole site tries such links by itself."""
+        task = self._task
+        if task.role != "seed" or task.discovery or is_reached(result.total, len(listed.keys)):
+            return []
+        whole = None if result.next_url or result.has_pager or task.step else whole_list_url(result.document)
+        if urls := [whole] if whole else other_letters(result.document):
+            self._state.total = None  # It is of all the parts together, and each is judged as a list of its own.
+        return urls
 
     def after_nothing(self, look: str, result: PageResult | None, listed: Listed | None = None) -> list[Request]:
         """For a later page that brings nothing. Where it may be past the end, the page after it is asked."""
@@ -254,8 +263,8 @@ class ListEnd:
             self._doubt(f"the pager names {last} pages, but nothing leads on from page {number}")
         elif not state.steps and (rest := stated_rest(result.document, result.reading)):
             self._doubt(f'the page says "{rest}", but nothing leads on')
-        elif url := _next_elsewhere(result.document):
-            self._doubt(f"the list goes on at another site, {url}")
+        elif not self._task.step and (why := unreached_pages(result.document, has_pager=result.has_pager)):
+            self._doubt(why)
         elif state.evidence:
             return
         elif number and last:
@@ -296,17 +305,6 @@ class ListEnd:
 
     def _doubt_the_page_before(self) -> None:
         self._doubt(f"the page before it, {self.before.url}, {self.before.suspect} and is not the list's end")
-
-
-def _next_elsewhere(document: Document) -> str | None:
-    """A link to this list's next page under another host's name. A crawl does not leave its site for it."""
-    here = place_of(document.url)
-    hrefs = (node.get("href", "") for node in document.root.iter("a", "link"))
-    urls = filter(None, (document.resolve(href) for href in hrefs if "//" in href))
-    places = ((url, place_of(url)) for url in urls if not same_site(url, document.url))
-    return next(
-        (url for url, there in places if there.path == here.path and step_between(here, there) in _ONWARD), None
-    )
 
 
 def _heading(document: Document) -> str:

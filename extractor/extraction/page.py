@@ -22,6 +22,7 @@ from extractor.extraction.walk import Walk
 from extractor.extractors.result import Reading, Record
 from extractor.navigation.sitemaps import LinkList, read_link_list
 from extractor.net.retries import RetryPolicy
+from extractor.pagination.parts import next_in_header
 from extractor.rules import Drift
 from extractor.state.earlier_items import EarlierPage
 from extractor.state.request_state import WAY, Again, PageOver, RequestState, TryAgain, failed
@@ -170,7 +171,8 @@ class PageReader:
             raise self._replayer.next_batch()
         # The next page comes last, so that a list's items reach the feed in its order.
         if task.role == "next" or collector.listed.keys:
-            yield [*self._list_end.after(result, collector.listed)]
+            parts = collector.follow(self._list_end.other_parts(result, collector.listed), "link")
+            yield [*self._list_end.after(result, collector.listed), *parts]
 
     async def _first_result(self, answer: Response | Exception) -> PageResult:
         state = self._state
@@ -181,6 +183,10 @@ class PageReader:
                 self._fall_short(BREAKS_OFF)
         result = await self._escalation.first_result(answer)
         triage.check_redirect(self._task, result)
+        if isinstance(answer, Response) and result.is_list and not result.next_url and b"Link" in answer.headers:
+            result.next_url = next_in_header(
+                result.document, b",".join(answer.headers.getlist("Link")).decode("latin-1")
+            )
         if state.is_cut:
             drop_cut_record(result.document, result.reading)
         return result

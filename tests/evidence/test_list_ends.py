@@ -24,6 +24,20 @@ def paged(records_of, last=4):
     return {"/tea": handle}
 
 
+def by_letter():
+    row = "<p><b>A</b> " + " ".join(f'<a href="/tea/{letter}">{letter}</a>' for letter in "BCDE") + "</p>"
+    paths = ["/tea", *(f"/tea/{letter}" for letter in "BCDE")]
+    return {
+        path: shop.page(f"<h1>Tea things</h1>{row}{shop.grid(range(4 * n, 4 * n + 4))}") for n, path in enumerate(paths)
+    }
+
+
+def linked_by_header(asked):
+    number = asked.number("page")
+    html = shop.page("<h1>Tea things</h1>" + shop.grid(shop.on_page(number, 6, 12)))
+    return Reply(html, headers={"Link": '</tea?page=2>; rel="next"'} if number == 1 else {})
+
+
 def test_lists_that_are_whole_are_complete_and_say_why(serve, crawl):
     endless = {"pager": "endless", "count": 18}
     unclosed = shop.page("<h1>Tea things</h1>" + shop.grid(range(6))).removesuffix("</body></html>")
@@ -34,6 +48,10 @@ def test_lists_that_are_whole_are_complete_and_say_why(serve, crawl):
             6,
             "a lone page",
         ),
+        (lone(below='<a href="/tea/all">Alle</a>') | {"/tea/all": lone(count=9)["/tea"]}, 9, "a lone page"),
+        (lone(below='<a href="/tea?limit=all">Alle</a>'), 6, "a lone page"),
+        (by_letter(), 20, "a lone page"),
+        ({"/tea": linked_by_header}, 12, "the last page has no link"),
         (lone("<p>6 results</p>"), 6, "the stated total of 6 was reached"),
         ({"/tea": unclosed}, 6, "a lone page"),
         ({"/tea": shop.detail(1)}, 1, "the page holds one item"),
