@@ -60,16 +60,16 @@ class SiteLink:
     """It is called the site's shop, or its careers page, whichever the topic is. It may lead to another host."""
     left_out: str = ""
     """Why it is not followed: "action", "language", "currency", "filter", "search", "blog" and so on."""
-    box: str = ""
-    """Beside a list: what its box offers, as `box_of` gives it."""
+    is_listed: bool = False
+    """It is in a box of categories beside a list."""
 
     @property
     def is_category(self) -> bool:
         """Whether its place or its URL is good reason to take it for a category."""
         if self.left_out:
             return False
-        is_named = self.place != "filter" and (self.box == CATEGORY or urls.names_category(self.url))
-        return is_named or self.is_entrance or self.place in ("menu", "trail", "tile")
+        is_named = self.is_entrance or (self.place != "filter" and urls.names_category(self.url))
+        return is_named or self.is_listed or self.place in ("menu", "trail", "tile")
 
 
 def topic_of(schema: type[BaseModel]) -> Topic:
@@ -191,11 +191,12 @@ class _Links:
         if not left_out and place not in ("menu", "tile", "trail") and "nofollow" in node.get("rel", ""):
             left_out = "filter" if place == "filter" or is_refined else "nofollow"
         box = box_of(node) if self._is_list and place in ("content", "side", "filter") and not left_out else ""
+        # Categories that are chosen by a query may be a facet, whose choices combine without end.
+        is_listed = box == CATEGORY and place != "filter" and "?" not in url
         # Links of one pattern are sampled together, so many filters must not share one with a few categories.
-        is_apart = box and (box != CATEGORY or place == "filter")
-        pattern = urls.pattern_of(url, self._here) + (f" ({box})" if is_apart else "")
+        pattern = urls.pattern_of(url, self._here) + (f" ({box})" if box and not is_listed else "")
         is_local = place in ("content", "side") or is_inside(node, "main", "aside")
-        return SiteLink(url, text, place, pattern, is_nested or is_below, is_local, is_entrance, left_out, box)
+        return SiteLink(url, text, place, pattern, is_nested or is_below, is_local, is_entrance, left_out, is_listed)
 
     def _is_entrance(self, url: str, text: str) -> bool:
         if self._topic == "job":
@@ -278,7 +279,7 @@ class _Links:
 
 def _rank(link: SiteLink) -> tuple[bool, int, bool]:
     """Of several links to one URL, the lowest speaks for all."""
-    return link.left_out != "action", _RANK.index(link.place), link.box != CATEGORY
+    return link.left_out != "action", _RANK.index(link.place), not link.is_listed
 
 
 def _name_of(link: Node) -> str:

@@ -144,6 +144,17 @@ def test_its_box_tells_a_category_from_a_filter_of_the_same_shape(box, expected,
     assert (link.pattern.removeprefix(".").removeprefix("/*"), link.is_category) == expected
 
 
+def test_categories_that_are_chosen_by_a_query_must_prove_themselves():
+    aside = f"<aside><h3>Categories</h3><p>{anchors(('?kind=7', 'Green'))}</p></aside>"
+    link = links_of(page(f"<h1>Tea</h1>{aside}{cards()}"))["/tea/?kind=7"]
+    assert (link.pattern, link.is_category) == (".?kind (category)", False)
+
+
+def test_a_list_and_a_link_at_the_greatest_depth():
+    inner = f"{cards()}<a href='/deep'>Deep</a>"
+    assert "/deep" in links_of(page(f"<h1>Tea</h1>{'<div>' * 500}{inner}{'</div>' * 500}"))
+
+
 def test_an_image_map_in_the_menu_may_lead_to_the_page_itself():
     menu = MENU.replace("<ul>", '<ul><li><map><area href="/tea/"></map></li>', 1)
     assert "/pots/" in links_of(page(cards(), menu=menu))
