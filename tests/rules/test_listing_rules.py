@@ -7,7 +7,7 @@ import pytest
 
 from extractor.extractors.result import Reading, Record
 from extractor.records import read_listing
-from extractor.rules import Drift, apply, learn
+from extractor.rules import Drift, RuleSet, apply, learn
 from extractor.schemas import Product
 from tests.rules.pages import by_builtin, page, shelf, tea, teas, tile, values
 
@@ -121,6 +121,33 @@ def test_cents_in_an_element_of_their_own():
         return page(shelf(items).replace("£4.", "£4<sup>").replace("£5.", "£5<sup>").replace("£6.", "£6<sup>"))
 
     assert values(by_builtin(raised(teas(0, 5))), raised(teas(3, 5))) == teas(3, 5)
+
+
+def with_ranges(items):
+    html = shelf(items)
+    for price in (item["price"] for item in items[::3]):
+        html = html.replace(f">£{price:.2f}<", f">£{price:.2f} – £{price + 5:.2f}<")
+    return page(html)
+
+
+GIFT_TIN = [*teas(20, 4), tea(24, name="Gift tin £10 edition"), *teas(25, 3)]
+
+
+def test_an_amount_in_a_name_is_not_the_price_of_a_list_with_ranges():
+    assert values(by_builtin(with_ranges(teas())), with_ranges(GIFT_TIN)) == GIFT_TIN
+
+
+@pytest.mark.parametrize("source", [{"convert": "money", "pattern": "*£{} *"}, {"convert": "price"}])
+def test_a_rule_that_searches_the_card_and_meets_the_names_amount_is_drift(source):
+    data = by_builtin(with_ranges(teas())).to_json()
+    data["fields"]["price"] = [source]
+    data["checks"]["fields"]["price"] = {"fill": 1, "single": True}
+    rules = RuleSet.from_json(data)
+    assert values(rules, with_ranges(teas(20))) == teas(20)
+    with pytest.raises(Drift, match="amount in"):
+        apply(rules, with_ranges(GIFT_TIN), Product)
+    vouchers = [*teas(20, 4), tea(24, name="Gift voucher £10", price=Decimal(10))]
+    assert values(rules, with_ranges(vouchers)) == vouchers
 
 
 def table(items, headings="<th>Item</th><th>Price</th><th>Deposit</th>"):

@@ -25,8 +25,11 @@ from extractor.rules.html.places import Places, step_of
 from extractor.rules.json.paths import leaves
 from extractor.rules.layout import check_layout, find_records, outline
 from extractor.rules.ruleset import RuleSet
+from extractor.rules.signals import has_price
 from extractor.schemas import FieldSpec, describe
 from extractor.structured import entities
+from extractor.values.amounts import parse_amount
+from extractor.values.money import find_prices
 
 ENOUGH = 4
 """Fewer records than this say nothing about rates."""
@@ -69,6 +72,7 @@ def read_cards(
     _check_records(records, specs, document)
     if checks:
         _check_fields(records, specs, checks)
+        _check_named_amounts(records, rules, document)
         _check_new_places([place for _, places in read for place in places], records, specs)
     if evidence:
         records = [reader.read_in_full(record.nodes, document) for record in records]
@@ -126,6 +130,17 @@ def _check_texts(name: str, values: list[str], check: FieldCheck) -> None:
         raise Drift(f"{name} repeats from record to record, which it did not in the examples: {quoted(values[0])}")
     if check.length and not check.length[0] / 2 <= median(map(len, values)) <= check.length[1] * 2:
         raise Drift(f"the values of {name} are of another length than in the examples: {quoted(values[0])}")
+
+
+def _check_named_amounts(records: list[Record], rules: RuleSet, document: Document) -> None:
+    """A price that is searched for in a block may be taken from the name in it: "Gift tin £10 edition", £12.88."""
+    if not any(source.pattern or source.convert == "price" for source in rules.fields.get("price", ())):
+        return
+    for record in records:
+        price, texts = record.values.get("price"), (one for one in record.values.values() if isinstance(one, str))
+        named = next((text for text in texts if has_price(text) and parse_amount(text, document) == price), None)
+        if named and any(one.role == "current" and one.amount != price for one in find_prices(record.nodes, document)):
+            raise Drift(f"the price may be the amount in {quoted(named)}", record.nodes)
 
 
 def _check_new_places(places: list[str], records: list[Record], specs: Sequence[FieldSpec]) -> None:

@@ -53,8 +53,8 @@ def ways_to(
             for cost, source in _options(hit, value, spec, raw, sample.document)
             if same(run(source, hit.text, spec, sample.document), value, loosely=True)
         ]
-        if options:
-            found.append(_placed(options, hit, value, spec, sample))
+        if options and (ways := _placed(options, hit, value, spec, sample)):
+            found.append(ways)
     found.sort(key=lambda ways: min(way.cost for way in ways))
     return [way for ways in found[:most] for way in ways]
 
@@ -203,11 +203,12 @@ def _placed(options: list[tuple[float, Source]], hit: Hit, value: Any, spec: Fie
         cost += 1.5
     if stems(spec.name) & stems(" ".join(f"{node.get('class', '')} {node.get('id', '')}" for node in above[:2])):
         cost -= 0.5
-    # A value picked out of several lines is picked by luck.
+    # A value picked out of several lines is picked by luck, and a price must never be: a name may hold an amount too.
     loose = 8 * (not hit.attribute and not hit.piece and _has_lines(hit, sample))
     return [
         Way(cost + extra + loose * (source != Source()), hit, replace(source, hidden=hidden, struck=struck))
         for extra, source in options
+        if not (loose and spec.kind == "money" and source.pattern)
     ]
 
 
