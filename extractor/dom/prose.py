@@ -7,7 +7,8 @@ from collections.abc import Container
 from itertools import islice
 
 from extractor.dom.document import Document, Node, per_page
-from extractor.dom.lines import Line, lines_from
+from extractor.dom.lines import Line, lines_from, lines_in
+from extractor.dom.looks import CODE_TAGS
 from extractor.dom.regions import (
     ASIDE,
     BOILERPLATE,
@@ -20,7 +21,7 @@ from extractor.dom.regions import (
     is_logo,
     parts_in,
 )
-from extractor.dom.text import Outline, has_mark, is_hidden, mark_pattern, text_of, walk
+from extractor.dom.text import BLOCK_TAGS, has_mark, is_hidden, mark_pattern, text_of, walk
 from extractor.dom.tree import holds, is_inside, with_ancestors
 from extractor.locales import entries as words
 
@@ -53,12 +54,16 @@ def boilerplate_of(document: Document) -> set[Node]:
 @per_page
 def content_lines(document: Document) -> list[Line]:
     """The visible lines outside the boilerplate, in order."""
-    return lines_from(document.memo(_body).pieces, boilerplate_of(document))
+    boilerplate = boilerplate_of(document)
+    # Its blocks need not be entered. Any other element may hold a block, which breaks the line around it.
+    closed = {*CODE_TAGS, *(node for node in boilerplate if node.tag in BLOCK_TAGS)}
+    return lines_from(walk(document.root.findall("body"), document, closed=closed).pieces, boilerplate)
 
 
+@per_page
 def visible_lines(document: Document) -> list[Line]:
     """All lines, boilerplate too."""
-    return lines_from(document.memo(_body).pieces)
+    return lines_in(document.root.findall("body"), document)
 
 
 @per_page
@@ -81,17 +86,13 @@ def text_of_title(document: Document) -> str:
     return " ".join((document.root.findtext("head/title") or "").split())
 
 
-def _body(document: Document) -> Outline:
-    return walk(document.root.findall("body"), document)
-
-
 def _is_no_menu(node: Node, document: Document) -> bool:
     """Whether what is named after navigation, as a tab's panel may be, has a text of its own and few links."""
     if not has_mark(node, _NAVIGATION) or has_mark(node, _MARGINS) or holds(node, "input", "select", "button"):
         return False
-    body = document.memo(_body)
-    size, *links = (sum(len(piece.text) for piece in body.within(one)) for one in (node, *node.iter("a")))
-    return node in body.spans and (not links or size > max(_SOME_TEXT, 3 * sum(links)))
+    outline = walk([node], document)
+    size, *links = (sum(len(piece.text) for piece in outline.within(one)) for one in (node, *node.iter("a")))
+    return not links or (size > max(_SOME_TEXT, 3 * sum(links)) and not is_hidden(node, document))
 
 
 def _longest_text(document: Document) -> list[Node]:

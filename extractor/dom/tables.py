@@ -7,10 +7,12 @@ from itertools import islice
 
 from extractor.dom.document import Node
 from extractor.dom.text import text_of
-from extractor.dom.tree import holds
+from extractor.dom.tree import holds, is_larger
 
 MAX_COLUMNS = 60
 MAX_DRAWN_COLUMNS = 12
+_MAX_HEADING_ELEMENTS = 15
+"""For each cell of a row that is not marked as headings. A larger one lays out a page."""
 
 Known = Callable[[str], object]
 """Says whether a text is a label that the caller knows. Such a one needs no markup or colon to count as a label."""
@@ -61,10 +63,12 @@ class Tables:
             if 1 < len(cells) <= MAX_COLUMNS and table_of(row) is table:
                 if holds(row, "table"):
                     break
-                texts = [text for cell in cells for text in [text_of(cell)] * _span(cell)]
-                parent, known = row.getparent(), self._count_known(texts)
                 is_marked = cells[-1].tag == "th" or cells[-1].get("role") == "columnheader"
-                is_marked = is_marked or (parent is not None and parent.tag == "thead")
+                is_marked = is_marked or ((parent := row.getparent()) is not None and parent.tag == "thead")
+                if not is_marked and (not self._known or is_larger(row, _MAX_HEADING_ELEMENTS * len(cells))):
+                    continue
+                texts = [text for cell in cells for text in [text_of(cell)] * _span(cell)]
+                known = self._count_known(texts)
                 if known > 1 or (is_marked and (known or not self._known)):
                     return texts
         # Tables made for narrow screens repeat each heading in an attribute of its cells, and may have no others.

@@ -49,7 +49,7 @@ def fit(value: Any, spec: FieldSpec) -> Any | None:
     return value if isinstance(value, str) else None
 
 
-def parse_currency(text: str, document: Document) -> str | None:
+def _parse_currency(text: str, document: Document) -> str | None:
     """The currency of a price, or of a sign or code that stands alone."""
     amounts = scan(normal(text), document)
     return currency_of(next((amount.sign for amount in amounts if amount.sign), None) if amounts else text, document)
@@ -66,7 +66,7 @@ PARSERS: dict[str, Callable[[str, Document], Any]] = {
     "number": lambda text, document: parse_number(text, document.language),
     **dict.fromkeys(("date", "datetime"), lambda text, document: parse_date(text, document.language)),
     "url": lambda text, document: document.resolve(text),
-    "currency": parse_currency,
+    "currency": _parse_currency,
     "boolean": lambda text, _: parse_boolean(text),
 }
 """For each kind of field that is not plain text."""
