@@ -176,10 +176,8 @@ def _in_units(raw: Any, amount: Decimal, currency: str, unit: int | None) -> Dec
 
 def woocommerce_variations(document: Document, scope: Scope | None) -> list[dict[str, Any]]:
     """Those that the product's form offers. Related products may have such a form too."""
-    nodes = document.root.iter("form", "div") if _VARIATIONS in document.html else ()
-    form = next(
-        (node for node in nodes if node.get(_VARIATIONS) and not (scope and scope.is_other_product(node))), None
-    )
+    forms = document.root.iterfind(f".//*[@{_VARIATIONS}]") if _VARIATIONS in document.html else ()
+    form = next((node for node in forms if not (scope and scope.is_other_product(node))), None)
     listed = as_list(None if form is None else parse_json(form.get(_VARIATIONS, "")))
     return [data for data in listed if isinstance(data, dict) and data.get("variation_is_visible") is not False]
 

@@ -135,6 +135,5 @@ def _may_be_maker(name: str, position: int, scope: Scope) -> bool:
     if is_long or any(node.tag in ("li", "nav") for node in above):
         return False
     link = next((node for node in above if node.tag == "a"), None)
-    return scope.distance_to(position) >= 0 or (
-        above[0].getprevious() is None if link is None else leads_to_maker(link)
-    )
+    looks_so = above[0].getprevious() is None if link is None else leads_to_maker(link)
+    return looks_so or scope.distance_to(position) >= 0

@@ -89,11 +89,8 @@ def _named(scope: Scope) -> Iterator[Mention]:
     """The first text and the first attribute by the title that the markup calls the SKU."""
     codes = (piece for _, piece in scope.around(5, REACH) if len(piece.text) <= 40 and _CODE.fullmatch(piece.text))
     if piece := next((piece for piece in codes if scope.is_called(piece, _MARK)), None):
-        yield (
-            "its element is called the sku",
-            clean_sku(piece.text.lstrip("#")),
-            Evidence("page", piece.text, piece.node),
-        )
+        evidence = Evidence("page", piece.text, piece.node)
+        yield "its element is called the sku", clean_sku(piece.text.lstrip("#")), evidence
     for node in (node for node in scope.elements if not _SKU_ATTRIBUTES.isdisjoint(node.keys())):
         code = clean_sku(node.get("data-sku") or node.get("data-product-sku"))
         if code and abs(scope.distance(node)) <= REACH and not is_choice(node):
