@@ -5,7 +5,7 @@ import pytest
 from extractor import read_page
 from extractor.dom import limits
 from extractor.dom.document import Document
-from extractor.dom.text import text_of
+from extractor.dom.text import is_struck, text_of
 from extractor.errors import PageRefused
 
 URL = "https://shop.example/c/tea/list?page=1"
@@ -176,3 +176,12 @@ def test_a_refused_page_leaves_the_collector_as_it_was(is_enabled):
         assert gc.isenabled() == is_enabled
     finally:
         gc.enable()
+
+
+def test_each_well_known_class_hides_or_strikes():
+    hiding = "invisible d-none displaynone visible-xs lg:hidden sr-only screen-reader show-for-sr assistive clipped"
+    for name in hiding.split():
+        assert text_of(Document(f"<p><b class={name}>one</b>two", URL).root) == "two"
+    for name in ("line-through", "strike", "crossed", "barré", "tachado", "durchgestrichen"):
+        document = Document(f"<b class={name}>one</b>", URL)
+        assert is_struck(document.root.find(".//b"), document)
