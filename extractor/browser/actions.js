@@ -78,7 +78,7 @@ function beginStep() {
 let leadingStep = {since: 0, withTimers: true};
 
 // A step ends at the page's first answer, which may be a spinner. This waits for the timers that it set, too.
-const linger = ({limit}) => settle({...leadingStep, ignore: longPolls(), limit});
+const linger = options => settle({...leadingStep, ignore: longPolls(), ...options});
 
 async function calm(step, least, limit) {
   const began = now(), growth = page.growth;
@@ -136,6 +136,14 @@ function scrollerOf(element) {
   return document.scrollingElement ?? document.documentElement;
 }
 
+// For a list that is one long row.
+function scrollSideways(element) {
+  for (let box = element && parentOf(element); box && box !== document.body; box = parentOf(box)) {
+    const isWide = box.scrollWidth > box.clientWidth + 8 && /auto|scroll/.test(getComputedStyle(box).overflowX);
+    if (isWide) box.scrollBy({left: box.scrollWidth, behavior: 'instant'});
+  }
+}
+
 // A frame is what makes the browser send scroll and intersection events. On a busy machine it may be long in coming,
 // and in a hidden document it never comes.
 let missedFrames = 0;
@@ -154,12 +162,14 @@ async function scroll({target, limit}) {
   const height = isWindow ? innerHeight : scroller.clientHeight;
   const move = async by => {
     const before = scroller.scrollTop;
+    scroller.dispatchEvent(new WheelEvent('wheel', {bubbles: true, deltaY: by}));
     scroller.scrollBy({top: by, behavior: 'instant'});
     await frame();
     await frame();
     return Math.abs(scroller.scrollTop - before) >= 1;
   };
   forgetRowsBefore(last);
+  scrollSideways(last);
   if (window !== top) document.documentElement.scrollIntoView({block: 'nearest'});
   const topOf = row => row.getBoundingClientRect().top - (isWindow ? 0 : scroller.getBoundingClientRect().top);
   const isAhead = () => Boolean(last?.isConnected) && topOf(last) > height;

@@ -31,8 +31,8 @@ class Recording:
     async def scroll(self, last: Node) -> View:
         return self._note("scroll", await self._steps.scroll(last))
 
-    async def linger(self) -> View:
-        return self._note("linger", await self._steps.linger())
+    async def linger(self, *, patiently: bool = False) -> View:
+        return self._note("linger", await self._steps.linger(patiently=patiently))
 
     async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
         """It may draw the page anew, so that no other crawl could take the same steps."""
@@ -69,7 +69,7 @@ class Playback:
     async def scroll(self, last: Node) -> View:
         return self._step("scroll")
 
-    async def linger(self) -> View:
+    async def linger(self, *, patiently: bool = False) -> View:
         self._skip_idle_steps(before="linger")
         return self._step("linger")
 

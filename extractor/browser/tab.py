@@ -27,6 +27,8 @@ from extractor.extractors.result import Reading
 from extractor.net.bodies import BROKEN_OFF, has_end_tag
 
 _FRAME_SECONDS = 3.0
+_UNSEEN_SECONDS = 3.0
+"""For the answer to a request that cannot be watched."""
 _MAX_FRAMES = 8
 _PICTURE = FloatRect(x=0, y=0, width=1280, height=5000)
 _NAVIGATED = ("Execution context was destroyed", "because of a navigation", "interrupted by another navigation")
@@ -201,8 +203,8 @@ class Tab:
     async def scroll(self, last: Node) -> View:
         return await self._step("scroll", target=_target(last))
 
-    async def linger(self) -> View:
-        return await self._step("linger", limit=SETTLE_SECONDS * 1000)
+    async def linger(self, *, patiently: bool = False) -> View:
+        return await self._step("linger", limit=SETTLE_SECONDS * 1000, grace=_UNSEEN_SECONDS * 1000 * patiently)
 
     async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
         return await self._step("openCards", cards=[{"card": _target(a), "label": _target(b)} for a, b in cards])

@@ -80,8 +80,8 @@ class Steps(Protocol):
     async def scroll(self, last: Node) -> View:
         """Scroll on from the last record until the page changes, or to the end (`changed` is then False)."""
 
-    async def linger(self) -> View:
-        """Wait for whatever the steps so far have left running, timers included."""
+    async def linger(self, *, patiently: bool = False) -> View:
+        """Wait for whatever the steps so far have left running, timers included; `patiently`, for any change."""
 
     async def open_cards(self, cards: Sequence[tuple[Node, Node]]) -> View:
         """Click cards, each given with the element of its name, without going where they lead."""

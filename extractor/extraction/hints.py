@@ -24,7 +24,35 @@ from extractor.schemas import Article, JobPosting, Product
 # A hint is cleared at this count: by one rendered page that asked for no data, or three that showed no more items.
 CLEARED = 3
 _SHELL_TEXT = 200
-_BATCH_SIZES = (9, 10, 12, 15, 16, 18, 20, 21, 24, 25, 27, 28, 30, 32, 36, 40, 42, 45, 48, 50, 60, 64, 72, 80, 96, 100)
+_BATCH_SIZES = (
+    8,
+    9,
+    10,
+    12,
+    15,
+    16,
+    18,
+    20,
+    21,
+    24,
+    25,
+    27,
+    28,
+    30,
+    32,
+    36,
+    40,
+    42,
+    45,
+    48,
+    50,
+    60,
+    64,
+    72,
+    80,
+    96,
+    100,
+)
 _SCROLLS = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(|[iI]nfinite.?[sS]croll")
 _DRAWS = ("fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "innerHTML", "insertAdjacent", "textContent", ".append")
 _IMPORT = re.compile(r"import\b(?<!\wimport)")
@@ -120,8 +148,14 @@ def _of_more(result: PageResult, first_page: bool) -> Iterator[Hint]:
     elif any(map(_SCROLLS.search, scripts)) or is_unfinished(result.document):
         # A short list proves nothing about a longer one of the same template.
         yield Hint(f"scrolls {count}" if count in _BATCH_SIZES else "scrolls", _MORE, Weight.GUESS, True)
-    elif count in _BATCH_SIZES:
-        yield BATCHES[count]
+    elif size := next((one for one in (count, _places(result.reading)) if one in BATCHES), None):
+        yield BATCHES[size]
+
+
+def _places(reading: Reading) -> int:
+    """Those of the list's grid. An advert may take a record's."""
+    grid = reading.records[0].nodes[0].getparent() if reading.records and reading.records[0].nodes else None
+    return 0 if grid is None or len(grid) < reading.count else len(grid)
 
 
 def cleared_with(hint: Hint) -> list[Hint]:

@@ -17,6 +17,7 @@ from extractor.extraction.replay import NO_MORE
 from extractor.extraction.result import PageResult
 from extractor.extraction.truncation import has_end_tag
 from extractor.net.retries import RetryPolicy
+from extractor.pagination.below import login_for_more
 from extractor.pagination.extent import empty_notice
 from extractor.pagination.parts import other_letters, unreached_pages, whole_list_url
 from extractor.pagination.steps import Step, place_of, step_between
@@ -265,6 +266,8 @@ class ListEnd:
             self._doubt(f'the page says "{rest}", but nothing leads on')
         elif not self._task.step and (why := unreached_pages(result.document, has_pager=result.has_pager)):
             self._doubt(why)
+        elif notice := login_for_more(result.document, result.reading):
+            self._doubt(f'the page says "{notice}" below its list')
         elif state.evidence:
             return
         elif number and last:

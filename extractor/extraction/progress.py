@@ -11,6 +11,10 @@ from extractor.dom.document import Document, Node
 from extractor.extraction.replay import EMPTY_BATCH, NO_MORE
 from extractor.extraction.result import PageResult
 from extractor.extractors.result import Record
+from extractor.locales.blocks import LOADING
+from extractor.locales.matching import says
+from extractor.locales.totals import TROUBLE
+from extractor.pagination.below import lines_below
 from extractor.pagination.controls import promised_page
 from extractor.pagination.extent import empty_notice
 from extractor.pagination.frames import find_next_frame
@@ -20,13 +24,16 @@ from extractor.pagination.labels import short_text, spoken_texts, usable_href
 class Progress:
     """Of one list: the page's, or that of one of its tabs."""
 
-    def __init__(self, batches: Batches, first: View) -> None:
+    def __init__(self, batches: Batches, first: View, first_result: PageResult) -> None:
         self._batches, self._flags = batches, HasMoreFlags()
         self._open_at_first = self._unanswered = set(first.unanswered)
         self._listed: set[str] = set()
         self._passed: set[str] = set()
         self._shown: set[str] = set()
         self._lost = ""
+        self._first = first_result
+        self._asked = False
+        """A request was made since the last press."""
         self._sizes: deque[int] = deque(maxlen=2)
         """Of the last batches on screen."""
         self._usual_errors: set[str] = set()
@@ -58,6 +65,7 @@ class Progress:
         if view.navigated and not has_moved and shown != self._shown and (shown or not empty_notice(view.document)):
             self._lost = self._lost or f'"{self._pressed}" led to a page without the next records'
         self.navigated |= view.navigated
+        self._asked |= bool(view.exchanges)
         self._listed |= shown
         self._passed |= shown
         self._shown, self._unanswered = shown, set(view.unanswered)
@@ -72,7 +80,7 @@ class Progress:
         if page != self.page:
             self._lost = self._lost_page() or self._lost
         label = short_text(control) or control.get("value") or next(iter(spoken_texts(control)), "")
-        self.page, self._pressed, self.navigated = page, label, False
+        self.page, self._pressed, self.navigated, self._asked = page, label, False, False
         self._is_link = bool(usable_href(control)) or control.tag == "option"
 
     def went_on(self) -> None:
@@ -84,6 +92,16 @@ class Progress:
     def has_more(self) -> bool:
         """The data behind the list says so."""
         return self._flags.more_than(len(self._listed))
+
+    @property
+    def _is_full(self) -> bool:
+        """Whether the list has gone on, and its last batch was no short one."""
+        return len(self._sizes) > 1 and self._sizes[1] >= self._sizes[0]
+
+    @property
+    def awaits_answer(self) -> bool:
+        """The last press may have asked by a way that cannot be watched, such as a WebSocket or a worker."""
+        return self._pressed is not None and self._is_full and not (self._asked or self.navigated)
 
     def counts_all_tabs(self, found: int) -> bool:
         """Whether the total in a tab's data is about that of the whole page, and so no promise of its own."""
@@ -116,12 +134,20 @@ class Progress:
         if result.control is not None and self._pressed is not None and not has_acted:
             return f'the button "{self._pressed}" seems to lead to more, but pressing it brought nothing'
         # After a short batch, a careless script may well stumble over the missing link to the next.
-        is_full = len(self._sizes) > 1 and self._sizes[1] >= self._sizes[0]
-        if self._error and is_full and (self._pressed is not None or not self._has_worked):
+        if self._error and self._is_full and (self._pressed is not None or not self._has_worked):
             return f"the page's script failed when it was asked for more of the list: {self._error}"
+        if notice := self._new_notice(result):
+            return f'the page says "{notice}" where its list should go on'
         if find_next_frame(result.document, result.reading):
             return "a frame should bring the next part of the list, but it did not load"
         return ""
+
+    def _new_notice(self, result: PageResult) -> str | None:
+        """An error below the list, or "Loading" in answer to a press. Many lists show that word below their end too."""
+        phrases = (TROUBLE, LOADING) if self._pressed is not None and self._is_full else (TROUBLE,)
+        lines = lines_below(result.document, result.reading) if result is not self._first else []
+        said = [line for line in lines if any(says(line, some) for some in phrases)]
+        return next((line for line in said if line not in lines_below(self._first.document, self._first.reading)), None)
 
     def evidence(self, result: PageResult, *, is_later_page: bool) -> str:
         """Empty for a page of a list that links lead through, since its pager tells."""

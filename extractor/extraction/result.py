@@ -8,6 +8,7 @@ from extractor.dom.document import Document, Node
 from extractor.dom.urls import same_site
 from extractor.extractors.result import Reading
 from extractor.pagination import Paging, find_paging, stated_total
+from extractor.pagination.below import unfolding_button
 from extractor.pagination.extent import Extent
 
 
@@ -44,6 +45,8 @@ def make_result(
     is_first = is_list and first_page and paging.is_first
     total = stated_total(document, reading) if is_first else None
     control = paging.control.node if paging.control and is_list else None
+    if is_list and control is None and not (next_url or paging.has_pager):
+        control = unfolding_button(document, reading)
     # A link that is only a guess gives way to a control.
     if not (next_url and same_site(next_url, document.url) and (paging.confident or control is None)):
         next_url = None

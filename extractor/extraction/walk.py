@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from extractor.api.batches import Batches
 from extractor.browser.views import Steps, View
 from extractor.dom.document import Document, Node
-from extractor.dom.urls import canonical
 from extractor.extraction import triage
 from extractor.extraction.card_links import CardLinks, name_node
 from extractor.extraction.collector import Collector, Output
@@ -21,6 +20,7 @@ from extractor.extraction.result import PageResult
 from extractor.extractors.blocks import is_unfinished
 from extractor.extractors.result import Reading, Record
 from extractor.net.pace import Pace, retry_after
+from extractor.pagination.below import last_node
 from extractor.pagination.controls import find_link, find_link_saying, find_lone_button, find_number_after, is_load_more
 from extractor.pagination.tabs import TabQueue, has_unread_tabs
 from extractor.schemas import Product
@@ -41,6 +41,8 @@ class _Idle:
     """Scrolls down through the list itself. A long one whose cards change on the way takes many."""
     at_end: bool = False
     lingered: bool = False
+    lingered_on: bool = False
+    """Again, after a click."""
     clicks: int = 0
     refusals: int = 0
 
@@ -68,7 +70,7 @@ class Walk:
         self._held: dict[int, Record] = {}
         self._idle = _Idle()
         self._batches = Batches(result.document.url)
-        self._progress = Progress(self._batches, state.steps.view)
+        self._progress = Progress(self._batches, state.steps.view, result)
         self._cards, self._tabs = CardLinks() if details else None, TabQueue()
         self._has_tabs = state.task.role != "next" and has_unread_tabs(result.document, result.reading)
         has_source = result.next_url and reader.routes.source(state.task.child(result.next_url, "next"))
@@ -178,7 +180,7 @@ class Walk:
         if tab is None:
             return None
         self._batches.begin_list()
-        self._progress, self._idle = Progress(self._batches, self._page.view), _Idle()
+        self._progress, self._idle = Progress(self._batches, self._page.view, self.result), _Idle()
         self._clicked = self._stirred = True
         await self._pace.wait_turn(self._state.task.url, self._state.touch)
         return await self._look_at(await self._page.click(tab))
@@ -274,7 +276,8 @@ class Walk:
         idle = self._idle
         if before.exchanges or idle.refusals:
             await self._pace.wait_turn(self._state.task.url, self._state.touch)
-        view = await self._page.scroll(self._last_node())
+        last = last_node(self.result.document, self.result.reading)
+        view = await self._page.scroll(self.result.document.root if last is None else last)
         idle.passes += view.passing
         idle.scrolls += not view.passing or idle.passes > MAX_PASSES
         idle.at_end = not view.changed
@@ -292,12 +295,12 @@ class Walk:
         return await self._page.click(control)
 
     async def _linger(self) -> View:
-        view = await self._page.linger()
+        view = await self._page.linger(patiently=self._progress.awaits_answer and not self._idle.lingered_on)
         self._stirred = False
         # A dialog that had locked the scrolling may have gone.
         if view.changed and not self._idle.lingered:
             self._idle.at_end = False
-        self._idle.lingered = True
+        self._idle.lingered, self._idle.lingered_on = True, bool(self._idle.clicks)
         return view
 
     def _should_linger(self) -> bool:
@@ -325,11 +328,3 @@ class Walk:
         result = self.result
         is_paged = result.next_url or result.has_pager or self._state.task.role == "next"
         return not ((is_paged or result.control is not None) and self._route.idle_scrolls >= _PROVEN)
-
-    def _last_node(self) -> Node:
-        reading, document = self.result.reading, self.result.document
-        if nodes := next((record.nodes for record in reversed(reading.records) if record.nodes), None):
-            return nodes[-1]
-        wanted = {canonical(url) for url in reading.entries[-1:]}
-        links = [a for a in document.root.iter("a") if canonical(document.resolve(a.get("href")) or "") in wanted]
-        return links[-1] if links else document.root

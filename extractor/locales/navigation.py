@@ -11,6 +11,7 @@ ONWARD = set_of("paging.onward")
 PREVIOUS = set_of("paging.previous")
 LAST = set_of("paging.last")
 MORE = set_of("paging.more")
+ALL = set_of("paging.all")
 # Verbs that only a growing list uses.
 LOAD = set_of("paging.load")
 SHOW = set_of("paging.show")

@@ -78,6 +78,36 @@ LISTS = {
         new IntersectionObserver(([e]) => e.isIntersecting && add(all.splice(0))).observe($('hr'));""",
         "<hr>",
     ),
+    "wheel": (12, "add(all.splice(0, 4)); addEventListener('wheel', () => add(all.splice(0, 4)))", ""),
+    "one-long-row": (
+        12,
+        """const row = $('#wares'); add(all.splice(0, 4));
+        row.style = 'display:grid; grid-auto-flow:column; grid-auto-columns:600px; overflow-x:auto';
+        row.onscroll = () => row.scrollLeft + row.clientWidth > row.scrollWidth - 50 && add(all.splice(0, 4));""",
+        "",
+    ),
+    "asks-a-worker": (
+        12,
+        """const code = 'let n = 0; onmessage = () => setTimeout(() => postMessage(1), n++ ? 2000 : 0)';
+        const worker = new Worker(URL.createObjectURL(new Blob([code])));
+        (worker.onmessage = () => { add(all.splice(0, 4)); $('button').disabled = !all.length; })();
+        $('button').onclick = () => { $('button').disabled = true; worker.postMessage(1); };""",
+        BUTTON,
+    ),
+    "show-all": (
+        7,
+        "add(all.splice(0, 4)); $('button').onclick = () => { add(all); $('button').remove(); }",
+        "<button>Alle anzeigen</button>",
+    ),
+    "accordion": (
+        12,
+        """$('#wares').insertAdjacentHTML('beforebegin', '<h2><button aria-expanded="true">Green</button></h2>');
+        add(all.splice(0, 4));
+        document.querySelectorAll('[aria-expanded=false]').forEach(button => button.onclick = () => {
+          button.ariaExpanded = true; button.parentNode.nextSibling.innerHTML = draw(all.splice(0, 4));
+        });""",
+        "".join(f'<h2><button aria-expanded="false">{name}</button></h2><div></div>' for name in ("Black", "White")),
+    ),
 }
 
 
@@ -123,17 +153,23 @@ def test_a_script_that_fails_in_the_middle_of_its_list_is_not_the_end(serve, cra
         "const all = %s; ($('button').onclick = () => { add(all[0].ref ? all.slice(0, 4) : []); all.splice(0, 4) })()"
     )
     fetching = "let n = 1; ($('button').onclick = () => get('/rows?n=' + n++).then(r => add(r.rows)))()"
+    says = """const all = %s;
+    ($('button').onclick = () => all.length ? add(all.splice(0, 4)) : $('button').outerHTML = '<p>%s</p>')()"""
     pages = {
         "/stuck.php": local % json.dumps(rows(100, 14, broken=9)),
         "/careless.php": local % json.dumps(rows(200, 10)),
         "/skips.php": fetching,
+        "/hangs.php": says % (json.dumps(rows(400, 8)), "Loading…"),
+        "/regrets.php": says % (json.dumps(rows(500, 8)), "Something went wrong."),
     }
     site = serve({"/rows": source} | {path: shop.app(script, below=BUTTON) for path, script in pages.items()})
     crawled = crawl([*map(site.url, pages)], render="always", settings={"EXTRACTOR_MAX_CONTEXTS": 3})
-    stuck, careless, skips = (crawled.seeds[site.url(path)] for path in pages)
+    stuck, careless, skips, hangs, regrets = (crawled.seeds[site.url(path)] for path in pages)
     assert (careless["verdict"], careless["items"]) == ("complete", 10)
     assert [(one["verdict"], one["items"]) for one in (stuck, skips)] == [("partial", 8), ("partial", 10)]
     assert all("script failed" in one["reason"] for one in (stuck, skips))
+    assert 'says "Loading…"' in hangs["reason"]
+    assert 'says "Something went wrong."' in regrets["reason"]
 
 
 def test_batches_that_the_page_hides_are_not_the_end(serve, crawl):
@@ -158,6 +194,16 @@ def test_a_short_list_that_ends_says_nothing_about_a_longer_one(serve, crawl):
     site.pages["/list.js"] = Reply(script, type="text/javascript; charset=utf-8")
     crawled = crawl([site.url(path) for path in shelves])
     assert crawled.prices == shop.expected([*range(10), *range(100, 126)])
+
+
+def test_a_full_batch_is_looked_at_although_an_advert_takes_a_place_in_it(serve, crawl):
+    advert = '<div class="promo"><a href="/sale"><img src="/sale.jpg">Our summer sale</a></div>'
+    cards = f'<div id="wares">{"".join(map(shop.card, range(11)))}{advert}</div>'
+    rest = json.dumps([shop.record(number) for number in range(11, 14)])
+    script = f"{shop.DRAW} const all = {rest}; $('main').style.height = '3000px'; onscroll = () => add(all.splice(0))"
+    site = serve({"/tea": shop.page(cards, head='<script src="/list.js" defer></script>')})
+    site.pages["/list.js"] = Reply(script, type="text/javascript; charset=utf-8")
+    assert crawl([site.url("/tea")]).prices == shop.expected(range(14))
 
 
 def test_a_late_button_is_found_on_every_page_of_a_template(serve, crawl):

@@ -111,6 +111,7 @@ def test_other_doubts_about_a_list(serve, crawl):
         (lone("<form><b>150</b> results - showing <b>1</b> to <b>6</b>.</form>"), 6, "states 150 results"),
         (lone(below="<p>Page 1 of 4</p>"), 6, 'says "page 1 of 4", but nothing leads on'),
         (lone(below='<a href="http://localhost/tea?page=2">Next</a>'), 6, "goes on at another site"),
+        (lone(below="<p>Sign in to see more products</p>"), 6, 'says "Sign in to see more products"'),
         (whole.pages({THIRD: torn[: torn.index("£" + f"{shop.cents_of(15) / 100:.2f}") + 2]}), 27, "breaks off"),
         (whole.pages({THIRD: whole.listing(3, shift=2)}), 28, "shifted while it was read"),
         (paged(lambda n: range(n * 6 - 6, n * 6) if n < 3 else range(n * 6 - 12, n * 6 - 6)), 18, "repeats an earlier"),
