@@ -184,9 +184,11 @@ def _is_template_text(wanted: Wanted, slot: Slot) -> bool:
 
 
 def _echoes_schema(wanted: Wanted, value: Value) -> bool:
-    """It has a word of the field's name, as "3095 ratings", or only says what the items are, as "Restaurants"."""
+    """It only says what the items are, as "Restaurants", or has the field's word for another thing: "Company tools"."""
     words = content_words(value.text)
-    return share_found(words, wanted.subject) == 1 or any(share_found([word], words) == 1 for word in wanted.name)
+    if share_found(words, wanted.subject) == 1 or names_another_thing(wanted.name, value.text, wanted.allowed):
+        return True
+    return 0.4 < share_found(wanted.name, words) < 0.6  # "3095 ratings" is no MPAA rating
 
 
 def _embedded(slot: Slot) -> list[str]:

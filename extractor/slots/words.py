@@ -22,7 +22,10 @@ _VOWELS = frozenset("aeiou")
 _NUMBER_WEIGHT = 0.4
 _ASIDE = re.compile(r"[(\[/,|&–]| - ")
 _PARTICIPLE = re.compile(r"\w{3,}(?:ed|able)|left|spoken|made|built|sold")
-_EMPTY_NOUNS = word_set("name names type types kind style category list info information detail details description")
+_EMPTY_NOUNS = word_set(
+    """name names type types kind style category class family group level status range format list tags options
+    info information detail details description specs specification specifications requirement requirements"""
+)
 _NOT_ITS_OWN = word_set("previous former ex next other similar related")
 
 

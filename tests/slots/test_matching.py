@@ -68,7 +68,7 @@ def test_a_field_with_no_clear_slot_is_null(tmp_path, field, body):
     assert read(tmp_path, f"name,owner,{field}", boat_pages("<p>Owner: {owner}</p>" + body)) == OWNERS
 
 
-@pytest.mark.parametrize("label", ["Home port", "Port name", "Name of port", "Port (UK)", "Ports visited", "Port code"])
+@pytest.mark.parametrize("label", ["Home port", "Port name", "Name of port", "Port (UK)", "Ports visited", "Port tags"])
 def test_a_longer_label_may_still_name_the_field(tmp_path, label):
     assert read(tmp_path, "name,port", boat_pages(f"<p>{label}: {{port}}</p>"))[0]["port"] == "Kiel"
 
