@@ -5,6 +5,7 @@ import random
 from decimal import Decimal
 
 import pytest
+from pydantic import BaseModel
 
 from extractor.extractors.result import Record
 from extractor.rules import Drift, apply_json, json_records, learn_json
@@ -225,3 +226,31 @@ def test_a_badge_about_stock_is_drift_until_a_lesson_shows_it():
     with pytest.raises(Drift):
         read(learned((tagged(varied(0)), varied(0))), tagged(later))
     assert read(learned((tagged(later), later)), tagged(later)) == later
+
+
+class Stop(BaseModel):
+    town: str
+    nights: int | None = None
+
+
+class Trip(BaseModel):
+    title: str
+    start: Stop | None = None
+    stops: list[Stop]
+
+
+def test_nested_objects_and_lists_of_them():
+    def trip(n):
+        stops = [{"town": f"Port {n}{k}", "nights": n + k + 2} for k in range(2)]
+        return {"title": f"Cruise {n}", "start": {"town": f"Harbour {n}"}, "stops": stops}
+
+    def answer(trips):
+        return [
+            {"label": one["title"], "from": one["start"]["town"], "legs": [list(s.values()) for s in one["stops"]]}
+            for one in trips
+        ]
+
+    shown, later = [trip(n) for n in range(4)], [trip(9)]
+    document = page("")
+    rules = stored(learn_json([(answer(shown), [Record(one) for one in shown])], document, Trip))
+    assert [record.values for record in apply_json(rules, answer(later), document.url, Trip).records] == later
