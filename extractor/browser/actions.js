@@ -162,12 +162,16 @@ async function scroll({target, limit}) {
   const height = isWindow ? innerHeight : scroller.clientHeight;
   const move = async by => {
     const before = scroller.scrollTop;
-    scroller.dispatchEvent(new WheelEvent('wheel', {bubbles: true, deltaY: by}));
+    (last?.isConnected ? last.parentNode : scroller).dispatchEvent(new WheelEvent('wheel', {bubbles: true, deltaY: by}));
     scroller.scrollBy({top: by, behavior: 'instant'});
+    // A list that fits this window would have had to be scrolled in a smaller one.
+    const fits = scroller.scrollHeight <= height;
+    if (fits) (isWindow ? document : scroller).dispatchEvent(new Event('scroll', {bubbles: isWindow}));
     await frame();
     await frame();
     return Math.abs(scroller.scrollTop - before) >= 1;
   };
+  if (getComputedStyle(scroller).scrollSnapType !== 'none') scroller.style.scrollSnapType = 'none';
   forgetRowsBefore(last);
   scrollSideways(last);
   if (window !== top) document.documentElement.scrollIntoView({block: 'nearest'});

@@ -103,6 +103,17 @@ class Progress:
         """The last press may have asked by a way that cannot be watched, such as a WebSocket or a worker."""
         return self._pressed is not None and self._is_full and not (self._asked or self.navigated)
 
+    def is_new(self, button: Node, result: PageResult) -> bool:
+        """Whether it has come below a full batch since the first view, as "Retry" and "Continue" do."""
+        may_go_on = self._is_full and not (self._batches.came_to_an_end or self._flags.ends_at(len(self._listed)))
+        return may_go_on and any(short_text(button) in line for line in self._new_lines(result) if short_text(button))
+
+    def _new_lines(self, result: PageResult) -> list[str]:
+        if result is self._first:
+            return []
+        before = lines_below(self._first.document, self._first.reading)
+        return [line for line in lines_below(result.document, result.reading) if line not in before]
+
     def counts_all_tabs(self, found: int) -> bool:
         """Whether the total in a tab's data is about that of the whole page, and so no promise of its own."""
         return not self._flags.more_than(found) and self._flags.more_than(found - len(self._listed))
@@ -145,9 +156,7 @@ class Progress:
     def _new_notice(self, result: PageResult) -> str | None:
         """An error below the list, or "Loading" in answer to a press. Many lists show that word below their end too."""
         phrases = (TROUBLE, LOADING) if self._pressed is not None and self._is_full else (TROUBLE,)
-        lines = lines_below(result.document, result.reading) if result is not self._first else []
-        said = [line for line in lines if any(says(line, some) for some in phrases)]
-        return next((line for line in said if line not in lines_below(self._first.document, self._first.reading)), None)
+        return next((line for line in self._new_lines(result) if any(says(line, some) for some in phrases)), None)
 
     def evidence(self, result: PageResult, *, is_later_page: bool) -> str:
         """Empty for a page of a list that links lead through, since its pager tells."""

@@ -10,6 +10,7 @@ from extractor.extractors.result import Reading
 from extractor.pagination import Paging, find_paging, stated_total
 from extractor.pagination.below import unfolding_button
 from extractor.pagination.extent import Extent
+from extractor.pagination.totals import least_total
 
 
 @dataclass(slots=True)
@@ -44,6 +45,8 @@ def make_result(
     is_list = reading.kind in ("listing", "index")
     is_first = is_list and first_page and paging.is_first
     total = stated_total(document, reading) if is_first else None
+    if is_first and total is None and not (next_url or paging.has_pager):
+        total = least_total(document, reading)
     control = paging.control.node if paging.control and is_list else None
     if is_list and control is None and not (next_url or paging.has_pager):
         control = unfolding_button(document, reading)

@@ -319,9 +319,11 @@ class Walk:
             return result.control
         if self._progress.page:
             return find_number_after(result.document, self._progress.page)
-        if self._is_cut_short() and not result.has_pager:
-            return find_lone_button(result.document, result.reading)
-        return None
+        is_known_to_go_on = self._is_cut_short()
+        if result.has_pager or not (is_known_to_go_on or self.step):
+            return None
+        button = find_lone_button(result.document, result.reading)
+        return button if button is not None and (is_known_to_go_on or self._progress.is_new(button, result)) else None
 
     def _scroll_may_help(self) -> bool:
         """Not where scrolling has twice brought nothing on this template, and the list has another way on."""

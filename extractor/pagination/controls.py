@@ -127,7 +127,8 @@ def find_lone_button(document: Document, reading: Reading) -> Node | None:
     button = describe(below[0], text := short_text(below[0]))
     said = " ".join([text, *spoken_texts(button.node), button.node.get("class", ""), button.node.get("id", "")]).lower()
     is_other = _says_something_else(button) or any(stem in said for stem in consent.NEVER)
-    return button.node if button.label is Label.NONE and not is_other and not button.marks & marks.BACK else None
+    is_open = button.label in (Label.NONE, Label.ONWARD) and not button.marks & marks.BACK
+    return button.node if is_open and not is_other else None
 
 
 def _is_bare_button(node: Node) -> bool:

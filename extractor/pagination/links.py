@@ -82,8 +82,12 @@ def _url_features(found: Survey, url: str, step: Step, kind: PageKind | None, *,
 
 
 def guess_by_url(found: Survey) -> Link | None:
-    """The link to this same list one page on, whatever it says. It is followed, but never with confidence."""
-    here, known = found.here, {link.node for link in found.links.labelled}.union(found.links.numbered)
+    """The link to this same list one page on, whatever it says. It is followed, but never with confidence.
+
+    A blog calls its older posts "previous", and the last page may be the next.
+    """
+    judged = (link.node for link in found.links.labelled if link.label is not Label.ELSEWHERE)
+    here, known = found.here, {*judged, *found.links.numbered}
     named = (node for node in found.document.root.iter("a") if _NAMES_PAGE.search(node.get("href", "")))
     onward = []
     for node in islice(named, _MAX_UNLABELLED):
@@ -93,7 +97,8 @@ def guess_by_url(found: Survey) -> Link | None:
         is_later = there.page == following or (there.offset or 0) > (here.offset or 0)
         if is_later and (there.path, there.query) == (here.path, here.query):
             link = describe(node, short_text(node))
-            if link.label not in _NOT_ONWARD and not link.marks & (marks.DISABLED | marks.BACK | marks.LAST):
+            is_onward = link.label not in _NOT_ONWARD and not link.marks & (marks.BACK | marks.LAST)
+            if (is_onward or (link.label is Label.ELSEWHERE and there.page)) and not link.marks & marks.DISABLED:
                 onward.append(Link(url, link.text))
     return min(onward, key=lambda link: place_of(link.url).offset or 0, default=None)
 

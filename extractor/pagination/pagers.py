@@ -84,4 +84,5 @@ def _credit(found: Survey, row: Row, current: int) -> int:
         if there.page is not None or there.offset is not None or step is Step.BACK:
             return credit + 2 + (there.path == found.here.path)
         may_count_pages = may_count_pages and step in (Step.COUNTED, Step.VARIED)
+        credit += may_count_pages and step is Step.COUNTED and found.is_below_cards(row.box)
     return 0 if around & marks.GALLERY else credit + may_count_pages

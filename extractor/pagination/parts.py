@@ -9,7 +9,7 @@ from extractor.dom.text import text_of
 from extractor.dom.tree import common_ancestor
 from extractor.dom.urls import bare_name, same_site, split
 from extractor.pagination import marks
-from extractor.pagination.labels import page_number, short_text, usable_href
+from extractor.pagination.labels import Label, label_of, short_text, usable_href
 from extractor.pagination.steps import Step, place_of, step_between
 
 _ONWARD = (Step.NEXT, Step.LATER)
@@ -75,13 +75,13 @@ def unreached_pages(document: Document, *, has_pager: bool) -> str:
     """For a page that nothing leads on from: what shows that its list has further pages all the same."""
     here = place_of(document.url)
     for link in document.root.iter("a", "link"):
-        is_number = not has_pager and page_number(short_text(link))
-        url = document.resolve(link.get("href")) if is_number or "//" in link.get("href", "") else None
-        if url and (is_number or not same_site(url, document.url)) and (there := place_of(url)).path == here.path:
+        names_page = not has_pager and label_of(short_text(link)) in (Label.NUMBER, Label.ELSEWHERE)
+        url = document.resolve(link.get("href")) if names_page or "//" in link.get("href", "") else None
+        if url and (names_page or not same_site(url, document.url)) and (there := place_of(url)).path == here.path:
             step = step_between(here, there)
             if step in _ONWARD and not same_site(url, document.url):
                 return f"the list goes on at another site, {url}"
-            if step is Step.SKIP and is_number and there.query == here.query:
+            if step is Step.SKIP and names_page and there.query == here.query:
                 return f"the page links to another of its list, {url}, but not as to a next one"
     for box in document.root.iter("input"):
         number, after = box.get("value", ""), (box.tail or "") + "".join(map(text_of, box.itersiblings("span")))

@@ -50,6 +50,9 @@ class Survey:
         url = self.document.resolve(href)
         return without_anchor(url) if url and same_site(url, self.document.url) else None
 
+    def is_below_cards(self, node: Node) -> bool:
+        return bool(self._cards) and self._cards[-1] in node.xpath("preceding::*")
+
     def outside_cards(self, *tags: str) -> Iterator[Node]:
         inside = {node for card in self._cards for node in card.iter(*tags)}
         return filterfalse(inside.__contains__, self.document.root.iter(*tags))

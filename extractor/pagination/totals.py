@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from extractor.dom.document import Document, Node
+from extractor.dom.regions import heading_of
 from extractor.dom.text import BLOCK_TAGS, is_hidden, text_of
 from extractor.dom.tree import holds, is_inside, is_larger, lineage
 from extractor.extractors.result import Reading
@@ -19,6 +20,9 @@ _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+|[/+%$€£¥>~]")
 _UNIT = f"[{''.join(words.CJK_UNITS)}]"
 _CJK_OUT_OF = re.compile(rf"({_NUMBER}) ?{_UNIT} ?[中중]")
 _CJK_COUNT = re.compile(rf"(?<![-~～〜–\d,])(?<![-~～〜–] )({_NUMBER}) ?{_UNIT}")
+_IN_HEADING = re.compile(rf"\(({_NUMBER})\)$")
+_AT_LEAST = re.compile(rf"({_NUMBER})\+")
+_YEARS = range(1900, 2100)
 _DIGIT = re.compile(r"\d")
 _SENTENCES = re.compile(r"[|•·()]|[.,] (?=\D)")
 _ELSEWHERE_TAGS = frozenset({"a", "button", "label", "select", "aside", "footer", "dialog"})
@@ -40,6 +44,15 @@ def stated_total(document: Document, reading: Reading) -> int | None:
     totals = ranges or (counts - {shown} or counts)
     total = totals.pop() if len(totals) == 1 else None
     return total if total is not None and total >= shown else None
+
+
+def least_total(document: Document, reading: Reading) -> int | None:
+    """For a page without a pager: a larger count that is stated loosely, as in "Kettles (120)" or "100+ results"."""
+    counts = [found[1] for found in [_IN_HEADING.search(document.memo(heading_of))] if found]
+    for node, sentence in _sentences(document, reading) if "+" in document.html else ():
+        is_more = (found := _AT_LEAST.search(sentence)) and _total_in(sentence.replace("+", " "))[0]
+        counts += [found[1]] if found and is_more and _speaks_of_main_list(node, document, is_range=False) else []
+    return next((count for count in map(_integer, counts) if count > reading.count and count not in _YEARS), None)
 
 
 def stated_rest(document: Document, reading: Reading) -> str | None:

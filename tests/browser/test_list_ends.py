@@ -94,6 +94,16 @@ LISTS = {
         $('button').onclick = () => { $('button').disabled = true; worker.postMessage(1); };""",
         BUTTON,
     ),
+    "fits-the-window": (9, "add(all.splice(0, 3)); onscroll = () => add(all.splice(0, 3))", ""),
+    "asks-to-retry": (
+        12,
+        """let presses = 0; ($('button').onclick = () => {
+          $('button').textContent = ++presses == 3 ? 'Retry' : 'Load more';
+          if (presses != 3) add(all.splice(0, 4));
+          $('button').hidden = !all.length;
+        })()""",
+        BUTTON,
+    ),
     "show-all": (
         7,
         "add(all.splice(0, 4)); $('button').onclick = () => { add(all); $('button').remove(); }",

@@ -2,6 +2,7 @@ import pytest
 
 from extractor.extractors.result import Reading
 from extractor.pagination import find_paging
+from extractor.records import read_listing
 from tests.paging.pages import SITE, listing, page
 
 
@@ -171,10 +172,22 @@ def test_an_unknown_label_is_followed_by_its_url_but_not_as_confident():
     assert (found.next_url, found.confident) == (f"{SITE}/c/tea?page=2", False)
 
 
-def test_an_unknown_text_is_followed_unless_its_spoken_label_leads_elsewhere():
-    link = '<a href="?page=2" aria-label="{}">Ymlaen</a>'
-    assert find_paging(listing(link.format("Next page"))).next_url == f"{SITE}/c/tea?page=2"
-    assert find_paging(listing(link.format("Last page"))).next_url is None
+@pytest.mark.parametrize("label", ["Next page", "Last page", "Previous entries"])
+def test_a_link_to_the_following_page_is_followed_whatever_its_label(label):
+    link = f'<a href="?page=%d" aria-label="{label}">Ymlaen</a>'
+    assert next_path(link % 2) == next_path(f'<a href="?page=2">{label}</a>') == "/c/tea?page=2"
+    assert next_path(link % 1, "/c/tea?page=2") is None
+
+
+def test_the_last_page_of_many_is_not_the_next():
+    assert next_path('<a href="?page=9">Last page</a>') is None
+
+
+def test_bare_numbers_of_an_unknown_parameter_page_the_list_only_from_below_it():
+    row = "<p>" + " ".join(f'<a href="/c/tea?s={n}">{n}</a>' for n in (1, 2, 3)) + "</p>"
+    below, above = listing(row), listing(above=row)
+    assert find_paging(below, read_listing(below)).next_url == f"{SITE}/c/tea?s=2"
+    assert find_paging(above, read_listing(above)).next_url is None
 
 
 def test_a_class_that_denies_being_current():

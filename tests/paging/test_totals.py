@@ -2,7 +2,9 @@ import pytest
 
 from extractor.extractors.result import Reading, Record
 from extractor.pagination import stated_total
-from tests.paging.pages import listing
+from extractor.pagination.totals import least_total
+from extractor.records import read_listing
+from tests.paging.pages import GRID, listing, page
 
 
 def total(above, **options):
@@ -72,3 +74,18 @@ def test_a_count_inside_a_card_is_not_the_total():
     card = document.root.xpath("//li[@class='card']")[0]
     card[-1].text = "20 items"
     assert stated_total(document, Reading("listing", [Record({}, nodes=[card])])) is None
+
+
+@pytest.mark.parametrize(
+    ("above", "count"),
+    [
+        ("<h1>Tea (120)</h1>", 120),
+        ("<h1>Tea</h1><p>1,000+ results</p>", 1000),
+        ("<h1>Tea (6)</h1>", None),
+        ("<h1>First flush (2026)</h1>", None),
+        ("<h1>Tea</h1><p>500+ happy customers</p>", None),
+    ],
+)
+def test_a_loose_count_that_is_larger_than_the_page(above, count):
+    document = page(above + GRID)
+    assert least_total(document, read_listing(document)) == count
