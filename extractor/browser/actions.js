@@ -34,6 +34,13 @@ function isBusy({since = 0, ignore = [], oldTimers = [], withTimers}) {
 }
 
 function press(element) {
+  // A menu's entry may open only under the pointer.
+  const entry = element.matches('button') ? null : element.closest('header nav li');
+  for (const target of entry ? [entry, entry.firstElementChild ?? entry] : []) {
+    for (const type of ['pointerover', 'pointerenter', 'mouseover', 'mouseenter']) {
+      target.dispatchEvent(new PointerEvent(type, {bubbles: type.endsWith('over'), composed: true}));
+    }
+  }
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
     element.dispatchEvent(new PointerEvent(type, {bubbles: true, composed: true, cancelable: true}));
   }

@@ -114,7 +114,10 @@ def _set_currency(findings: Findings, entries: list[Entry]) -> None:
 
 
 def _disputed(findings: Findings, entries: list[Entry]) -> list[str]:
-    """The products whose price a page contradicts. Raises PageRefused if they are more than a few."""
+    """The products whose price a page contradicts. Others that no page has shown may be as wrong.
+
+    So it raises PageRefused, unless the catalogue has given items already and those in dispute are few.
+    """
     urls = [entry.record.values["url"] for entry in entries]
     shown = zip(entries, findings.recall("price", [*map(slug_of, urls)]), strict=True)
     compared = [(entry, Decimal(price) / _THOUSANDTHS) for entry, price in shown if price is not None]
@@ -122,7 +125,7 @@ def _disputed(findings: Findings, entries: list[Entry]) -> list[str]:
     findings.count(("prices compared",), (entry.record.values["url"] for entry, _ in compared))
     findings.count(("prices disputed",), (values["url"] for values, _ in wrong))
     counts = findings.counts()
-    if wrong and 4 * counts["prices disputed",] > counts["prices compared",]:
+    if wrong and (not counts["source", "catalogue"] or 4 * counts["prices disputed",] > counts["prices compared",]):
         values, price = wrong[0]
         reason = f"it has {values.get('price')} for {values['url']}, and its page shows {price}"
         if counts["source", "catalogue"]:

@@ -115,7 +115,7 @@ class Discovery:
         if page.role == "hub" and result.next_url:
             judge.further_page(document.url, result.next_url)
         if Step.of(task).kind == "menu":
-            async for opened in opened_menus(state, self._pace):
+            async for opened in opened_menus(state, self._pace, self._findings(task)):
                 shown = await off_the_loop(len(opened.html), partial(new_links, opened, document, topic))
                 yield self._requests(state, judge.visit(opened, reading, replace(page, links=shown)).links)
         if visit.instead:

@@ -12,7 +12,8 @@ import orjson
 
 from extractor.discovery.steps import Link, Step
 from extractor.dom.urls import canonical
-from extractor.navigation.urls import item_name
+from extractor.extraction.keys import at_any_size
+from extractor.navigation.urls import is_in_product_folder, item_name, pattern_of
 from extractor.state.findings import FindingStore
 from extractor.state.log import printable
 from extractor.state.tasks import digest, seed_id
@@ -24,7 +25,9 @@ CATALOGUE, CATEGORIES, PAGES, SITEMAPS = ("catalogue",), ("categories",), ("page
 BROAD = ("broad categories",)
 PROBES, FEATURED = "probes", "featured"
 SUBCATEGORIES = "./* with a name of its own"
-_DIGIT = re.compile(r"\d")
+LETTERS = "the letters of an index"
+_NUMBER = re.compile(r"\d+")
+_ID = re.compile(r"(?!(?:19|20)\d\d$)\d{3,}")
 
 
 class Counts(dict[Name, int]):
@@ -89,6 +92,21 @@ class Findings:
         """For each URL, whether an item with it was seen, perhaps in another category's folder."""
         return [owner is not None for owner in self.recall("slug", [*map(slug_of, urls)])]
 
+    def has_items_exactly_at(self, urls: Sequence[str]) -> list[bool]:
+        return [owner is not None for owner in self.recall("item", [_names({"url": url})[0] for url in urls])]
+
+    def note_listed(self, items: Sequence[Mapping[str, Any]]) -> None:
+        self.first("offer", [*filter(None, map(_offer, items))], 0)
+        self.first("pattern", list({pattern_of(item["url"]) for item in items if item.get("url")}), 0)
+
+    def are_listed_like(self, urls: Sequence[str]) -> list[bool]:
+        """For each URL, whether a list has shown an item under one of its pattern."""
+        return [owner is not None for owner in self.recall("pattern", [*map(pattern_of, urls)])]
+
+    def was_listed(self, item: Mapping[str, Any]) -> bool:
+        """Whether a list has shown an item with this name and price."""
+        return self.recall("offer", [_offer(item)])[0] is not None
+
     # Links
 
     def hold(self, group: Name, links: Iterable[Link]) -> None:
@@ -137,16 +155,24 @@ def _names(item: Mapping[str, Any]) -> list[str]:
     if not (url := item.get("url")):
         return [repr(sorted(item.items(), key=lambda pair: pair[0]))]
     name, is_unique = item_name(url)
-    if is_unique:
-        return [name]
-    if not (item.get("name") and isinstance(price := item.get("price"), Decimal | int | float)):
-        return [canonical(url)]
     # The query may name the category that it was shown in, by any parameter.
     page, _, query = name.partition("?")
-    slug, image = page.partition("/")[2], item.get("image")
-    number = next((part for part in (*query.split("&"), slug) if _DIGIT.search(part)), None)
-    signs = (image, number, not image and slug.count("-") > 1)
-    return [canonical(url), *(f"{page} {item['name']} {float(price)} {sign}" for sign in signs if sign)]
+    slug = page.rpartition("/")[2]
+    ids = set(_NUMBER.findall(slug)) - set(_NUMBER.findall(str(item.get("name"))))  # "501" and "350ml" are none
+    if is_unique and (is_in_product_folder(url) or any(map(_ID.fullmatch, ids))):
+        return [name, canonical(url)]
+    if not (offer := _offer(item)):
+        return [canonical(url)]
+    image = item.get("image")
+    number = next((part for part in query.split("&") if _NUMBER.search(part)), bool(ids))
+    is_telling = not image and (slug.count("-") > 1 or bool(_NUMBER.search(slug)))
+    names = [canonical(url), *(f"{page} {offer} {sign}" for sign in (number, is_telling) if sign)]
+    return names + ([f"{slug} {offer} {at_any_size(image)}"] if image else [])
+
+
+def _offer(item: Mapping[str, Any]) -> str:
+    price = item.get("price")
+    return f"{item['name']} {float(price)}" if item.get("name") and isinstance(price, Decimal | int | float) else ""
 
 
 def _text(name: Name) -> str:

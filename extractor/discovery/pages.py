@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from extractor.discovery import catalogue
-from extractor.discovery.findings import BROAD, CATEGORIES, FEATURED, PAGES, PROBES, SITEMAPS, SUBCATEGORIES, Findings
+from extractor.discovery.findings import BROAD, CATEGORIES, FEATURED, LETTERS, PAGES, PROBES, SITEMAPS, SUBCATEGORIES, Findings
 from extractor.discovery.steps import Link, Step, UrlFilter
 from extractor.dom.document import Document
 from extractor.dom.urls import same_site, site_of
@@ -18,16 +18,18 @@ from extractor.navigation import urls
 from extractor.navigation.links import SiteLink, Topic
 from extractor.navigation.pages import (
     SitePage,
+    alphabet_of,
     broad_lists,
     has_empty_menu,
     has_menu_button,
     is_blank,
     is_prose,
+    is_translation,
     is_under,
     may_draw_menu,
 )
 from extractor.pagination.extent import empty_notice
-from extractor.records.links import is_product_url
+from extractor.records.links import canonical_link, is_product_url
 
 MAX_IDLE = 5
 """Pages in a row with no new item, after which even a link that looks like a category must prove itself."""
@@ -90,7 +92,8 @@ class PageJudge:
     def _reason_to_leave(self, document: Document) -> str:
         step = self._step
         language = document.language[:2]
-        if language and step.language not in ("", language) and urls.locale_of(document.url) != step.locale:
+        is_foreign = bool(language) and step.language not in ("", language)
+        if is_foreign and (urls.locale_of(document.url) != step.locale or is_translation(document, step.language)):
             return "language"
         if step.check and is_under(document, step.top) in ((False,) if step.check == "doubt" else (False, None)):
             return "outside the seed"
@@ -120,8 +123,12 @@ class PageJudge:
                 why = reading.shortfall or "it shows no items, and does not say that it has none"
                 findings.doubt_if_fruitful(urls.pattern_of(document.url), f"{document.url}: {why}")
             return "it is neither a list nor an item", False
-        if reading.kind == "detail" and step.kind == "probe" and self._is_known_variant(document, reading):
-            return "it is a variant of a product that a list has shown", False
+        if reading.kind == "detail" and step.kind == "probe":
+            if self._is_known_variant(document, reading):
+                return "it is a variant of a product that a list has shown", False
+            if self._is_other_url(document, items[0]):
+                findings.count(("in both",), [document.url] * (step.source == "sitemap"))
+                return "it is another URL of an item that a list has shown", False
         is_fruitful = any(new_items(findings, step, items, self._wanted))
         if is_fruitful or step.kind != "probe":
             findings.count(("fruitful", urls.pattern_of(document.url)))
@@ -132,6 +139,15 @@ class PageJudge:
         """Whether the page is in a folder where the lists' items are."""
         pattern = urls.pattern_of(document.url)
         return pattern.strip("/*") != "" and bool(self._findings.number("items at", pattern))
+
+    def _is_other_url(self, document: Document, item: Mapping[str, Any]) -> bool:
+        """A sitemap may name all items in another form than the lists do, such as by their ids or as AMP pages."""
+        findings, pattern, own = self._findings, urls.pattern_of(document.url), canonical_link(document)
+        if findings.are_listed_like([document.url])[0]:
+            return False
+        if own and urls.pattern_of(own) != pattern and findings.has_items_exactly_at([own])[0]:
+            return True
+        return findings.was_listed(item)
 
     def _is_known_variant(self, document: Document, reading: Reading) -> bool:
         """A sitemap names each variant's own page, where the lists show their product once."""
@@ -149,7 +165,7 @@ class PageJudge:
         )
         trusted: list[Link] = []
         held: dict[tuple[str, ...], list[Link]] = defaultdict(list)
-        left_out = []
+        left_out, letters = [], alphabet_of(page.links)
         for one in page.links:
             reason, changes = self._admit(one, page, document.url)
             if reason:
@@ -163,6 +179,7 @@ class PageJudge:
             else:
                 is_own = step.kind in ("root", "menu") and not (page.is_list or step.top)
                 name = "" if is_own else self._group_of(one) if page.is_list else one.pattern
+                name = LETTERS if name and one.url in letters else name
                 held[(PROBES, name) if name else PAGES].append(step.to_probe(one.url, name, **changes))
         findings.leave_out(left_out)
         trusted = self._unseen("followed", trusted)
@@ -186,7 +203,7 @@ class PageJudge:
         """Links that are tried together. A filter's name comes again on other lists, and a subcategory's seldom."""
         if link.is_child and link.place != "filter" and link.pattern == "./*":
             (is_first,) = self._findings.first("child", [urls.folders_of(link.url)[-1]], self._step.owner)
-            return SUBCATEGORIES if is_first else link.pattern
+            return f"{SUBCATEGORIES} in {link.box}" if is_first else link.pattern
         return link.pattern
 
     def _unseen(self, space: str, links: list[Link]) -> list[Link]:
@@ -229,6 +246,8 @@ def new_items(findings: Findings, step: Step, items: Sequence[Mapping[str, Any]]
     is_wanted = [not refuses(item.get("url") or "") for item in items]
     kept = [item for item, keep in zip(items, is_wanted, strict=True) if keep]
     is_new = findings.claim(kept, step.owner, step.source)
+    if step.source != "sitemap" or len(kept) > 1:
+        findings.note_listed(kept)
     if any(is_new):
         _note_fruit(findings, step, (item["url"] for item in kept[:1] if item.get("url")))
     answers = iter(is_new)

@@ -10,6 +10,7 @@ from extractor.discovery.findings import (
     CATALOGUE,
     CATEGORIES,
     FEATURED,
+    LETTERS,
     PAGES,
     PROBES,
     SITEMAPS,
@@ -22,6 +23,7 @@ from extractor.discovery.steps import Link
 
 MIN_YIELD = 0.1
 """The share of a pattern's links that must bring new items for more of them to be followed."""
+_ALPHABET = 40
 _AT_ONCE = 1_000
 _MAX_ROUND = 5_000
 
@@ -88,7 +90,7 @@ def next_batch(counts: Counts, pattern: str) -> int:
     """A sample first, which grows a little with the number of links; then more, for as long as they bring new items."""
     held, tried, new = counts["held", PROBES, pattern], counts["tried", pattern], counts["new", pattern]
     digits = (held + tried).bit_length()
-    sample = 3 * digits if pattern == SUBCATEGORIES else 1 + digits // 2
+    sample = _ALPHABET if pattern == LETTERS else 3 * digits if pattern.startswith(SUBCATEGORIES) else 1 + digits // 2
     if new and (new >= MIN_YIELD * tried or held <= tried):
         return min(held, max(3 * tried, sample), _MAX_ROUND)
     return min(held, max(sample - tried, 0))

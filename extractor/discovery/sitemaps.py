@@ -54,14 +54,18 @@ def sort_out(
 ) -> list[Link]:
     """Follow the URLs that look like those of items which no list had, and hold the other unknown ones back."""
     patterns = {pattern for (pattern,) in findings.counts().under("items at")}
-    is_known = findings.has_items_at(found)
-    findings.count(("in both",), (slug_of(url) for url, known in zip(found, is_known, strict=True) if known))
+    is_known, is_like_listed = findings.has_items_at(found), findings.are_listed_like(found)
+    if topic == "job":  # Postings in several places share their slug.
+        signs = zip(findings.has_items_exactly_at(found), is_known, is_like_listed, strict=True)
+        is_known = [exactly if alike else known for exactly, known, alike in signs]
+    both = [url for url, known in zip(found, is_known, strict=True) if known]
+    findings.count(("in both",), both if topic == "job" else map(slug_of, both))
     links, left_out, held = [], [], defaultdict(list)
-    for url in (url for url, known in zip(found, is_known, strict=True) if not known):
-        pattern = urls.pattern_of(url)
-        if urls.is_home(url):
+    for url, known, alike in zip(found, is_known, is_like_listed, strict=True):
+        if known or urls.is_home(url):
             continue
-        if reason := _reason_to_leave(url, step, topic) or wanted.refusal(url):
+        pattern = urls.pattern_of(url)
+        if reason := _reason_to_leave(url, step, topic, is_like_listed=alike and pattern != "/*") or wanted.refusal(url):
             left_out.append((url, reason, pattern if reason != "another site" else split(url)[1]))
         elif pattern in patterns or _is_of_items(sitemap, topic) or (topic == "product" and urls.item_name(url)[1]):
             links.append(step.to_probe(url, ""))
@@ -74,18 +78,21 @@ def sort_out(
     return links
 
 
-def _reason_to_leave(url: str, step: Step, topic: Topic) -> str:
+def _reason_to_leave(url: str, step: Step, topic: Topic, *, is_like_listed: bool) -> str:
     if not same_site(url, step.data["site"]):
         return "another site"
     if step.top and not urls.is_below(url, step.top):
         return "outside the seed"
-    if _is_other_language(url, step):
-        return "language"
-    return "action" if urls.acts(url) else unwanted_kind(urls.kind_of_page(url), topic)
+    if urls.acts(url):
+        return "action"
+    if is_like_listed:  # Its folder, such as "/uk/" or "/legal/", is then a category.
+        return ""
+    return "language" if _is_other_language(url, step) else unwanted_kind(urls.kind_of_page(url), topic)
 
 
 def _is_other_language(url: str, step: Step) -> bool:
-    return urls.locale_of(url) not in ("", step.locale, step.language)
+    asked = urls.language_asked(url) if step.language else ""
+    return urls.locale_of(url) not in ("", step.locale, step.language) or asked not in ("", step.language)
 
 
 def _is_of_items(sitemap: str, topic: Topic) -> bool:

@@ -43,7 +43,7 @@ class Collector:
         self.seen: set[int] = set()
         self.listed = Listed()
         self._scope = scope_of(state.task)
-        self._shared_links: Counter[str | None] = Counter()
+        self._shared_links: Counter[int] = Counter()
         """Those of cards that also stand, with other values, on an earlier page."""
 
     def unseen(self, result: PageResult) -> tuple[dict[int, Record], dict[int, str]]:
@@ -90,7 +90,7 @@ class Collector:
         earlier = self._note({key: marks[key] for key in records} | dict.fromkeys(entries, 0))
         others = {key: self._keys.by_values(records[key]) for key in earlier if differ(earlier[key], marks.get(key, 0))}
         if others:
-            self._shared_links.update(records[key].values.get("url") for key in others)
+            self._shared_links.update(_page_of(records[key]) for key in others)
             earlier |= self._note({own: marks[key] for key, own in others.items()})
             records = {others.get(key, key): record for key, record in records.items()}
         self.listed.keys += (*records, *entries)
@@ -109,12 +109,12 @@ class Collector:
 
     def _follow_cards(self, records: dict[int, Record], result: PageResult, requests: Output) -> dict[int, Record]:
         """Ask for each card's own page, and give back the cards that have none."""
-        links, left = Counter(record.values.get("url") for record in records.values()) + self._shared_links, {}
+        links, left = Counter(map(_page_of, records.values())) + self._shared_links, {}
         for key, record in records.items():
             url, request, is_followed = record.values.get("url"), None, False
             if (
                 url
-                and links[url] == 1
+                and links[_page_of(record)] == 1
                 and same_site(url, result.document.url)
                 and url_id(url) != url_id(self._task.url)
             ):
@@ -138,3 +138,8 @@ class Collector:
 
     def may_step(self, step: int) -> bool:
         return self._links.may_step(self._state, step)
+
+
+def _page_of(card: Record) -> int:
+    """Cards whose links differ only after "#" lead to one page."""
+    return url_id(card.values.get("url") or "")

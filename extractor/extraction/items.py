@@ -11,6 +11,7 @@ from extractor.checked import Checked
 from extractor.components import shared
 from extractor.extraction.keys import Keys
 from extractor.extractors.result import Record
+from extractor.records.links import VARIANT
 from extractor.state.job import Job
 from extractor.state.record import now, timestamp
 from extractor.state.request_state import RequestState
@@ -18,6 +19,7 @@ from extractor.state.request_state import RequestState
 Item = dict[str, Any]
 
 _PRICE_FIELDS = ("price", "regular_price", "currency")
+_OF_ALL_VARIANTS = ("brand", "description", "category", "rating", "review_count")
 
 
 def own_meta(item: Any) -> dict[str, Any] | None:
@@ -27,9 +29,18 @@ def own_meta(item: Any) -> dict[str, Any] | None:
 
 
 def merge_card(record: Record, card: dict[str, Any]) -> None:
-    """The item's page wins. The card fills its gaps, but a price is never put together from both."""
+    """The item's page wins. The card fills its gaps, but a price is never put together from both.
+
+    Where the card's URL names a variant, a script may have yet to select it. The card then wins.
+    """
     listed, values = card.get("price"), record.values
+    names_variant = VARIANT.search((card.get("url") or "").partition("#")[0])
     if isinstance(price := values.get("price"), Decimal) and (listed is None or price != Decimal(str(listed))):
+        if listed is not None and names_variant and not values.get("variant_count"):
+            record.conflicts.append(f"price: the page showed {price}, perhaps for another variant than its URL names")
+            record.values = {name: value for name, value in values.items() if name in _OF_ALL_VARIANTS} | card
+            record.evidence = {name: one for name, one in record.evidence.items() if name not in card}
+            return
         if listed is not None:
             record.conflicts.append(f"price: the listing showed {listed}")
         card = {name: value for name, value in card.items() if name not in _PRICE_FIELDS}

@@ -15,6 +15,7 @@ from extractor.dom.document import Document
 from extractor.dom.urls import canonical
 from extractor.extractors.registry import type_of
 from extractor.extractors.result import Record
+from extractor.navigation.urls import folders_of
 from extractor.records.links import canonical_link
 from extractor.schemas.fields import derived_fields
 from extractor.state.tasks import digest
@@ -71,18 +72,21 @@ class Keys:
             return []
         # The colours of a product may share its SKU, its name and its price.
         same = (page and values.get("sku")) or canonical(_IN_COLLECTION.sub("", url))
-        return [~digest(f"{self._site} {values.get(self._name)} {same} {mark_of(values)}")]
+        signs = [f"{same} {mark_of(values)}"]
+        if body := values.get("body"):  # An article may stand in each of its sections' folders.
+            signs.append(f"{folders_of(url)[-1:]} {values.get('date_published')} {body}")
+        return [~digest(f"{self._site} {values.get(self._name)} {sign}") for sign in signs]
 
 
 def mark_of(values: Mapping[str, Any]) -> int:
     """A hash of what tells apart cards with one name and link: the offer in its high half, the image in its low."""
     offer, image = _offer(values), values.get("image")
     high = crc32(offer.encode("utf-8", "replace")) >> 1 if offer else 0
-    low = crc32(_at_any_size(image).encode("utf-8", "replace")) >> 1 if isinstance(image, str) else 0
+    low = crc32(at_any_size(image).encode("utf-8", "replace")) >> 1 if isinstance(image, str) else 0
     return high << _BITS | low
 
 
-def _at_any_size(image: str) -> str:
+def at_any_size(image: str) -> str:
     """Most of a query gives a size, a version or a signature. That of `image.php` or a resizer names the image."""
     path, _, query = image.partition("?")
     named = (value.partition("?")[0] for name, value in parse_qsl(query) if _NAMES_THE_IMAGE.fullmatch(name))

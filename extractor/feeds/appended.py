@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 from extractor.errors import ExtractorError
@@ -18,26 +19,36 @@ def size_of(path: Path) -> int:
     return path.stat().st_size if path.is_file() else 0
 
 
-def take_back(path: Path, start: int, kind: str, run: str, end: int | None) -> None:
-    """The job's part begins at `start`, and reaches to `end` if the file was closed. Other runs' rows are kept."""
+def take_back(path: Path, start: int, kind: str, run: str, end: int | None, flushed: int = 0) -> Path | None:
+    """The job's part begins at `start`, and reaches to `end` if the file was closed. Other runs' rows are kept.
+
+    After a kill it reaches at least to `flushed`. Later rows that may be anyone's are moved to the file that it gives.
+    """
     if size_of(path) <= start:
-        return
+        return None
     has_rows = kind in _LINES or kind == "csv"
     if not has_rows and end is not None and size_of(path) > end:
         raise ExtractorError(f"{path} has grown since this job wrote it, and cannot be mended: name another feed")
-    with path.open("rb") as reading, path.open("r+b") as writing:
+    aside, names_itself = path.with_name(f"{path.name}.{run}.unclaimed"), False
+    with path.open("rb") as reading, path.open("r+b") as writing, ExitStack() as files:
         reading.seek(start)
         writing.seek(start)
         rows = _csv_rows(reading) if kind == "csv" else iter(reading if has_rows else ())
-        header = next(rows, b"") if kind == "csv" and not start else b""
+        header, copy = next(rows, b"") if kind == "csv" and not start else b"", None
         for row in rows:
-            is_whole = row.endswith(b"\n" if kind == "csv" else b"}\n")
+            names_itself |= run.encode() in row
+            if run.encode() in row or not row.endswith(b"\n" if kind == "csv" else b"}\n"):
+                continue
             # With FEED_EXPORT_FIELDS a row may name no run, and then only its place tells whose it is.
-            is_later = end is not None and reading.tell() > end
-            if is_whole and run.encode() not in row and (is_later or _RUN_ID.search(row)):
+            is_later = reading.tell() > (flushed if end is None else end)
+            if _RUN_ID.search(row) or (is_later and (end is not None or names_itself)):
                 writing.write(header + row)
                 header = b""
+            elif is_later:
+                copy = copy or files.enter_context(aside.open("ab"))
+                copy.write(row)
         writing.truncate()
+    return aside if copy else None
 
 
 def take_out(path: Path, kind: str, keys: Collection[int], runs: Collection[str], moved: Callable[[int], None]) -> None:

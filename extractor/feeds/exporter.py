@@ -87,6 +87,8 @@ class Feeds(FeedExporter):
             try:
                 if slot.file and not slot.file.closed:
                     slot.file.flush()
+                    if self._database.durable and (path := local_path(slot.uri)):
+                        self._database.put(f"feed flushed {path.absolute()}", size_of(path))
             except OSError as error:
                 self._broken = True
                 raise StorageError(f"cannot write the feed {shown(slot.uri)}: {error.strerror}") from error
@@ -184,9 +186,12 @@ class Feeds(FeedExporter):
                 check_appendable(path, feed_options["format"])
             else:
                 kind = "packed" if feed_options.get("postprocessing") else feed_options["format"]
-                take_back(path, size, kind, self._record.id, self._database.get(f"feed end {path.absolute()}"))
+                end, flushed = (self._database.get(f"feed {one} {path.absolute()}") for one in ("end", "flushed"))
+                if aside := take_back(path, size, kind, self._record.id, end, flushed or 0):
+                    logger.warning("The last rows of %s may be another run's; they were moved to %s", path, aside)
             self._database.put(f"feed {path.absolute()}", size_of(path))
             self._database.put(f"feed end {path.absolute()}", None)
+            self._database.put(f"feed flushed {path.absolute()}", None)
         # Where the file began, and the time in its name, are stored before its first byte is written.
         self._queue.commit()
         return super()._start_new_batch(batch_id, uri, feed_options, spider, uri_template)

@@ -11,6 +11,7 @@ VERB_PARAMETERS = word_set("action act do task cmd op fnc")
 # Pages that hold no items, by what they are. A word that could also name a category ("journal", "press") is not here.
 PAGES = table_of("site.pages")
 SHOP = list_text("site.shop")
+ALL_JOBS = list_text("site.all_jobs")
 HOME = list_text("site.home")
 # Steps of a trail of breadcrumbs that stand for the whole shop.
 EVERYTHING = f"{SHOP}|{list_text('site.everything')}"

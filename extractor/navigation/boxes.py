@@ -13,6 +13,7 @@ from extractor.values.phrases import Phrases
 CATEGORY = "category"
 
 _MAX_TITLE, _TITLE_SIZE = 40, 6
+_MAX_BOXES = 5
 _FACETS = Phrases(table_of("labels.any") | {name: FIELD_LABELS[name] for name in ("brand", "price", "rating")})
 # Without their endings, which change in the plural.
 _CATEGORY_STEMS = [word[:-1] for word in phrases(LABELS[CATEGORY])]
@@ -38,3 +39,13 @@ def _title_over(entry: Node) -> str:
         if text:
             return "" if holds(before, "a") else text
     return ""
+
+
+def position_of_box(link: Node) -> str:
+    """Such as "ul 2": the same for the links of one box, and for that box on the site's other lists."""
+    is_list = (node for node in lineage(link, 4)[1:] if node.tag in ("ul", "ol") or len(node.findall("a")) > 1)
+    box = next(is_list, link.getparent())
+    if box is None or (outer := box.getparent()) is None:
+        return ""
+    places = (min(sum(1 for _ in node.itersiblings(node.tag, preceding=True)), _MAX_BOXES) + 1 for node in (outer, box))
+    return f"{box.tag!s} {'.'.join(map(str, places))}"

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
@@ -20,10 +20,10 @@ from extractor.extractors.result import Reading
 from extractor.locales import currencies
 from extractor.locales import site_links as words
 from extractor.navigation import urls
-from extractor.navigation.boxes import CATEGORY, box_of
+from extractor.navigation.boxes import CATEGORY, box_of, position_of_box
 from extractor.navigation.breadcrumbs import trail_node
+from extractor.navigation.targets import menu_in_state, targets
 from extractor.pagination.steps import place_of, without_anchor
-from extractor.structured import embedded_state
 from extractor.values.phrases import Phrases
 
 Topic = Literal["product", "article", "job", "other"]
@@ -32,17 +32,19 @@ Place = Literal["menu", "trail", "tile", "content", "side", "filter", "footer"]
 MAX_NAME = 48
 """Characters in a category's name. A longer text is a headline or a sentence."""
 MAX_TILE_TEXT = 240
-MAX_STATE_VALUES = 50_000
 
 _FILTERS = Phrases({"filter": words.FILTERS})
 _SHOP = Phrases({"shop": words.SHOP})
+_ALL_JOBS = Phrases({"all jobs": words.ALL_JOBS})
+_WORDS = re.compile(r"[a-z_/-]+")
 _FILTER_MARK = re.compile(r" (?:filters?|facets?|facet\w+|refine\w*|layered|sort|sorter|sorting|sortby) ")
 _MENU_MARK = re.compile(r" (?:\w*menu|nav|navbar|navigation|\w*categor(?:y|ies)|departments|header) ")
 _LAYOUT_MARK = re.compile(r" (?:has|with|no|page|layout|template) ")
 _ACTION_MARK = re.compile(r" (?:add to (?:cart|basket|bag|wishlist|compare)|addtocart|wishlist|logout) ")
-_MENU_KEY = re.compile(r"menu|nav|categor|departments", re.IGNORECASE)
 # The kinds of page that hold each topic's items, although they hold no other's.
-_WANTED = {"article": ("blog",), "job": ("careers", "search"), "other": ("blog", "careers")}
+_WANTED = {"article": ("blog", "calendar"), "job": ("careers", "search"), "other": ("blog", "careers")}
+# Codes of languages and regions that also name a shop's department, and a section of news or jobs.
+_SECTION_CODES = (("it",), ("it", "hr", "us", "uk", "eu"))
 _RANK: tuple[Place, ...] = ("tile", "menu", "trail", "side", "content", "footer", "filter")
 
 
@@ -62,6 +64,8 @@ class SiteLink:
     """Why it is not followed: "action", "language", "currency", "filter", "search", "blog" and so on."""
     is_listed: bool = False
     """It is in a box of categories beside a list."""
+    box: str = ""
+    """Which of the boxes beside a list it is in."""
 
     @property
     def is_category(self) -> bool:
@@ -129,18 +133,14 @@ class _Links:
                 link = replace(link, left_out="action")
             links[key] = min(links.get(key, link), link, key=_rank)
         if not any(link.place == "menu" and not link.left_out for link in links.values()):
-            for url, name in _menu_in_state(self._document):
+            for url, name in menu_in_state(self._document):
                 left_out = self._reason(url, name, locale)
                 links.setdefault(canonical(url), SiteLink(url, name, "menu", urls.pattern_of(url), left_out=left_out))
         links.pop(canonical(self._here), None)
         return list(links.values())
 
     def _anchors(self) -> Iterator[tuple[str, Node]]:
-        """Hidden ones too: a menu is hidden until it is opened. A <select> may be a menu as well."""
-        for node in self._document.root.iter("a", "area", "option"):
-            href = (node.get("value") if node.tag == "option" else node.get("href")) or ""
-            if node.tag == "option" and not href.startswith(("/", "http")):
-                continue
+        for href, node in targets(self._document):
             if url := self._document.resolve(href):
                 url = without_tracking(without_anchor(url))
                 yield (url if urls.is_view(url, self._here) else urls.without_order(url)), node
@@ -171,11 +171,12 @@ class _Links:
         if not same_site(url, self._here):
             return SiteLink(url, text, "menu", site_of(url), is_entrance=True) if is_entrance else None
         there, here = place_of(url), place_of(self._here)
-        if there[:2] == here[:2] or (there.is_inside and "/p/" not in url):
+        place = self._place(node)
+        is_later_page = there[:2] == here[:2] or (there.is_inside and "/p/" not in url)
+        if is_later_page and not (place == "menu" and _names_a_page(url, text, node)):
             return None
         if urls.is_home(url) and urls.locale_of(url) in ("", locale) and "?" not in url:
             return None
-        place = self._place(node)
         is_below = urls.is_below(url, self._here) and not urls.is_home(self._here)
         is_refined = is_below or (urls.folders_of(url) == urls.folders_of(self._here) and "?" in url)
         is_category = is_nested or urls.names_category(url) or canonical(url) in self._items
@@ -188,20 +189,25 @@ class _Links:
         left_out = "action" if _acts(node, text, url) else self._reason(url, text, locale, node)
         if place == "content" and not left_out and not self._cards.isdisjoint(node.iterancestors()):
             return None
-        if not left_out and place not in ("menu", "tile", "trail") and "nofollow" in node.get("rel", ""):
-            left_out = "filter" if place == "filter" or is_refined else "nofollow"
         box = box_of(node) if self._is_list and place in ("content", "side", "filter") and not left_out else ""
         # Categories that are chosen by a query may be a facet, whose choices combine without end.
         is_listed = box == CATEGORY and place != "filter" and "?" not in url
+        if not (left_out or is_listed) and place not in ("menu", "tile", "trail") and "nofollow" in node.get("rel", ""):
+            left_out, box = "filter" if place == "filter" or is_refined else "nofollow", ""
         # Links of one pattern are sampled together, so many filters must not share one with a few categories.
         pattern = urls.pattern_of(url, self._here) + (f" ({box})" if box and not is_listed else "")
         is_local = place in ("content", "side") or is_inside(node, "main", "aside")
-        return SiteLink(url, text, place, pattern, is_nested or is_below, is_local, is_entrance, left_out, is_listed)
+        is_child = is_nested or is_below
+        which = position_of_box(node) if self._is_list and is_child else ""
+        return SiteLink(url, text, place, pattern, is_child, is_local, is_entrance, left_out, is_listed, which)
 
     def _is_entrance(self, url: str, text: str) -> bool:
         if self._topic == "job":
             names = (text, site_of(url).partition(".")[0], *urls.without_locale(url)[:1])
-            return "careers" in map(urls.PAGES.whole, names[: 3 if same_site(url, self._here) else 2])
+            is_own = same_site(url, self._here)
+            if is_own and not urls.is_home(self._here) and len(text) <= MAX_NAME and _ALL_JOBS.within(text):
+                return True
+            return "careers" in map(urls.PAGES.whole, names[: 3 if is_own else 2])
         is_own = f".{site_of(url)}".endswith(f".{site_of(self._here)}")
         return self._topic == "product" and is_own and bool(_SHOP.whole(text))
 
@@ -212,11 +218,14 @@ class _Links:
             return switch
         if self._is_other_language(url, text, locale, node):
             return "language"
-        if urls.is_view(url, self._here):
+        is_called_filter = "?" not in url and "filter" in text.lower() and "filter" in url.rstrip("/").rpartition("/")[2]
+        if urls.is_view(url, self._here) and not is_called_filter:  # "Filter papers" is a category.
             return "filter"
         kind = urls.kind_of_page(url) or ("" if urls.names_category(url) else urls.PAGES.whole(text) or "")
-        if kind == "search" and text and node is not None and self._place(node) == "menu" and "?" in url:
-            return ""  # Some menus are made of searches.
+        is_chosen = (kind == "search" and "?" in url) or (kind == "tag" and len(urls.without_locale(url)) > 1)
+        if is_chosen and text and node is not None and self._place(node) == "menu":
+            is_cloud = kind == "tag" and is_inside(node, "main", "aside")
+            return kind if is_cloud else ""  # Some menus are made of searches, or of tags.
         return unwanted_kind(kind, self._topic)
 
     def _is_other_language(self, url: str, text: str, locale: str, node: Node | None) -> bool:
@@ -224,6 +233,8 @@ class _Links:
         if theirs == locale:
             stated = "" if node is None else node.get("hreflang", "")[:2].lower()
             return stated not in ("", language) and bool(language)
+        if theirs in _SECTION_CODES[self._topic != "product"] and not self._document.memo(_has_languages):
+            return False
         is_named = text.lower() in words.LANGUAGE_NAMES or text.lower() in words.LANGUAGE_CODES
         is_same_page = urls.without_locale(url) == urls.without_locale(self._here)
         if not theirs:
@@ -282,6 +293,24 @@ def _rank(link: SiteLink) -> tuple[bool, int, bool]:
     return link.left_out != "action", _RANK.index(link.place), not link.is_listed
 
 
+def _has_languages(document: Document) -> bool:
+    """Whether a page offers versions of itself, by `hreflang` or by a language's name or code."""
+    for node in document.root.iter("a", "link"):
+        text = fold(node.text or "").lower()
+        is_code = text in words.LANGUAGE_CODES and text not in _SECTION_CODES[1]
+        if is_code or text in words.LANGUAGE_NAMES or node.get("hreflang") or "lang" in marks_of(node):
+            return True
+    return False
+
+
+def _names_a_page(url: str, text: str, node: Node) -> bool:
+    """Whether a link such as "?page=tea", or "?p=3" in the header, has a name and is not a pager's."""
+    parameters = urls.parameters_of(url)
+    is_named = sum(map(str.isalpha, text)) > 1 and not any(map(str.isdigit, text)) and not node.get("rel")
+    is_id = "p" in parameters and not urls.folders_of(url) and is_inside(node, "header")
+    return is_named and (is_id or bool(_WORDS.fullmatch(parameters.get("page", ""))))
+
+
 def _name_of(link: Node) -> str:
     heading = next(link.iter(*HEADING_TAGS), None)
     text = text_of(link if heading is None else heading)
@@ -306,23 +335,3 @@ def _has_filter_heading(node: Node) -> bool:
 def _has_tiles(node: Node) -> bool:
     headed = (link for link in node.iter("a") if holds(link, *HEADING_TAGS))
     return any(len(list(islice(found, 2))) > 1 for found in (node.iter("img"), headed))
-
-
-def _menu_in_state(document: Document) -> Iterator[tuple[str, str]]:
-    """The entries of a menu that a script will draw from data in the page: objects with a name and a path."""
-    queue = [(value, bool(_MENU_KEY.search(name))) for name, value in embedded_state(document).items()]
-    for value, in_menu in queue:
-        members = value.items() if isinstance(value, dict) else (("", member) for member in value)
-        if len(queue) < MAX_STATE_VALUES:
-            queue += [
-                (one, in_menu or bool(_MENU_KEY.search(str(key)))) for key, one in members if type(one) in (dict, list)
-            ]
-        if in_menu and isinstance(value, dict) and "price" not in value:
-            name, href = _text(value, "name", "title", "label", "text"), _text(value, "url", "href", "path", "link")
-            url = document.resolve(href) if name and href.startswith(("/", "http")) else None
-            if url and same_site(url, document.url) and not urls.is_home(url):
-                yield without_tracking(url), fold(name)
-
-
-def _text(entry: dict[str, Any], *keys: str) -> str:
-    return next((value for value in map(entry.get, keys) if isinstance(value, str)), "")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
@@ -13,15 +13,15 @@ from extractor.dom.prose import content_lines
 from extractor.dom.regions import CAROUSEL, PROMOTED, content_of, region_of, titles_of
 from extractor.dom.text import has_mark, mark_pattern, text_of, words_of
 from extractor.dom.tree import is_inside, lineage
-from extractor.dom.urls import canonical
+from extractor.dom.urls import canonical, same_site
 from extractor.extractors.result import Reading
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.locales.navigation import NEGATIONS
 from extractor.locales.site_links import EVERYTHING
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import breadcrumbs
-from extractor.navigation.links import SiteLink, Topic, site_links
-from extractor.records.links import is_product_url
+from extractor.navigation.links import MAX_NAME, SiteLink, Topic, site_links
+from extractor.records.links import is_product_url, scripted_link
 from extractor.values.phrases import Phrases
 
 Role = Literal["home", "hub", "list", "item", "other"]
@@ -31,12 +31,13 @@ MIN_CATEGORIES = 3
 MAX_FEATURED = 12
 MAX_NOTICE = 300
 
+_MIN_LETTERS = 10
 _MENU_MOUNT = re.compile(r"menu|nav|categor|department", re.IGNORECASE)
 _STRIPS = Phrases(STRIP_HEADINGS)
 _EVERYTHING = Phrases({"everything": EVERYTHING})
 _LOGO = mark_pattern("logo", "brand", "site title")
 _MENU_BUTTON = mark_pattern("hamburger", "burger", "menu (?:toggle|button|trigger)", "(?:toggle|open) menu", "toggler")
-_OTHER_BUTTON = mark_pattern("\\w*cart", "basket", "account", "search", "currency", "language", "locale")
+_OTHER_BUTTON = mark_pattern("\\w*cart", "basket", "account", "search", "currency", "language", "locale", "breadcrumbs?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,8 @@ def survey_page(
     if _are_tiles(reading, links):
         reading = Reading("other")
         links = site_links(document, reading, topic)
+    if is_home and topic == "job" and _is_job_board(reading):
+        links = [replace(link, is_entrance=False) if same_site(link.url, document.url) else link for link in links]
     has_cards = reading.kind in ("listing", "index") and reading.count > 0
     is_featured = has_cards and not is_paged and _is_featured(reading, document)
     role: Role = "list" if has_cards else "item" if reading.count else "other"
@@ -85,6 +88,7 @@ def leads_on(document: Document, page: SitePage, topic: Topic) -> bool:
     if page.role not in ("home", "hub") or (topic == "other" and page.has_items):
         return False  # Under a user's schema, the menu may lead to things of any other kind.
     has_more = page.is_featured or has_empty_menu(document) or has_menu_button(document)
+    has_more |= topic == "article" and any(urls.kind_of_page(link.url) == "calendar" for link in page.links)
     return bool(page.categories) or has_more or not page.has_items
 
 
@@ -92,6 +96,19 @@ def broad_lists(links: list[SiteLink]) -> set[str]:
     """The categories that hold other categories' items: parents, "All products", "New arrivals"."""
     across = {link.url for link in links if _EVERYTHING.whole(link.text) or _STRIPS.whole(link.text)}
     return across | urls.parents_among([link.url for link in links])
+
+
+def alphabet_of(links: list[SiteLink]) -> set[str]:
+    """The links of an index from A to Z. What some letters hold says nothing of the others."""
+    letters = {link.url for link in links if len(link.text) == 1 and link.text.isalpha()}
+    return letters if len(letters) >= _MIN_LETTERS else set()
+
+
+def is_translation(document: Document, language: str) -> bool:
+    """Whether the page names another as its version in that language."""
+    links = (link for link in document.root.iter("link") if link.get("hreflang", "")[:2].lower() == language)
+    others = {canonical(url) for link in links if (url := document.resolve(link.get("href")))}
+    return bool(others) and canonical(document.url) not in others
 
 
 def is_front_page(document: Document) -> bool:
@@ -111,7 +128,9 @@ def may_draw_menu(document: Document, page: SitePage) -> bool:
 
 def has_empty_menu(document: Document) -> bool:
     """Whether there is a place for a menu, which a script has yet to fill."""
-    return _runs_scripts(document) and any(map(_is_empty_menu, document.root.iter("nav", "div", "ul")))
+    if not _runs_scripts(document):
+        return False
+    return any(map(_is_empty_menu, document.root.iter("nav", "div", "ul"))) or bool(_closed_entries(document))
 
 
 def has_menu_button(document: Document) -> bool:
@@ -124,10 +143,32 @@ def menu_buttons(document: Document) -> Iterator[Node]:
     for node in document.root.iter("button"):
         opens = node.get("aria-haspopup", "false") not in ("false", "dialog") or node.get("aria-expanded") == "false"
         is_in_menu = is_inside(node, "header", "nav") or (opens and is_inside(node, "dialog", "aside"))
-        if is_in_menu and (opens or has_mark(node, _MENU_BUTTON)) and not is_inside(node, "form", "main"):
-            label = f"{text_of(node)} {node.get('aria-label', '')}"
-            if not (urls.ACTIONS.within(label) or has_mark(node, _OTHER_BUTTON)):
-                yield node
+        is_in_menu = is_in_menu and not is_inside(node, "form", "main")
+        if is_in_menu and (opens or has_mark(node, _MENU_BUTTON)) and _may_be_of_categories(node):
+            yield node
+    yield from (node for node in _closed_entries(document) if _runs_scripts(document))
+
+
+def _closed_entries(document: Document) -> list[Node]:
+    """What to press or point at for the entries of the header's menu whose links are not in the page yet."""
+    found = []
+    for entry in document.root.xpath("//header//nav//li[not(.//li or .//input or ancestor::main or @aria-current)]"):
+        label = next(iter(entry), entry)
+        links = [link for link in entry.iter("a") if not link.get("href", "#").startswith(("#", "javascript:"))]
+        opens = any(node.get("aria-haspopup", "false") not in ("false", "dialog") for node in (entry, label))
+        is_closed = links == [label] if links and opens else not links and len(label.get("href", "")) < 2
+        panel = label.get("aria-controls")
+        if not is_closed or (panel and document.root.xpath("//*[@id=$name]//a", name=panel)):
+            continue
+        is_named = any(map(str.isalpha, text := text_of(entry))) and len(text) <= MAX_NAME
+        if is_named and not scripted_link(label) and _may_be_of_categories(entry) and _may_be_of_categories(label):
+            found.append(entry if links else label)
+    return found
+
+
+def _may_be_of_categories(button: Node) -> bool:
+    label = f"{text_of(button)} {button.get('aria-label', '')}"
+    return not (urls.ACTIONS.within(label) or has_mark(button, _OTHER_BUTTON))
 
 
 def is_prose(document: Document) -> bool:
@@ -172,6 +213,13 @@ def _are_tiles(reading: Reading, links: list[SiteLink]) -> bool:
         and (canonical(url) in menu or (reading.kind == "listing" and not is_priced and urls.names_category(url)))
     ]
     return 2 * len(tiles) > len(cards)
+
+
+def _is_job_board(reading: Reading) -> bool:
+    """Whether a home page shows postings, and not a company's news. Its careers page is then one part among others."""
+    shown = [*reading.entries, *(record.values.get("url") or "" for record in reading.records)]
+    folders = ("/".join(urls.folders_of(url)[:-1]) for url in shown)
+    return 2 * sum("job" in folder or urls.PAGES.within(folder) == "careers" for folder in folders) > len(shown)
 
 
 def _leads_to_categories(document: Document, links: list[SiteLink], topic: Topic) -> bool:

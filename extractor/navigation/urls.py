@@ -19,10 +19,11 @@ _EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp|cfm|cgi|do)$")
 _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|pdf|zip|gz|docx?|xlsx?|csv|mp[34]|css|js|json|xml|rss|atom|ics|txt)$"
 )
-_REGIONAL = re.compile(r"([a-z]{2})[-_]([a-z]{2})")
+_REGIONAL = re.compile(r"(?!hi-fi)([a-z]{2})[-_]([a-z]{2})")
 _DATE = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-](?:0?[1-9]|1[0-2])(?:[/-][0-3]?\d)?)$")
 _TRAILING_ID = re.compile(r"[_-]c?\d+$")
-_OWN_NUMBER = re.compile(r"\d{3}")
+_OWN_NUMBER, _LONG_NUMBER = re.compile(r"\d{3}"), re.compile(r"\d{5}")
+_ID_FOLDER = re.compile(r"[a-z]*\d[a-z\d]*")
 _PRODUCT_FOLDERS = url_words.PRODUCT_FOLDERS | {"products"}
 _FILTER_SEGMENT = re.compile(r"^(?:f|filters?|sort|sort-?by|order-?by)$|^(?:filter|sort)[-_:]|[=]")
 _FILTER_PREFIXES = ("filter", "sort", "order", "facet", "selectedfacet", "pref", "minprice", "maxprice", "price")
@@ -55,6 +56,12 @@ def locale_of(url: str) -> str:
     first = next(iter(folders_of(url)), "")
     regional = _REGIONAL.fullmatch(first)
     return first if not words.LANGUAGE_CODES.isdisjoint(regional.groups() if regional else [first]) else ""
+
+
+def language_asked(url: str) -> str:
+    """The language that a parameter names by its code, as "?lang=fr" does; else ""."""
+    values = (value.lower() for name, value in parameters_of(url).items() if name in words.LANGUAGE_PARAMETERS)
+    return next((value[:2] for value in values if _REGIONAL.fullmatch(value) or value in words.LANGUAGE_CODES), "")
 
 
 def without_locale(url: str) -> tuple[str, ...]:
@@ -179,12 +186,27 @@ def pattern_of(url: str, here: str = "") -> str:
 
 
 def item_name(url: str) -> tuple[str, bool]:
-    """What stays of an item's URL in whichever category it is shown, and whether that alone identifies the item."""
+    """What stays of an item's URL in whichever category it is shown, and whether that looks like an item's own."""
     folders, query = folders_of(url), split(canonical(url))[3]
     kept = [pair for pair in query.split("&") if pair and bare_name(pair.partition("=")[0]) not in _CONTEXT]
     last = folders[-1] if folders else ""
-    is_unique = not _PRODUCT_FOLDERS.isdisjoint(folders[-2:-1]) or bool(_OWN_NUMBER.search(last) and "-" in last)
-    return f"{site_of(url)}/{last}?{'&'.join(kept)}", is_unique
+    is_unique = is_in_product_folder(url) or bool(_OWN_NUMBER.search(last) and "-" in last)
+    return f"{site_of(url)}/{'/'.join([*_id_folders(folders), last])}?{'&'.join(kept)}", is_unique
+
+
+def is_in_product_folder(url: str) -> bool:
+    return not _PRODUCT_FOLDERS.isdisjoint(folders_of(url)[-2:-1])
+
+
+def _id_folders(folders: tuple[str, ...]) -> tuple[str, ...]:
+    """The id or the date before a slug, as in "/jobs/4711/cook". Others may then have the same slug."""
+    start = len(folders) - 1
+    while start > 0 and _ID_FOLDER.fullmatch(folders[start - 1]):
+        start -= 1
+    ids, before = folders[start:-1], "".join(folders[:start][-1:])
+    if before in words.CATEGORY_FOLDERS or _LONG_NUMBER.search("".join(folders[-1:])):
+        return ()
+    return ids if before in _SECTIONS or _OWN_NUMBER.search("".join(ids)) else ()
 
 
 def _has_digit(text: str) -> bool:
