@@ -276,7 +276,8 @@ async def _survey(state: RequestState, result: PageResult, *, is_home: bool = Fa
     document, is_paged = result.document, _is_paged(result)
     if result.reading.kind == "detail" and not (document.is_parsed or is_home or state.task.role == "seed"):
         return SitePage("item", [], has_items=True)  # Known rules have read it, and an item's links are not followed.
-    survey = partial(survey_page, document, result.reading, _topic(state), is_home=is_home, is_paged=is_paged)
+    facts = {"is_home": is_home, "is_paged": is_paged, "is_seed": state.task.role == "seed"}
+    survey = partial(survey_page, document, result.reading, _topic(state), **facts)
     return await off_the_loop(len(document.html), survey)
 
 

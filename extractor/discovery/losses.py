@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extractor.discovery import catalogue, sitemaps
-from extractor.discovery.findings import Findings
+from extractor.discovery.findings import SUBCATEGORIES, Findings
 from extractor.discovery.steps import Step
 from extractor.extraction.triage import LOGIN_WALL
 from extractor.navigation import urls
@@ -40,4 +40,5 @@ def _should_have_items(findings: Findings, step: Step, url: str, over: PageOver)
         return True
     if step.kind == "category":
         return over.outcome != "disallowed" and over.reason != LOGIN_WALL
-    return step.source == "sitemap" and not step.group
+    is_subcategory = step.group.startswith(SUBCATEGORIES) and over.outcome == "failed"
+    return is_subcategory or (step.source == "sitemap" and not step.group)

@@ -7,8 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from extractor.discovery import catalogue
-from extractor.discovery.findings import BROAD, CATEGORIES, FEATURED, LETTERS, PAGES, PROBES, SITEMAPS, SUBCATEGORIES, Findings
+from extractor.discovery import catalogue, sitemaps
+from extractor.discovery.findings import (
+    BROAD,
+    CATEGORIES,
+    FEATURED,
+    LETTERS,
+    PAGES,
+    PROBES,
+    SITEMAPS,
+    SUBCATEGORIES,
+    Findings,
+)
 from extractor.discovery.steps import Link, Step, UrlFilter
 from extractor.dom.document import Document
 from extractor.dom.urls import same_site, site_of
@@ -27,6 +37,7 @@ from extractor.navigation.pages import (
     is_translation,
     is_under,
     may_draw_menu,
+    may_stand_in,
 )
 from extractor.pagination.extent import empty_notice
 from extractor.records.links import canonical_link, is_product_url
@@ -63,8 +74,9 @@ class PageJudge:
         if step.kind == "menu":
             return Visit(self._follow(document, page, is_fruitful=True), "it was rendered for its menu")
         instead, is_fruitful = self._judge_items(document, reading, page)
-        links = [] if page.role == "item" and not instead else self._follow(document, page, is_fruitful=is_fruitful)
-        return Visit(links, instead)
+        if page.role == "item" and not instead:  # No list had it, so its category may be unknown too.
+            page = replace(page, links=[link for link in page.links if link.place == "trail"])
+        return Visit(self._follow(document, page, is_fruitful=is_fruitful) if page.links else [], instead)
 
     def further_page(self, url: str, next_url: str) -> None:
         """Tiles may go on over several pages. They are read for as long as those lead to new items."""
@@ -77,6 +89,11 @@ class PageJudge:
         findings, step = self._findings, self._step
         findings.count(("root",))
         findings.hold(SITEMAPS, [step.to(document.resolve("/robots.txt") or "", "robots")])
+        named = (
+            document.resolve(node.get("href")) for node in document.root.iter("link") if node.get("rel") == "sitemap"
+        )
+        if not step.top:
+            findings.hold(SITEMAPS, (sitemaps.link_to(step, url, document.url) for url in named if url))
         links = []
         if self._topic == "product" and not (step.top or self._wanted):
             links += catalogue.start(findings, step, document, [link.url for link in page.categories])
@@ -108,6 +125,9 @@ class PageJudge:
         items = items_of(reading) if page.has_items and not has_entrance else []
         if reading.kind == "detail" and not (_is_item(reading, self._topic, page) or self._is_among_items(document)):
             items = []
+        if step.kind == "category" and page.role == "list" and may_stand_in(document, page):
+            why = "it only puts some items forward, under another heading than its own"
+            findings.doubt_if_fruitful(urls.pattern_of(document.url), f"{document.url}: {why}")
         if items and reading.kind == "listing" and not page.is_list and all("url" in item for item in items):
             again = step.to(document.url, "featured", source="featured")
             featured = (item["url"] for item in items if not self._wanted.refusal(item["url"]))
@@ -177,7 +197,8 @@ class PageJudge:
             ):
                 trusted.append(step.to(one.url, "category", idle=idle, **changes))
             else:
-                is_own = step.kind in ("root", "menu") and not (page.is_list or step.top)
+                is_own = step.kind in ("root", "menu") and not step.top
+                is_own = is_own and (not page.is_list or (one.is_plain and not page.is_paged))
                 name = "" if is_own else self._group_of(one) if page.is_list else one.pattern
                 name = LETTERS if name and one.url in letters else name
                 held[(PROBES, name) if name else PAGES].append(step.to_probe(one.url, name, **changes))

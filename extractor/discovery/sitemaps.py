@@ -15,14 +15,18 @@ from extractor.navigation.sitemaps import LinkList, usual_sitemaps
 
 MAX_NESTING = 5
 
-_OF_ITEMS = {"product": re.compile(r"produ[ck]t(?![-_]?(?:cat|tag|brand))"), "job": re.compile("job|vacanc")}
+_OF_ITEMS = {"product": re.compile(r"produ[ck]t(?!s?[-_]?(?:cat|tag|brand|review))"), "job": re.compile("job|vacanc")}
 _OF_CATEGORIES = re.compile(r"categor|collection|product[-_]?cat")
 
 
 def after_robots(findings: Findings, step: Step, url: str, named: list[str]) -> list[Link]:
     if not named:
         guess(findings, step, usual_sitemaps(url))
-    return [step.to(sitemap, "sitemap", source="sitemap", data={"site": url}) for sitemap in named]
+    return [link_to(step, sitemap, url) for sitemap in named]
+
+
+def link_to(step: Step, sitemap: str, named_by: str) -> Link:
+    return step.to(sitemap, "sitemap", source="sitemap", data={"site": named_by})
 
 
 def guess(findings: Findings, step: Step, places: list[str]) -> None:
@@ -65,7 +69,9 @@ def sort_out(
         if known or urls.is_home(url):
             continue
         pattern = urls.pattern_of(url)
-        if reason := _reason_to_leave(url, step, topic, is_like_listed=alike and pattern != "/*") or wanted.refusal(url):
+        if reason := _reason_to_leave(url, step, topic, is_like_listed=alike and pattern != "/*") or wanted.refusal(
+            url
+        ):
             left_out.append((url, reason, pattern if reason != "another site" else split(url)[1]))
         elif pattern in patterns or _is_of_items(sitemap, topic) or (topic == "product" and urls.item_name(url)[1]):
             links.append(step.to_probe(url, ""))

@@ -68,6 +68,11 @@ class SiteLink:
     """Which of the boxes beside a list it is in."""
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it may lead to another part of the site, and not to another view of this page."""
+        return not self.left_out and self.place != "filter" and not self.pattern.startswith((".?", "/?"))
+
+    @property
     def is_category(self) -> bool:
         """Whether its place or its URL is good reason to take it for a category."""
         if self.left_out:
@@ -152,7 +157,7 @@ class _Links:
             if is_inside(node, "header") and not is_inside(node, "nav"):
                 bars[next((one for one in lineage(node, 3)[1:] if len(one) > 1), node)].append((url, node))
         acting = {bar: sum(urls.acts(url) for url, _ in links) for bar, links in bars.items() if len(links) <= 5}
-        has_menu = holds(self._document.root, "nav")
+        has_menu = any(not is_inside(node, "footer") for node in self._document.root.iter("nav"))
         return {node for bar, count in acting.items() if has_menu and count > 1 for _, node in bars[bar]}
 
     def _nested(self, found: list[tuple[str, Node]]) -> set[str]:
@@ -218,8 +223,13 @@ class _Links:
             return switch
         if self._is_other_language(url, text, locale, node):
             return "language"
-        is_called_filter = "?" not in url and "filter" in text.lower() and "filter" in url.rstrip("/").rpartition("/")[2]
-        if urls.is_view(url, self._here) and not is_called_filter:  # "Filter papers" is a category.
+        is_called_filter = (
+            "?" not in url and "filter" in text.lower() and "filter" in url.rstrip("/").rpartition("/")[2]
+        )
+        is_in_header = node is not None and is_inside(node, "header")
+        is_by_brand = urls.parameters_of(url).keys() == {"brand"} and (is_in_header or not self._is_list)
+        # "Filter papers" is a category; and a shop may have no other way in than by its brands.
+        if urls.is_view(url, self._here) and not (is_called_filter or is_by_brand):
             return "filter"
         kind = urls.kind_of_page(url) or ("" if urls.names_category(url) else urls.PAGES.whole(text) or "")
         is_chosen = (kind == "search" and "?" in url) or (kind == "tag" and len(urls.without_locale(url)) > 1)

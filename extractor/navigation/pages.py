@@ -18,6 +18,7 @@ from extractor.extractors.result import Reading
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.locales.navigation import NEGATIONS
 from extractor.locales.site_links import EVERYTHING
+from extractor.locales.values import STARTING_AT
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import breadcrumbs
 from extractor.navigation.links import MAX_NAME, SiteLink, Topic, site_links
@@ -32,12 +33,16 @@ MAX_FEATURED = 12
 MAX_NOTICE = 300
 
 _MIN_LETTERS = 10
+_MAX_TILE_WORDS = 3
 _MENU_MOUNT = re.compile(r"menu|nav|categor|department", re.IGNORECASE)
 _STRIPS = Phrases(STRIP_HEADINGS)
 _EVERYTHING = Phrases({"everything": EVERYTHING})
+_STARTING_AT = Phrases({"from": STARTING_AT})
 _LOGO = mark_pattern("logo", "brand", "site title")
 _MENU_BUTTON = mark_pattern("hamburger", "burger", "menu (?:toggle|button|trigger)", "(?:toggle|open) menu", "toggler")
-_OTHER_BUTTON = mark_pattern("\\w*cart", "basket", "account", "search", "currency", "language", "locale", "breadcrumbs?")
+_OTHER_BUTTON = mark_pattern(
+    "\\w*cart", "basket", "account", "search", "currency", "language", "locale", "breadcrumbs?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +56,7 @@ class SitePage:
     is_list: bool = False
     is_featured: bool = False
     """Its items are called featured, new, popular or the like."""
+    is_paged: bool = False
 
     @property
     def categories(self) -> list[SiteLink]:
@@ -58,11 +64,17 @@ class SitePage:
 
 
 def survey_page(
-    document: Document, reading: Reading, topic: Topic = "product", *, is_home: bool = False, is_paged: bool = False
+    document: Document,
+    reading: Reading,
+    topic: Topic = "product",
+    *,
+    is_home: bool = False,
+    is_paged: bool = False,
+    is_seed: bool = True,
 ) -> SitePage:
     """`is_paged` says that the page's list has a pager, a button that loads more, or a stated total."""
     links = site_links(document, reading, topic)
-    if _are_tiles(reading, links):
+    if _are_tiles(reading, links) or not (is_seed or is_paged or _names_items(reading)):
         reading = Reading("other")
         links = site_links(document, reading, topic)
     if is_home and topic == "job" and _is_job_board(reading):
@@ -75,7 +87,7 @@ def survey_page(
     elif (role == "other" or is_featured) and _leads_to_categories(document, links, topic):
         role = "hub"
     is_list = has_cards and (role == "list" or is_paged or not any(link.is_category for link in links))
-    return SitePage(role, links, reading.count > 0, is_list, is_featured)
+    return SitePage(role, links, reading.count > 0, is_list, is_featured, is_paged)
 
 
 def may_lead_on(reading: Reading, is_paged: bool) -> bool:
@@ -88,7 +100,7 @@ def leads_on(document: Document, page: SitePage, topic: Topic) -> bool:
     if page.role not in ("home", "hub") or (topic == "other" and page.has_items):
         return False  # Under a user's schema, the menu may lead to things of any other kind.
     has_more = page.is_featured or has_empty_menu(document) or has_menu_button(document)
-    has_more |= topic == "article" and any(urls.kind_of_page(link.url) == "calendar" for link in page.links)
+    has_more |= page.role == "home" and not page.is_paged and sum(link.is_plain for link in page.links) > 1
     return bool(page.categories) or has_more or not page.has_items
 
 
@@ -177,6 +189,15 @@ def is_prose(document: Document) -> bool:
     return 2 * sum(len(line.text) for line in lines if line.is_prose) > sum(len(line.text) for line in lines) > 400
 
 
+def may_stand_in(document: Document, page: SitePage) -> bool:
+    """Whether a page that only puts items forward is headed as something else than its URL, as an outage is."""
+    last = "".join(urls.folders_of(document.url)[-1:])
+    is_broad = _EVERYTHING.within(last) or _STRIPS.within(last)
+    is_named = last.replace("-", "").isalpha() and len(last) > 3 and "?" not in document.url and not is_broad
+    headings = words_of(" ".join(map(text_of, [*titles_of(document), *islice(document.root.iter("title"), 1)])))
+    return page.is_featured and is_named and not any(word[:3] in last for word in headings if len(word) > 2)
+
+
 def is_blank(document: Document, page: SitePage) -> bool:
     """Whether a page with no items could be an outage: it says next to nothing, or lacks the site's menu."""
     if len(page.links) < MIN_CATEGORIES and not any(link.place == "menu" for link in page.links):
@@ -213,6 +234,18 @@ def _are_tiles(reading: Reading, links: list[SiteLink]) -> bool:
         and (canonical(url) in menu or (reading.kind == "listing" and not is_priced and urls.names_category(url)))
     ]
     return 2 * len(tiles) > len(cards)
+
+
+def _names_items(reading: Reading) -> bool:
+    """False where each card may be a category, as "Teapots, from $9" is. Its page will tell."""
+    for record in reading.records if reading.kind == "listing" else ():
+        name, url = str(record.values.get("name")), record.values.get("url")
+        is_short = len(name.split()) <= _MAX_TILE_WORDS and not any(map(str.isdigit, name))
+        if not (url and is_short and "price" in record.values and record.nodes) or urls.item_name(url)[1]:
+            return True
+        if not _STARTING_AT.within(text_of(record.nodes[0])):
+            return True
+    return reading.kind != "listing" or not reading.records
 
 
 def _is_job_board(reading: Reading) -> bool:

@@ -91,6 +91,15 @@ def test_rows_that_name_no_run_are_kept_past_the_jobs_end(tmp_path, kind, ours, 
     assert path.read_text() == left
 
 
+@pytest.mark.parametrize(
+    ("ours", "left", "aside"), [('{"a":1}\n', "", '{"a":2}\n'), (f'{{"run":"{OURS}"}}\n', '{"a":2}\n', None)]
+)
+def test_after_a_kill_rows_that_name_no_run_are_kept_or_set_aside(tmp_path, ours, left, aside):
+    (path := tmp_path / "feed").write_text(ours + '{"a":2}\n')
+    copy = take_back(path, 0, "jsonl", OURS, None, len(ours))
+    assert (path.read_text(), copy and copy.read_text()) == (left, aside)
+
+
 def test_a_packed_file_that_another_run_has_added_to_is_left_alone(tmp_path):
     (path := tmp_path / "feed.gz").write_bytes(b"ours, then theirs")
     with pytest.raises(ExtractorError, match="has grown"):

@@ -26,7 +26,11 @@ def test_paging_a_refusal_and_catalogues_that_disagree_with_the_pages(serve, cra
         "ignores the page": platform(serve),
         "other prices": platform(serve, markup=100),
         "lacks some": platform(serve, known=range(15)),
+        "a few other prices": platform(serve),
     }
+    right, wrong = shops["whole"].product, shops["other prices"].product
+    few = shops["a few other prices"]
+    few.product = lambda n: (wrong if n in (1, 11) else right)(n) | {"permalink": few.site.url(few.product_url(n))}
     shops["ignores the page"].refuses = lambda page: page > 1 and shops["ignores the page"].batch(range(10), 10)
     shops["forbidden"].site.pages["/robots.txt"] = Reply(
         f"User-agent: *\nDisallow: {platform.endpoint}", type="text/plain"

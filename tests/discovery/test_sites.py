@@ -119,15 +119,21 @@ def test_a_menu_that_a_script_draws(serve, crawl):
     assert crawled.stats["extractor/fetched/browser"] <= 3
 
 
-def test_a_menu_that_exists_only_after_clicks(serve, crawl):
+def test_a_menu_that_exists_only_after_clicks_or_under_the_pointer(serve, crawl):
     whole = Whole(serve)
     inner = json.dumps(anchors(("/pots/", "Pots"), ("/gifts/", "Gifts")))
     whole.menu = f"""<button aria-haspopup="true" onclick="fetch('/cart')">Basket</button>
         <button aria-expanded="false" onclick="drawer.innerHTML = first">Shop</button><span id="drawer"></span><script>
         const rest = {inner}, first = `<a href="/tea/">Tea</a>
           <button aria-expanded="false" onclick="this.outerHTML = rest">Wares</button>`</script>"""
-    crawled = crawl([whole.home])
-    assert (crawled.prices, crawled.status, whole.site.asked("/cart")) == (shop.expected(EVERYTHING), 0, [])
+    hovered = Whole(serve)
+    hovered.shelves |= {"/rare/": (50, 51, 52), "/tins/": (53, 54, 55)}
+    hovered.menu += """<ul><li onmouseenter="add(this, '/rare/')"><span>Specials</span></li>
+        <li onmouseover="add(this, '/tins/')"><a href="/pots/" aria-haspopup="true">Vessels</a></li></ul><script>
+        const add = (entry, to) => entry.insertAdjacentHTML('beforeend', `<a href="${to}">Wares</a>`)</script>"""
+    crawled = crawl([whole.home, hovered.home])
+    assert (whole.found_by(crawled), crawled.status, whole.site.asked("/cart")) == (shop.expected(EVERYTHING), 0, [])
+    assert hovered.found_by(crawled) == shop.expected([*EVERYTHING, *range(50, 56)])
 
 
 def test_a_category_that_a_script_draws_among_served_ones(serve, crawl):
