@@ -30,6 +30,13 @@ AFTER_PRICE = {"unit": _per(_PER, _MEASURES)} | table_of("prices.after") | _TAX
 AFTER_PRICE["each"] += _per(_PER, phrases_of("prices.pieces"))
 AFTER_PRICE["instalment"] += _per(_PER, phrases_of("prices.periods"))
 
+CAPTIONS = table_of("prices.captions") | {"history": BEFORE_PRICE["history"]}
+"""What may be said anywhere in the box of one of several amounts.
+
+"lower" makes the lower amount one that not every buyer pays for the new item, and so does "opening" as the first word.
+"other" makes it no price. "without" takes back the phrase after it. With "remark", the text is not about the amount.
+"""
+
 PRICE_WORDS = phrases_of("prices.before.plain")
 # Words that may stand between a label and its amount, and between the ends of a range.
 LABEL_FILLERS = set_of("prices.label_fillers")

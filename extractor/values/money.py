@@ -6,16 +6,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Literal
 
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of, text_of
-from extractor.dom.tree import common_ancestor
+from extractor.dom.tree import common_ancestor, lineage
 from extractor.locales.currencies import LOCAL_SIGNS
 from extractor.locales.values import NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
 from extractor.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan, with_local_sign
-from extractor.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks
+from extractor.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks, meaning_of_caption
 from extractor.values.price_text import PriceText
 from extractor.values.stock import availability_of
 
@@ -25,6 +25,7 @@ Role = Literal["current", "regular", "unit", "instalment", "shipping", "saving",
 
 LABEL_REACH = 70
 MARK_LEVELS = 3
+CAPTION_PIECES = 3
 PROSE_LETTERS = 14
 MAX_MARKDOWN = Decimal("1.9")
 
@@ -39,6 +40,7 @@ _ROLES: dict[str, Role] = {
 # What counts as the price when no amount is plainly it, best first.
 STAND_INS = ("list", "net", "measure", "member")
 _OPEN_LABELS = ("", "gross", "each")
+_RIVAL_LABELS = (*_OPEN_LABELS, "sale", "list")
 _PREFERENCE = {"gross": 0, "sale": 1, "": 2, "untaxed": 3, "each": 4}
 _ONLY_PUNCTUATION = re.compile(rf"[\s{SOFT}*|]*(?:-? ?\d\d? ?%[\s{SOFT}]*)?")
 _LABEL_PIECE = re.compile(rf"^{SOFT}?[^{SOFT}]*")
@@ -89,6 +91,7 @@ def prices_in(pieces: Sequence[Piece], document: Document, *, bare: bool = False
     amounts = [n for n in numbers if n.sign or (bare and not any_signed) or _is_bare_price(n, line, any_signed)]
     prices = _labelled(amounts, line)
     _label_by_marks(prices)
+    _label_by_captions(prices, amounts, line)
     _label_neighbours(prices, amounts, line.text)
     for price in prices:
         price.role = _ROLES.get(price.label, "other")
@@ -215,9 +218,13 @@ def _end_of_name(line: PriceText, index: int) -> int:
     """Where the text starts again after a heading or link just before a piece. A name is never a label."""
     if index:
         node = line.pieces[index - 1].node
-        if (node.tag == "a" or node.tag in HEADING_TAGS) and common_ancestor(node, line.pieces[index].node) is not node:
+        if _is_name(node) and common_ancestor(node, line.pieces[index].node) is not node:
             return line.start_of(index)
     return 0
+
+
+def _is_name(node: Node) -> bool:
+    return node.tag == "a" or node.tag in HEADING_TAGS
 
 
 def _letters(text: str) -> int:
@@ -255,6 +262,49 @@ def _label_by_marks(prices: list[Price]) -> None:
             if label and (not level or len(prices) > 1 or PRICE_MARK.search(marks)):
                 price.label = price.label or label if label == "sale" else label
                 break
+
+
+def _label_by_captions(prices: list[Price], amounts: list[Amount], line: PriceText) -> None:
+    """Of prices that stand together, label those whose own box names a condition, if another's names none."""
+    groups: list[list[int]] = []
+    for index in (index for index, price in enumerate(prices) if price.label in _RIVAL_LABELS and price.amount):
+        if groups and _stand_together(amounts[groups[-1][-1]], amounts[index], line):
+            groups[-1].append(index)
+        else:
+            groups.append([index])
+    for group in (group for group in groups if len({prices[index].amount for index in group}) > 1):
+        said = [(prices[index], meaning_of_caption(*_caption(index, prices, amounts[index], line))) for index in group]
+        plain = [price for price, meaning in said if not meaning and not price.in_prose]
+        highest = max((price.amount for price in plain), default=0)
+        paid = max((price.amount for price in plain if price.label != "list"), default=0)
+        for price, meaning in said:
+            if meaning == "other" and paid:
+                price.label = "other"
+            elif price.amount < {"lower": highest, "opening": 0 if price.label else paid}.get(meaning or "", 0):
+                price.label = "member"
+
+
+def _stand_together(first: Amount, second: Amount, line: PriceText) -> bool:
+    between = line.pieces[line.index_at(first.end) + 1 : line.index_at(second.start)]
+    return second.start - first.end <= 2 * LABEL_REACH and not any(_is_name(piece.node) for piece in between)
+
+
+def _caption(index: int, prices: list[Price], amount: Amount, line: PriceText) -> tuple[str, str]:
+    """The text before and after an amount in the largest box that has no other, but for its old or its unit price."""
+    price, first, last = prices[index], line.index_at(amount.start), line.index_at(amount.end - 1)
+    near = (one for one in prices[max(index - 3, 0) : index + 4] if one.amount != price.amount)
+    shared = {node for one in near if one.label not in ("struck", "unit", "measure") for node in lineage(one.node)}
+    if not (boxes := [node for node in lineage(price.node, MARK_LEVELS) if node not in shared]):
+        return "", ""
+
+    def is_inside(piece: Piece) -> bool:
+        return not _is_name(piece.node) and boxes[-1] in lineage(piece.node, 2 * MARK_LEVELS)
+
+    first -= len([*takewhile(is_inside, reversed(line.pieces[max(first - CAPTION_PIECES, 0) : first]))])
+    last += len([*takewhile(is_inside, line.pieces[last + 1 : last + 1 + CAPTION_PIECES])])
+    texts = line.text[line.start_of(first) : amount.start], line.text[amount.end : line.start_of(last + 1)]
+    before, after = (text if len(text) <= LABEL_REACH else "" for text in texts)
+    return before, after
 
 
 def _label_neighbours(prices: list[Price], amounts: list[Amount], text: str) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from extractor.locales.values import AFTER_PRICE, BEFORE_PRICE, LABEL_FILLERS, STARTING_AT, UNIT_MARKS
+from extractor.locales.values import AFTER_PRICE, BEFORE_PRICE, CAPTIONS, LABEL_FILLERS, STARTING_AT, UNIT_MARKS
 from extractor.values.amounts import HARD, SOFT
 from extractor.values.phrases import Phrases, tokens_of
 
-_BEFORE, _AFTER = Phrases(BEFORE_PRICE), Phrases(AFTER_PRICE)
+_BEFORE, _AFTER, _CAPTIONS = Phrases(BEFORE_PRICE), Phrases(AFTER_PRICE), Phrases(CAPTIONS)
 _STARTING = Phrases({"from": STARTING_AT})
 _TAX = ("net", "gross")
 _MARKS = tuple(
@@ -117,6 +117,23 @@ def label_after(text: str, before_amount: bool) -> str | None:
         return label
     alone = len(tokens_of(later.partition(SOFT)[0])) == hits[0].end and not before_amount
     return label if alone and label in ("saving", "member") else None
+
+
+@lru_cache(maxsize=4096)
+def meaning_of_caption(before: str, after: str) -> str | None:
+    """What the texts on both sides of an amount, in a box of its own, say: "lower", "opening" or "other"."""
+    for text in (before, after):
+        hits = _CAPTIONS.find(tokens := tokens_of(text))
+        first = {hit.meaning: hit.start for hit in reversed(hits)}
+        if "other" in first or ("history" in first and "#" in tokens):
+            return "other"
+        if "remark" in first or (text is after and "%" in tokens):  # "10% off with code" is yet to be taken off
+            continue
+        if "lower" in first and not 0 < first["lower"] - first.get("without", len(tokens)) <= 2:
+            return "lower"
+        if first.get("opening") == 0:
+            return "opening"
+    return None
 
 
 @lru_cache(maxsize=4096)
