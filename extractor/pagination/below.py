@@ -14,13 +14,12 @@ from extractor.extractors.result import Reading
 from extractor.locales import blocks
 from extractor.locales import navigation as words
 from extractor.locales.matching import says
-from extractor.pagination.labels import short_text
+from extractor.pagination.labels import short_text, shows_all
 from extractor.pagination.neighbourhood import Neighbourhood, Stand
 
 _MAX_LINES, _MAX_PIECES, _MAX_LINE = 4, 40, 120
 _SECTION_LEVELS = 4
 _WORD = re.compile(r"[^\W\d_]+")
-_COUNT = re.compile(r"\+ ?\d+")
 
 
 def last_node(document: Document, reading: Reading) -> Node | None:
@@ -54,17 +53,11 @@ def login_for_more(document: Document, reading: Reading) -> str | None:
 
 def unfolding_button(document: Document, reading: Reading) -> Node | None:
     """One that says "Show all" or "+14", or that opens the next section of the list."""
-    buttons = [node for node in document.root.iter("button") if _shows_all(short_text(node))]
+    buttons = [node for node in document.root.iter("button") if shows_all(short_text(node))]
     around = Neighbourhood(document, reading)
     usable = (node for node in buttons if "disabled" not in node.attrib and not is_hidden(node, document))
     below = (node for node in usable if not is_inside(node, "a", "form") and around.stand_of(node) is Stand.BELOW_LIST)
     return next(below, _closed_section(document, reading))
-
-
-def _shows_all(text: str) -> bool:
-    said = set(_WORD.findall(text.lower()))
-    is_plain = said <= words.ALL | words.SHOW | words.LISTED | words.FILLERS
-    return bool(said & words.ALL and said & words.SHOW and is_plain) or bool(_COUNT.fullmatch(text))
 
 
 def _closed_section(document: Document, reading: Reading) -> Node | None:

@@ -19,6 +19,7 @@ _ASCII_WORD = re.compile("[a-z]+")
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _NUMBER = re.compile(r"[\W_]{0,4}(?:([^\W\d_]{1,10})\.? ?)?(\d\d?[,.]\d{3}|\d{1,5})(?: ?([^\W\d_]{1,4}))?[\W_]{0,4}")
 _RANGE = re.compile(r"\W{0,2}(\d{1,6}) ?[-–~] ?(\d{1,6})\W{0,2}")
+_COUNT = re.compile(r"\+ ?\d+")
 _NUMBER_WORDS = words.PAGE | words.CJK_PAGE | {""}
 _SIGNALS = words.NEXT | words.ONWARD | words.PREVIOUS | words.LAST | words.MORE | words.LOAD
 _NEUTRAL = words.FILLERS | words.PAGE | words.LISTED | words.SHOW | words.LOAD
@@ -101,6 +102,13 @@ def label_of(text: str) -> Label:
     if _SIGNALS.isdisjoint(found):
         return Label.ARROW if "right" in found and not words.ICON_TOKENS.isdisjoint(found) else Label.NONE
     return _word_label(set(found), counted=any(map(str.isdigit, text)))
+
+
+def shows_all(text: str) -> bool:
+    """Whether a button says "Show all" or "+14"."""
+    said = set(_WORD.findall(text.lower()))
+    is_plain = said <= words.ALL | words.SHOW | words.LISTED | words.FILLERS
+    return bool(said & words.ALL and said & words.SHOW and is_plain) or bool(_COUNT.fullmatch(text))
 
 
 def _arrow_label(text: str) -> Label:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import is_hidden
-from extractor.dom.tree import lineage
-from extractor.pagination.labels import Label, label_of, short_text, usable_href
+from extractor.dom.looks import NO_TEXT_TAGS
+from extractor.dom.text import HEADING_TAGS, hides, is_hidden, text_of
+from extractor.dom.tree import lineage, with_ancestors
+from extractor.pagination.labels import Label, label_of, short_text, shows_all, usable_href
 from extractor.records import placement
 from extractor.records.links import links_of
-from extractor.records.placement import Placement, as_heading, heading_weight
+from extractor.records.placement import Placement, are_twin_headings, as_heading, heading_weight
 from extractor.records.runs import runs_of
 from extractor.records.shapes import (
     Run,
@@ -26,7 +27,11 @@ from extractor.records.shapes import (
     shape_of,
     stems_of,
 )
+from extractor.values.stock import availability_of
 
+WRAPPER_LEVELS = 4
+
+_BLOCK_TITLES = HEADING_TAGS | {"summary", "button"}
 _UNFOLDING = (Label.LOAD_MORE, Label.SHOW_MORE, Label.MORE, Label.NEXT, Label.NEXT_PAGE)
 
 
@@ -96,7 +101,61 @@ class Finder(ABC):
                 runs += members
         if runs and len(runs[-1]) == 1:
             runs += ([card] for card in self._folded_after(runs[-1][0]))
+            wrapped = self._wrapped(runs, group.first, core) if group.weight == placement.MAIN else ()
+            if more := [[card] for card in wrapped if card not in taken]:
+                order = {node: place for place, node in enumerate(self.document.root.iter(str(group.first.tag)))}
+                runs = sorted(runs + more, key=lambda run: order[run[0]])
         return replace(group, runs=runs or group.runs)
+
+    def _wrapped(self, runs: list[Run], model: Node, core: Shape) -> Iterator[Node]:
+        """The cards that stand, in other wrappers, in the blocks around those of `runs`."""
+        read = with_ancestors(run[0] for run in runs)
+        searched, heading = {run[0].getparent() for run in runs}, self.places.heading_over(model)
+        ends = (node for run in (runs[0], runs[-1]) for node in lineage(run[0], WRAPPER_LEVELS))
+        for parent in dict.fromkeys(node.getparent() for node in ends if node not in self.places.page):
+            is_in_section = heading is None
+            for block in () if parent is None else parent.iterchildren("*"):
+                if block in read:
+                    is_in_section = heading is None or block not in heading.iterancestors()
+                elif block in self.holders or hides(block, self.document):
+                    cards = self._only_cards(block, model, core)
+                    is_new = bool(cards) and cards[0].getparent() not in searched
+                    if is_new and self._goes_on(cards[0], block, model, is_in_section=is_in_section):
+                        yield from cards
+
+    def _only_cards(self, block: Node, model: Node, core: Shape) -> list[Node]:
+        """The cards like `model` in a block that says nothing else, but for headings and what unfolds it."""
+        cards, pending, kind = [], [block], kind_of(model)
+        while pending:
+            node = pending.pop()
+            is_known = kind_of(node) == kind and (stems_of(model) or (node in self.anchors and links_of([node])))
+            if is_known and self._is_like([node], model, core):
+                cards += [node] if hides(node) <= hides(model) else []
+            elif node.tag in _BLOCK_TITLES:
+                if heading_weight(node) < placement.MAIN:
+                    return []
+            elif node.tag not in NO_TEXT_TAGS:
+                if (node.text or "").strip():
+                    return []
+                pending += node.iterchildren("*", reversed=True)
+        return cards
+
+    def _goes_on(self, first: Node, block: Node, model: Node, *, is_in_section: bool) -> bool:
+        """Whether a block's cards are in the main content, headed as `model` is, and can be brought to view."""
+        places, document, before = self.places, self.document, block.getprevious()
+        if places.weight_inside(first.getparent()) < placement.MAIN or _folder_of(first) != _folder_of(model):
+            return False
+        ours, theirs = places.heading_over(model), places.heading_over(first)
+        if theirs is None:
+            is_introduced = before is not None and before.tag == "p" and not any(map(str.isdigit, text_of(before)))
+            if is_introduced or not is_in_section:
+                return False
+        elif ours is None or not any(are_twin_headings(ours, one) for one in places.headings_over(first)):
+            return False
+        if not is_hidden(first, document):
+            return places.weight(first) == placement.MAIN
+        is_tab = all(any(node.get("role") == "tabpanel" for node in lineage(card, 5)) for card in (first, model))
+        return is_tab or _has_button(block, document) or _is_unfolder(before, document)
 
     def _cards_in(self, parent: Node, own: set[Node], group: Group, core: Shape) -> list[Node]:
         cards, weight = [], group.weight
@@ -127,9 +186,11 @@ class Finder(ABC):
         return cards if self.places.heading_over(cards[0]) in (None, self.places.heading_over(model)) else []
 
     def _fits(self, run: Run, model: Node, core: Shape) -> bool:
+        is_shown = not is_hidden(run[0], self.document) or is_hidden(model, self.document)
+        return is_shown and self._is_like(run, model, core)
+
+    def _is_like(self, run: Run, model: Node, core: Shape) -> bool:
         if run[0].tag != model.tag or any(map(self.is_container, run)) or not self.may_be_record(run[0]):
-            return False
-        if is_hidden(run[0], self.document) and not is_hidden(model, self.document):
             return False
         return 2 * len(shape_of(run) & core) > len(core) or have_one_skeleton(run[0], model)
 
@@ -149,9 +210,9 @@ class Finder(ABC):
         """Whether cards in another parent go on with `group`. Under a heading, they do if the group has one too."""
         if self.places.weight(start) < group.weight:
             return False
-        if self.places.heading_over(start) is None or self.places.heading_over(group.first) is not None:
+        if (heading := self.places.heading_over(start)) is None or self.places.heading_over(group.first) is not None:
             return True
-        return self._are_twin_sections(start, group.first)
+        return availability_of(text_of(heading)) == "OutOfStock" or self._are_twin_sections(start, group.first)
 
     def _are_twin_sections(self, one: Node, other: Node) -> bool:
         """Whether two cards stand in sections of the same classes, the first of which needs no heading."""
@@ -172,12 +233,14 @@ class Finder(ABC):
 
 
 def _has_button(last: Node, document: Document) -> bool:
-    for level in lineage(last, 4):
-        for sibling in islice(level.itersiblings(), 3):
-            for node in islice(sibling.iter("button", "a"), 12):
-                if label_of(short_text(node)) in _UNFOLDING and not usable_href(node) and not is_hidden(node, document):
-                    return True
-    return False
+    return any(_is_unfolder(one, document) for level in lineage(last, 4) for one in islice(level.itersiblings(), 3))
+
+
+def _is_unfolder(part: Node | None, document: Document) -> bool:
+    """Whether `part` is or holds a button that shows more of the list."""
+    buttons = () if part is None else islice(part.iter("button", "a"), 12)
+    texts = (short_text(node) for node in buttons if not usable_href(node) and not is_hidden(node, document))
+    return any(label_of(text) in _UNFOLDING or shows_all(text) for text in texts)
 
 
 def _folder_of(card: Node) -> str:

@@ -18,7 +18,7 @@ from extractor.records.grids import GridFinder, grid_finder
 from extractor.records.links import folder_of, is_later_page
 from extractor.records.lone import run_around
 from extractor.records.shapes import Shape, core_of, likeness, shape_of, stems_of
-from extractor.records.unread import PROMO_MARK, count_unread
+from extractor.records.unread import PROMO_MARK, count_in_other_sections, count_unread
 from extractor.scoring import Features, Scorer
 
 MAX_TRIES = 4
@@ -55,7 +55,7 @@ def read_listing(document: Document) -> Reading:
             confident = not own_price and trust.is_beyond_doubt(cards, grid, document)
             confident = confident and MAIN_GRID.is_clear(ranked[place:], lambda rival: core_of(rival.runs))
             records, copies = _without_copies(cards)
-            unread = count_unread(records, document, copies)
+            unread = count_unread(records, document, copies) + count_in_other_sections(grid, records, finder)
             return Reading("listing", records, confident=confident, note=note, unread_cards=unread)
     return Reading("other", note="no grid of priced products")
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from extractor.dom import regions
 from extractor.dom.document import Document, Node
 from extractor.dom.looks import NO_TEXT_TAGS
-from extractor.dom.text import HEADING_TAGS, is_hidden, marks_of, text_of
+from extractor.dom.text import HEADING_TAGS, has_mark, is_hidden, mark_pattern, marks_of, text_of
 from extractor.dom.tree import holds, is_inside, is_larger, lineage
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.records.shapes import kind_of
@@ -35,6 +35,7 @@ _WEIGHTS = (
     (regions.PROMOTED, PROMOTED),
     (regions.FILTERS, _FILTER),
 )
+_NOTICE = mark_pattern("banner", "promo", "newsletter", "cta")
 _SORTING = re.compile(r"(?<![a-z])sort(?:er|ing|ierung|[-_]?(?:by|order))?(?![a-z])|order_?by", re.I)
 _SECOND_PAGE = re.compile(r"[?&/](?:page|p|seite)[=/]2(?!\d)")
 
@@ -57,14 +58,15 @@ class Placement:
         if weight == _FILTER:
             weight = SIDE if not holds(first, "img") else MAIN
         if weight:
-            weight = min([weight, *map(heading_weight, self._headings_over(first))])
+            weight = min([weight, *map(heading_weight, self.headings_over(first))])
         return min(weight, HIDDEN) if is_hidden(first, self._document) else weight
 
     def heading_over(self, first: Node) -> Node | None:
         """The nearest heading over `first`, unless that is the page's own title."""
-        return next(self._headings_over(first), None)
+        return next(self.headings_over(first), None)
 
-    def _headings_over(self, first: Node) -> Iterator[Node]:
+    def headings_over(self, first: Node) -> Iterator[Node]:
+        """Those of the sections that `first` is in, innermost first."""
         for node in lineage(first, HEADING_LEVELS):
             if node in self.page:
                 break
@@ -127,6 +129,12 @@ def heading_weight(heading: Node) -> float:
     return {"aside": STRIP, "promoted": PROMOTED}.get(_HEADINGS.within(text_of(heading)) or "", MAIN)
 
 
+def are_twin_headings(one: Node, other: Node) -> bool:
+    """Whether two headings open sections of one list: they look alike, and so do their places."""
+    mine, theirs = lineage(one, 3), lineage(other, 3)
+    return list(map(kind_of, mine)) == list(map(kind_of, theirs)) and mine[-1] is theirs[-1]
+
+
 def as_heading(node: Node) -> Node | None:
     """`node`, or the element inside it, if it is a short heading and little else."""
     if is_larger(node, MAX_HEADING_SIZE) or holds(node, "img", "select", "input"):
@@ -138,6 +146,7 @@ def as_heading(node: Node) -> Node | None:
         return None
     # A strip that scripts have yet to fill, or a list of links, heads nothing after it.
     is_closed = len(node.findall(".//a")) > 2 or node.tag in ("section", "aside") or own_weight(node) < MAIN
+    is_closed = is_closed or has_mark(node, _NOTICE)
     return None if is_closed and heading is not node else heading
 
 

@@ -18,7 +18,7 @@ from extractor.values.price_roles import PRICE_MARK
 MAX_PRICE_TEXT = 200
 MAX_STAND_IN = 26
 _DIGITS = re.compile(r"\d")
-_SIGN_HINT = re.compile(r"[$¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元￥￦]|\d\s?[^\W\d]|[^\W\d][./]?\s?\d|\d[.,:][-–—]")
+_SIGN_HINT = re.compile(r"[$¢¥€£₩₴₸₾₽₺₹฿₫₱₪₦৳₨円원元￥￦]|\d\s?[^\W\d]|[^\W\d][./]?\s?\d|\d[.,:][-–—]")
 _BARE_NUMBER = re.compile(r"[\d.,'’\s–-]+")
 _WORD = re.compile(r"[^\W\d_]{2}")
 

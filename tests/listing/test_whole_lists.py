@@ -110,3 +110,68 @@ def test_the_work_grows_in_step_with_the_page(around, line):
     small, large = (page(around.format("".join(map(line.format, range(size, 2 * size))))) for size in (60, 180))
     read_page(page(around.format(line.format(1) * 3)), SITE)  # word lists are compiled on first use
     assert steps_to_read(large) < 3.6 * steps_to_read(small)
+
+
+def cards_in(numbers, name="grid"):
+    return f'<ul class="{name}">{"".join(map(card, numbers))}</ul>'
+
+
+FIRST, REST, MORE = cards_in(range(8)), cards_in(range(8, 12)), "<button>Show more</button>"
+REST_AS_ROWS = "<table>{}</table>".format(
+    "".join(f'<tr><td><a href="/p/{n}">{TEAS[n % 6]}</a></td><td>£{n}.00</td></tr>' for n in range(8, 12))
+)
+WRAPPED = {
+    "details": f"{FIRST}<details><summary>Black</summary>{REST}</details>",
+    "most in details": f"{cards_in(range(3))}<details><summary>Black</summary>{cards_in(range(3, 12))}</details>",
+    "one in details": f"{cards_in(range(11))}<details><summary>Black</summary>{cards_in([11])}</details>",
+    "folded": f'{FIRST}<div style="display:none">{REST}</div>{MORE}',
+    "unfolded": f'{FIRST}<div style="display:block">{REST}</div>',
+    "folded below its button": f"{FIRST}{MORE}<div hidden>{REST}</div>",
+    "folded for show all": f"{FIRST}<div hidden>{REST}</div><button>Show all 12 products</button>",
+    "folded inside the grid": f"{FIRST[:-5]}<div hidden>{REST}</div></ul>{MORE}",
+    "a closed tab": f'<div role="tabpanel">{FIRST}</div><div role="tabpanel" hidden>{REST}</div>',
+    "after a banner": f'{FIRST}<div class="banner"><h2>Free delivery this week</h2></div>{REST}',
+    "sold out apart": f"{FIRST}<h2>Currently out of stock</h2>{REST}",
+    "a section with a box": f'<h2>Green</h2>{FIRST}<h2>Black</h2><div class="box">{REST}</div>',
+    "odd and even rows": "".join(cards_in(range(n, n + 3), ("even", "odd")[n % 2]) for n in range(0, 12, 3)),
+}
+
+
+def list_page(main):
+    return Document(page(main, "en-GB"), f"{SITE}/list")
+
+
+@pytest.mark.parametrize("kind", WRAPPED)
+def test_cards_in_a_further_wrapper_are_read_in_order(kind):
+    reading = read_products(list_page(WRAPPED[kind]))
+    assert [record.values["price"] for record in reading.records] == list(range(10, 22))
+    assert reading.unread_cards == 0
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"<details><summary>Related</summary>{REST}</details>",
+        f"<div><p>Customers loved these too</p>{REST}</div>",
+        f"<p>Customers loved these too</p><div>{REST}</div>",
+        f"<div><h2>Fresh from the kiln</h2>{REST}</div>",
+        f'<div class="recommendations">{REST}</div>',
+        f"<div hidden>{REST}</div>",
+    ],
+)
+def test_other_products_in_a_further_wrapper_stay_out(other):
+    reading = read_products(list_page(FIRST + other))
+    assert (len(reading.records), reading.unread_cards) == (8, 0)
+
+
+@pytest.mark.parametrize("main", [FIRST + REST_AS_ROWS, f"<h2>Teas</h2>{FIRST}<h2>Spare parts</h2>{REST_AS_ROWS}"])
+def test_a_section_in_another_template_is_counted_as_unread(main):
+    reading = read_products(list_page(main))
+    assert (len(reading.records), reading.unread_cards) == (8, 4)
+
+
+def test_a_card_that_lacks_its_end_tag_is_counted_as_unread():
+    opened = [card(number).replace("<li", "<div").partition("<button>")[0] for number in range(12)]
+    cards = [html + "</div>" * (number != 5) for number, html in enumerate(opened)]
+    reading = read_products(list_page(f"<section>{''.join(cards)}</section>"))
+    assert (len(reading.records), reading.unread_cards) == (11, 1)
