@@ -10,6 +10,10 @@ NOT_ENTRIES = set_of("entries.not_entries")
 READ_ON = phrases_of("entries.read_on")
 
 BY = phrases_of("articles.by")
+OTHER_CREDITS = phrases_of("articles.other_credits")
+"""Before the names of those who did not write the text."""
+ACCOUNTS = set_of("articles.accounts")
+"""What a publishing system gives as the author when it knows none."""
 AND = set_of("articles.and")
 NAME_PARTICLES = set_of("articles.name_particles")
 UPDATED = phrases_of("articles.updated")

@@ -49,6 +49,11 @@ LARGE_UNITS |= dict.fromkeys(phrases_of("salary.million"), 1_000_000)
 RANGE = set_of("salary.range")
 # Sums in a posting that are not the pay.
 NOT_PAY = phrases_of("salary.not_pay")
+PERKS, PLUS = phrases_of("salary.perks"), phrases_of("salary.plus")
+"""After a sum, the first make it no pay, unless one of the second comes between."""
+NOT_PERIODS = phrases_of("salary.not_periods")
+"""How often pay is handed out, and periods that have no name in the schema."""
+MAXIMUM = set_of("salary.maximum")
 
 APPLY = phrases_of("jobs.apply")
 SECTIONS = phrases_of("jobs.sections")

@@ -4,6 +4,12 @@ from extractor.locales.lists import list_text, phrases_of, set_of, table_of
 
 MULTIPLIERS = dict.fromkeys(phrases_of("numbers.thousand"), 1000)
 MULTIPLIERS |= dict.fromkeys(phrases_of("numbers.ten_thousand"), 10_000)
+MAGNITUDES = {
+    word: 10**zeros
+    for key, zeros in (("thousand", 3), ("ten_thousand", 4), ("lakh", 5), ("million", 6), ("crore", 7))
+    for word in phrases_of(f"prices.magnitudes.{key}")
+}
+"""After a price, in lower case."""
 
 UNIT_MARKS = phrases_of("prices.unit_marks")
 """Straight after an amount, these make it the price of one of whatever follows."""
@@ -33,8 +39,9 @@ AFTER_PRICE["instalment"] += _per(_PER, phrases_of("prices.periods"))
 CAPTIONS = table_of("prices.captions") | {"history": BEFORE_PRICE["history"]}
 """What may be said anywhere in the box of one of several amounts.
 
-"lower" makes the lower amount one that not every buyer pays for the new item, and so does "opening" as the first word.
-"other" makes it no price. "without" takes back the phrase after it. With "remark", the text is not about the amount.
+"member" makes the lower amount one that not every buyer pays. So does "lower", but not beside a list price, and
+"opening" as the first word, beside an amount with no words. "other" makes it no price. "without" takes back the phrase
+after it. With "remark", the text is not about the amount.
 """
 
 PRICE_WORDS = phrases_of("prices.before.plain")

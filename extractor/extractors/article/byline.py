@@ -17,7 +17,7 @@ from extractor.dom.urls import same_site, split
 from extractor.extractors.fields import Candidate, Subject
 from extractor.extractors.result import Evidence
 from extractor.locales import entries as words
-from extractor.locales.matching import says
+from extractor.locales.matching import any_of, says
 from extractor.records.entries import own_heading, own_lines
 from extractor.records.shapes import kind_of
 from extractor.schemas import FieldSpec
@@ -47,6 +47,7 @@ _BY = re.compile(
     rf"(?:^|(?<=[\d|·•,–—-] )|(?<=[\d|·•,–—-]))(?:{'|'.join(map(re.escape, words.BY))})(?:(?<=[:：/]) ?| )",
     re.IGNORECASE,
 )
+_OTHER_CREDIT = re.compile(rf"\b{any_of(words.OTHER_CREDITS)}.*?(?=\b{any_of(words.BY)} (?-i:[A-Z])|$)", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(rf",? (?:{'|'.join(sorted(words.AND))}) |, ?|[、，;] ?| [/|] ")
 _AFTER_NAMES = re.compile(r"[|·•(/@\d]| [–—-] ")
 _AUTHOR_MARK = mark_pattern("authors?|bylines?|autor|auteur|writer|person|reporter|attribution")
@@ -127,7 +128,7 @@ def _date_texts(subject: Subject) -> Iterator[Evidence]:
             if node.tag == "time" and text_of(node) in text and "modified" not in marks_of(node):
                 yield Evidence("page", node.get("datetime"), node)
         # A date in a sentence is what the article is about.
-        is_sentence = line.is_prose and text.endswith((".", "。"))
+        is_sentence = line.block.tag == "figcaption" or (line.is_prose and text.endswith((".", "。")))
         if not is_sentence or any(_DATE_MARK.search(marks_of(node)) for node in _elements(line)):
             yield Evidence("page", text, line.block)
     yield from (Evidence(page.source, page.text("datePublished")) for page in _web_pages(subject))
@@ -142,6 +143,7 @@ def authors(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     """The authors' names. Sites put their own name in the author's place, so that one comes last, from markup only."""
     publishers = [entity.text("publisher") for entity in subject.entities]
     site = {bare(name) for name in (*publishers, meta_tags(subject.document).get("og:site_name")) if name}
+    site |= words.ACCOUNTS
     own = []
     for names, evidence in _author_lists(subject):
         if any(bare(name) not in site for name in names):
@@ -202,8 +204,13 @@ def _is_person(text: str) -> bool:
 
 def _names_in_line(line: Line, follows_by: bool) -> list[str]:
     """`follows_by` says that the line before is only a word such as "By"."""
-    by = _BY.search(line.text)
     marked = [node for node in _elements(line) if _names_author(node)]
+    if _OTHER_CREDIT.search(line.text):
+        own_part = _OTHER_CREDIT.sub("| ", line.text)
+        found = _BY.search(own_part)
+        names = _marked_names(_AFTER_NAMES.split(own_part[found.end() if found else 0 :])[0].strip(" .,"))
+        return [name for name in names if (found or marked) and _is_person(name)]
+    by = _BY.search(line.text)
     if links := [(text, node) for node in marked if node.tag == "a" and 1 < len(text := text_of(node)) < _SHORT]:
         named = ((name, node) for text, node in links for name in _marked_names(text) if len(name) < 60)
         return [name for name, node in named if _leads_to_author(node) or _is_person(name) or name.isupper()]
@@ -215,7 +222,7 @@ def _names_in_line(line: Line, follows_by: bool) -> list[str]:
         return people
     own = next((node for node in marked if node in line.nodes), None)
     text = line.text[by.end() :] if by else line.text if own is None else text_of(own)
-    names: list[str] = []
+    names = []
     for part in map(str.strip, _BETWEEN_NAMES.split(_AFTER_NAMES.split(text)[0])):
         is_agency = part.lower() in words.AGENCIES
         name = part if is_agency else _leading_name(part)

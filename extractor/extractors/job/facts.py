@@ -15,10 +15,12 @@ from extractor.dom.urls import split
 from extractor.extractors.fields import Candidate, Subject, from_labels
 from extractor.extractors.result import Evidence
 from extractor.locales import jobs as words
+from extractor.locales.navigation import SHOW
 from extractor.schemas import FieldSpec
 from extractor.structured import Entity, as_list, meta_tags, of_type, text_value
 from extractor.structured.entity import text_lines
 from extractor.structured.typed import bare
+from extractor.values.rating_text import review_count_of
 
 HEAD_LINES = 8
 MAX_VALUE = 120
@@ -34,6 +36,7 @@ _POSTED = tuple(label for label in words.LABELS["date_posted"] if len(label) > 5
 _AT = re.compile(rf"(?:^| )(?:{'|'.join(words.AT)}) ")
 _ABOUT = re.compile(rf"(?:{'|'.join(word for word in words.ABOUT if len(word) > 4)}) ", re.IGNORECASE)
 _HIRING = re.compile(rf"([^|:]{{2,60}}?) (?:{'|'.join(words.HIRING)})(?: an?)?:? ")
+_RATING = re.compile(r"[1-5][.,]\d ?★?")
 _POSTCODE = re.compile(r"^\d{4,5} (?=[^\W\d])| \d{4,5}$")
 _REMOTE = re.compile(rf"(?:100% )?(?:{'|'.join(words.REMOTE)})(?: ?[(,/–-].{{2,40}})?", re.IGNORECASE)
 _CAREERS = re.compile(rf"(?:^| )(?:{'|'.join(words.LIST_HEADINGS)})(?: (?:{'|'.join(words.AT)}))?(?: |$)", re.I)
@@ -42,12 +45,23 @@ _CAREERS = re.compile(rf"(?:^| )(?:{'|'.join(words.LIST_HEADINGS)})(?: (?:{'|'.j
 def stated(subject: Subject, spec: FieldSpec) -> Iterator[Candidate]:
     """What a label or a class name calls this field. A text under the title goes before any further down."""
     found = [evidence for _, evidence in from_labels(subject, spec)]
-    found += [Evidence("page", text_of(node), node) for name, node in subject.memo(by_class) if name == spec.name]
+    found += [Evidence("page", _fact_in(node), node) for name, node in subject.memo(by_class) if name == spec.name]
     if spec.kind == "text":
         head = {node for line in subject.lines[:HEAD_LINES] for piece in line.pieces for node in lineage(piece.node, 3)}
         found.sort(key=lambda evidence: evidence.node not in head)
     for evidence in found:
         yield from _cleaned(evidence, spec)
+
+
+def _fact_in(node: Node) -> str:
+    """An element's text, without the buttons, rating and links such as "View on map" at its end."""
+    text = text_of(node)
+    for child in node.iterchildren("*", reversed=True):
+        own = text_of(child)
+        is_action = child.tag == "button" or (child.tag == "a" and own.lower().partition(" ")[0] in SHOW)
+        if own != text and (is_action or _RATING.fullmatch(own) or review_count_of(own) is not None):
+            text = text.removesuffix(own).rstrip()
+    return text
 
 
 def by_class(subject: Subject) -> list[tuple[str, Node]]:

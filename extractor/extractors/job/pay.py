@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
 from extractor.dom.document import Document
@@ -21,6 +22,7 @@ from extractor.values.currency import currency_of
 from extractor.values.salary import Salary, parse_salary, period_in
 
 _MACHINE_NUMBER = re.compile(r"[\d.,\s]+")
+_GROUPED = re.compile(r"\d{1,3}\.\d\d0")
 _LABELS = [label for label in words.LABELS["salary"] if label != "rate"]
 # A long word may end a compound, as in "Mindestgehalt".
 _PAY_WORD = re.compile("|".join(label if len(label) > 5 else rf"(?<![a-z]){label}(?![a-z]{{2}})" for label in _LABELS))
@@ -111,14 +113,21 @@ def _marked(entity: Entity, document: Document) -> Salary | None:
     def first(*names: str) -> str | None:
         return next(filter(None, (level.text(*names) for level in levels)), None)
 
-    low, high = machine_amount(first("minValue")) or None, machine_amount(first("maxValue")) or None
+    period = period_in(first("unitText") or "")
+
+    def amount(value: object) -> Decimal | None:
+        """No year's or month's pay is 45.000 with three decimals."""
+        is_grouped = period in ("year", "month") and isinstance(value, str) and _GROUPED.fullmatch(value)
+        return machine_amount(str(value).replace(".", "") if is_grouped else value) or None
+
+    low, high = amount(first("minValue")), amount(first("maxValue"))
     written = Salary(None, None, None, None)
     if low is None and high is None:
         if isinstance(stated, str) and not _MACHINE_NUMBER.fullmatch(stated):
             written = parse_salary(stated, document, labelled=True) or written
             low, high = written.low, written.high
         else:
-            low = high = machine_amount(stated) or None
+            low = high = amount(stated)
     if low is None and high is None:
         return None
     if low and high and low > high:
@@ -126,4 +135,4 @@ def _marked(entity: Entity, document: Document) -> Salary | None:
     code = first("currency", "salaryCurrency")
     currency = code.upper() if code and len(code) == 3 and code.isascii() and code.isalpha() else None
     currency = currency or (currency_of(code, document) if code else written.currency)
-    return Salary(low, high, currency, period_in(first("unitText") or "") or written.period)
+    return Salary(low, high, currency, period or written.period)
