@@ -30,6 +30,8 @@ _SPACED_GROUPS = re.compile(r"(?: \d{3}(?!\d))+([.,]\d\d(?!\d))?")
 _THREE_AFTER_MARK = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _RANGE_OPENING = re.compile(rf"(?:^|[{SOFT}{HARD}:(]|\b(?:{'|'.join(RANGE_OPENINGS)})) ?$", re.IGNORECASE)
 _MYRIADS = re.compile(r"(\d\d{0,5}(?:\.\d{1,3})?) ?([万萬만]) ?(\d,?\d{3}|\d{1,3})?(?= ?[円元원])")
+_PENCE = re.compile(r"(\d\d?(?:\.\d\d?)?)([p¢])(?!\w)")
+_PENCE_OPENING = re.compile(rf"(?:^|[{SOFT}{HARD}(]|\b(?:was|now|only|save|from|price):? )\Z", re.IGNORECASE)
 _MACHINE = re.compile(rf"\d{{1,{MAX_DIGITS}}}(?:\.\d{{1,{MAX_DIGITS}}})?")
 _EDGES = ("", SOFT, HARD)
 _SIGN_REACH = 12
@@ -99,6 +101,8 @@ class _Line(NamedTuple):
 
     def amount_at(self, number: re.Match[str], taken: int) -> Amount | None:
         text, digits, (start, end) = self.text, number[0], number.span()
+        if text[end : end + 1] in ("p", "¢") and (small := self._in_pence(number)):
+            return small
         if _lacks_zero(text, start, digits):
             digits, start = "0." + digits, start - 1
         elif start and text[start - 1].isalpha() and (groups := self._groups_after_letters(start, end, taken)):
@@ -110,6 +114,17 @@ class _Line(NamedTuple):
             if whole and is_alone and (cents[0][0] == "," or whole.start < start or not whole.sign or len(digits) > 2):
                 return whole
         return self._signed(digits, start, end, taken)
+
+    def _in_pence(self, number: re.Match[str]) -> Amount | None:
+        """ "85p" and "99¢". The first only on its own or after a label, because of "60p" in a camera's name."""
+        text, start = self.text, number.start()
+        if not (found := _PENCE.match(text, start)) or text[start - 1 : start] in (".", "£", "$"):
+            return None
+        if found[2] == "p":
+            is_british = self.document is None or page_currency(self.document) in (None, "GBP")
+            if not is_british or not _PENCE_OPENING.search(text, max(start - 16, 0), start):
+                return None
+        return Amount(Decimal(found[1]) / 100, "£" if found[2] == "p" else "$", start, found.end())
 
     def _groups_after_letters(self, start: int, end: int, taken: int) -> str:
         """The rest of "R1 273.00", which NUMBER leaves out because of names such as "A4 100 sheets"."""

@@ -13,7 +13,8 @@ from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, Piece, has_more_children, marks_of, pieces_of, text_of
 from extractor.dom.tree import common_ancestor, lineage
 from extractor.locales.currencies import LOCAL_SIGNS
-from extractor.locales.values import NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
+from extractor.locales.matching import any_of
+from extractor.locales.values import MAGNITUDES, NEW_PRICE_WORDS, OLD_PRICE_WORDS, RANGE_WORDS
 from extractor.values.amounts import HARD, SOFT, Amount, machine_amount, parse_amount, scan, with_local_sign
 from extractor.values.price_roles import PRICE_MARK, label_after, label_before, label_of_marks, meaning_of_caption
 from extractor.values.price_text import PriceText
@@ -50,6 +51,7 @@ _NOT_A_PRICE = re.compile("percent|count |qty|quantity|rating|filter|range")
 _WORD_BEFORE = re.compile(rf"(?<![^{SOFT}{HARD}])([^\s\d]{{0,7}}) ?\Z")
 _WORD_AFTER = re.compile(rf"[ {SOFT}]?([^\s\d]{{0,7}})(?![^{SOFT}{HARD}])")
 _LINE_REST = re.compile(rf"[^\d{SOFT}{HARD}]{{0,20}}(?![^{SOFT}{HARD}])")
+_MAGNITUDE = re.compile(rf"[ {SOFT}]?((?a:{any_of(MAGNITUDES)}))(?![^\W\u3040-\ud7af])", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 
 
@@ -89,6 +91,7 @@ def prices_in(pieces: Sequence[Piece], document: Document, *, bare: bool = False
     any_signed = any(number.sign for number in numbers)
     numbers = [number if number.sign else _with_own_sign(number, line, document) for number in numbers]
     amounts = [n for n in numbers if n.sign or (bare and not any_signed) or _is_bare_price(n, line, any_signed)]
+    amounts = [_scaled(amount, line.text) for amount in amounts]
     prices = _labelled(amounts, line)
     _label_by_marks(prices)
     _label_by_captions(prices, amounts, line)
@@ -130,6 +133,16 @@ def _with_own_sign(number: Amount, line: PriceText, document: Document) -> Amoun
     if not PRICE_MARK.search(marks) or _NOT_A_PRICE.search(marks) or len(text_of(node)) > after.end() - before.start():
         return number
     return with_local_sign(number, text, sign, document)._replace(start=before.start(1), end=after.end())
+
+
+def _scaled(amount: Amount, text: str) -> Amount:
+    """With the word that multiplies it: "$1.2M", "₹6.49 lakh". A letter on its own is a size."""
+    if not (found := _MAGNITUDE.match(text, amount.end)) or amount.value >= 1000 or not text[amount.end - 1].isdigit():
+        return amount
+    factor = MAGNITUDES[found[1].lower()]
+    if len(found[1]) == 1 and found[1].isascii() and (found[0] != found[1] or found[1] == "m"):
+        return amount
+    return amount._replace(value=Decimal(int(amount.value * factor)), end=found.end())
 
 
 def _is_bare_price(number: Amount, line: PriceText, any_signed: bool) -> bool:
@@ -273,15 +286,20 @@ def _label_by_captions(prices: list[Price], amounts: list[Amount], line: PriceTe
         else:
             groups.append([index])
     for group in (group for group in groups if len({prices[index].amount for index in group}) > 1):
-        said = [(prices[index], meaning_of_caption(*_caption(index, prices, amounts[index], line))) for index in group]
-        plain = [price for price, meaning in said if not meaning and not price.in_prose]
-        highest = max((price.amount for price in plain), default=0)
-        paid = max((price.amount for price in plain if price.label != "list"), default=0)
-        for price, meaning in said:
+        captions = [(prices[index], _caption(index, prices, amounts[index], line)) for index in group]
+        said = [(price, meaning_of_caption(*texts), _letters("".join(texts))) for price, texts in captions]
+        plain = [(price, letters) for price, meaning, letters in said if not meaning and not price.in_prose]
+        paid = [price.amount for price, _ in plain if price.label != "list"]
+        rivals = {
+            "member": [price.amount for price, _ in plain],
+            "lower": paid,
+            "opening": [price.amount for price, letters in plain if not letters and price.label != "list"],
+        }
+        for price, meaning, _ in said:
             if meaning == "other" and paid:
                 price.label = "other"
-            elif price.amount < {"lower": highest, "opening": 0 if price.label else paid}.get(meaning or "", 0):
-                price.label = "member"
+            elif meaning and price.amount < max(rivals.get(meaning, ()), default=0):
+                price.label = price.label if meaning == "opening" and price.label else "member"
 
 
 def _stand_together(first: Amount, second: Amount, line: PriceText) -> bool:
@@ -292,7 +310,7 @@ def _stand_together(first: Amount, second: Amount, line: PriceText) -> bool:
 def _caption(index: int, prices: list[Price], amount: Amount, line: PriceText) -> tuple[str, str]:
     """The text before and after an amount in the largest box that has no other, but for its old or its unit price."""
     price, first, last = prices[index], line.index_at(amount.start), line.index_at(amount.end - 1)
-    near = (one for one in prices[max(index - 3, 0) : index + 4] if one.amount != price.amount)
+    near = (one for one in prices[max(index - 3, 0) : index + 4] if one.amount not in (0, price.amount))
     shared = {node for one in near if one.label not in ("struck", "unit", "measure") for node in lineage(one.node)}
     if not (boxes := [node for node in lineage(price.node, MARK_LEVELS) if node not in shared]):
         return "", ""

@@ -34,6 +34,7 @@ _MARKS = tuple(
 )
 # "has-old-price" and "price--on-sale" describe a box of prices, not one of them.
 _STATE_MARK = re.compile(r" (?:has|with|no|non|not|on|is|show) (?:\w+ )(?:at )?(?:price )?")
+_MULTIBUY = re.compile(r"(?:^| )(?:[2-9]|10)/\Z")  # "2/$5.00"
 PRICE_MARK = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs| pris | cena | money | cost |fiyat")
 
 
@@ -44,6 +45,8 @@ def label_before(text: str) -> str | None:
     # A dash in the cell or line before stands for an empty value.
     if own == "-" or (not own and earlier[-1:] == ["-"] and not text.endswith(HARD)):
         return "saving"
+    if _MULTIBUY.search(own):
+        return "other"
     tokens = tokens_of(own)
     if label := _ending_label(tokens, own=True):
         return label
@@ -121,7 +124,7 @@ def label_after(text: str, before_amount: bool) -> str | None:
 
 @lru_cache(maxsize=4096)
 def meaning_of_caption(before: str, after: str) -> str | None:
-    """What the texts on both sides of an amount, in a box of its own, say: "lower", "opening" or "other"."""
+    """What the texts on both sides of an amount, in a box of its own, say: a key of CAPTIONS."""
     for text in (before, after):
         hits = _CAPTIONS.find(tokens := tokens_of(text))
         first = {hit.meaning: hit.start for hit in reversed(hits)}
@@ -129,8 +132,9 @@ def meaning_of_caption(before: str, after: str) -> str | None:
             return "other"
         if "remark" in first or (text is after and "%" in tokens):  # "10% off with code" is yet to be taken off
             continue
-        if "lower" in first and not 0 < first["lower"] - first.get("without", len(tokens)) <= 2:
-            return "lower"
+        for meaning in ("member", "lower"):
+            if meaning in first and not 0 < first[meaning] - first.get("without", len(tokens)) <= 2:
+                return meaning
         if first.get("opening") == 0:
             return "opening"
     return None

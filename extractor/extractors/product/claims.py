@@ -72,7 +72,7 @@ def selected_by_url(variants: list[Claim], url: str) -> Claim | None:
 
 
 def likeliest(variants: list[Claim], sku: str | None, price: Decimal | None) -> Claim | None:
-    """The one whose number or price the page shows; else the cheapest new one in stock, as a range's low end."""
+    """The one whose number or price the page shows; else the cheapest in stock that is new and sold singly."""
 
     currency = next((one.values["currency"] for one in variants if "currency" in one.values), None)
 
@@ -83,7 +83,7 @@ def likeliest(variants: list[Claim], sku: str | None, price: Decimal | None) -> 
             sku is not None and values.get("sku") != sku,
             "price" not in values,
             values.get("currency", currency) != currency,
-            "second_hand" in values,
+            "special" in values,
             values.get("availability") == "OutOfStock",
             values.get("price", Decimal(0)),
         )

@@ -175,6 +175,7 @@ def offer_claim(offer: Entity, document: Document) -> Claim:
     """What one offer says."""
     claim = Claim(offer.source, url=document.resolve(offer.text("url")))
     specifications = [one for one in offer.children("priceSpecification")[:20] if _is_plain_price(one, offer)]
+    specifications.sort(key=lambda one: (_is_bulk(one), str(one.find("valueAddedTaxIncluded")).lower() == "false"))
     listed = [one for one in specifications if _price_type(one) in _REGULAR_TYPES]
     on_sale = [one for one in specifications if _price_type(one) == "saleprice"]
     paid = [*on_sale, offer, *(one for one in specifications if _price_type(one) not in _REGULAR_TYPES)]
@@ -188,11 +189,19 @@ def offer_claim(offer: Entity, document: Document) -> Claim:
     stock = offer.text("availability") or next((one.text("@id") for one in offer.children("availability")), None)
     claim.add("availability", availability_of(stock or ""), stock, offer.places.get("availability"))
     condition = short_name(offer.text("itemCondition") or "").lower()
-    claim.add("second_hand", condition if condition.startswith(("used", "refurbished", "damaged")) else None)
+    is_leased = "lease" in (offer.text("businessFunction") or "").lower()
+    claim.add(
+        "special", is_leased or _is_bulk(offer) or condition.startswith(("used", "refurbished", "damaged")) or None
+    )
     for holder in (offer, *offer.children("itemOffered")[:1]):
         claim.add("sku", clean_sku(holder.text("sku")), node=holder.places.get("sku"))
         claim.add("gtin", clean_gtin(holder.text("gtin", "gtin13", "gtin12", "gtin14", "gtin8")))
     return claim
+
+
+def _is_bulk(holder: Entity) -> bool:
+    """Whether a price holds only for several pieces."""
+    return any((_figure(one.text("minValue")) or 0) > 1 for one in holder.children("eligibleQuantity"))
 
 
 def _price_type(specification: Entity) -> str:

@@ -66,6 +66,8 @@ def shown_price(scope: Scope, claimed: Collection[Decimal], sold_out_at: int | N
     if not any(price.amount in claimed for price, _ in near):
         near += _unsigned_claim(scope, claimed)
     candidates = _candidates(near, scope, claimed, sold_out_at)
+    if sold_out_at is not None or asks_for_quote(scope):
+        candidates = [one for one in candidates if one[0][0].amount in claimed or not _is_service(one[0][0], scope)]
     if not (ranked := PRICE.rank(candidates)):
         return None if claimed else _unusual(scope)
     asides = {id(price) for (price, _), features in candidates if features["an extra"] or features["among other words"]}
@@ -223,6 +225,13 @@ def _is_add_on(above: list[Node], scope: Scope) -> bool:
         return True
     heads = (scope.outline.pieces[scope.outline.span(node).start] for node, size in sizes if 2 < size <= MAX_BOX)
     return any(head.node.tag in _BOX_HEADINGS and says(head.text, words.ADD_ONS) for head in heads)
+
+
+def _is_service(price: Price, scope: Scope) -> bool:
+    """Whether the words just before an amount call it that of a warranty, gift wrapping or the like."""
+    start = scope.place(price)
+    before = scope.outline.pieces[max(start - 2, scope.title_span.stop) : start + 1]
+    return any(len(piece.text) < 40 and says(piece.text, words.ADD_ONS) for piece in before)
 
 
 def _letters_beside(price: Price, scope: Scope) -> int:

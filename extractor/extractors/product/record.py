@@ -8,7 +8,7 @@ from functools import reduce
 
 from extractor.dom.document import Document, Node
 from extractor.dom.prose import text_of_title
-from extractor.dom.text import has_mark, is_enabled, mark_pattern, outline_of, text_of
+from extractor.dom.text import Piece, has_mark, is_enabled, mark_pattern, outline_of, text_of
 from extractor.dom.tree import common_ancestor, lineage
 from extractor.dom.urls import same_site, without_tracking
 from extractor.extractors.product.claims import Claim, note_conflict, take_first, url_parameters
@@ -23,17 +23,19 @@ from extractor.extractors.result import Evidence, Record
 from extractor.locales import products as words
 from extractor.locales.currencies import SHARED_SIGNS
 from extractor.locales.matching import says
-from extractor.records.labels import page_field
+from extractor.records.labels import card_word, page_field
 from extractor.records.links import canonical_link, page_key
 from extractor.structured.typed import bare
 from extractor.values.currency import currency_of
 from extractor.values.money import Price, parse_amount
 from extractor.values.numbers import plain
+from extractor.values.rating_text import review_count_of
 from extractor.values.stock import is_promised
 
 BUTTON_REACH = 60
 
 _BADGE = mark_pattern("badge", "sku", "price")
+_REDUCTION = re.compile(r"[-−–] ?\d\d? ?%")
 
 
 def build_record(sources: Sources) -> Record:
@@ -66,17 +68,25 @@ def _name(record: Record, sources: Sources) -> None:
 
 
 def _bare_title(scope: Scope) -> str:
-    """The title without the code, price or badge that a heading may hold in an element of its own."""
+    """The title without the code, price, badge or button that a heading may hold in an element of its own."""
     title, span = scope.title, scope.outline.span(scope.title.node)
     priced = {price.raw for price in scope.prices if scope.distance(price.node) == 0}
     codes = {pair.position for pair in scope.pairs if page_field(pair.label) != "brand" and pair.form != "bare"}
     text = title.text
     for position, piece in zip(span, scope.outline.within(title.node), strict=True):
-        is_badge = has_mark(piece.node, _BADGE) and piece.text not in text_of_title(scope.document)
+        is_badge = _is_badge(piece) and piece.text.casefold() not in text_of_title(scope.document).casefold()
         is_extra = position in codes or piece.text in priced or is_badge
         if is_extra and piece.node is not title.node:
             text = text.removesuffix(piece.text).removeprefix(piece.text).strip(" -–·|")
     return text or title.text
+
+
+def _is_badge(piece: Piece) -> bool:
+    text = piece.text
+    if has_mark(piece.node, _BADGE) or piece.node.tag == "button" or _REDUCTION.fullmatch(text):
+        return True
+    is_counted = text[:1] in "(0123456789" and not text.strip("()").isdecimal() and review_count_of(text) is not None
+    return is_counted or card_word(text) in ("badge", "InStock", "OutOfStock", "PreOrder")
 
 
 def _is_better_name(marked: str, title: Title, document: Document) -> bool:
