@@ -24,6 +24,7 @@ addEventListener('beforeunload', () => { leaving = true; nativeTimeout(() => { l
 
 function isBusy({since = 0, ignore = [], oldTimers = [], withTimers}) {
   if (leaving || document.readyState === 'loading' || isRefreshing()) return true;
+  if (now() - page.countedAt < COUNTING) return true;
   if (!since && document.readyState !== 'complete' && !ignore.includes('load')) return true;
   for (const {born, path} of requests) if (born >= since && !ignore.includes(path)) return true;
   if (!withTimers) return false;

@@ -4,7 +4,7 @@ const nativeTimeout = window.setTimeout.bind(window);
 const sleep = ms => new Promise(done => nativeTimeout(done, ms));
 
 // `edits` counts changes of text and structure, `restyles` those of attributes, `growth` added elements.
-const page = {edits: 0, restyles: 0, growth: 0, editedAt: now()};
+const page = {edits: 0, restyles: 0, growth: 0, editedAt: now(), countedAt: -Infinity};
 const requests = new Set();
 const timers = new Map();
 const idleRuns = new Map();
@@ -13,14 +13,19 @@ let kept = 0;
 
 // A small element that keeps changing is a clock, a counter or a slogan, and no reason to look at the page again.
 let histories = new WeakMap();
+const COUNTING = 300;
 function noteEdit(node) {
   const element = node.nodeType === 1 ? node : node.parentElement;
   if (!element || document.readyState === 'loading') return {};
   if (element.childElementCount >= 12 || element.textContent.length >= 60) return {};
   const gist = element.textContent.replace(/\P{L}/gu, '') + (element.closest('a')?.getAttribute('href') ?? '');
   const before = histories.get(element) ?? {edits: 0};
-  histories.set(element, {edits: before.edits + 1, gist});
-  const ticks = before.edits >= 4;
+  const {born = now(), at} = before;
+  histories.set(element, {edits: before.edits + 1, gist, born, at: now()});
+  // A price that counts up to its value is not there yet. One that never stops is a jackpot.
+  const counts = now() - at < COUNTING && now() - born < 4000 && /^[\d\s.,]*\p{Sc}[\d\s.,]*$/u.test(element.textContent);
+  if (counts) page.countedAt = now();
+  const ticks = before.edits >= 4 && !counts;
   return {ticks, reworded: ticks && gist !== before.gist};
 }
 

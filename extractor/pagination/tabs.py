@@ -24,7 +24,7 @@ _ANOTHER_VIEW = mark_pattern("sort\\w*|order ?by|layout|view ?(?:mode|switch\\w*
 _TOGGLES = ("data-toggle", "data-bs-toggle")
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "data-tabs-target", "data-tab", "href")
 _PRESSABLE = ("button", "a", "label")
-_EVERYTHING = frozenset("".join(filter(str.isalpha, text)) for text in phrases_of("site.everything"))
+_EVERYTHING = frozenset("".join(filter(str.isalpha, text)) for text in phrases_of("site.everything")) | words.ALL
 _MAX_BETWEEN = 150
 """Letters between tabs and a list that is in no panel: a count and a way to sort, but no other section."""
 

@@ -104,6 +104,19 @@ LISTS = {
         })()""",
         BUTTON,
     ),
+    "prices-count-up": (
+        4,
+        """add(all);
+        document.querySelectorAll('.cost').forEach(cost => {
+          const price = +cost.textContent.slice(1), began = performance.now();
+          (function step() {
+            const share = Math.min((performance.now() - began) / 1200, 1);
+            cost.textContent = '£' + (price * share).toFixed(2);
+            if (share < 1) requestAnimationFrame(step);
+          })();
+        });""",
+        "",
+    ),
     "show-all": (
         7,
         "add(all.splice(0, 4)); $('button').onclick = () => { add(all); $('button').remove(); }",

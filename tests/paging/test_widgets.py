@@ -93,6 +93,7 @@ def panes(second):
         (panes(f"<ul>{cards(3)}</ul>"), True),
         (panes("<p>All about our growers and their gardens.</p>" * 6), False),
         (tabs("All", "Green", "Black") + GRID, False),
+        (tabs("Tous", "Vert", "Noir") + GRID, False),
         (tabs("Newest", "Cheapest", attributes='role="tablist" class="sort-by"') + GRID, False),
         (tabs("1", "2", "3") + GRID, False),
         (GRID + tabs("Delivery", "Returns"), False),
