@@ -17,3 +17,6 @@ LATER = table_of("stock.tense")
 """Beside a phrase for "in stock": "later" puts it in the future, "within" opens a wait, "again" says it was gone."""
 DELIVERY = list_text("stock.delivery")
 """With one of these, the time is that of the delivery: "In stock and expected to ship on 12 March"."""
+
+SUBJECTS = table_of("stock.subjects")
+"""What else can be "not available", such as a branch or a size, unless the line also has a word of "all"."""

@@ -30,9 +30,11 @@ from extractor.records.links import is_product_link, products_linked, scripted_l
 from extractor.records.names import Text, choose_names, in_full, texts_of
 from extractor.records.prices import label_by_place, own_prices
 from extractor.records.shapes import Run
+from extractor.records.survey import shows_price
 from extractor.values.currency import currency_of
 from extractor.values.images import has_backdrop, image_of
 from extractor.values.money import Price, choose_prices, find_prices, prices_in
+from extractor.values.price_roles import condition_of
 from extractor.values.rating import Reviews
 from extractor.values.stock import availability_in, marked_availability
 
@@ -90,7 +92,10 @@ def _product_of(card: Card) -> object:
 
 def _start(run: Run, document: Document, tables: Tables) -> Card:
     card = Card(Record({}, nodes=list(run)), pieces_of(run, document), [], [])
-    cells = [(column_of(heading), cell) for heading, cell in tables.cells_of(run[0])] if len(run) == 1 else []
+    headed = list(tables.cells_of(run[0])) if len(run) == 1 else []
+    if asides := _conditional_cells(headed):
+        card.pieces = [piece for piece in card.pieces if piece.node not in asides]
+    cells = [(column_of(heading), cell) for heading, cell in headed if cell not in asides]
     fields = {column.field for column, _ in cells}
     if not is_row(run[0]) and not {"name", "price"} <= fields:
         cells, fields = [], set()
@@ -105,6 +110,17 @@ def _start(run: Run, document: Document, tables: Tables) -> Card:
         text.score += {"name": 8, "description": 2, None: 0}.get(field := columns.get(text.node), -8)
         text.role = "description" if field == "description" else text.role
     return card
+
+
+def _conditional_cells(cells: list[tuple[str, Node]]) -> set[Node]:
+    """The elements of the price cells under "Members" or "10+", in a row that has a price under another heading."""
+    if not any(condition_of(heading) for heading, _ in cells):
+        return set()
+    priced = [(heading, cell) for heading, cell in cells if column_field(heading) != "name" and shows_price(cell)]
+    plain = {column_field(heading) for heading, _ in priced if not condition_of(heading)} - {"other"}
+    # A used copy beside a list price is still what the shop sells.
+    kept = (None,) if plain - {"regular_price"} else (None, "lower", "net", "unit", "quantity")
+    return {node for heading, cell in priced if plain and condition_of(heading) not in kept for node in cell.iter()}
 
 
 def _read_cells(card: Card, cells: list[tuple[Column, Node]], document: Document) -> list[Price]:

@@ -21,6 +21,9 @@ _DECLARATIONS = (
 )
 # "All prices are in CAD". It starts with a literal, which keeps the search fast.
 _NOTE = re.compile(r"n (?<= [ie]n )([A-Z]{3})\b")
+_DOLLARS = {"Canadian": "CAD", "Australian": "AUD", "New Zealand": "NZD", "Singapore": "SGD", "US": "USD"}
+_DOLLAR_NOTE = re.compile(rf"rices (?:\w+ ){{0,3}}in ({'|'.join(_DOLLARS)}) [dD]ollars")
+_CHOSEN_DOLLAR = re.compile(r"selected(?<= selected)(?:=[^<>]{0,60}| [^<>]{0,60})?>\s{0,40}([A-Z]{2}D)\s{0,40}</option")
 _LOCALE_PATH = re.compile(r"/[a-z]{2}[-_]([a-z]{2})(?:/|$)")
 # Languages of many countries, which say nothing of the currency.
 _WORLD_LANGUAGES = ("en", "es", "fr", "pt", "ar")
@@ -66,10 +69,12 @@ def _declared(document: Document) -> list[str]:
 
 
 def _noted(document: Document) -> list[str]:
-    """The one code that the small print names."""
+    """The one code that the small print names, or else that a switcher has selected."""
     html = document.html
     leads = ((found[1], html[max(0, found.start() - 32) : found.start() - 2]) for found in _NOTE.finditer(html))
     notes = {code for code, lead in leads if code in CODES and any(word in lead.lower() for word in PRICE_WORDS)}
+    notes |= {_DOLLARS[found[1]] for found in _DOLLAR_NOTE.finditer(html)}
+    notes = notes or {found[1] for found in _CHOSEN_DOLLAR.finditer(html)} & CODES
     return [*notes] if len(notes) == 1 else []
 
 

@@ -35,6 +35,9 @@ _MARKS = tuple(
 # "has-old-price" and "price--on-sale" describe a box of prices, not one of them.
 _STATE_MARK = re.compile(r" (?:has|with|no|non|not|on|is|show) (?:\w+ )(?:at )?(?:price )?")
 _MULTIBUY = re.compile(r"(?:^| )(?:[2-9]|10)/\Z")  # "2/$5.00"
+MANY = re.compile(r"(?:ab |from |[>≥] ?)(?:[2-9]|\d{2,5})\D{0,10}|(?:[2-9]|\d{2,5}) ?(?:\+|[-–] ?\d{1,5})", re.I)
+"""A quantity from which a lower price holds."""
+_SURCHARGE = re.compile(rf"(?<!\w)\+{SOFT}?\Z")
 PRICE_MARK = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs| pris | cena | money | cost |fiyat")
 
 
@@ -69,6 +72,17 @@ def is_starting_price(wording: str) -> bool:
 def is_net(heading: str) -> bool:
     """Whether a heading over prices says that they are without tax."""
     return any(hit.meaning == "net" for hit in _BEFORE.find(tokens_of(heading)))
+
+
+@lru_cache(maxsize=1024)
+def condition_of(heading: str) -> str | None:
+    """Why the amounts of a table's column are not what everybody pays for one piece, if its heading says so."""
+    if MANY.fullmatch(heading):
+        return "quantity"
+    if label_after(heading, False) == "unit":
+        return "unit"
+    meaning = meaning_of_caption(heading, "")
+    return "net" if is_net(heading) else meaning if meaning in ("member", "lower") else None
 
 
 def _ending_label(tokens: tuple[str, ...], own: bool, phrase: bool = False) -> str | None:
@@ -125,6 +139,8 @@ def label_after(text: str, before_amount: bool) -> str | None:
 @lru_cache(maxsize=4096)
 def meaning_of_caption(before: str, after: str) -> str | None:
     """What the texts on both sides of an amount, in a box of its own, say: a key of CAPTIONS."""
+    if _SURCHARGE.search(before):
+        return "lower"
     for text in (before, after):
         hits = _CAPTIONS.find(tokens := tokens_of(text))
         first = {hit.meaning: hit.start for hit in reversed(hits)}

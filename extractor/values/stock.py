@@ -10,7 +10,7 @@ from itertools import pairwise
 from extractor.dom.document import Document, Node
 from extractor.dom.text import HEADING_TAGS, Piece, fold, is_hidden, lines_of, marks_of, pieces_of
 from extractor.extractors.result import Evidence
-from extractor.locales.stock import DELIVERY, LATER, NEGATIONS, SHORT_TIMES, STOCK, STOCK_PARTS
+from extractor.locales.stock import DELIVERY, LATER, NEGATIONS, SHORT_TIMES, STOCK, STOCK_PARTS, SUBJECTS
 from extractor.schemas.builtin import Availability
 from extractor.values.dates import names_a_day
 from extractor.values.phrases import MAX_TEXT, Phrases, tokens_of
@@ -21,6 +21,7 @@ MAX_COMPOSED = 16
 _PHRASES = Phrases(STOCK)
 _PARTS = Phrases(STOCK | STOCK_PARTS)
 _TENSES = Phrases(STOCK | LATER | {"delivery": DELIVERY})
+_SUBJECTS = Phrases(SUBJECTS)
 _PRESENT = ("InStock", "Available")
 # The first one said wins: "sold out" beside a leftover "in stock" is sold out.
 _STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
@@ -69,9 +70,15 @@ def availability_in(pieces: Sequence[Piece]) -> tuple[Availability, Evidence] | 
                 state
                 and others <= (0 if piece.node.tag in HEADING_TAGS else MAX_OTHER_WORDS)
                 and not _is_choice(piece.node)
+                and not (state == "OutOfStock" and others and is_about_part(text))
             ):
                 found.setdefault(state, Evidence("page", fold(text), piece.node))
     return next(((state, found[state]) for state in _STATES if state in found), None)
+
+
+def is_about_part(text: str) -> bool:
+    """Whether a line on stock speaks of one branch, one size or the like."""
+    return {hit.meaning for hit in _SUBJECTS.find(tokens_of(text))} == {"other"}
 
 
 def marked_availability(nodes: Sequence[Node], document: Document) -> tuple[Availability, Evidence] | None:
@@ -215,4 +222,6 @@ def _is_choice(node: Node) -> bool:
     parent = node.getparent()
     if node.tag in ("option", "label") or (parent is not None and parent.tag == "label"):
         return True
+    if parent is not None and parent.tag == "li" and (sizes := parent.getparent()) is not None:
+        return bool(_CHOICE_MARK.search(marks_of(node) + marks_of(parent)) or " sizes " in marks_of(sizes))
     return bool(_CHOICE_MARK.search(marks_of(node) + ("" if parent is None else marks_of(parent))))

@@ -103,3 +103,79 @@ def test_a_name_leaves_out_what_else_its_heading_holds(extra):
 def test_a_name_keeps_a_badges_word_that_the_pages_title_has():
     main = f'<h1><i>New</i> Oak Stool</h1><p class="price">$49.00</p>{BUY}'
     assert values_of(main, title="New Oak Stool")["name"] == "New Oak Stool"
+
+
+def listed(rows, around="<ul>{}</ul>"):
+    cards = "".join(rows.format(f'<a href="/p/{n}">{name}</a>') for n, name in enumerate(NAMES))
+    items = read_page(page(f"<h1>Kitchen</h1>{around.format(cards)}"), "https://shop.example/kitchen", "product").items
+    assert len(items) == len(NAMES)
+    return items[0]
+
+
+@pytest.mark.parametrize(
+    ("lower", "higher", "price", "regular"),
+    [
+        ("10+", "1+", 20, None),
+        ("Ex VAT", "Inc VAT", 20, None),
+        ("Member price", "Non-member price", 20, None),
+        ("Used", "New", 20, None),
+        ("Per kg", "Pack", 20, None),
+        ("Used price", "List price", 17, 20),
+    ],
+)
+def test_a_columns_heading_tells_its_condition(lower, higher, price, regular):
+    table = f"<table><tr><th>Item</th><th>{lower}</th><th>{higher}</th></tr>{{}}</table>"
+    item = listed("<tr><td>{}</td><td>$17.00</td><td>$20.00</td></tr>", table)
+    assert (item.price, item.regular_price) == (price, regular)
+
+
+@pytest.mark.parametrize(
+    ("lines", "state"),
+    [
+        ("<p>Pickup: Not available</p>", None),
+        ("<p>Some sizes sold out</p>", None),
+        ("<p>Image not available</p>", None),
+        ('<ul class="sizes"><li>S</li><li>M <span>Sold out</span></li></ul>', None),
+        ("<p>Auf Lager</p><p>Im Markt nicht verfügbar</p>", "InStock"),
+        ("<p>Sold out online and in store</p>", "OutOfStock"),
+        ("<p>Sold out in all sizes</p>", "OutOfStock"),
+    ],
+)
+def test_a_card_is_not_sold_out_because_one_branch_or_size_is(lines, state):
+    assert listed(f"<li><h3>{{}}</h3><b>$20.00</b>{lines}</li>").availability == state
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "<p>All prices are in Canadian dollars.</p>",
+        "<select><option>USD</option><option selected>CAD</option></select>",
+    ],
+)
+def test_a_note_or_a_switcher_goes_before_the_pages_language(note):
+    assert listed("<li><h3>{}</h3><b>$20.00</b></li>", note + "<ul>{}</ul>").currency == "CAD"
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        '<button aria-pressed="false">eBook {}</button><button aria-pressed="true">Hardcover {}</button>',
+        '<label><input type="radio">1 L {}</label><label><input type="radio" checked>2 L {}</label>',
+        '<label><input type="radio" checked>Subscribe {}</label><label><input type="radio">Once {}</label>',
+        "<div>Engraving +{}</div><div>{}</div>",
+    ],
+)
+def test_of_several_ways_to_buy_the_price_is_that_of_the_chosen_one_without_conditions(choices):
+    box = choices.format('<span class="price">$9.00</span>', '<span class="price">$24.00</span>')
+    assert values_of(f"<h1>Oak Stool</h1><div>{box}</div>{BUY}")["price"] == 24
+
+
+@pytest.mark.parametrize(("currency", "price"), [("CLP", "12990"), ("EUR", "12.99")])
+def test_markup_in_a_currency_without_cents_has_no_decimals(currency, price):
+    markup = json_ld(product(offers=sum_of("12.990", priceCurrency=currency)))
+    assert values_of(f"<h1>Oak Stool</h1>{BUY}", markup)["price"] == Decimal(price)
+
+
+def test_a_price_with_its_cents_beats_markup_of_a_hundredth():
+    markup = json_ld(product(offers=sum_of("49.00")))
+    assert values_of(f'<h1>Oak Stool</h1><p class="price">$4,900.00</p>{BUY}', markup)["price"] == 4900

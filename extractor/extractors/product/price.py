@@ -18,7 +18,7 @@ from extractor.locales.matching import is_one_of, says
 from extractor.records.links import link_away
 from extractor.scoring import NOTHING, Features, Scored, Scorer
 from extractor.values.money import STAND_INS, Price, choose_prices, parse_amount, prices_in
-from extractor.values.price_roles import PRICE_MARK
+from extractor.values.price_roles import MANY, PRICE_MARK
 
 REACH_BEFORE, REACH_AFTER = 60, 200
 BOX_REACH = 6
@@ -35,7 +35,6 @@ _CLAIMS = ("the markup names it", "the markup names it, among the extras", "the 
 _EXTRA = mark_pattern("add ?ons?", "warranty", "protection", "insurance", "gift ?wrap", "bundle", "extras")
 _OLD_ID = re.compile(r"(?:old|was)[-_]?price|price[-_]?(?:old|was)", re.IGNORECASE)
 _BOX_HEADINGS = HEADING_TAGS | {"caption", "legend"}
-_MANY = re.compile(r"(?:ab |from |[>≥] ?)(?:[2-9]|\d{2,5})\D{0,10}|(?:[2-9]|\d{2,5}) ?(?:\+|[-–] ?\d{1,5})", re.I)
 _TITLE_PARTS = re.compile(r" [-–—·|] ")
 _NUMBER = re.compile(r"(\d(?:[\d.,' ]{0,14}\d)?)(?: ?([^\W\d\x00-\x7f]{3,6})\.?)?")
 _SIGN_IN_LABEL = re.compile(r"\(([A-Z]{3}|[$€£¥])\)")
@@ -63,6 +62,7 @@ def shown_price(scope: Scope, claimed: Collection[Decimal], sold_out_at: int | N
     """
     placed = ((price, scope.distance_to(scope.place(price))) for price in scope.prices)
     near = [(_relabelled(price, d, scope), d) for price, d in placed if -REACH_BEFORE <= d <= REACH_AFTER]
+    near = _without_unchosen(near, scope)
     if not any(price.amount in claimed for price, _ in near):
         near += _unsigned_claim(scope, claimed)
     candidates = _candidates(near, scope, claimed, sold_out_at)
@@ -79,6 +79,25 @@ def shown_price(scope: Scope, claimed: Collection[Decimal], sold_out_at: int | N
     is_range = any(other.label == "range" and abs(d - distance) <= BOX_REACH for other, d in near)
     is_named = _is_called_price(price, scope)
     return Shown(price, regular, on_page >= PRICE.weights[NOTHING] + CLEAR, distance, is_named, is_range)
+
+
+def _without_unchosen(near: list[Placed], scope: Scope) -> list[Placed]:
+    """Where each format or size shows its price and one is selected, those of the others are not the product's."""
+    current = [price for price, _ in near if price.role == "current"][:MAX_BOX]
+    above = (node for price in current for node in lineage(price.node, 3)) if len(current) > 1 else ()
+    chosen = {node for node in above if len(scope.outline.span(node)) <= BOX_REACH and _is_chosen(node)}
+    siblings = (
+        one for node in chosen for back in (False, True) for one in node.itersiblings(str(node.tag), preceding=back)
+    )
+    others = {one for one in siblings if not _is_chosen(one)}
+    return [one for one in near if others.isdisjoint(lineage(one[0].node, 4))] if others else near
+
+
+def _is_chosen(node: Node) -> bool:
+    if node.tag == "label":
+        return any(box.get("type") == "radio" and "checked" in box.attrib for box in node.iterchildren("input"))
+    is_pressed = any(node.get(name) == "true" for name in ("aria-pressed", "aria-checked"))
+    return is_pressed or (node.tag in ("li", "button") and "selected" in node.get("class", "").split())
 
 
 def _apart_from_box(ranked: list[Scored[Placed]]) -> list[Scored[Placed]]:
@@ -173,7 +192,7 @@ def _features(price: Price, distance: int, scope: Scope) -> dict[str, float]:
     is_extra = (
         any(node.tag == "label" or has_mark(node, _EXTRA) for node in above)
         or any(node.tag == "a" and link_away(node, scope.document) for node in above)
-        or (any(node.tag == "td" for node in above[:3]) and _MANY.fullmatch(before) is not None)  # "10+ pieces"
+        or (any(node.tag == "td" for node in above[:3]) and MANY.fullmatch(before) is not None)  # "10+ pieces"
         or _is_add_on(above, scope)
     )
     return {

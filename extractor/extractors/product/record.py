@@ -21,7 +21,7 @@ from extractor.extractors.product.stock import settle_stock
 from extractor.extractors.product.title import Title, same_thing, share_in
 from extractor.extractors.result import Evidence, Record
 from extractor.locales import products as words
-from extractor.locales.currencies import SHARED_SIGNS
+from extractor.locales.currencies import NO_DECIMALS, SHARED_SIGNS
 from extractor.locales.matching import says
 from extractor.records.labels import card_word, page_field
 from extractor.records.links import canonical_link, page_key
@@ -35,6 +35,7 @@ from extractor.values.stock import is_promised
 BUTTON_REACH = 60
 
 _BADGE = mark_pattern("badge", "sku", "price")
+_THOUSANDS = re.compile(r"\d{1,3}\.\d{3}")
 _REDUCTION = re.compile(r"[-−–] ?\d\d? ?%")
 
 
@@ -196,7 +197,7 @@ def _settle_price(record: Record, claim: Claim, shown: Shown | None, document: D
     claimed = claim.values.get("price")
     if shown and claimed is not None and shown.price.amount != claimed:
         # Cents that only a style sheet sets apart are read as part of the number, or not at all.
-        page_wins = shown.is_clear and shown.price.amount != claimed * 100 and not _lost_cents(shown.price, claimed)
+        page_wins = shown.is_clear and not _lost_cents(shown.price, claimed)
         page_wins = page_wins or (shown.regular is not None and shown.regular.amount == claimed)
         note_conflict(record, claim, "price", f"shows {shown.price.amount}")
         shown = shown if page_wins else None
@@ -211,6 +212,11 @@ def _settle_price(record: Record, claim: Claim, shown: Shown | None, document: D
     if record.values.get("regular_price", Decimal("inf")) <= record.values["price"]:
         del record.values["regular_price"], record.evidence["regular_price"]
     _settle_currency(record, claim, shown.price if shown else None, document)
+    if shown is None and record.values.get("currency") in NO_DECIMALS:
+        for name in record.values.keys() & {"price", "regular_price"}:
+            # There is no such sum as 12.990 Chilean pesos, so the markup's point groups thousands.
+            if (amount := record.values[name]) % 1 and _THOUSANDS.fullmatch(record.evidence[name].raw or ""):
+                record.values[name] = Decimal(int(amount * 1000))
 
 
 def _may_be_former(claim: Claim, document: Document) -> bool:
@@ -222,7 +228,7 @@ def _may_be_former(claim: Claim, document: Document) -> bool:
 
 
 def _lost_cents(price: Price, claimed: Decimal) -> bool:
-    return str(price.amount) == str(int(claimed))
+    return str(price.amount) in (str(int(claimed)), str(int(claimed * 100)))
 
 
 def _take_shown(record: Record, shown: Shown) -> None:

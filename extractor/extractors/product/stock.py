@@ -20,7 +20,7 @@ from extractor.locales.stock import STOCK
 from extractor.records.labels import answered_stock
 from extractor.schemas.builtin import Availability
 from extractor.values.phrases import Phrases, tokens_of
-from extractor.values.stock import availability_of, composed_state
+from extractor.values.stock import availability_of, composed_state, is_about_part
 
 REACH_BEFORE, REACH_AFTER = 12, 60
 LABELLED_REACH = 120
@@ -110,6 +110,7 @@ def _statement(position: int, scope: Scope, can_buy: bool) -> Statement | None:
     label = scope.outline.pieces[position - 1].text[:40] if position else ""
     label = text.partition(":")[0] if ":" in text[:40] else label
     is_one_way = says(label, words.BRANCHES) or (len(label) < 25 and says(label, words.DELIVERY) and not is_labelled)
+    is_one_way = is_one_way or (state == "OutOfStock" and is_about_part(text))
     if is_doubted and (is_one_way or _may_be_idle_badge(above, scope) or _is_in_named_button(above, scope)):
         return None
     others = 0 if says(text, words.CANNOT_BUY) else _other_words(text)
