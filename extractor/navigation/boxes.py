@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from extractor.dom.document import Node
 from extractor.dom.text import text_of
 from extractor.dom.tree import holds, is_larger, lineage
@@ -42,10 +44,11 @@ def _title_over(entry: Node) -> str:
 
 
 def position_of_box(link: Node) -> str:
-    """Such as "ul 2": the same for the links of one box, and for that box on the site's other lists."""
+    """Such as "ul 1.2": the same for the links of one box, and for that box on the site's other lists."""
     is_list = (node for node in lineage(link, 4)[1:] if node.tag in ("ul", "ol") or len(node.findall("a")) > 1)
     box = next(is_list, link.getparent())
     if box is None or (outer := box.getparent()) is None:
         return ""
-    places = (min(sum(1 for _ in node.itersiblings(node.tag, preceding=True)), _MAX_BOXES) + 1 for node in (outer, box))
+    before = (islice(node.itersiblings(str(node.tag), preceding=True), _MAX_BOXES) for node in (outer, box))
+    places = (len(list(siblings)) + 1 for siblings in before)
     return f"{box.tag!s} {'.'.join(map(str, places))}"

@@ -51,7 +51,7 @@ def _choice(option: Node, *, is_home: bool) -> str:
     if is_search or bare_name(name) not in CATEGORY_PARAMETERS:
         return ""
     hidden = {
-        one.get("name"): one.get("value", "") for one in fields if one.get("type") == "hidden" and one.get("name")
+        one.get("name", ""): one.get("value", "") for one in fields if one.get("type") == "hidden" and one.get("name")
     }
     return f"{form.get('action', '').partition('?')[0]}?{urlencode(hidden | {name: value})}"
 
