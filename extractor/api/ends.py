@@ -17,6 +17,10 @@ _KINDS = {
     "total": "total totalcount totalitems totalresults totalhits totalproducts totalelements nbhits numfound count",
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+_VAGUE = ("lastpage", "maxpage", "count")
+_REFUSAL = re.compile(
+    r"expired|invalid (?:token|session)|unauthori[sz]ed|denied|forbidden|too many|try again", re.IGNORECASE
+)
 _BESIDE = re.compile(r"facet|filter|aggreg|refine|categor|review|suggest|recommend|related", re.IGNORECASE)
 _ERRORS = frozenset({"error", "errors", "err", "errorcode", "errormessage", "errmsg", "exception", "fault"})
 _TAG_OR_WORD = re.compile(r"<[^<>]*>|([^\W\d_]+)")
@@ -39,6 +43,17 @@ def has_more(data: Any, flags: list[JsonPath], *, page: int, size: int) -> bool 
     return any(_says_more(data, path, page, size) for path in flags) if flags else None
 
 
+def only_count(flags: list[JsonPath]) -> bool:
+    """Whether the end is worked out from numbers, which may be capped, count from 0, or count something else."""
+    return all(_kind(path) in ("pages", "total") for path in flags)
+
+
+def are_vague(data: Any, flags: list[JsonPath]) -> bool:
+    """Whether each is missing from this answer, or has a name such as "lastPage" that sites use in two senses."""
+    vague = (dig(data, path) is None or bare_name(str(path[-1])) in _VAGUE for path in flags)
+    return only_count(flags) and all(vague)
+
+
 def envelope_of(data: Any) -> dict[str, Any]:
     """What an answer says outside its arrays about how the list goes on. Of a cursor, only that there is one."""
     found = ((".".join(map(str, path)), value) for path, value in leaves(data) if _is_about_paging(path))
@@ -56,6 +71,9 @@ def is_error(data: Any) -> bool:
     status = str(named.get("status") or named.get("statuscode") or named.get("code")).lower()
     has_failed = status in ("error", "fail", "failed", "failure") or bool(re.fullmatch(r"[45]\d\d", status))
     is_unsuccessful = named.get("success") is False or named.get("ok") is False
+    has_failed |= any(
+        _REFUSAL.search(text) for text in map(named.get, ("message", "msg", "detail")) if isinstance(text, str)
+    )
     return has_failed or is_unsuccessful or any(named.get(name) not in (None, "0", "", 0, [], {}) for name in _ERRORS)
 
 

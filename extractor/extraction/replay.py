@@ -10,7 +10,7 @@ from scrapy.http import Response, TextResponse
 
 from extractor.api.calls import Call, Exchange, JsonPath, dig, parse_json
 from extractor.api.decoder import Decoder
-from extractor.api.ends import find_flags, has_more, is_error, stated_total
+from extractor.api.ends import are_vague, find_flags, has_more, is_error, only_count, stated_total
 from extractor.api.numbering import find_counter, learn_numbering
 from extractor.api.sources import is_followed_up, plain, same_values
 from extractor.api.steps import Stepper, learn_stepper
@@ -129,9 +129,11 @@ class Replayer:
             return make_result(answer, result.reading, paging, paging.next_url, first_page=task.role != "next")
         number = source.number_of(task.url)
         more = has_more(data, source.flags, page=source.numbering.page(number), size=source.size)
+        if is_unsure := more is False and count >= source.size and are_vague(data, source.flags):
+            more = None
         if count and more is not False:
             result.next_url = source.numbering.url(number + source.numbering.step)
-            result.guessed, result.has_more = more is None and count < source.size, more
+            result.guessed, result.has_more = is_unsure or (more is None and count < source.size), more
         return result
 
     # A list that goes on by clicking or scrolling
@@ -191,28 +193,37 @@ class Replayer:
         """The batch, and the task's `call` for the one after. Raises Drift like `read_numbered`."""
         state = self._task.call
         assert state
-        if state["may_end"] and response.status in (400, 404):
-            self._state.evidence = "the API has no batch after its last, short one"
+        is_past_count = state.get("is_past_count")
+        is_refused = is_past_count and (response.status >= 300 or is_error(parse_json(answer_text(response))))
+        if is_refused or (state["may_end"] and response.status in (400, 404)):
+            self._state.evidence = NO_MORE if is_refused else "the API has no batch after its last, short one"
             return PageResult(self._reader.parse("", self._task.url, self._task), Reading("listing")), None
         text = answer_text(response)
         data = parse_json(text)
         result = read_answer(Decoder.from_json(state["decoder"]), self._reader, self._task, text, data)
         count, flags = len(result.reading.records), [tuple(path) for path in state["signs"]]
+        if count and is_past_count:  # The numbers that said where it ends were wrong.
+            state, flags = state | {"signs": [], "total": None}, []
         result.total = state["total"] or stated_total(data, flags)
         more = has_more(data, flags, page=state["page"], size=state["size"])
         if not count and not state["may_end"] and (is_error(data) or (flags and not _has_any(data, flags))):
             raise Drift("it answered with something other than a batch")
         if not count and not state["may_end"] and more is not False:
             raise Drift("it gave an empty batch where more was expected")
-        following = Stepper(**state["stepper"]).next(Call(**state["call"]), data) if count else None
+        stepper = Stepper(**state["stepper"])
+        if count and state.get("was_short") and any(step == state["size"] > 1 for _, step in stepper.counters):
+            raise Drift("it went on after a short batch, so its offset may have skipped some records")
+        following = stepper.next(Call(**state["call"]), data) if count else None
         if count and more and not following:
             raise Drift("it promised more, but not how to ask for it")
-        if not following or more is False:
+        is_past_count = more is False and count >= state["size"] and only_count(flags)
+        if not following or (more is False and not is_past_count):
             self._state.evidence = NO_MORE if count or more is False else EMPTY_BATCH
             return result, None
         is_enough = state["page"] * state["size"] >= result.total if result.total else count < state["size"]
-        may_end = more is None and is_enough
-        return result, state | {"call": asdict(following), "page": state["page"] + 1, "may_end": may_end}
+        how = {"may_end": is_past_count or (more is None and is_enough), "is_past_count": is_past_count}
+        how["was_short"] = count < state["size"]
+        return result, state | how | {"call": asdict(following), "page": state["page"] + 1}
 
     async def look_past_gap(self) -> None:
         """The page's script takes an empty batch for the end. Where batches are counted, the next one tells."""

@@ -18,6 +18,7 @@ from extractor.structured import embedded_state
 
 MAX_STATE_VALUES = 50_000
 
+_TAGS = ("a", "area", "option", "frame", "iframe")
 _MENU_KEY = re.compile(r"menu|nav|categor|departments", re.IGNORECASE)
 _GOES_TO = re.compile(r"""location(?:\.href\s*=|\.assign\(|\s*=)\s*(['"])([^'"]+)\1\s*(?:[;)]|$)""")
 _PATH = re.compile(r"/|http|\?|[^?\s]+\.(?:s?html?|php|aspx?|jsp)(?:\?|$)")
@@ -26,8 +27,8 @@ _PATH = re.compile(r"/|http|\?|[^?\s]+\.(?:s?html?|php|aspx?|jsp)(?:\?|$)")
 def targets(document: Document) -> Iterator[tuple[str, Node]]:
     """Each address as it is written, and its element. Hidden ones too: a menu is hidden until it is opened."""
     is_home = urls.is_home(document.url)
-    for node in document.root.iter("*"):
-        href = node.get("href", "") if node.tag in ("a", "area") else ""
+    for node in document.root.iter(*_TAGS):
+        href = node.get("href", "")
         if node.tag == "option":
             href = _choice(node, is_home=is_home)
         elif node.tag in ("frame", "iframe"):
@@ -35,6 +36,9 @@ def targets(document: Document) -> Iterator[tuple[str, Node]]:
         elif href in ("", "#") or href.startswith("javascript:"):
             href = _scripted(node, href) or href
         if href:
+            yield href, node
+    for node in document.root.xpath("//@onclick/.. | //nav//*[@data-href or @data-url]"):
+        if node.tag not in _TAGS and (href := _scripted(node, "")):
             yield href, node
 
 
@@ -57,7 +61,7 @@ def _choice(option: Node, *, is_home: bool) -> str:
 
 
 def _scripted(node: Node, href: str) -> str:
-    """Only a menu's entries and a tile's are taken, since elsewhere a script's URL may act."""
+    """Where a handler or an attribute sends the browser. Outside a menu, a button or a bare attribute may act."""
     goes_to = _GOES_TO.search(node.get("onclick") or href) if href or "onclick" in node.attrib else None
     url = goes_to[2] if goes_to else scripted_link(node)
     if not url or node.tag in ("input", "form", "img", "script"):

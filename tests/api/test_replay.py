@@ -115,6 +115,21 @@ def test_a_replay_that_goes_wrong_loses_nothing(serve, crawl, api):
     assert (len(crawled.pages), crawled.status) == (1, 0)
 
 
+def test_numbers_that_end_a_list_too_early_and_an_offset_after_a_short_batch(serve, crawl):
+    def uneven(asked):
+        start = asked.number("from")
+        return {"hits": records(start)[: 4 if start == 24 else SIZE], "hasMore": start + SIZE < COUNT}
+
+    def clamped(asked):
+        return {"hits": records(min(asked.number("from"), 18)), "total": 24}
+
+    script = OFFSETS.replace("from += 6", "from += r.hits.length") + ON_CLICK
+    apis = [lambda asked: {"hits": records(asked.number("from")), "total": 30}, uneven, clamped]
+    sites = [serve({"/": shop.app(script, below=BUTTON), "/search": api}) for api in apis]
+    crawled = crawl([site.url() for site in sites])
+    assert (crawled.prices, crawled.status) == (shop.expected([*range(COUNT), *range(COUNT), *range(24)]), 0)
+
+
 def test_an_empty_batch_is_no_end_if_the_next_has_records(serve, crawl):
     def holed(asked):
         return {"hits": [] if asked.number("from") == 24 else by_offset(asked)["hits"]}

@@ -160,6 +160,14 @@ def test_a_code_under_a_key_with_no_telling_name_is_still_watched():
         read(stored(learned((shape(teas()), teas()))), shape([tea(9, availability="OutOfStock")]))
 
 
+@pytest.mark.parametrize(("key", "usual", "other"), [("fractionDigits", 2, 3), ("visible", True, False)])
+def test_a_key_that_scales_or_hides_a_record_is_watched(key, usual, other):
+    rules = stored(learned(([flat(item) | {key: usual} for item in varied(0)], varied(0))))
+    assert read(rules, [flat(item) | {key: usual} for item in varied(20)]) == varied(20)
+    with pytest.raises(Drift, match=key):
+        read(rules, [flat(item) | {key: other} for item in varied(20)])
+
+
 def test_two_flags_make_one_availability():
     def data(items):
         flags = [{"inStock": in_stock(i), "preorder": i["availability"] == "PreOrder", "state": 0} for i in items]

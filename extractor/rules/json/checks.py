@@ -21,6 +21,8 @@ _MAX_CODES = 6
 _MAX_MEMBERS = 50
 _NOTHING = ("null", "zero", "empty")
 _CODE = "="
+# Keys that say how the page is to scale a number, or whether to show the record at all.
+_SETTINGS = ("digits", "decimals", "exponent", "minor unit", "visible", "hidden")
 
 
 @lru_cache(maxsize=4096)
@@ -73,6 +75,8 @@ class KeyWatch:
             known, state = types.get(path, ()), _state(path, role, value)
             if state in known or state == "null" or (state.startswith(_CODE) and _CODE + EACH in known):
                 continue
+            if role == "setting" and not known:
+                continue
             if role == "hint" and (state in _NOTHING or value is False or not set(known) <= {*_NOTHING, "=false"}):
                 continue
             before = ", ".join(state.removeprefix(_CODE) for state in known) or "nothing"
@@ -97,6 +101,8 @@ class KeyWatch:
         """A "hint" is a key that no rule reads, and that matters once it holds anything at all."""
         if path in self._read:
             return "read"
+        if is_named(path, _SETTINGS):
+            return "setting"
         if self._has_stock and is_named(path, STOCK_KEYS) and not is_named(path, ("sort", "rank", "display")):
             return "stock"
         if self._has_stock and is_named(path, BADGE_KEYS):
@@ -109,7 +115,7 @@ def _state(path: str, role: str, value: Any) -> str:
     kind = type_of(value)
     if kind == "boolean" and role != "read":
         return _CODE + str(value).lower()
-    if role != "stock" or kind in _NOTHING:
+    if role not in ("stock", "setting") or kind in _NOTHING:
         return kind
     if kind == "number" and is_named(path, COUNT_KEYS):
         return "number" if value > 0 else "zero"
