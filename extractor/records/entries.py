@@ -20,14 +20,18 @@ from extractor.dom.urls import canonical, is_route, same_site, split, template_o
 from extractor.locales import entries as words
 from extractor.pagination.labels import Label, label_of
 from extractor.pagination.steps import place_of, without_anchor
+from extractor.records.finder import is_folded
 from extractor.records.groups import find_text_groups
 from extractor.records.links import canonical_link
+from extractor.records.shapes import kind_of
 from extractor.structured import Entity, as_list, of_type
 
 _TITLE_LENGTH = 20
 """A link this long reads like a title. A shorter one needs a heading, or more text in its record."""
 _LONGEST_TEASER = 600
 _GROUPS = 6
+_NUMBERED = re.compile(r"\d{3}[^/]*/?$")
+"""The URL of an entry with a number. Short links to such are titles where headings lead to their likes."""
 _TELLING_TEXT = re.compile(r"[^\W\d_]|\d[./-]\d\d?[./-]\d")
 """Words, or a date in figures; not the count beside a menu item."""
 
@@ -61,14 +65,22 @@ def find_teasers(document: Document) -> list[Teaser]:
 
 @per_page
 def content_links(document: Document) -> dict[Node, str]:
-    """The visible links of the content that could lead to an entry, each with its URL."""
+    """The links of the content that could lead to an entry, each with its URL: visible ones, and folded titles."""
     boilerplate, links = boilerplate_of(document), {}
     for node in document.root.iter("a"):
         if node in boilerplate or not {"tag", "author"}.isdisjoint(node.get("rel", "").split()):
             continue
-        if not is_hidden(node, document) and (url := _entry_url(node.get("href"), document)):
+        if url := _entry_url(node.get("href"), document):
             links[node] = url
-    return links
+    hidden = {link for link in links if is_hidden(link, document)}
+    builds = {_build_of(link, url) for link, url in links.items() if link not in hidden} if hidden else ()
+    titles = (link for link in hidden if _build_of(link, links[link]) in builds or _is_heading_link(link, links))
+    hidden -= {link for link in titles if is_folded(link, document)}
+    return {link: url for link, url in links.items() if link not in hidden}
+
+
+def _build_of(link: Node, url: str) -> tuple[str, ...]:
+    return template_of(url), *map(kind_of, lineage(link, 3))
 
 
 @per_page
@@ -214,9 +226,13 @@ def _by_titles(links: dict[Node, str]) -> Iterator[Teaser]:
             alike[template_of(url), *(node.tag for node in islice(link.iterancestors(), 3))].append(link)
     titles = dict(headed)
     around_headings = _holders(headed)
+    numbered = {template_of(url) for url in headed.values() if _NUMBERED.search(url)}
     for group in filter(None, (_outside_teasers(group, around_headings) for group in alike.values())):
         lengths = sorted(weight(text_of(link)) for link in group)
-        if len({links[link] for link in group}) >= 3 and lengths[len(lengths) // 2] >= _TITLE_LENGTH:
+        are_titles = lengths[len(lengths) // 2] >= _TITLE_LENGTH or all(
+            template_of(links[link]) in numbered and _NUMBERED.search(links[link]) for link in group
+        )
+        if len({links[link] for link in group}) >= 3 and are_titles:
             titles |= {link: links[link] for link in group}
     titles = _without_section_headings(titles)
     holders = _holders(titles)

@@ -232,6 +232,16 @@ class Finder(ABC):
         return cards if cards and _has_button(cards[-1], self.document) else []
 
 
+def is_folded(node: Node, document: Document) -> bool:
+    """Whether a hidden element waits in a closed section or tab, or for "show more"."""
+    panels = [one for one in lineage(node) if hides(one, document)]
+    if len(panels) != 1:
+        return False
+    before = panels[0].getprevious()
+    is_closed = before is not None and any(one.get("aria-expanded") == "false" for one in islice(before.iter("*"), 4))
+    return is_closed or panels[0].get("role") == "tabpanel" or _has_button(panels[0], document)
+
+
 def _has_button(last: Node, document: Document) -> bool:
     return any(_is_unfolder(one, document) for level in lineage(last, 4) for one in islice(level.itersiblings(), 3))
 

@@ -350,3 +350,26 @@ def test_postings_on_other_sites_are_given_and_count_as_unread_in_a_crawl():
     assert board(body).item_urls[-1] == "https://blatt.example/o/404"
     reading = read(body, "/acme")
     assert (len(reading.entries), reading.unread_cards, reading.note) == (4, 1, "postings on other sites: 1")
+
+
+@pytest.mark.parametrize(
+    ("panel", "count"),
+    [
+        ("<button aria-expanded='false'>Sales</button><div hidden>{}</div>", 5),
+        ("<div role='tabpanel' hidden>{}</div>", 5),
+        ("<div style='display:none'>{}</div><button>Show more</button>", 5),
+        ("<div hidden>{}</div>", 3),
+    ],
+)
+def test_postings_that_a_button_unfolds_are_entries(panel, count):
+    rows = [f"<li><h3><a href='/acme/jobs/40{n}'>{title}</a></h3><p>Leeds</p></li>" for n, title in enumerate(TITLES)]
+    shown, folded = (f"<ul>{''.join(part)}</ul>" for part in (rows[:3], rows[3:]))
+    reading = read(f"<h1>Current openings at Acme</h1>{shown}{panel.format(folded)}", "/acme")
+    assert reading.entries == [f"https://boards.example/acme/jobs/40{n}" for n in range(count)]
+
+
+def test_short_titles_below_the_cards_are_entries_too():
+    links = [f"<a href='/acme/jobs/40{n}'>{title}</a>" for n, title in enumerate([*TITLES, "Driver"])]
+    cards = "".join(f"<div><h3>{link}</h3><p>Leeds</p></div>" for link in links[:2])
+    rest = "".join(f"<li>{link}</li>" for link in links[2:])
+    assert len(read(f"<h1>Current openings at Acme</h1>{cards}<ul>{rest}</ul>", "/acme").entries) == 6
