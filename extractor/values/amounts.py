@@ -122,6 +122,8 @@ class _Line(NamedTuple):
             return None
         if found[2] == "p":
             is_british = self.document is None or page_currency(self.document) in (None, "GBP")
+            if len(found[1]) == 1 or self.language[:2] not in ("", "en"):  # "2p" is a tent's size
+                return None
             if not is_british or not _PENCE_OPENING.search(text, max(start - 16, 0), start):
                 return None
         return Amount(Decimal(found[1]) / 100, "£" if found[2] == "p" else "$", start, found.end())

@@ -51,7 +51,8 @@ _NOT_A_PRICE = re.compile("percent|count |qty|quantity|rating|filter|range")
 _WORD_BEFORE = re.compile(rf"(?<![^{SOFT}{HARD}])([^\s\d]{{0,7}}) ?\Z")
 _WORD_AFTER = re.compile(rf"[ {SOFT}]?([^\s\d]{{0,7}})(?![^{SOFT}{HARD}])")
 _LINE_REST = re.compile(rf"[^\d{SOFT}{HARD}]{{0,20}}(?![^{SOFT}{HARD}])")
-_MAGNITUDE = re.compile(rf"[ {SOFT}]?((?a:{any_of(MAGNITUDES)}))(?![^\W\u3040-\ud7af])", re.IGNORECASE)
+_MAGNITUDE = re.compile(rf"[ {SOFT}]?((?a:{any_of(MAGNITUDES)}))(?![^\W起]|-[^\W\d])", re.IGNORECASE)
+_CAPITAL = re.compile(" [A-Z][a-z]")
 _DIGIT = re.compile(r"\d")
 
 
@@ -140,7 +141,8 @@ def _scaled(amount: Amount, text: str) -> Amount:
     if not (found := _MAGNITUDE.match(text, amount.end)) or amount.value >= 1000 or not text[amount.end - 1].isdigit():
         return amount
     factor = MAGNITUDES[found[1].lower()]
-    if len(found[1]) == 1 and found[1].isascii() and (found[0] != found[1] or found[1] == "m"):
+    is_name = amount.sign in ("$", "£", "€") and _CAPITAL.match(text, found.end())  # "$9 Million Dollar Baby"
+    if is_name or (len(found[1]) == 1 and found[1].isascii() and (found[0] != found[1] or found[1] == "m")):
         return amount
     return amount._replace(value=Decimal(int(amount.value * factor)), end=found.end())
 

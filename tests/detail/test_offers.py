@@ -47,6 +47,10 @@ BOXES = [
     ("en-IN", "[₹ 6.49 Lakh]", "649000", None),
     ("id", "[Rp 1,5 jt]", "1500000", None),
     ("en-US", "[$25]<span>M</span>", "25", None),
+    ("en-GB", "2p|£199", "199", None),
+    ("en-US", "[$9] Million Dollar Baby", "9", None),
+    ("zh", "[¥99] 万能胶", "99", None),
+    ("zh", "[¥12.98万]", "129800", None),
     ("en-GB", "[£4.50m]", "4.50", None),
 ]
 

@@ -58,7 +58,8 @@ def _fact_in(node: Node) -> str:
     text = text_of(node)
     for child in node.iterchildren("*", reversed=True):
         own = text_of(child)
-        is_action = child.tag == "button" or (child.tag == "a" and own.lower().partition(" ")[0] in SHOW)
+        verb, _, rest = own.partition(" ")
+        is_action = child.tag == "button" or (child.tag == "a" and verb.lower() in SHOW and rest[:1].islower())
         if own != text and (is_action or _RATING.fullmatch(own) or review_count_of(own) is not None):
             text = text.removesuffix(own).rstrip()
     return text
