@@ -13,7 +13,7 @@ import orjson
 from extractor.discovery.steps import Link, Step
 from extractor.dom.urls import canonical
 from extractor.extraction.keys import at_any_size
-from extractor.navigation.urls import is_in_product_folder, item_name, pattern_of
+from extractor.navigation.urls import folders_of, is_in_product_folder, item_name, pattern_of
 from extractor.state.findings import FindingStore
 from extractor.state.log import printable
 from extractor.state.tasks import digest, seed_id
@@ -159,15 +159,18 @@ def _names(item: Mapping[str, Any]) -> list[str]:
     page, _, query = name.partition("?")
     slug = page.rpartition("/")[2]
     ids = set(_NUMBER.findall(slug)) - set(_NUMBER.findall(str(item.get("name"))))  # "501" and "350ml" are none
+    names, offer, image = [canonical(url)], _offer(item), item.get("image")
     if is_unique and (is_in_product_folder(url) or any(map(_ID.fullmatch, ids))):
-        return [name, canonical(url)]
-    if not (offer := _offer(item)):
-        return [canonical(url)]
-    image = item.get("image")
-    number = next((part for part in query.split("&") if _NUMBER.search(part)), bool(ids))
-    is_telling = not image and (slug.count("-") > 1 or bool(_NUMBER.search(slug)))
-    names = [canonical(url), *(f"{page} {offer} {sign}" for sign in (number, is_telling) if sign)]
-    return names + ([f"{slug} {offer} {at_any_size(image)}"] if image else [])
+        names.insert(0, name)
+    elif offer:
+        number = next((part for part in query.split("&") if _NUMBER.search(part)), bool(ids))
+        is_telling = not image and (slug.count("-") > 1 or bool(_NUMBER.search(slug)))
+        names += [f"{page} {offer} {sign}" for sign in (number, is_telling) if sign]
+    if offer and image:
+        names.append(f"{slug} {offer} {at_any_size(image)}")
+    elif offer and ("-" in slug or not query):
+        names.append(f"{folders_of(url)} {offer}")
+    return names
 
 
 def _offer(item: Mapping[str, Any]) -> str:

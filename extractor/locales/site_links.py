@@ -12,6 +12,7 @@ VERB_PARAMETERS = word_set("action act do task cmd op fnc")
 PAGES = table_of("site.pages")
 SHOP = list_text("site.shop")
 ALL_JOBS = list_text("site.all_jobs")
+PROMOTIONS = list_text("site.promotions")
 HOME = list_text("site.home")
 # Steps of a trail of breadcrumbs that stand for the whole shop.
 EVERYTHING = f"{SHOP}|{list_text('site.everything')}"

@@ -17,7 +17,7 @@ from extractor.dom.urls import canonical, same_site
 from extractor.extractors.result import Reading
 from extractor.locales.listings import STRIP_HEADINGS
 from extractor.locales.navigation import NEGATIONS
-from extractor.locales.site_links import EVERYTHING
+from extractor.locales.site_links import EVERYTHING, HOME, PROMOTIONS
 from extractor.locales.values import STARTING_AT
 from extractor.navigation import urls
 from extractor.navigation.breadcrumbs import breadcrumbs
@@ -37,6 +37,7 @@ _MAX_TILE_WORDS = 3
 _MENU_MOUNT = re.compile(r"menu|nav|categor|department", re.IGNORECASE)
 _STRIPS = Phrases(STRIP_HEADINGS)
 _EVERYTHING = Phrases({"everything": EVERYTHING})
+_FRONTS = Phrases({"front": f"{EVERYTHING}|{HOME}|{PROMOTIONS}"})
 _STARTING_AT = Phrases({"from": STARTING_AT})
 _LOGO = mark_pattern("logo", "brand", "site title")
 _MENU_BUTTON = mark_pattern("hamburger", "burger", "menu (?:toggle|button|trigger)", "(?:toggle|open) menu", "toggler")
@@ -192,7 +193,7 @@ def is_prose(document: Document) -> bool:
 def may_stand_in(document: Document, page: SitePage) -> bool:
     """Whether a page that only puts items forward is headed as something else than its URL, as an outage is."""
     last = "".join(urls.folders_of(document.url)[-1:])
-    is_broad = _EVERYTHING.within(last) or _STRIPS.within(last)
+    is_broad = _FRONTS.within(last) or _STRIPS.within(last)
     is_named = last.replace("-", "").isalpha() and len(last) > 3 and "?" not in document.url and not is_broad
     headings = words_of(" ".join(map(text_of, [*titles_of(document), *islice(document.root.iter("title"), 1)])))
     return page.is_featured and is_named and not any(word[:3] in last for word in headings if len(word) > 2)

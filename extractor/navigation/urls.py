@@ -22,7 +22,8 @@ _FILE = re.compile(
 _REGIONAL = re.compile(r"(?!hi-fi)([a-z]{2})[-_]([a-z]{2})")
 _DATE = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-](?:0?[1-9]|1[0-2])(?:[/-][0-3]?\d)?)$")
 _TRAILING_ID = re.compile(r"[_-]c?\d+$")
-_OWN_NUMBER, _LONG_NUMBER = re.compile(r"\d{3}"), re.compile(r"\d{5}")
+_OWN_NUMBER = re.compile(r"\d{3}")
+_ID_IN_SLUG = re.compile(r"\d{5}|-[a-z]?(?!(?:19|20)\d\d)\d{3,}$")
 _ID_FOLDER = re.compile(r"[a-z]*\d[a-z\d]*")
 _PRODUCT_FOLDERS = url_words.PRODUCT_FOLDERS | {"products"}
 _FILTER_SEGMENT = re.compile(r"^(?:f|filters?|sort|sort-?by|order-?by)$|^(?:filter|sort)[-_:]|[=]")
@@ -204,7 +205,7 @@ def _id_folders(folders: tuple[str, ...]) -> tuple[str, ...]:
     while start > 0 and _ID_FOLDER.fullmatch(folders[start - 1]):
         start -= 1
     ids, before = folders[start:-1], "".join(folders[:start][-1:])
-    if before in words.CATEGORY_FOLDERS or _LONG_NUMBER.search("".join(folders[-1:])):
+    if before in words.CATEGORY_FOLDERS or _ID_IN_SLUG.search("".join(folders[-1:])):
         return ()
     return ids if before in _SECTIONS or _OWN_NUMBER.search("".join(ids)) else ()
 

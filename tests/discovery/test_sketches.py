@@ -65,6 +65,8 @@ def test_shops(serve, crawl):
         ),
         "model numbers": Shop(url=lambda n, at: f"{at}/levis-{501 + n % 6}", name=lambda n: f"Levis {501 + n % 6}"),
         "images in two sizes": Shop({"/gifts": FRONT}, url=lambda n, at: f"{at}/{WORDS[n]}.html"),
+        "a list's name in the query": Shop({"/gifts": FRONT}, url=lambda n, at: f"/product/{WORDS[n]}?list={at[1:]}"),
+        "a category's id": Shop({"/gifts": FRONT}, url=lambda n, at: f"/shop/{len(at)}00/mug-{300 + n}"),
         "other URLs in the sitemap": Shop(url=lambda n, at: f"/{WORDS[n]}.html" if at else f"/view/id/{n}", mapped=ALL),
         "languages in the sitemap": Shop(mapped=(*ALL, "/item/1?lang=fr"), pages={"/item/1?lang=fr": shop.detail(99)}),
         "a subcategory fails": beside_tea(
