@@ -13,7 +13,8 @@ import orjson
 from extractor.discovery.steps import Link, Step
 from extractor.dom.urls import canonical
 from extractor.extraction.keys import at_any_size
-from extractor.navigation.urls import folders_of, is_in_product_folder, item_name, pattern_of
+from extractor.navigation.urls import is_in_product_folder, item_name, pattern_of
+from extractor.records.links import VARIANT, page_key
 from extractor.state.findings import FindingStore
 from extractor.state.log import printable
 from extractor.state.tasks import digest, seed_id
@@ -166,10 +167,12 @@ def _names(item: Mapping[str, Any]) -> list[str]:
         number = next((part for part in query.split("&") if _NUMBER.search(part)), bool(ids))
         is_telling = not image and (slug.count("-") > 1 or bool(_NUMBER.search(slug)))
         names += [f"{page} {offer} {sign}" for sign in (number, is_telling) if sign]
-    if offer and image:
+    if not offer or VARIANT.search(url.partition("#")[0]):
+        return names
+    if image:
         names.append(f"{slug} {offer} {at_any_size(image)}")
-    elif offer and ("-" in slug or not query):
-        names.append(f"{folders_of(url)} {offer}")
+    elif "-" in slug or not query:
+        names.append(f"{page_key(url)} {slug} {offer}")
     return names
 
 

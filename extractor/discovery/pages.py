@@ -89,9 +89,7 @@ class PageJudge:
         findings, step = self._findings, self._step
         findings.count(("root",))
         findings.hold(SITEMAPS, [step.to(document.resolve("/robots.txt") or "", "robots")])
-        named = (
-            document.resolve(node.get("href")) for node in document.root.iter("link") if node.get("rel") == "sitemap"
-        )
+        named = map(document.resolve, document.root.xpath("//link[@rel='sitemap']/@href[contains(., '.xml')]"))
         if not step.top:
             findings.hold(SITEMAPS, (sitemaps.link_to(step, url, document.url) for url in named if url))
         links = []

@@ -69,9 +69,8 @@ def sort_out(
         if known or urls.is_home(url):
             continue
         pattern = urls.pattern_of(url)
-        if reason := _reason_to_leave(url, step, topic, is_like_listed=alike and pattern != "/*") or wanted.refusal(
-            url
-        ):
+        reason = _reason_to_leave(url, step, topic, is_like_listed=alike and pattern != "/*") or wanted.refusal(url)
+        if reason:
             left_out.append((url, reason, pattern if reason != "another site" else split(url)[1]))
         elif pattern in patterns or _is_of_items(sitemap, topic) or (topic == "product" and urls.item_name(url)[1]):
             links.append(step.to_probe(url, ""))
@@ -91,9 +90,10 @@ def _reason_to_leave(url: str, step: Step, topic: Topic, *, is_like_listed: bool
         return "outside the seed"
     if urls.acts(url):
         return "action"
-    if is_like_listed:  # Its folder, such as "/uk/" or "/legal/", is then a category.
-        return ""
-    return "language" if _is_other_language(url, step) else unwanted_kind(urls.kind_of_page(url), topic)
+    kind = urls.kind_of_page(url)
+    if is_like_listed and kind != "file" and not urls.language_asked(url):
+        return ""  # Its folder, such as "/uk/" or "/legal/", is then a category.
+    return "language" if _is_other_language(url, step) else unwanted_kind(kind, topic)
 
 
 def _is_other_language(url: str, step: Step) -> bool:

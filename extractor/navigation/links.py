@@ -223,9 +223,8 @@ class _Links:
             return switch
         if self._is_other_language(url, text, locale, node):
             return "language"
-        is_called_filter = (
-            "?" not in url and "filter" in text.lower() and "filter" in url.rstrip("/").rpartition("/")[2]
-        )
+        last = "".join(urls.folders_of(url)[-1:])
+        is_called_filter = "?" not in url and "filter" in last and "filter" in text.lower()
         is_in_header = node is not None and is_inside(node, "header")
         is_by_brand = urls.parameters_of(url).keys() == {"brand"} and (is_in_header or not self._is_list)
         # "Filter papers" is a category; and a shop may have no other way in than by its brands.
