@@ -103,7 +103,7 @@ class Finder(ABC):
             runs += ([card] for card in self._folded_after(runs[-1][0]))
             wrapped = self._wrapped(runs, group.first, core) if group.weight == placement.MAIN else ()
             if more := [[card] for card in wrapped if card not in taken]:
-                order = {node: place for place, node in enumerate(self.document.root.iter(str(group.first.tag)))}
+                order = {node: place for place, node in enumerate(self.document.root.iter())}
                 runs = sorted(runs + more, key=lambda run: order[run[0]])
         return replace(group, runs=runs or group.runs)
 

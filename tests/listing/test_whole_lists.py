@@ -123,6 +123,8 @@ REST_AS_ROWS = "<table>{}</table>".format(
 WRAPPED = {
     "details": f"{FIRST}<details><summary>Black</summary>{REST}</details>",
     "most in details": f"{cards_in(range(3))}<details><summary>Black</summary>{cards_in(range(3, 12))}</details>",
+    "details, and a card of another tag": FIRST.replace(card(2), card(2).replace("li", "div"))
+    + f"<details><summary>Black</summary>{REST}</details>",
     "one in details": f"{cards_in(range(11))}<details><summary>Black</summary>{cards_in([11])}</details>",
     "folded": f'{FIRST}<div style="display:none">{REST}</div>{MORE}',
     "unfolded": f'{FIRST}<div style="display:block">{REST}</div>',
