@@ -25,6 +25,7 @@ _BESIDE = re.compile(r"facet|filter|aggreg|refine|categor|review|suggest|recomme
 _ERRORS = frozenset({"error", "errors", "err", "errorcode", "errormessage", "errmsg", "exception", "fault"})
 _TAG_OR_WORD = re.compile(r"<[^<>]*>|([^\W\d_]+)")
 _MAX_NOTICE = 400
+_ROUND = 100
 
 
 def find_flags(data: Any, *, page: int, size: int) -> list[JsonPath]:
@@ -43,15 +44,15 @@ def has_more(data: Any, flags: list[JsonPath], *, page: int, size: int) -> bool 
     return any(_says_more(data, path, page, size) for path in flags) if flags else None
 
 
-def only_count(flags: list[JsonPath]) -> bool:
-    """Whether the end is worked out from numbers, which may be capped, count from 0, or count something else."""
-    return all(_kind(path) in ("pages", "total") for path in flags)
-
-
 def are_vague(data: Any, flags: list[JsonPath]) -> bool:
-    """Whether each is missing from this answer, or has a name such as "lastPage" that sites use in two senses."""
-    vague = (dig(data, path) is None or bare_name(str(path[-1])) in _VAGUE for path in flags)
-    return only_count(flags) and all(vague)
+    """Whether all are numbers that may end a list too early: missing, capped, or with a name that has two senses."""
+
+    def is_vague(path: JsonPath) -> bool:
+        value = dig(data, path)
+        is_round = isinstance(value, int) and value > 0 and not value % _ROUND
+        return value is None or is_round or bare_name(str(path[-1])) in _VAGUE
+
+    return all(_kind(path) in ("pages", "total") and is_vague(path) for path in flags)
 
 
 def envelope_of(data: Any) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from scrapy.http import Response, TextResponse
 
 from extractor.api.calls import Call, Exchange, JsonPath, dig, parse_json
 from extractor.api.decoder import Decoder
-from extractor.api.ends import are_vague, find_flags, has_more, is_error, only_count, stated_total
+from extractor.api.ends import are_vague, find_flags, has_more, is_error, stated_total
 from extractor.api.numbering import find_counter, learn_numbering
 from extractor.api.sources import is_followed_up, plain, same_values
 from extractor.api.steps import Stepper, learn_stepper
@@ -216,7 +216,7 @@ class Replayer:
         following = stepper.next(Call(**state["call"]), data) if count else None
         if count and more and not following:
             raise Drift("it promised more, but not how to ask for it")
-        is_past_count = more is False and count >= state["size"] and only_count(flags)
+        is_past_count = more is False and count >= state["size"] and are_vague(data, flags)
         if not following or (more is False and not is_past_count):
             self._state.evidence = NO_MORE if count or more is False else EMPTY_BATCH
             return result, None

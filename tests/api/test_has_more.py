@@ -3,6 +3,7 @@ import json
 import pytest
 
 from extractor.api.calls import Exchange
+from extractor.api.ends import are_vague
 from extractor.api.has_more import HasMoreFlags
 from extractor.extractors.result import Record
 
@@ -46,3 +47,11 @@ def test_an_empty_batch_takes_a_promise_back_and_an_error_does_not():
     first = answer(rows=NAMES, has_more=True)
     assert not after(first, answer(rows=[], has_more=False)).more_than(6)
     assert after(first, answer(error="busy")).more_than(6)
+
+
+@pytest.mark.parametrize(
+    ("data", "is_vague"),
+    [({"total": 10_000}, True), ({"total": None}, True), ({"total": 36}, False), ({"hasMore": None}, False)],
+)
+def test_a_capped_or_missing_total_is_no_firm_end(data, is_vague):
+    assert are_vague(data, [tuple(data)]) == is_vague

@@ -121,10 +121,10 @@ def test_numbers_that_end_a_list_too_early_and_an_offset_after_a_short_batch(ser
         return {"hits": records(start)[: 4 if start == 24 else SIZE], "hasMore": start + SIZE < COUNT}
 
     def clamped(asked):
-        return {"hits": records(min(asked.number("from"), 18)), "total": 24}
+        return {"hits": records(min(asked.number("from"), 18)), "count": 24}
 
     script = OFFSETS.replace("from += 6", "from += r.hits.length") + ON_CLICK
-    apis = [lambda asked: {"hits": records(asked.number("from")), "total": 30}, uneven, clamped]
+    apis = [lambda asked: {"hits": records(asked.number("from")), "lastPage": 7}, uneven, clamped]
     sites = [serve({"/": shop.app(script, below=BUTTON), "/search": api}) for api in apis]
     crawled = crawl([site.url() for site in sites])
     assert (crawled.prices, crawled.status) == (shop.expected([*range(COUNT), *range(COUNT), *range(24)]), 0)
