@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from extractor.dom.document import Document, Node, per_page
-from extractor.dom.text import marks_of, outline_of
+from extractor.dom.text import marks_of, outline_of, text_of
 from extractor.dom.tree import common_ancestor, lineage
 from extractor.extractors.result import Reading, Record
 from extractor.records import placement, trust
@@ -17,7 +18,7 @@ from extractor.records.finder import Group
 from extractor.records.grids import GridFinder, grid_finder
 from extractor.records.links import folder_of, is_later_page
 from extractor.records.lone import run_around
-from extractor.records.shapes import Shape, core_of, likeness, shape_of, stems_of
+from extractor.records.shapes import Shape, core_of, kind_of, likeness, shape_of, stems_of, unclosed_card
 from extractor.records.unread import PROMO_MARK, count_in_other_sections, count_unread
 from extractor.scoring import Features, Scorer
 
@@ -56,13 +57,23 @@ def read_listing(document: Document) -> Reading:
             confident = confident and MAIN_GRID.is_clear(ranked[place:], lambda rival: core_of(rival.runs))
             records, copies = _without_copies(cards)
             unread = count_unread(records, document, copies) + count_in_other_sections(grid, records, finder)
+            note = "; ".join(filter(None, [note, *_headed_twins(grid, finder)]))
             return Reading("listing", records, confident=confident, note=note, unread_cards=unread)
     return Reading("other", note="no grid of priced products")
+
+
+def _headed_twins(main: Group, finder: GridFinder) -> Iterator[str]:
+    """Notes on cards like the list's under a heading of unknown words. They cannot be told from recommendations."""
+    for grid in finder.grids:
+        is_plain = grid is not main and grid.weight == placement.MAIN and kind_of(grid.first) == kind_of(main.first)
+        if is_plain and (heading := finder.places.heading_over(grid.first)) is not None:
+            yield f'left out {len(grid.runs)} cards under the heading "{text_of(heading)[:60]}"'
 
 
 def _loose_prices(finder: GridFinder) -> list[Node]:
     """Prices in the main content that belong to no group of linked or illustrated cards."""
     cards = {node for group in finder.found if group.linked or group.with_image for run in group.runs for node in run}
+    cards.update(card for group in finder.found for card in unclosed_card(group.first))
     spots = (spot for spot in finder.survey.spots if cards.isdisjoint(lineage(spot)))
     return [spot for spot in islice(spots, MAX_LOOSE) if finder.places.weight(spot) == placement.MAIN]
 

@@ -130,3 +130,9 @@ def _same_part(one: Node, other: Node) -> bool:
         return True
     mine, theirs = set(stems_of(one)), set(stems_of(other))
     return mine == theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))
+
+
+def unclosed_card(first: Node) -> list[Node]:
+    """The card before `first`, if it lacks its end tag and so holds the later ones; else nothing."""
+    parent = first.getparent()
+    return [parent] if parent is not None and stems_of(first) and kind_of(parent) == kind_of(first) else []

@@ -14,7 +14,7 @@ from extractor.records.grids import GridFinder
 from extractor.records.labels import card_word
 from extractor.records.links import folder_of, links_of
 from extractor.records.placement import MAIN, are_twin_headings, as_heading, heading_weight, own_weight
-from extractor.records.shapes import core_of, kind_of, likeness, shape_of, stems_of
+from extractor.records.shapes import core_of, kind_of, likeness, shape_of, stems_of, unclosed_card
 from extractor.records.survey import shows_price
 
 PROMO_MARK = mark_pattern("promo", "promotion", "banner", "ad", "advert", "teaser", "editorial", "campaign", "cta")
@@ -33,6 +33,7 @@ def count_unread(records: Sequence[Record], document: Document, repeats: Sequenc
     others = [node for node in siblings if node not in read and node not in holders and len(node)]
     # A card that lacks its end tag holds the later ones.
     unclosed = [node for node in siblings if node in holders and stems_of(node)]
+    unclosed += (card for run in runs[:1] for card in unclosed_card(run[0]) if card not in unclosed)
     if not others and not unclosed:
         return 0
     urls = {canonical(url) for record in records if (url := record.values.get("url"))}

@@ -298,7 +298,7 @@ def _label_by_captions(prices: list[Price], amounts: list[Amount], line: PriceTe
             "opening": [price.amount for price, letters in plain if not letters and price.label != "list"],
         }
         for price, meaning, _ in said:
-            if meaning == "other" and paid:
+            if paid and (meaning == "other" or (meaning == "higher" and price.amount > min(paid))):
                 price.label = "other"
             elif meaning and price.amount < max(rivals.get(meaning, ()), default=0):
                 price.label = price.label if meaning == "opening" and price.label else "member"

@@ -148,7 +148,7 @@ def meaning_of_caption(before: str, after: str) -> str | None:
             return "other"
         if "remark" in first or (text is after and "%" in tokens):  # "10% off with code" is yet to be taken off
             continue
-        for meaning in ("member", "lower"):
+        for meaning in ("member", "lower", "higher"):
             if meaning in first and not 0 < first[meaning] - first.get("without", len(tokens)) <= 2:
                 return meaning
         if first.get("opening") == 0:

@@ -11,6 +11,8 @@ NAMES = ["Oak Stool", "Birch Tray", "Cedar Spoon", "Dune Teapot"]
 
 # "|" parts the lines of a box, and the amounts in brackets have an element that is called a price.
 BOXES = [
+    ("en-GB", "[£49.00]|[£53.95] incl. shipping", "49", None),
+    ("en-GB", "[£49.00]|Black Friday [£39.00]", "39", "49"),
     ("en-GB", "Nectar price [£3.50]|[£4.75]", "4.75", None),
     ("en-US", "Member price [$449.00]|Non-member price [$499.00]", "499", None),
     ("de", "Mit Lidl Plus [1,49 €]|[1,99 €]", "1.99", None),
@@ -84,8 +86,14 @@ def test_the_markups_price_is_that_of_buying_one_with_tax(offers):
     assert values_of(f"<h1>Oak Stool</h1>{BUY}", json_ld(product(offers=offers)))["price"] == 48
 
 
-def test_a_product_that_is_sold_out_does_not_cost_what_its_warranty_does():
-    plan = '<h2>Protection plans</h2><div>2 years <span class="price">$7.99</span></div>'
+@pytest.mark.parametrize(
+    "plan",
+    [
+        '<h2>Protection plans</h2><div>2 years <span class="price">$7.99</span></div>',
+        "<h2>Customer reviews</h2><div><b>Ann</b><p>I paid $35</p></div>",
+    ],
+)
+def test_a_product_that_is_sold_out_does_not_cost_what_its_warranty_does_or_a_reviewer_paid(plan):
     values = values_of(f"<h1>Oak Stool</h1><p>Currently unavailable.</p><p>SKU: OS-100</p>{plan}")
     assert (values.get("price"), values["availability"]) == (None, "OutOfStock")
 

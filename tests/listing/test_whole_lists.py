@@ -177,3 +177,16 @@ def test_a_card_that_lacks_its_end_tag_is_counted_as_unread():
     cards = [html + "</div>" * (number != 5) for number, html in enumerate(opened)]
     reading = read_products(list_page(f"<section>{''.join(cards)}</section>"))
     assert (len(reading.records), reading.unread_cards) == (11, 1)
+
+
+def test_cards_that_are_left_out_for_their_heading_are_noted():
+    grids = [f"<ul>{''.join(map(card, numbers))}</ul>" for numbers in (range(8), range(8, 12))]
+    reading = read_products(Document(f"<main><h1>Tea</h1>{grids[0]}<h2>Pour on</h2>{grids[1]}</main>", f"{SITE}/tea"))
+    assert (reading.count, reading.note) == (8, 'left out 4 cards under the heading "Pour on"')
+
+
+def test_a_first_card_without_its_end_tag_does_not_make_the_list_one_product():
+    cards = [card(number).replace("<li", "<div").replace("</li>", "</div>") for number in range(8)]
+    html = f"<main><h1>Tea</h1><div>{cards[0].removesuffix('</div>')}{''.join(cards[1:])}</div></main>"
+    reading = read_products(Document(html, f"{SITE}/tea"))
+    assert (reading.kind, reading.count + reading.unread_cards) == ("listing", 8)

@@ -17,7 +17,7 @@ from extractor.records.finder import Group
 from extractor.records.grids import grid_finder
 from extractor.records.links import folder_of, is_product_url, leads_to_maker, link_away
 from extractor.records.lone import run_around
-from extractor.records.shapes import Run, kind_of
+from extractor.records.shapes import Run, kind_of, unclosed_card
 
 MAX_CARD_PIECES = 45
 MAX_LONE_PIECES = 12
@@ -129,7 +129,9 @@ class Neighbours:
         cards = [run for run, own in zip(runs, keys, strict=True) if any(counts[key] > 1 for key in own)]
         if cards and (len(sharers) > 1 or group.linked) and all(map(self._is_named, cards[:2])):
             # Lines before the first name may be this product's own price and stock, which look like a record's.
-            return [list(dropwhile(lambda node: not holds(node, "a"), cards[0])), *cards[1:]]
+            first = list(dropwhile(lambda node: not holds(node, "a"), cards[0]))
+            unclosed = [card for card in unclosed_card(group.first) if card not in self._holders]
+            return [*([card] for card in unclosed), first, *cards[1:]]
         tiles = [run for run in runs if len(run) == 1 and run[0].tag != "label" and self._is_named(run)]
         tiles = [run for run in tiles if holds(run[0], "img", *_HEADINGS if len(tiles) > 2 else ())]
         are_tiles = len(tiles) > 1 and len(set(map(_build_of, tiles))) < len(tiles)

@@ -14,7 +14,9 @@ from extractor.dom.tree import lineage
 from extractor.extractors.product.neighbours import is_choice
 from extractor.extractors.product.scope import Scope
 from extractor.locales import products as words
+from extractor.locales.lists import phrases
 from extractor.locales.matching import is_one_of, says
+from extractor.locales.values import REVIEW_WORDS
 from extractor.records.links import link_away
 from extractor.scoring import NOTHING, Features, Scored, Scorer
 from extractor.values.money import STAND_INS, Price, choose_prices, parse_amount, prices_in
@@ -34,6 +36,7 @@ PRICE = Scorer("price", margin=0.05)
 _CLAIMS = ("the markup names it", "the markup names it, among the extras", "the markup names it, under another label")
 _EXTRA = mark_pattern("add ?ons?", "warranty", "protection", "insurance", "gift ?wrap", "bundle", "extras")
 _OLD_ID = re.compile(r"(?:old|was)[-_]?price|price[-_]?(?:old|was)", re.IGNORECASE)
+_REVIEWS = phrases(REVIEW_WORDS)
 _BOX_HEADINGS = HEADING_TAGS | {"caption", "legend"}
 _TITLE_PARTS = re.compile(r" [-–—·|] ")
 _NUMBER = re.compile(r"(\d(?:[\d.,' ]{0,14}\d)?)(?: ?([^\W\d\x00-\x7f]{3,6})\.?)?")
@@ -67,7 +70,7 @@ def shown_price(scope: Scope, claimed: Collection[Decimal], sold_out_at: int | N
         near += _unsigned_claim(scope, claimed)
     candidates = _candidates(near, scope, claimed, sold_out_at)
     if sold_out_at is not None or asks_for_quote(scope):
-        candidates = [one for one in candidates if one[0][0].amount in claimed or not _is_service(one[0][0], scope)]
+        candidates = [one for one in candidates if one[0][0].amount in claimed or not _is_not_its_own(one[0][0], scope)]
     if not (ranked := PRICE.rank(candidates)):
         return None if claimed else _unusual(scope)
     asides = {id(price) for (price, _), features in candidates if features["an extra"] or features["among other words"]}
@@ -246,11 +249,14 @@ def _is_add_on(above: list[Node], scope: Scope) -> bool:
     return any(head.node.tag in _BOX_HEADINGS and says(head.text, words.ADD_ONS) for head in heads)
 
 
-def _is_service(price: Price, scope: Scope) -> bool:
-    """Whether the words just before an amount call it that of a warranty, gift wrapping or the like."""
+def _is_not_its_own(price: Price, scope: Scope) -> bool:
+    """Whether an amount is called that of a warranty, gift wrapping or the like, or stands among the reviews."""
     start = scope.place(price)
-    before = scope.outline.pieces[max(start - 2, scope.title_span.stop) : start + 1]
-    return any(len(piece.text) < 40 and says(piece.text, words.ADD_ONS) for piece in before)
+    before = scope.outline.pieces[scope.title_span.stop : start + 1]
+    heading = next((piece.text for piece in reversed(before) if piece.node.tag in HEADING_TAGS), "")
+    if says(heading, _REVIEWS) and not _is_called_price(price, scope):
+        return True
+    return any(len(piece.text) < 40 and says(piece.text, words.ADD_ONS) for piece in before[-3:])
 
 
 def _letters_beside(price: Price, scope: Scope) -> int:
