@@ -105,6 +105,8 @@ class Discovery:
             return
         if is_root:
             self._begin(task, document)
+        elif Step.of(task).kind == "category" and urls.is_home(document.url) and not urls.is_home(task.url):
+            self._findings(task).leave_out([(task.url, "redirects to the home page", task.url)])
         topic = _topic(state)
         judge = PageJudge(self._findings(task), Step.of(task), topic, self._wanted)
         links = (

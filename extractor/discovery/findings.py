@@ -13,7 +13,7 @@ import orjson
 from extractor.discovery.steps import Link, Step
 from extractor.dom.urls import canonical
 from extractor.extraction.keys import at_any_size
-from extractor.navigation.urls import is_in_product_folder, item_name, pattern_of
+from extractor.navigation.urls import folders_of, is_in_product_folder, item_name, pattern_of
 from extractor.records.links import VARIANT, page_key
 from extractor.state.findings import FindingStore
 from extractor.state.log import printable
@@ -77,10 +77,25 @@ class Findings:
         flat = [name for own in names for name in own]
         is_first = dict(zip(flat, self.first("item", flat, owner), strict=True))
         is_new = [all(map(is_first.__getitem__, own)) for own in names]
+        if source == "categories":
+            is_new = [new or other for new, other in zip(is_new, self._are_other_cards(items, owner), strict=True)]
         self.first("slug", [slug_of(item["url"]) for item in items if item.get("url")], owner)
         if source:
             self.count(("source", source), (own[0] for own, new in zip(names, is_new, strict=True) if new))
         return is_new
+
+    def _are_other_cards(self, items: Sequence[Mapping[str, Any]], owner: int) -> list[bool]:
+        """For each, whether the other lists' cards with its link all have another name, and another price or image."""
+        cards = [
+            (url, f"{url} {item['name']}", f"{url} {float(item['price'])} {at_any_size(item.get('image') or '')}")
+            if item.get("url") and _offer(item) and not str(item["name"]).endswith(("…", "..."))
+            else ()
+            for item in items
+            for url in [canonical(item.get("url") or "")]
+        ]
+        flat = [sign for card in cards for sign in card]
+        is_first = dict(zip(flat, self.first("card", flat, owner), strict=True))
+        return [[is_first[sign] for sign in card] == [False, True, True] for card in cards]
 
     def note_emitted(self, item: Mapping[str, Any]) -> None:
         """An earlier run gave this item. A rerun still counts it as a find, since it must see which lists have any."""
@@ -162,7 +177,10 @@ def _names(item: Mapping[str, Any]) -> list[str]:
     ids = set(_NUMBER.findall(slug)) - set(_NUMBER.findall(str(item.get("name"))))  # "501" and "350ml" are none
     names, offer, image = [canonical(url)], _offer(item), item.get("image")
     if is_unique and (is_in_product_folder(url) or any(map(_ID.fullmatch, ids))):
-        names.insert(0, name)
+        # Each category may count from 1, and the parameter that seems to name a category may be the item's id.
+        is_counted = slug.isdecimal() and len(folders_of(url)) > 2
+        is_weak = item.get("name") and (is_counted or (slug.isalpha() and "?" in canonical(url) and not query))
+        names[:0] = [name] * (not is_weak) + [f"{name} {item.get('name')}"]
     elif offer:
         number = next((part for part in query.split("&") if _NUMBER.search(part)), bool(ids))
         is_telling = not image and (slug.count("-") > 1 or bool(_NUMBER.search(slug)))

@@ -123,12 +123,16 @@ class PageJudge:
         items = items_of(reading) if page.has_items and not has_entrance else []
         if reading.kind == "detail" and not (_is_item(reading, self._topic, page) or self._is_among_items(document)):
             items = []
+        if reading.kind == "detail" and step.kind == "category" and urls.is_section_or_notice(document.url):
+            items = []
         if step.kind == "category" and page.role == "list" and may_stand_in(document, page):
             why = "it only puts some items forward, under another heading than its own"
             findings.doubt_if_fruitful(urls.pattern_of(document.url), f"{document.url}: {why}")
-        if items and reading.kind == "listing" and not page.is_list and all("url" in item for item in items):
+        can_wait = all("url" in item for item in items) or not findings.number("catalogue started")
+        if items and reading.kind == "listing" and not page.is_list and can_wait:
             again = step.to(document.url, "featured", source="featured")
-            featured = (item["url"] for item in items if not self._wanted.refusal(item["url"]))
+            shown = (item.get("url", document.url) for item in items)
+            featured = (url for url in shown if not self._wanted.refusal(url))
             findings.hold((FEATURED, document.url), (replace(again, url=url) for url in featured))
             if findings.number("catalogue started"):
                 catalogue.note_prices(findings, reading)
@@ -151,6 +155,8 @@ class PageJudge:
         if is_fruitful or step.kind != "probe":
             findings.count(("fruitful", urls.pattern_of(document.url)))
         is_read_on = is_fruitful or (step.kind != "probe" and reading.kind != "detail")
+        if page.is_paged and page.is_list and not is_read_on:
+            findings.leave_out([(document.url, "nothing new on its first page", urls.pattern_of(document.url))])
         return ("" if is_read_on else "it has nothing new"), is_fruitful
 
     def _is_among_items(self, document: Document) -> bool:
@@ -187,7 +193,8 @@ class PageJudge:
         for one in page.links:
             reason, changes = self._admit(one, page, document.url)
             if reason:
-                left_out.append((one.url, reason, one.url if reason == "another site" else one.pattern))
+                is_named = reason == "another site" or (step.kind == "root" and one.place == "menu")
+                left_out.append((one.url, reason, one.url if is_named else one.pattern))
             elif (
                 one.is_category
                 and (is_trusted or (one.place == "menu" and idle <= MAX_IDLE))
@@ -263,6 +270,11 @@ def new_items(findings: Findings, step: Step, items: Sequence[Mapping[str, Any]]
     """For each item, whether it is wanted and no other list of the seed has shown it."""
     refuses = wanted.refusal if step.kind == "featured" else wanted.excludes
     is_wanted = [not refuses(item.get("url") or "") for item in items]
+    if step.kind == "featured":  # A card with no link is known by its name and price.
+        is_wanted = [
+            keep and ("url" in item or not findings.was_listed(item))
+            for item, keep in zip(items, is_wanted, strict=True)
+        ]
     kept = [item for item, keep in zip(items, is_wanted, strict=True) if keep]
     is_new = findings.claim(kept, step.owner, step.source)
     if step.source != "sitemap" or len(kept) > 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from urllib.parse import urlunsplit
 
 from extractor.discovery.findings import PROBES, SITEMAPS, Findings, slug_of
 from extractor.discovery.steps import Link, Step, UrlFilter
@@ -57,6 +58,7 @@ def sort_out(
     findings: Findings, step: Step, sitemap: str, found: list[str], topic: Topic, wanted: UrlFilter
 ) -> list[Link]:
     """Follow the URLs that look like those of items which no list had, and hold the other unknown ones back."""
+    found = _on_this_site(findings, found, step.data["site"])
     patterns = {pattern for (pattern,) in findings.counts().under("items at")}
     is_known, is_like_listed = findings.has_items_at(found), findings.are_listed_like(found)
     if topic == "job":  # Postings in several places share their slug.
@@ -81,6 +83,14 @@ def sort_out(
         is_followed = findings.recall("followed", [probe.step.owner for probe in probes])
         findings.hold((PROBES, group), (probe for probe, seen in zip(probes, is_followed, strict=True) if not seen))
     return links
+
+
+def _on_this_site(findings: Findings, found: list[str], site: str) -> list[str]:
+    """A sitemap may still name the site's former host, or that of its test copy. Its paths are then the lists'."""
+    if any(same_site(url, site) for url in found):
+        return found
+    moved = [urlunsplit((*split(site)[:2], *split(url)[2:])) for url in found]
+    return moved if 2 * sum(findings.has_items_at(moved)) > len(moved) else found
 
 
 def _reason_to_leave(url: str, step: Step, topic: Topic, *, is_like_listed: bool) -> str:

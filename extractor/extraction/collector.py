@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,6 +16,7 @@ from extractor.extraction.keys import Keys, differ
 from extractor.extraction.links import Links
 from extractor.extraction.list_state import Listed, scope_of
 from extractor.extraction.result import PageResult
+from extractor.extractors.product.title import same_thing
 from extractor.extractors.result import Record
 from extractor.state.frontier import Frontier
 from extractor.state.record import line
@@ -35,15 +36,16 @@ class Collector:
         discovery: Discovery,
         *,
         details: bool,
+        variants: bool,
     ) -> None:
         self._state, self._task, self._builder, self._links = state, state.task, builder, links
-        self._frontier, self._discovery, self._details = frontier, discovery, details
+        self._frontier, self._discovery, self._details, self._variants = frontier, discovery, details, variants
         assert state.schema
         self._keys = Keys(state.schema, state.site)
         self.seen: set[int] = set()
         self.listed = Listed()
         self._scope = scope_of(state.task)
-        self._shared_links: Counter[int] = Counter()
+        self._shared_links: set[int] = set()
         """Those of cards that also stand, with other values, on an earlier page."""
 
     def unseen(self, result: PageResult) -> tuple[dict[int, Record], dict[int, str]]:
@@ -109,20 +111,22 @@ class Collector:
 
     def _follow_cards(self, records: dict[int, Record], result: PageResult, requests: Output) -> dict[int, Record]:
         """Ask for each card's own page, and give back the cards that have none."""
-        links, left = Counter(map(_page_of, records.values())) + self._shared_links, {}
-        for key, record in records.items():
-            url, request, is_followed = record.values.get("url"), None, False
-            if (
-                url
-                and links[_page_of(record)] == 1
-                and same_site(url, result.document.url)
-                and url_id(url) != url_id(self._task.url)
-            ):
-                task = self._task.child(url, "detail", card=orjson.loads(line(record.values)))
+        by_page: dict[int, list[Record]] = defaultdict(list)
+        for record in records.values():
+            by_page[_page_of(record)].append(record)
+        followed = set()
+        for page, cards in by_page.items():
+            url, names = cards[0].values.get("url"), [str(card.values.get("name")) for card in cards]
+            is_one = len(cards) == 1 or (self._variants and all(same_thing(names[0], name) for name in names))
+            is_away = url and same_site(url, result.document.url) and page != url_id(self._task.url)
+            if url and is_one and is_away and page not in self._shared_links:
+                values = [orjson.loads(line(card.values)) for card in cards]
+                task = self._task.child(url, "detail", card=values[0], variant={"cards": values} if cards[1:] else None)
                 request, is_followed = self._links.follow_card(self._state, task)
-            requests += [request] if request else []
-            if not is_followed:
-                left[key] = record
+                requests += [request] if request else []
+                if is_followed:
+                    followed.add(page)
+        left = {key: record for key, record in records.items() if _page_of(record) not in followed}
         if len(left) < len(records):
             self._state.notes.append(f"it leads to {len(records) - len(left)} detail pages")
         return left

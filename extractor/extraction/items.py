@@ -77,11 +77,11 @@ class ItemBuilder:
             items.append({**record.values, "_meta": own})
         return items
 
-    def card_alone(self, state: RequestState, reason: str) -> Item:
+    def cards_alone(self, state: RequestState, reason: str) -> list[Item]:
         """The listing's values, or the earlier parts', for an item whose page could not be read."""
         state.task.card_sent = True
         page = "the article's next page" if state.task.role == "part" else "the detail page"
-        record = Record(state.task.card or {}, conflicts=[f"{page} was not read: {reason}"])
+        records = [Record(card, conflicts=[f"{page} was not read: {reason}"]) for card in state.task.cards]
         assert state.schema
-        (key,) = Keys(state.schema, state.site).of([record])
-        return self.items(state, {key: record}, state.task.url, "card")[0]
+        keys = Keys(state.schema, state.site).of(records)
+        return self.items(state, dict(zip(keys, records, strict=True)), state.task.url, "card")

@@ -107,7 +107,8 @@ class PageOutputs:
             over, task = state.conclusion(), state.task
             if task.card and not task.card_sent and not state.found and over.verdict != "gone":
                 state.ending = over
-                yield self._builder.card_alone(state, over.reason)
+                for item in self._builder.cards_alone(state, over.reason):
+                    yield item
             if task.role == "next" and state.ending and state.ending.verdict:
                 for request in ListEnd(state, self._links, self._fetcher.retries).after_gap():
                     yield request
@@ -115,7 +116,8 @@ class PageOutputs:
     def _page_reader(self, state: RequestState) -> PageReader:
         reader, send = self._readers.of(state.schema), self._crawler.signals.send_catch_log_async
         replayer = Replayer(state, reader, self._fetcher, self._log)
-        collector = Collector(state, self._builder, self._links, self._frontier, self._discovery, details=self._details)
+        wants = {"details": self._details, "variants": self._fetcher.variants}
+        collector = Collector(state, self._builder, self._links, self._frontier, self._discovery, **wants)
         escalation = Escalation(
             state, reader, self._fetcher, replayer, self._log, self._pace, self._browser, self._status
         )

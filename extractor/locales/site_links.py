@@ -10,6 +10,7 @@ VERB_PARAMETERS = word_set("action act do task cmd op fnc")
 
 # Pages that hold no items, by what they are. A word that could also name a category ("journal", "press") is not here.
 PAGES = table_of("site.pages")
+NEWS_SECTIONS = word_set("legal shipping")
 SHOP = list_text("site.shop")
 ALL_JOBS = list_text("site.all_jobs")
 PROMOTIONS = list_text("site.promotions")

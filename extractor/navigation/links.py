@@ -22,7 +22,7 @@ from extractor.locales import site_links as words
 from extractor.navigation import urls
 from extractor.navigation.boxes import CATEGORY, box_of, position_of_box
 from extractor.navigation.breadcrumbs import trail_node
-from extractor.navigation.targets import menu_in_state, targets
+from extractor.navigation.targets import menu_in_state, menu_in_templates, targets
 from extractor.pagination.steps import place_of, without_anchor
 from extractor.values.phrases import Phrases
 
@@ -137,10 +137,10 @@ class _Links:
             if node in account_bar and not (link.left_out or link.is_entrance or urls.names_category(url)):
                 link = replace(link, left_out="action")
             links[key] = min(links.get(key, link), link, key=_rank)
-        if not any(link.place == "menu" and not link.left_out for link in links.values()):
-            for url, name in menu_in_state(self._document):
-                left_out = self._reason(url, name, locale)
-                links.setdefault(canonical(url), SiteLink(url, name, "menu", urls.pattern_of(url), left_out=left_out))
+        has_menu = any(link.place == "menu" and not link.left_out for link in links.values())
+        for url, name in (*menu_in_templates(self._document), *(() if has_menu else menu_in_state(self._document))):
+            left_out = "action" if urls.ACTIONS.whole(name) else self._reason(url, name, locale)
+            links.setdefault(canonical(url), SiteLink(url, name, "menu", urls.pattern_of(url), left_out=left_out))
         links.pop(canonical(self._here), None)
         return list(links.values())
 
@@ -232,6 +232,8 @@ class _Links:
             return "filter"
         kind = urls.kind_of_page(url) or ("" if urls.names_category(url) else urls.PAGES.whole(text) or "")
         is_chosen = (kind == "search" and "?" in url) or (kind == "tag" and len(urls.without_locale(url)) > 1)
+        is_chosen |= kind == "calendar" and self._topic == "product" and not any(map(str.isdigit, last + text))
+        is_chosen |= self._topic == "article" and urls.is_section_or_notice(url)
         if is_chosen and text and node is not None and self._place(node) == "menu":
             is_cloud = kind == "tag" and is_inside(node, "main", "aside")
             return kind if is_cloud else ""  # Some menus are made of searches, or of tags.

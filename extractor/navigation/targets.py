@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from extractor.dom.document import Document, Node
-from extractor.dom.text import fold
+from extractor.dom.text import fold, text_of
 from extractor.dom.tree import is_inside
 from extractor.dom.urls import bare_name, same_site, without_tracking
 from extractor.locales.site_links import CATEGORY_PARAMETERS
@@ -21,6 +21,7 @@ MAX_STATE_VALUES = 50_000
 _TAGS = ("a", "area", "option", "frame", "iframe")
 _MENU_KEY = re.compile(r"menu|nav|categor|departments", re.IGNORECASE)
 _GOES_TO = re.compile(r"""location(?:\.href\s*=|\.assign\(|\s*=)\s*(['"])([^'"]+)\1\s*(?:[;)]|$)""")
+_BLANK = re.compile(r"[{<]")
 _PATH = re.compile(r"/|http|\?|[^?\s]+\.(?:s?html?|php|aspx?|jsp)(?:\?|$)")
 
 
@@ -67,6 +68,19 @@ def _scripted(node: Node, href: str) -> str:
     if not url or node.tag in ("input", "form", "img", "script"):
         return ""
     return url if is_inside(node, "nav") or (goes_to and node.tag != "button") else ""
+
+
+def menu_in_templates(document: Document) -> Iterator[tuple[str, str]]:
+    """The entries of a menu whose HTML waits in a script's template, but for those with a blank to fill."""
+    for script in document.root.xpath("//script[contains(@type, 'template') or @type='text/html']"):
+        if not (is_inside(script, "nav") or _MENU_KEY.search(script.get("id", ""))):
+            continue
+        for link in Document(script.text or "", document.url).root.iter("a"):
+            href, name = link.get("href", ""), text_of(link)
+            url = document.resolve(href) if name and _PATH.match(href) and not _BLANK.search(href + name) else None
+            is_plain = {"data-method", "data-turbo-method", "data-post"}.isdisjoint(link.attrib)
+            if url and is_plain and same_site(url, document.url) and not urls.is_home(url):
+                yield without_tracking(url), name
 
 
 def menu_in_state(document: Document) -> Iterator[tuple[str, str]]:

@@ -111,6 +111,11 @@ def kind_of_page(url: str) -> str:
     return next(filter(None, map(PAGES.whole, _own_folders(url)[:2])), "")
 
 
+def is_section_or_notice(url: str) -> bool:
+    """Whether a URL ends in a word, such as "legal", that names a paper's section as well as a page about the site."""
+    return not words.NEWS_SECTIONS.isdisjoint(folders_of(url)[-1:])
+
+
 def switch_of(url: str, here: str) -> str:
     """ "language" or "currency" if the link sets one that the page at `here` does not have; else ""."""
     folders = folders_of(url)

@@ -76,7 +76,7 @@ class Task:
     is_file: bool = False
     """Discovery reads it as data: it is never rendered, and holds no page."""
     variant: dict[str, Any] | None = None
-    """The `group_id` and `options` that the page of a sibling gave this one."""
+    """The `group_id` and `options` that the page of a sibling gave this one; or the `cards` that all lead here."""
     id: int = 0
     deaths: int = 0
     """Leases of it that ended with their worker. The frontier keeps this count."""
@@ -88,6 +88,11 @@ class Task:
     def site(self) -> str:
         """Its queue. A request that holds a browser page must not wait behind those that wait for one."""
         return site_of(self.url) + (" (open page)" if self.request and self.request.get("open_page") else "")
+
+    @property
+    def cards(self) -> list[dict[str, Any]]:
+        """What stands in for the page if it cannot be read."""
+        return (self.variant or {}).get("cards") or ([self.card] if self.card else [])
 
     @property
     def seed_id(self) -> int:

@@ -33,6 +33,7 @@ class Shop:
         shown = [(number, path) for path, numbers in self.lists.items() for number in numbers]
         shown += [(number, "") for number in [*self.front, *self.mapped] if isinstance(number, int)]
         self.numbers = {self.url(number, path): number for number, path in shown}
+        self.expected = sorted({number for number, _ in shown})
         return self.site.url()
 
     def frame(self, main, head=""):

@@ -8,7 +8,7 @@ import pytest
 from tests.discovery.shops import ACTIONS, EVERYTHING, SHELVES, Whole, anchors
 from tests.support import shop
 from tests.support.crawls import wait_until
-from tests.support.site import Reply
+from tests.support.site import Reply, redirect
 
 
 def test_every_product_once_and_nothing_that_acts(serve, crawl):
@@ -188,6 +188,19 @@ def test_a_rerun_of_a_stopped_crawl_still_checks_the_sitemap(serve, crawl):
     assert (second.prices, second.status) == (shop.expected([*EVERYTHING, 40]), 0)
 
 
+def shop_with_shared_links():
+    """The jug's page has a size that no card shows, the bowl's has none, and the large cup leads to the small one."""
+    card = '<div class="ware"><a href="/item/{0}"><img src="/{0}{1}.jpg"><h4>{2}</h4></a><b>£{1}.00</b></div>'
+    shown = [("jug", 5), ("jug", 6), ("bowl", 5), ("bowl", 6), ("cup", 5)]
+    sizes = "".join(f"<option>{size} - £{price}.00</option>" for price, size in enumerate("SML", 5))
+    swatch = '<div><a class="swatch" href="/item/cup-large">Large</a></div>'
+    options = {"jug": f'<select name="size">{sizes}</select>', "bowl": "", "cup": swatch}
+    main = '<h1>{}</h1><p class="price">£5.00</p>{}<button>Add to basket</button>'
+    pages = {f"/item/{name}": shop.page(main.format(name.title(), html)) for name, html in options.items()}
+    cards = "".join(card.format(name, price, name.title()) for name, price in shown)
+    return pages | {"/jugs": shop.page(f"<h1>Jugs</h1><div>{cards}</div>"), "/item/cup-large": redirect("/item/cup")}
+
+
 def test_variants_on_pages_of_their_own_and_on_one_page(serve, crawl):
     def product(asked):
         colour = asked.path.rpartition("-")[2]
@@ -200,12 +213,15 @@ def test_variants_on_pages_of_their_own_and_on_one_page(serve, crawl):
     listing = shop.page("<h1>Mugs</h1>" + shop.grid(range(3)).replace("/item/0", "/item/mug-red"))
     listing = listing.replace(shop.name_of(0), "Mug")
     site = serve({"/mugs": listing, "/item/1": shop.detail(1), "/item/2": shop.detail(2), "*": product})
-    crawled = crawl([site.url("/mugs")], variants="true", render="never")
+    shared = serve(shop_with_shared_links())
+    crawled = crawl([site.url("/mugs"), shared.url("/jugs")], variants="true", render="never")
+    others = [(item["name"], item["price"]) for item in crawled.items if item["_meta"]["seed"] == shared.url("/jugs")]
+    assert sorted(others) == [("Bowl", 5), ("Bowl", 6), ("Cup", 5), ("Jug", 5), ("Jug", 6), ("Jug", 7)]
     mugs = [item for item in crawled.items if item["name"] == "Mug"]
     assert sorted((*item["options"].values(), item["price"]) for item in mugs) == [
         *(("blue", "L", 9), ("blue", "S", 4), ("red", "L", 9), ("red", "S", 3))
     ]
-    assert (len({item["group_id"] for item in mugs}), len(crawled.items), crawled.status) == (1, 6, 0)
+    assert (len({item["group_id"] for item in mugs}), len(crawled.items), crawled.status) == (1, 12, 0)
 
 
 def marked(kind, **values):

@@ -1,12 +1,14 @@
 """Sites that are laid out in unusual ways give each item once, or are partial."""
 
+import re
 from string import ascii_uppercase
 
-from tests.discovery.shops import anchors
+from tests.discovery.shops import anchors, sitemap
 from tests.discovery.sketches import LISTS, MENU, WORDS, Board, Paper, Shop
 from tests.support import shop
-from tests.support.site import Reply
+from tests.support.site import Reply, redirect
 
+OLD = "http://127.0.0.1:1"
 RARE, FRONT, ALL = range(30, 34), (0, 1, 6, 12), tuple(range(16))
 
 
@@ -17,7 +19,8 @@ def check(sites, serve, crawl, spider):
     for name, site in sites.items():
         assert records[seeds[name]]["verdict"] == site.verdict, name
         found = sorted(site.number_of(item) for item in items if item["_meta"]["seed"] == seeds[name])
-        assert site.verdict == "partial" or found == sorted(set(site.numbers.values())), name
+        assert site.verdict == "partial" or found == site.expected, name
+    return records
 
 
 def in_menu(path, text, kind=Shop):
@@ -69,6 +72,18 @@ def test_shops(serve, crawl):
         "a category's id": Shop({"/gifts": FRONT}, url=lambda n, at: f"/shop/{len(at)}00/mug-{300 + n}"),
         "other URLs in the sitemap": Shop(url=lambda n, at: f"/{WORDS[n]}.html" if at else f"/view/id/{n}", mapped=ALL),
         "languages in the sitemap": Shop(mapped=(*ALL, "/item/1?lang=fr"), pages={"/item/1?lang=fr": shop.detail(99)}),
+        "a calendar": in_menu("/calendar", "Calendar"),
+        "a template": Shop(
+            {"/rare": RARE}, f'{MENU}<script type="text/template">{anchors(("/rare", "Rare"))}</script>'
+        ),
+        "ids by category": Shop(url=lambda n, at: f"{at}/product/{n % 6}"),
+        "ids in the query": Shop(url=lambda n, _: f"/product/show?group={n}"),
+        "shared links": Shop(url=lambda n, _: f"/products/{WORDS[n % 6]}"),
+        "a former host": Shop(mapped=(30,), pages={"/sitemap.xml": sitemap(f"{OLD}/item/{n}" for n in (*ALL, 30))}),
+        "featured without links": Shop(
+            pages={"/": lambda one: one.frame(re.sub("</?a[^>]*>", "", f"<h2>Featured</h2>{one.grid(FRONT)}"))}
+        ),
+        "moved": Shop(menu=MENU + anchors(("/sale", "Sale")), pages={"/sale": redirect("/")}),
         "a subcategory fails": beside_tea(
             anchors(("/tea/rare", "Rare")), pages={"/tea/rare": Reply("Oops", 500)}, verdict="partial"
         ),
@@ -77,12 +92,14 @@ def test_shops(serve, crawl):
             verdict="partial",
         ),
     }
-    check(sites, serve, crawl, "products")
+    moved = check(sites, serve, crawl, "products")[sites["moved"].site.url()]["discovery"]["left_out"]
+    assert {"reason": "redirects to the home page", "pattern": sites["moved"].site.url("/sale"), "links": 1} in moved
 
 
 def test_news_sites(serve, crawl):
     months = anchors(("/2026/01/", "January 2026"), ("/2026/02/", "February 2026"))
     sites = {
+        "legal": in_menu("/legal", "Legal", Paper),
         "UK": in_menu("/uk", "UK", Paper),
         "archives": Paper(
             dict.fromkeys(LISTS, ()) | {"/2026/01/": RARE, "/2026/02/": ALL}, "", {"/": months}, front=FRONT

@@ -54,7 +54,7 @@ def find_siblings(scope: Scope, name: str, own_url: str, options: list[Option]) 
 
 def _may_be_sibling(url: str, here: str) -> bool:
     own, theirs = urls.folders_of(here), urls.folders_of(url)
-    is_beside = len(own) == len(theirs) and own[:-1] == theirs[:-1]
+    is_beside = own[-2:-1] == theirs[-2:-1]  # One of them may be under a category's folder.
     is_below = own[:-1] == theirs[: len(own) - 1] != ()
     if not (is_beside or is_below or (own and theirs and likeness(own[-1], theirs[-1]) >= 0.5)):
         return False
