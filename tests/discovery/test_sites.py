@@ -24,7 +24,8 @@ def test_every_product_once_and_nothing_that_acts(serve, crawl):
     assert {one["url"]: one["items"] for one in found["categories"]} == {
         whole.site.url(path): len(numbers) for path, numbers in SHELVES.items()
     }
-    assert {one["reason"] for one in found["left_out"]} == {"action", "language", "currency", "filter", "nothing new"}
+    reasons = {one["reason"].removesuffix(" on its first page") for one in found["left_out"]}
+    assert reasons == {"action", "language", "currency", "filter", "nothing new"}
     assert "4 categories" in record["evidence"]
 
 

@@ -83,6 +83,10 @@ def test_shops(serve, crawl):
         "featured without links": Shop(
             pages={"/": lambda one: one.frame(re.sub("</?a[^>]*>", "", f"<h2>Featured</h2>{one.grid(FRONT)}"))}
         ),
+        "sampled": Shop(
+            {"/tea?sub=1": range(6)},
+            above={"/tea": anchors(("/tea?sub=1", "Green")), "/tea?sub=1": '<a rel="next" href="?page=2">Next</a>'},
+        ),
         "moved": Shop(menu=MENU + anchors(("/sale", "Sale")), pages={"/sale": redirect("/")}),
         "a subcategory fails": beside_tea(
             anchors(("/tea/rare", "Rare")), pages={"/tea/rare": Reply("Oops", 500)}, verdict="partial"
@@ -92,7 +96,9 @@ def test_shops(serve, crawl):
             verdict="partial",
         ),
     }
-    moved = check(sites, serve, crawl, "products")[sites["moved"].site.url()]["discovery"]["left_out"]
+    records = check(sites, serve, crawl, "products")
+    moved, sampled = (records[sites[name].site.url()]["discovery"]["left_out"] for name in ("moved", "sampled"))
+    assert {"reason": "nothing new on its first page", "pattern": "/*?sub", "links": 1} in sampled
     assert {"reason": "redirects to the home page", "pattern": sites["moved"].site.url("/sale"), "links": 1} in moved
 
 
