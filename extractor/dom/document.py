@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
@@ -95,18 +93,6 @@ class Document:
 def per_page(compute: Callable[[Document], T]) -> Callable[[Document], T]:
     """Decorates a function of a page alone, so that it is worked out once for that page."""
     return wraps(compute)(lambda document: document.memo(compute))
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Around the reading of a page, whose many objects would start the garbage collector time and again for nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _language_tag(value: str | None) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pydantic import BaseModel, ValidationError
 
-from extractor.dom.document import Document, collector_paused
+from extractor.dom.document import Document
 from extractor.extractors.registry import type_of
 from extractor.extractors.result import Reading
 from extractor.schemas import Product, load_schema
@@ -49,7 +49,6 @@ def read(document: Document, schema: type[BaseModel]) -> Reading:
     return read_schema_org(document, schema)
 
 
-@collector_paused()
 def read_page(html: str | bytes, url: str, schema: str | type[BaseModel] = "product") -> Page:
     """The items of one page and the URL of the next. Touches no network, browser, model or disk.
 

@@ -1,8 +1,5 @@
-import gc
-
 import pytest
 
-from extractor import read_page
 from extractor.dom import limits
 from extractor.dom.document import Document
 from extractor.dom.text import is_struck, text_of
@@ -165,17 +162,6 @@ def test_the_text_of_a_page_at_the_depth_limit_is_walked():
 def test_the_strongest_rule_decides_what_is_hidden(css, shown):
     document = Document(f"<style>{css}</style><div><p class=a id=b>one<p>two</div>", URL)
     assert text_of(document.root, document) == shown
-
-
-@pytest.mark.parametrize("is_enabled", [True, False])
-def test_a_refused_page_leaves_the_collector_as_it_was(is_enabled):
-    (gc.enable if is_enabled else gc.disable)()
-    try:
-        with pytest.raises(PageRefused):
-            read_page("<div>" * (limits.MAX_DEPTH + 1), URL)
-        assert gc.isenabled() == is_enabled
-    finally:
-        gc.enable()
 
 
 def test_each_well_known_class_hides_or_strikes():
