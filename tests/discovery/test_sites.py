@@ -1,6 +1,7 @@
 """Whole sites from their home page."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -200,6 +201,16 @@ def shop_with_shared_links():
     pages = {f"/item/{name}": shop.page(main.format(name.title(), html)) for name, html in options.items()}
     cards = "".join(card.format(name, price, name.title()) for name, price in shown)
     return pages | {"/jugs": shop.page(f"<h1>Jugs</h1><div>{cards}</div>"), "/item/cup-large": redirect("/item/cup")}
+
+
+def test_cards_that_show_fewer_variants_than_their_page_offers_without_prices(serve, crawl):
+    pages = shop_with_shared_links()
+    pages["/item/jug"] = re.sub(r" - £\d\.00", "", pages["/item/jug"])
+    crawled = crawl([serve(pages).url("/jugs")], variants="true", render="never")
+    assert sorted(item["price"] for item in crawled.items if item["name"] == "Jug") == [5, 6]
+    (record,) = crawled.seeds.values()
+    assert record["verdict"] == "partial"
+    assert "2 of its 3 variants" in record["reason"]
 
 
 def test_variants_on_pages_of_their_own_and_on_one_page(serve, crawl):
