@@ -22,8 +22,10 @@ _MODEST_TAGS = re.compile(
     rb"(?:[^<]*+<(?:[^>]{0,%d}+>|[a-zA-Z](?:%b){0,%d}+(?![\s/]*+[^\s>/=])|(?![a-zA-Z])))*+[^<]*+"
     % (MAX_ATTRIBUTES, _ATTRIBUTE, MAX_ATTRIBUTES)
 )
-_MAX_STREAMED_PARTS = 300
 _SMALL_PAGE = 50_000
+# A ">" in a quoted value misleads that pattern, so the parser itself counts where that could cost it minutes.
+_LARGE_PAGE = 700_000
+_MAX_STREAMED_PARTS = 300
 _DEPTH_REASON = f"the page nests elements more than {MAX_DEPTH} deep"
 
 
@@ -33,7 +35,7 @@ def parse(html: str) -> Node:
     tags = data.count(b"<")
     if tags > MAX_ELEMENTS and tags - data.count(b"</") > MAX_ELEMENTS:
         raise PageRefused(f"the page has more than {MAX_ELEMENTS:,} elements")
-    if len(data) > _SMALL_PAGE and not _MODEST_TAGS.fullmatch(data):
+    if len(data) > _LARGE_PAGE or (len(data) > _SMALL_PAGE and not _MODEST_TAGS.fullmatch(data)):
         etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=cast(Any, _AttributeLimit())))
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False

@@ -128,6 +128,7 @@ def test_a_query_is_sent_in_the_pages_encoding():
         (lambda: "<div>" * 5000, "deep"),
         (lambda: "<br>" * (limits.MAX_ELEMENTS + 1), "elements"),
         (lambda: "<p " + " ".join(f"a{n}=1" for n in range(20_000)) + ">", "attributes"),
+        (lambda: "<p title='>' " + " ".join(f"a{n}=1" for n in range(90_000)) + ">", "attributes"),
         (lambda: b" " * (limits.MAX_PAGE_SIZE + 1), "larger"),
     ],
 )
