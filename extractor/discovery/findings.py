@@ -66,6 +66,9 @@ class Findings:
     def recall(self, space: str, things: Sequence[object]) -> list[int | None]:
         return self._store.owners(self._keys(space, things))
 
+    def _knows(self, space: str, things: Sequence[object]) -> list[bool]:
+        return [owner is not None for owner in self.recall(space, things)]
+
     def _keys(self, space: str, things: Iterable[object]) -> list[int]:
         return [digest(f"{self._seed} {space} {thing}") for thing in things]
 
@@ -74,9 +77,7 @@ class Findings:
     def claim(self, items: Sequence[Mapping[str, Any]], owner: int, source: str = "") -> list[bool]:
         """For each item, whether no other list has shown it, under this URL or under one in another category."""
         names = [_names(item) for item in items]
-        flat = [name for own in names for name in own]
-        is_first = dict(zip(flat, self.first("item", flat, owner), strict=True))
-        is_new = [all(map(is_first.__getitem__, own)) for own in names]
+        is_new = [all(firsts) for firsts in self._firsts("item", names, owner)]
         if source == "categories":
             is_new = [new or other for new, other in zip(is_new, self._are_other_cards(items, owner), strict=True)]
         self.first("slug", [slug_of(item["url"]) for item in items if item.get("url")], owner)
@@ -86,16 +87,14 @@ class Findings:
 
     def _are_other_cards(self, items: Sequence[Mapping[str, Any]], owner: int) -> list[bool]:
         """For each, whether the other lists' cards with its link all have another name, and another price or image."""
-        cards = [
-            (url, f"{url} {item['name']}", f"{url} {float(item['price'])} {at_any_size(item.get('image') or '')}")
-            if item.get("url") and _offer(item) and not str(item["name"]).endswith(("…", "..."))
-            else ()
-            for item in items
-            for url in [canonical(item.get("url") or "")]
-        ]
-        flat = [sign for card in cards for sign in card]
-        is_first = dict(zip(flat, self.first("card", flat, owner), strict=True))
-        return [[is_first[sign] for sign in card] == [False, True, True] for card in cards]
+        cards = [_card_signs(item) for item in items]
+        return [firsts == [False, True, True] for firsts in self._firsts("card", cards, owner)]
+
+    def _firsts(self, space: str, groups: Sequence[list[str]], owner: int) -> list[list[bool]]:
+        """As `first`, for several names of each thing."""
+        flat = [name for names in groups for name in names]
+        is_first = dict(zip(flat, self.first(space, flat, owner), strict=True))
+        return [[is_first[name] for name in names] for names in groups]
 
     def note_emitted(self, item: Mapping[str, Any]) -> None:
         """An earlier run gave this item. A rerun still counts it as a find, since it must see which lists have any."""
@@ -106,10 +105,10 @@ class Findings:
 
     def has_items_at(self, urls: Sequence[str]) -> list[bool]:
         """For each URL, whether an item with it was seen, perhaps in another category's folder."""
-        return [owner is not None for owner in self.recall("slug", [*map(slug_of, urls)])]
+        return self._knows("slug", [*map(slug_of, urls)])
 
     def has_items_exactly_at(self, urls: Sequence[str]) -> list[bool]:
-        return [owner is not None for owner in self.recall("item", [_names({"url": url})[0] for url in urls])]
+        return self._knows("item", [_names({"url": url})[0] for url in urls])
 
     def note_listed(self, items: Sequence[Mapping[str, Any]]) -> None:
         self.first("offer", [*filter(None, map(_offer, items))], 0)
@@ -117,11 +116,11 @@ class Findings:
 
     def are_listed_like(self, urls: Sequence[str]) -> list[bool]:
         """For each URL, whether a list has shown an item under one of its pattern."""
-        return [owner is not None for owner in self.recall("pattern", [*map(pattern_of, urls)])]
+        return self._knows("pattern", [*map(pattern_of, urls)])
 
     def was_listed(self, item: Mapping[str, Any]) -> bool:
         """Whether a list has shown an item with this name and price."""
-        return self.recall("offer", [_offer(item)])[0] is not None
+        return self._knows("offer", [_offer(item)])[0]
 
     # Links
 
@@ -192,6 +191,14 @@ def _names(item: Mapping[str, Any]) -> list[str]:
     elif "-" in slug or not query:
         names.append(f"{page_key(url)} {slug} {offer}")
     return names
+
+
+def _card_signs(item: Mapping[str, Any]) -> list[str]:
+    """Its link; that with its name; and that with its price and image. Empty without a link, price or whole name."""
+    if not (item.get("url") and _offer(item)) or str(item["name"]).endswith(("…", "...")):
+        return []
+    url = canonical(item["url"])
+    return [url, f"{url} {item['name']}", f"{url} {float(item['price'])} {at_any_size(item.get('image') or '')}"]
 
 
 def _offer(item: Mapping[str, Any]) -> str:
