@@ -106,7 +106,8 @@ class Progress:
     def is_new(self, button: Node, result: PageResult) -> bool:
         """Whether it has come below a full batch since the first view, as "Retry" and "Continue" do."""
         may_go_on = self._is_full and not (self._batches.came_to_an_end or self._flags.ends_at(len(self._listed)))
-        return may_go_on and any(short_text(button) in line for line in self._new_lines(result) if short_text(button))
+        label = short_text(button)
+        return may_go_on and bool(label) and any(label in line for line in self._new_lines(result))
 
     def _new_lines(self, result: PageResult) -> list[str]:
         if result is self._first:

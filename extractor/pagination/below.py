@@ -57,7 +57,8 @@ def unfolding_button(document: Document, reading: Reading) -> Node | None:
     around = Neighbourhood(document, reading)
     usable = (node for node in buttons if "disabled" not in node.attrib and not is_hidden(node, document))
     below = (node for node in usable if not is_inside(node, "a", "form") and around.stand_of(node) is Stand.BELOW_LIST)
-    return next(below, _closed_section(document, reading))
+    button = next(below, None)
+    return _closed_section(document, reading) if button is None else button
 
 
 def _closed_section(document: Document, reading: Reading) -> Node | None:
